@@ -1,0 +1,57 @@
+"""Between python-chess's boards and moves, and the compiled code's."""
+
+import chess
+
+from chess_core import moves
+from chess_core.bitboards import signed
+from chess_core.constants import BLACK, FIFTY_MOVE_PLIES, NO_SQUARE, WHITE
+from chess_core.position import Position
+from chess_core.records import view
+
+
+def fill_position(pos: Position, board: chess.Board) -> None:
+    """Set the fields from which `makemove.complete` derives the rest."""
+    kinds = (board.pawns, board.knights, board.bishops, board.rooks, board.queens, board.kings)
+    view(pos.by_kind)[:] = [signed(squares) for squares in kinds]
+    view(pos.by_side)[:] = [signed(board.occupied_co[colour]) for colour in (chess.WHITE, chess.BLACK)]
+    pos.side = WHITE if board.turn == chess.WHITE else BLACK
+    pos.castling = signed(board.clean_castling_rights())
+    pos.en_passant = NO_SQUARE if board.ep_square is None else board.ep_square
+    pos.halfmove_clock = min(board.halfmove_clock, FIFTY_MOVE_PLIES)
+
+
+def decode_move(code: int, chess960: bool) -> chess.Move:
+    code = int(code)
+    origin, target = code & moves.SQUARE_MASK, code >> moves.TARGET_SHIFT & moves.SQUARE_MASK
+    flag = code >> moves.FLAG_SHIFT
+    if flag == moves.CASTLING and not chess960:
+        target = origin + 2 if target > origin else origin - 2
+    promotion = flag - moves.TO_KNIGHT + chess.KNIGHT if flag >= moves.TO_KNIGHT else None
+    return chess.Move(origin, target, promotion)
+
+
+def encode_move(board: chess.Board, move: chess.Move) -> int:
+    """The code of a move that is legal on the board."""
+    origin, target, flag = move.from_square, move.to_square, moves.NORMAL
+    if move.promotion:
+        flag = move.promotion - chess.KNIGHT + moves.TO_KNIGHT
+    elif board.is_castling(move):
+        flag = moves.CASTLING
+        if not board.piece_type_at(target):
+            target = chess.square(chess.FILE_H if target > origin else chess.FILE_A, chess.square_rank(origin))
+    elif board.is_en_passant(move):
+        flag = moves.EN_PASSANT
+    elif board.piece_type_at(origin) == chess.PAWN and chess.square_distance(origin, target) == 2:
+        flag = moves.DOUBLE_PUSH
+    return origin | target << moves.TARGET_SHIFT | flag << moves.FLAG_SHIFT
+
+
+def recent_history(board: chess.Board) -> tuple[chess.Board, list[int]]:
+    """The earliest position that could still recur, and the moves from there to the board's."""
+    plies = min(board.halfmove_clock, FIFTY_MOVE_PLIES, len(board.move_stack))
+    start = board.copy(stack=plies)
+    codes: list[int] = []
+    while start.move_stack and start.peek():  # Nothing repeats across a null move.
+        move = start.pop()
+        codes.append(encode_move(start, move))
+    return start, codes[::-1]

@@ -1,0 +1,29 @@
+"""All of Numba's tricks. Code outside this package uses only the names below."""
+
+from chess_core.jit.decorators import Entry, by_record, entry, inline, kernel
+from chess_core.jit.intrinsics import (
+    atomic_load,
+    highest_bit,
+    lowest_bit,
+    multiply_high,
+    popcount,
+    prefetch,
+    record_at,
+    shift_right,
+)
+
+__all__ = [
+    "Entry",
+    "atomic_load",
+    "by_record",
+    "entry",
+    "highest_bit",
+    "inline",
+    "kernel",
+    "lowest_bit",
+    "multiply_high",
+    "popcount",
+    "prefetch",
+    "record_at",
+    "shift_right",
+]

@@ -1,0 +1,138 @@
+"""Changing a position. The search copies a position and plays on the copy, so nothing is undone."""
+
+from chess_core.attacks import pawn_attacks
+from chess_core.bitboards import bit, contains, pawn_step, without_lowest
+from chess_core.constants import KINDS, KING, NO_PIECE, NO_SQUARE, PAWN, ROOK, SIDES, SQUARES, WHITE
+from chess_core.jit import inline, kernel, lowest_bit
+from chess_core.legality import can_take_en_passant, castled_squares
+from chess_core.moves import (
+    CASTLING,
+    DOUBLE_PUSH,
+    EN_PASSANT,
+    flag_of,
+    is_promotion,
+    origin_of,
+    promoted_kind,
+    target_of,
+)
+from chess_core.position import Position, attackers, king_square, occupied, pieces
+from chess_core.zobrist import WHITE_TO_MOVE_KEY, castling_key, en_passant_key, piece_key
+
+
+@inline
+def toggle_keys(pos: Position, side: int, kind: int, square: int) -> None:
+    key = piece_key(side, kind, square)
+    pos.key ^= key
+    pos.pawn_key ^= key if kind == PAWN else 0
+    pos.piece_keys[side] ^= 0 if kind == PAWN else key
+
+
+@inline
+def toggle(pos: Position, side: int, kind: int, square: int) -> None:
+    pos.by_kind[kind] ^= bit(square)
+    pos.by_side[side] ^= bit(square)
+    toggle_keys(pos, side, kind, square)
+
+
+@inline
+def put(pos: Position, side: int, kind: int, square: int) -> None:
+    toggle(pos, side, kind, square)
+    pos.kind_on[square] = kind
+
+
+@inline
+def lift(pos: Position, side: int, kind: int, square: int) -> None:
+    toggle(pos, side, kind, square)
+    pos.kind_on[square] = NO_PIECE
+
+
+@inline
+def find_checkers(pos: Position) -> None:
+    pos.checkers = attackers(pos, pos.side ^ 1, king_square(pos, pos.side), occupied(pos))
+
+
+@kernel
+def offer_en_passant(pos: Position, target: int) -> None:
+    """Record the square only if the capture is legal, so that equal positions have equal keys."""
+    takers = pawn_attacks(pos.side ^ 1, bit(target)) & pieces(pos, pos.side, PAWN)
+    while takers:
+        if can_take_en_passant(pos, lowest_bit(takers), target):
+            pos.en_passant = target
+            pos.key ^= en_passant_key(target)
+            return
+        takers = without_lowest(takers)
+
+
+@inline
+def pass_turn(pos: Position) -> None:
+    if pos.en_passant != NO_SQUARE:
+        pos.key ^= en_passant_key(pos.en_passant)
+        pos.en_passant = NO_SQUARE
+    pos.side ^= 1
+    pos.key ^= WHITE_TO_MOVE_KEY
+    pos.halfmove_clock += 1
+    pos.reversible_plies += 1
+
+
+@kernel
+def drop_castling_rights(pos: Position, lost: int) -> None:
+    pos.key ^= castling_key(pos)
+    pos.castling &= ~lost
+    pos.key ^= castling_key(pos)
+
+
+@kernel
+def make_move(pos: Position, move: int) -> None:
+    """Play a legal move."""
+    us, origin, target, flag = pos.side, origin_of(move), target_of(move), flag_of(move)
+    kind, victim = pos.kind_on[origin], pos.kind_on[target]
+    lost_rights = pos.castling & (bit(origin) | bit(target) | (pos.by_side[us] if kind == KING else 0))
+    if lost_rights:
+        drop_castling_rights(pos, lost_rights)
+    pass_turn(pos)
+    lift(pos, us, kind, origin)
+    if flag == CASTLING:
+        king_target, rook_target = castled_squares(origin, target)
+        lift(pos, us, ROOK, target)
+        put(pos, us, KING, king_target)
+        put(pos, us, ROOK, rook_target)
+    else:
+        if victim != NO_PIECE:
+            lift(pos, us ^ 1, victim, target)
+        elif flag == EN_PASSANT:
+            lift(pos, us ^ 1, PAWN, target - pawn_step(us))
+        put(pos, us, promoted_kind(move) if is_promotion(move) else kind, target)
+        if kind == PAWN or victim != NO_PIECE:
+            pos.halfmove_clock = pos.reversible_plies = 0
+        if flag == DOUBLE_PUSH:
+            offer_en_passant(pos, target - pawn_step(us))
+    find_checkers(pos)
+
+
+@inline
+def make_null_move(pos: Position) -> None:
+    """Pass. Not while in check."""
+    pass_turn(pos)
+    pos.reversible_plies = 0
+
+
+@kernel
+def complete(pos: Position) -> None:
+    """Derive the other fields from bitboards, side, castling rights and en passant square."""
+    pos.key = castling_key(pos) ^ (WHITE_TO_MOVE_KEY if pos.side == WHITE else 0)
+    pos.pawn_key = pos.reversible_plies = 0
+    for side in range(SIDES):
+        pos.piece_keys[side] = 0
+    for square in range(SQUARES):
+        pos.kind_on[square] = NO_PIECE
+    for kind in range(KINDS):
+        men = pos.by_kind[kind]
+        while men:
+            square = lowest_bit(men)
+            pos.kind_on[square] = kind
+            toggle_keys(pos, int(not contains(pos.by_side[WHITE], square)), kind, square)
+            men = without_lowest(men)
+    find_checkers(pos)
+    target, pos.en_passant = pos.en_passant, NO_SQUARE
+    if target != NO_SQUARE:
+        offer_en_passant(pos, target)

@@ -1,0 +1,121 @@
+"""The position record, and questions about it."""
+
+from typing import Annotated
+
+from chess_core.attacks import (
+    between,
+    bishop_attacks,
+    bishop_rays,
+    king_attacks,
+    knight_attacks,
+    pawn_attacks,
+    piece_attacks,
+    rook_attacks,
+    rook_rays,
+)
+from chess_core.bitboards import bit, several, without_lowest
+from chess_core.constants import BISHOP, BLACK, KING, KINDS, KNIGHT, NO_PIECE, PAWN, QUEEN, ROOK, SIDES, SQUARES, WHITE
+from chess_core.jit import inline, lowest_bit
+from chess_core.moves import CASTLING, EN_PASSANT, TO_QUEEN, flag_of, target_of
+from chess_core.records import Int8, Int16, Record, Table
+
+
+class Position(Record):
+    by_kind: Annotated[Table[int], KINDS]
+    by_side: Annotated[Table[int], SIDES]
+    kind_on: Annotated[Table[Int8], SQUARES]
+    key: int
+    pawn_key: int
+    piece_keys: Annotated[Table[int], SIDES]  # Each side's men other than pawns.
+    castling: int  # The rooks that may still castle.
+    checkers: int
+    side: Int16
+    en_passant: Int16  # NO_SQUARE unless the capture is legal.
+    halfmove_clock: Int16
+    reversible_plies: Int16  # How far back a repetition can lie.
+
+
+@inline
+def occupied(pos: Position) -> int:
+    return pos.by_side[WHITE] | pos.by_side[BLACK]
+
+
+@inline
+def pieces(pos: Position, side: int, kind: int) -> int:
+    return pos.by_side[side] & pos.by_kind[kind]
+
+
+@inline
+def king_square(pos: Position, side: int) -> int:
+    return lowest_bit(pieces(pos, side, KING))
+
+
+@inline
+def officers(pos: Position, side: int) -> int:
+    """Knights, bishops, rooks and queens."""
+    return pos.by_side[side] & ~(pos.by_kind[PAWN] | pos.by_kind[KING])
+
+
+@inline
+def diagonal_sliders(pos: Position) -> int:
+    return pos.by_kind[BISHOP] | pos.by_kind[QUEEN]
+
+
+@inline
+def straight_sliders(pos: Position) -> int:
+    return pos.by_kind[ROOK] | pos.by_kind[QUEEN]
+
+
+@inline
+def attackers(pos: Position, side: int, square: int, blockers: int) -> int:
+    """The men of `side` that attack a square, when `blockers` are what stands in the way."""
+    return pos.by_side[side] & (
+        pawn_attacks(side ^ 1, bit(square)) & pos.by_kind[PAWN]
+        | knight_attacks(square) & pos.by_kind[KNIGHT]
+        | bishop_attacks(square, blockers) & diagonal_sliders(pos)
+        | rook_attacks(square, blockers) & straight_sliders(pos)
+        | king_attacks(square) & pos.by_kind[KING]
+    )
+
+
+@inline
+def attacks_by(pos: Position, side: int, kind: int) -> int:
+    """All that one side's pieces of a kind attack. Not for pawns."""
+    attacks = 0
+    men = pieces(pos, side, kind)
+    while men:
+        attacks |= piece_attacks(kind, lowest_bit(men), occupied(pos))
+        men = without_lowest(men)
+    return attacks
+
+
+@inline
+def shields(pos: Position, side: int, square: int) -> int:
+    """Men of either colour that stand alone between a square and a slider of the other side."""
+    aimed = bishop_rays(square) & diagonal_sliders(pos) | rook_rays(square) & straight_sliders(pos)
+    snipers = aimed & pos.by_side[side ^ 1]
+    found = 0
+    while snipers:
+        in_the_way = between(square, lowest_bit(snipers)) & occupied(pos)
+        if not several(in_the_way):
+            found |= in_the_way
+        snipers = without_lowest(snipers)
+    return found
+
+
+@inline
+def pinned_men(pos: Position, side: int) -> int:
+    return shields(pos, side, king_square(pos, side)) & pos.by_side[side]
+
+
+@inline
+def captured_kind(pos: Position, move: int) -> int:
+    if flag_of(move) == EN_PASSANT:
+        return PAWN
+    return NO_PIECE if flag_of(move) == CASTLING else pos.kind_on[target_of(move)]
+
+
+@inline
+def is_noisy(pos: Position, move: int) -> bool:
+    """A capture or a queen promotion: the moves of the quiescence search."""
+    return captured_kind(pos, move) != NO_PIECE or flag_of(move) == TO_QUEEN
