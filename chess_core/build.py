@@ -11,6 +11,7 @@ import pickle
 import subprocess
 import sys
 import tempfile
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cached_property
@@ -73,6 +74,7 @@ class Build:
         self.sources = sources
         self.loaded = False
         self._compiler: subprocess.Popen[bytes] | None = None
+        self._thread: threading.Thread | None = None
 
     @cached_property
     def file_name(self) -> str:
@@ -151,6 +153,12 @@ class Build:
                     creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
                 )
         return self._compiler is not None and self._compiler.poll() is None
+
+    def compile_in_thread(self) -> None:
+        """The last resort, when no cache can be written: compile for this process alone."""
+        if self._thread is None:
+            self._thread = threading.Thread(target=self.load, daemon=True)
+            self._thread.start()
 
 
 def _lock(build_file: Path) -> FileLock:

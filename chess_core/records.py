@@ -62,20 +62,38 @@ class Block:
 
 
 @cache
-def dtype_of(annotation: Any) -> "np.dtype[Any]":
-    """The NumPy type that an annotation stands for."""
+def _layout(annotation: Any) -> "np.dtype[Any]":
     import numpy as np
 
     if get_origin(annotation) is Annotated:
         base, *details = get_args(annotation)
         if get_origin(base) is Table:
-            return np.dtype((dtype_of(get_args(base)[0]), tuple(details)))
+            return np.dtype((_layout(get_args(base)[0]), tuple(details)))
         return np.dtype(str(details[0]))
     if issubclass(annotation, Record):
         hints = get_type_hints(annotation, include_extras=True)
-        fields = np.dtype([(name, dtype_of(hint)) for name, hint in hints.items()], align=True)
-        return np.dtype((np.record, fields))
+        return np.dtype([(name, _layout(hint)) for name, hint in hints.items()], align=True)
     return np.dtype({int: "int64", float: "float64", bool: "bool"}[annotation])
+
+
+def _with_attributes(layout: "np.dtype[Any]") -> "np.dtype[Any]":
+    """The same layout, with fields that Python can read as attributes at every level."""
+    import numpy as np
+
+    if layout.subdtype:
+        return np.dtype((_with_attributes(layout.base), layout.shape))
+    if not layout.fields:
+        return layout
+    formats = [_with_attributes(field[0]) for field in layout.fields.values()]
+    offsets = [field[1] for field in layout.fields.values()]
+    fields = np.dtype({"names": [*layout.fields], "formats": formats, "offsets": offsets, "itemsize": layout.itemsize})
+    return np.dtype((np.record, fields))
+
+
+@cache
+def dtype_of(annotation: Any) -> "np.dtype[Any]":
+    """The NumPy type that an annotation stands for."""
+    return _with_attributes(_layout(annotation))
 
 
 def allocate_array(kind: type[Record], count: int) -> "NDArray[Any]":

@@ -1,0 +1,86 @@
+"""The evaluation: a tapered sum of weight times feature."""
+
+from chess_core.constants import BLACK, KING, SIDES, WHITE
+from chess_core.jit import inline, kernel
+from chess_core.position import Position, king_square
+from chess_core.zobrist import piece_key
+from eval.attack_maps import AttackMaps, start_maps
+from eval.centre import centre
+from eval.endings import TAPER, conversion, hunts_lone_king, mop_up, taper
+from eval.king_safety import king_safety, shelter
+from eval.material import imbalance, material
+from eval.mobility import freedom, officer_activity
+from eval.passed_pawns import passed_pawns
+from eval.pawns import pawn_structure
+from eval.placement import minor_posts, square_tables
+from eval.sinks import Sink, Tally, add, endgame_part, middlegame_part, recall, remember
+from eval.terms import TEMPO
+from eval.threats import threats
+
+# Static scores stay below the mate range.
+MAX_EVALUATION = 20_000
+
+
+@inline
+def pawns_and_king(sink: Sink, pos: Position, us: int) -> None:
+    pawn_structure(sink, pos, us)
+    square_tables(sink, pos, us, KING, king_square(pos, us))
+    shelter(sink, pos, us)
+
+
+@inline
+def pawn_king_key(pos: Position) -> int:
+    white_king = piece_key(WHITE, KING, king_square(pos, WHITE))
+    return pos.pawn_key ^ white_king ^ piece_key(BLACK, KING, king_square(pos, BLACK))
+
+
+@inline
+def with_attacks_known(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
+    material(sink, pos, us)
+    imbalance(sink, pos, us)
+    freedom(sink, pos, maps, us)
+    minor_posts(sink, pos, maps, us)
+    king_safety(sink, pos, maps, us)
+    centre(sink, pos, maps, us)
+    passed_pawns(sink, pos, maps, us)
+    threats(sink, pos, maps, us)
+
+
+@kernel
+def collect_features(sink: Sink, pos: Position, maps: AttackMaps) -> None:
+    """Pour the position's features into an empty sink. Each side gets its own copy of the code."""
+    for side in range(SIDES):
+        if hunts_lone_king(pos, side):
+            material(sink, pos, side)
+            mop_up(sink, pos, side)
+            return
+    key = pawn_king_key(pos)
+    if not recall(sink, key):
+        sink.passed = 0
+        pawns_and_king(sink, pos, WHITE)
+        pawns_and_king(sink, pos, BLACK)
+        remember(sink, key)
+    start_maps(pos, maps, WHITE)
+    start_maps(pos, maps, BLACK)
+    officer_activity(sink, pos, maps, WHITE)
+    officer_activity(sink, pos, maps, BLACK)
+    with_attacks_known(sink, pos, maps, WHITE)
+    with_attacks_known(sink, pos, maps, BLACK)
+    conversion(sink, pos)
+    add(sink, pos.side, TEMPO[0])
+
+
+@inline
+def blend(pos: Position, packed: int) -> int:
+    """A packed sum in parts of TAPER."""
+    middlegame, endgame = taper(pos)
+    return middlegame_part(packed) * middlegame + endgame_part(packed) * endgame
+
+
+@kernel
+def evaluate(tally: Tally, pos: Position, maps: AttackMaps) -> int:
+    """Centipawns for the side to move."""
+    tally.total[WHITE] = tally.total[BLACK] = 0
+    collect_features(tally, pos, maps)
+    score = (blend(pos, tally.total[pos.side] - tally.total[pos.side ^ 1]) + TAPER // 2) // TAPER
+    return min(max(score, -MAX_EVALUATION), MAX_EVALUATION)

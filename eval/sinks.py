@@ -1,0 +1,104 @@
+"""Where the evaluation's features go: into a weighted sum for the search, or counts for the tuner.
+
+Theme code calls `add(sink, side, TERM[...], count)` and is compiled once for each kind of sink.
+"""
+
+from typing import Annotated
+
+from chess_core.constants import BLACK, SIDES, WHITE
+from chess_core.jit import by_record, inline
+from chess_core.records import Int32, Record, Table
+from eval.terms import WEIGHT_COUNT
+
+# A weight packs its endgame value above its middlegame value, so one addition sums both.
+ENDGAME_SHIFT = 32
+HALF = 1 << (ENDGAME_SHIFT - 1)
+
+PAWN_CACHE_SIZE = 1 << 15
+MAX_TRACE_LENGTH = 4096
+
+
+class PawnEntry(Record):
+    key: int
+    passed: int
+    total: Annotated[Table[int], SIDES]
+
+
+class Tally(Record):
+    """Sums weights, for each side."""
+
+    total: Annotated[Table[int], SIDES]
+    passed: int  # The passed pawns of both sides.
+    spare: int  # Starts the cache's entries on a multiple of their size.
+    pawn_cache: Annotated[Table[PawnEntry], PAWN_CACHE_SIZE]
+    weights: Annotated[Table[int], WEIGHT_COUNT]
+
+
+class Trace(Record):
+    """Counts features, White's less Black's, and lists the ones it touched."""
+
+    passed: int
+    length: int
+    touched: Annotated[Table[Int32], MAX_TRACE_LENGTH]
+    counts: Annotated[Table[Int32], WEIGHT_COUNT]
+
+
+Sink = Tally | Trace
+
+
+@inline
+def middlegame_part(packed: int) -> int:
+    return packed << ENDGAME_SHIFT >> ENDGAME_SHIFT
+
+
+@inline
+def endgame_part(packed: int) -> int:
+    return (packed + HALF) >> ENDGAME_SHIFT
+
+
+def _add_weight(sink: Tally, side: int, index: int, count: int = 1) -> None:
+    sink.total[side] += sink.weights[index] * count
+
+
+def _add_count(sink: Trace, side: int, index: int, count: int = 1) -> None:
+    sink.counts[index] += count if side == WHITE else -count
+    sink.touched[sink.length] = index
+    sink.length += 1
+
+
+@by_record(_add_weight, _add_count)
+def add(sink: Sink, side: int, index: int, count: int = 1) -> None:
+    """`side` has the feature `index`, `count` times."""
+
+
+def _recall_tally(sink: Tally, key: int) -> bool:
+    entry = sink.pawn_cache[key & (PAWN_CACHE_SIZE - 1)]
+    if entry.key != key:
+        return False
+    sink.total[WHITE], sink.total[BLACK], sink.passed = entry.total[WHITE], entry.total[BLACK], entry.passed
+    return True
+
+
+def _remember_tally(sink: Tally, key: int) -> None:
+    entry = sink.pawn_cache[key & (PAWN_CACHE_SIZE - 1)]
+    entry.total[WHITE], entry.total[BLACK], entry.passed = sink.total[WHITE], sink.total[BLACK], sink.passed
+    entry.key = key
+
+
+def _recall_trace(sink: Trace, key: int) -> bool:
+    return False
+
+
+def _remember_trace(sink: Trace, key: int) -> None:
+    """A trace must count every feature afresh."""
+
+
+@by_record(_recall_tally, _recall_trace)
+def recall(sink: Sink, key: int) -> bool:
+    """Restore the sink to what it held after these pawns and kings, if that is cached."""
+    raise NotImplementedError
+
+
+@by_record(_remember_tally, _remember_trace)
+def remember(sink: Sink, key: int) -> None:
+    """Cache the sink, which must hold only features of pawns and kings."""

@@ -1,0 +1,202 @@
+"""The term table: every weight of the evaluation is declared here, once.
+
+A term is a table of (middlegame, endgame) weights. `TERM[i, j]` is an index into the one flat
+weight vector. Weight files, the `eval` breakdown and the tuner's columns all follow from this file.
+"""
+
+import itertools
+from dataclasses import dataclass
+from enum import StrEnum
+
+import chess
+
+from chess_core.constants import PIECE_NAMES
+from chess_core.records import Block
+
+PHASES = ("mg", "eg")
+EACH_ROW = "each row"
+
+
+class Theme(StrEnum):
+    MATERIAL = "material"
+    PLACEMENT = "piece placement"
+    MOBILITY = "mobility"
+    KING_SAFETY = "king safety"
+    CENTRE = "centre control"
+    PAWNS = "pawn structure"
+    PASSED_PAWNS = "passed pawns"
+    THREATS = "threats"
+    ENDINGS = "endings"
+    TEMPO = "tempo"
+
+
+@dataclass(frozen=True)
+class Axis:
+    title: str
+    labels: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Term(Block):
+    name: str
+    theme: Theme
+    meaning: str
+    axes: tuple[Axis, ...]
+    # The piece that lands in exactly one cell, or EACH_ROW if the first axis names it. Adding a constant
+    # to such a table only changes that piece's value, so the tuner keeps the table centred on zero.
+    once_per: str | None
+    # For what results cannot teach, as every such position is won. The tuner sets it and leaves it.
+    preset: int | None
+
+    def cell_names(self) -> list[str]:
+        cells = itertools.product(*(axis.labels for axis in self.axes))
+        return ["_".join((self.name, *cell)) for cell in cells]
+
+
+TERMS: list[Term] = []
+
+
+def term(
+    name: str, theme: Theme, meaning: str, *axes: Axis, once_per: str | None = None, preset: int | None = None
+) -> Term:
+    offset = TERMS[-1].span.stop if TERMS else 0
+    shape = tuple(len(axis.labels) for axis in axes) or (1,)
+    TERMS.append(Term(offset, shape, name, theme, meaning, axes, once_per, preset))
+    return TERMS[-1]
+
+
+def count(title: str, size: int) -> Axis:
+    return Axis(title, tuple(map(str, range(size))))
+
+
+def either(no: str, yes: str) -> Axis:
+    return Axis(f"{no} or {yes}", (no, yes))
+
+
+PIECE = Axis("piece", PIECE_NAMES)
+NON_KING = Axis("piece", PIECE_NAMES[:-1])
+OFFICER = Axis("piece", PIECE_NAMES[1:-1])
+MINOR = Axis("piece", PIECE_NAMES[1:3])
+VICTIM = Axis("victim", PIECE_NAMES[:-1])
+# Seen from the owner's side, and mirrored so that the owner's king is on files e to h.
+SQUARE = Axis("square", tuple(chess.SQUARE_NAMES))
+RANK = Axis("rank", tuple(chess.RANK_NAMES))
+EDGE = Axis("file", ("ah", "bg", "cf", "de"))
+RANKS_AHEAD = Axis("ranks ahead of the king", (*(f"back{n}" for n in range(7, 0, -1)), *map(str, range(8))))
+FILES_APART = count("files from the king", 8)
+DISTANCE = count("distance", 8)
+TURN = either("waiting", "moving")
+ASSAULT = Axis("assault", ("queenless", "attackers0", "attackers1", "attackers2", "attackers3"))
+QUEEN_ON = either("queenless", "queen")
+
+# fmt: off
+_ = Theme.MATERIAL
+MATERIAL = term("material", _, "each piece", NON_KING)
+BISHOP_PAIR = term("bishop_pair", _, "bishops on both colours")
+PIECE_BY_PAWNS = term("piece_by_pawns", _, "each piece, by its side's pawns", OFFICER, count("pawns", 9),
+                      once_per=EACH_ROW)
+PAWN_COUNT = term("pawn_count", _, "a side's number of pawns", count("pawns", 9))
+TWIN_PIECES = term("twin_pieces", _, "two or more of a kind", OFFICER)
+PIECE_LEAD = term("piece_lead", _, "more pieces than the opponent, by the pieces left to them",
+                  count("enemy pieces", 8))
+
+_ = Theme.PLACEMENT
+PIECE_SQUARE = term("piece_square", _, "a man on a square", PIECE, SQUARE, once_per=EACH_ROW)
+NEAR_OWN_KING = term("near_own_king", _, "a man's place relative to its king",
+                     NON_KING, RANKS_AHEAD, FILES_APART, once_per=EACH_ROW)
+NEAR_ENEMY_KING = term("near_enemy_king", _, "a man's place relative to the enemy king",
+                       NON_KING, RANKS_AHEAD, FILES_APART, once_per=EACH_ROW)
+OUTPOST = term("outpost", _, "an advanced minor that no pawn can drive off", MINOR, either("alone", "supported"))
+OUTPOST_IN_REACH = term("outpost_in_reach", _, "a minor one move from a supported outpost", MINOR)
+BEHIND_PAWN = term("behind_pawn", _, "a minor right behind a pawn", MINOR)
+KNIGHT_CLOSEDNESS = term("knight_closedness", _, "a knight, by rammed pawns", count("rammed pawns", 9),
+                         once_per="knight")
+BISHOP_PAWNS = term("bishop_pawns", _, "a bishop, by own pawns on its colour", count("pawns", 9),
+                    once_per="bishop")
+BISHOP_RAMMED_PAWNS = term("bishop_rammed_pawns", _, "each rammed own pawn on a bishop's colour")
+BISHOP_TARGETS = term("bishop_targets", _, "each enemy pawn on a bishop's colour")
+LONG_DIAGONAL = term("long_diagonal", _, "a bishop that sees two centre squares past the pawns")
+ROOK_FILE = term("rook_file", _, "a rook, by the pawns on its file",
+                 Axis("file", ("closed", "rammed", "half_open", "open")), once_per="rook")
+ROOKS_CONNECTED = term("rooks_connected", _, "a rook that sees the other")
+QUEEN_EXPOSED = term("queen_exposed", _, "a queen open to a pin or discovered attack")
+
+_ = Theme.MOBILITY
+KNIGHT_MOBILITY = term("knight_mobility", _, "a knight, by safe squares", count("squares", 9), once_per="knight")
+BISHOP_MOBILITY = term("bishop_mobility", _, "a bishop, by safe squares", count("squares", 14), once_per="bishop")
+ROOK_MOBILITY = term("rook_mobility", _, "a rook, by safe squares", count("squares", 15), once_per="rook")
+QUEEN_MOBILITY = term("queen_mobility", _, "a queen, by safe squares", count("squares", 28), once_per="queen")
+KING_MOBILITY = term("king_mobility", _, "a king, by unattacked free squares", count("squares", 9))
+FORWARD_MOBILITY = term("forward_mobility", _, "each safe square in the enemy half", OFFICER)
+PAWN_MOBILITY = term("pawn_mobility", _, "each pawn that can safely advance")
+RESTRICTION = term("restriction", _, "each square that the enemy attacks but does not hold, and we attack too")
+
+_ = Theme.KING_SAFETY
+RING_ATTACKS = term("ring_attacks", _, "each attack on a square around the king", ASSAULT, OFFICER)
+WEAK_RING = term("weak_ring", _, "each attacked square there that only king or queen defends", ASSAULT)
+SAFE_CHECKS = term("safe_checks", _, "each square for a safe check", ASSAULT, OFFICER)
+UNSAFE_CHECKS = term("unsafe_checks", _, "each square for a check that can be taken", QUEEN_ON, OFFICER)
+RING_DEFENDERS = term("ring_defenders", _, "each square around the king that a minor defends", ASSAULT)
+KING_PRESSURE = term("king_pressure", _, "all signs of an attack, counted together", QUEEN_ON, count("signs", 32))
+KING_LINES = term("king_lines", _, "each square on an open line to the king", ASSAULT)
+FLANK_ATTACKS = term("flank_attacks", _, "each enemy attack on the king's flank", QUEEN_ON)
+FLANK_DEFENCE = term("flank_defence", _, "each defended square on the king's flank", QUEEN_ON)
+PINNED = term("pinned", _, "a man pinned to the king", NON_KING)
+DISCOVERY = term("discovery", _, "an enemy piece that can give a discovered check")
+SHELTER = term("shelter", _, "the nearest own pawn on a file by the king; rank 1 is none",
+               either("beside", "king_file"), EDGE, RANK)
+STORM = term("storm", _, "the nearest enemy pawn on a file by the king; rank 1 is none",
+             either("free", "blocked"), EDGE, RANK)
+CASTLING_RIGHTS = term("castling_rights", _, "each right to castle")
+
+_ = Theme.CENTRE
+CENTRE_ATTACKS = term("centre_attacks", _, "each centre square that a kind of piece attacks", NON_KING)
+CENTRE_PAWNS = term("centre_pawns", _, "each pawn on a centre square")
+SPACE = term("space", _, "each safe square behind the central pawns, by own pieces", count("pieces", 8))
+
+_ = Theme.PAWNS
+ISOLATED = term("isolated", _, "a pawn with no neighbour", either("opposed", "open"), EDGE)
+BACKWARD = term("backward", _, "a pawn behind its neighbours, unable to advance", either("opposed", "open"), RANK)
+DOUBLED = term("doubled", _, "a pawn behind another", either("connected", "isolated"), EDGE)
+PHALANX = term("phalanx", _, "a pawn beside another", either("opposed", "open"), RANK)
+SUPPORTED = term("supported", _, "each pawn that defends a pawn", either("opposed", "open"), RANK)
+RAMMED = term("rammed", _, "a pawn blocked by an enemy pawn", RANK)
+KING_PAWN_DISTANCE = term("king_pawn_distance", _, "a king, by its nearest pawn",
+                          either("own", "enemy"), DISTANCE)
+
+_ = Theme.PASSED_PAWNS
+PASSED = term("passed", _, "a passed pawn, by the square in front",
+              either("free", "blocked"), either("safe", "attacked"), RANK)
+PASSED_FILE = term("passed_file", _, "a passed pawn, by its file", EDGE)
+PASSED_CONNECTED = term("passed_connected", _, "a passed pawn with a pawn beside or defending it", RANK)
+PASSED_OWN_KING = term("passed_own_king", _, "a passed pawn, by its king's distance", RANK, DISTANCE)
+PASSED_ENEMY_KING = term("passed_enemy_king", _, "a passed pawn, by the enemy king's distance", RANK, DISTANCE)
+PASSED_CLEAR_PATH = term("passed_clear_path", _, "a passed pawn with nothing hostile on its path", RANK)
+PASSED_ESCORTED = term("passed_escorted", _, "a passed pawn whose next square is defended", RANK)
+PASSED_ROOK = term("passed_rook", _, "a rook or queen right behind a passed pawn", either("own", "enemy"), RANK)
+UNSTOPPABLE = term("unstoppable", _, "a passed pawn that a lone king cannot catch", RANK)
+CANDIDATE = term("candidate", _, "a pawn that can force its way through", either("alone", "supported"), RANK)
+
+_ = Theme.THREATS
+THREAT = term("threat", _, "an attack on a man", TURN, Axis("attacker", PIECE_NAMES), VICTIM,
+              either("weak", "defended"))
+HANGING = term("hanging", _, "each attacked piece that nothing defends", TURN)
+DOUBLE_THREAT = term("double_threat", _, "two pieces in danger at once", TURN)
+PUSH_THREAT = term("push_threat", _, "each piece that a safe pawn push would attack", TURN)
+QUEEN_HUNT = term("queen_hunt", _, "each safe square from which to attack the queen",
+                  Axis("piece", PIECE_NAMES[1:4]))
+
+_ = Theme.ENDINGS
+BOTH_WINGS = term("both_wings", _, "a material lead with pawns on both wings")
+PAWN_ENDING_LEAD = term("pawn_ending_lead", _, "a material lead in a pawn ending")
+LONE_KING = term("lone_king", _, "mating material against a lone king", preset=600)
+LONE_KING_EDGE = term("lone_king_edge", _, "each step of the lone king from the centre", preset=20)
+LONE_KING_CLOSE = term("lone_king_close", _, "each step of the winning king toward it", preset=12)
+LONE_KING_CORNER = term("lone_king_corner", _, "each step toward a corner where bishop and knight mate",
+                        preset=60)
+
+TEMPO = term("tempo", Theme.TEMPO, "being the side to move")
+# fmt: on
+
+WEIGHT_COUNT = TERMS[-1].span.stop
+TERMS_BY_NAME = {term.name: term for term in TERMS}

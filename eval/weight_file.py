@@ -1,0 +1,134 @@
+"""Weights, and the TOML files that hold them."""
+
+import math
+import textwrap
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from chess_core.errors import InputError, quoted
+from chess_core.files import LATIN1_FALLBACK, sniff_encoding
+from eval.terms import PHASES, TERMS, TERMS_BY_NAME, WEIGHT_COUNT, Term
+
+FORMAT_VERSION = 1
+BUILT_IN = ("default", "classic")
+MAX_WEIGHT = 10_000
+MAX_FILE_SIZE = 4 << 20
+VALUES_PER_LINE = 8
+
+
+@dataclass
+class Weights:
+    """`values[2 * index + phase]` in centipawns, and any search parameters that differ from the defaults."""
+
+    values: list[int] = field(default_factory=lambda: [0] * (len(PHASES) * WEIGHT_COUNT))
+    search: dict[str, int] = field(default_factory=dict)
+
+    def table(self, term: Term, phase: int) -> list[int]:
+        return self.values[_slots(term, phase)]
+
+
+def _slots(term: Term, phase: int) -> slice:
+    return slice(len(PHASES) * term.offset + phase, len(PHASES) * term.span.stop, len(PHASES))
+
+
+@cache
+def weight_slots() -> dict[str, int]:
+    """Each single weight's name, such as `material_knight_mg`, and its place in `Weights.values`."""
+    names = (f"{cell}_{phase}" for term in TERMS for cell in term.cell_names() for phase in PHASES)
+    return {name: slot for slot, name in enumerate(names)}
+
+
+def load_weights(source: str | Path) -> Weights:
+    """Read `default`, `classic` or a file."""
+    built_in = isinstance(source, str) and source.lower() in BUILT_IN
+    try:
+        path = Path(__file__).parent / "weights" / f"{source}.toml".lower() if built_in else Path(source).expanduser()
+        if not path.is_file():
+            raise InputError("not a file" if path.exists() else "no such file")
+        with path.open("rb") as file:
+            content = file.read(MAX_FILE_SIZE + 1)
+        if len(content) > MAX_FILE_SIZE:
+            raise InputError(f"larger than {MAX_FILE_SIZE >> 20} MB")
+        text = content.decode(sniff_encoding(content), LATIN1_FALLBACK)
+        return parse_weights("\n".join(text.splitlines()))
+    except (OSError, ValueError, RuntimeError) as error:
+        raise InputError(f"weights file {quoted(source, 300)}: {getattr(error, 'strerror', error)}") from None
+
+
+def parse_weights(text: str) -> Weights:
+    try:
+        tables = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"not valid TOML: {error}") from None
+    version = tables.pop("version", None)
+    if version != FORMAT_VERSION:
+        found = "no version line" if version is None else f"version {quoted(version)}"
+        raise InputError(f"has {found}; this Plywood reads version = {FORMAT_VERSION}")
+    weights = Weights()
+    for name, table in tables.items():
+        if name != "search" and name not in TERMS_BY_NAME:
+            raise InputError(f"unknown table {quoted(name)}")
+        if not isinstance(table, dict) or (name != "search" and set(table) != set(PHASES)):
+            raise InputError(f"[{name}] must be a table" + ("" if name == "search" else " with the keys mg and eg"))
+        if name == "search":
+            weights.search = {key: _number(value, f"[search] {key}", math.inf) for key, value in table.items()}
+            continue
+        term = TERMS_BY_NAME[name]
+        shape = term.shape if term.axes else ()
+        for phase, key in enumerate(PHASES):
+            weights.values[_slots(term, phase)] = _flatten(table[key], shape, f"[{name}] {key}", shape)
+    return weights
+
+
+def _number(value: Any, where: str, limit: float) -> int:
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        raise InputError(f"{where}: expected a number, found {quoted(value)}")
+    if not abs(value) < limit + 1:
+        raise InputError(f"{where}: {quoted(value)} is out of range")
+    return round(value)
+
+
+def _flatten(value: Any, shape: tuple[int, ...], where: str, whole: tuple[int, ...]) -> Iterator[int]:
+    if not shape:
+        yield _number(value, where, MAX_WEIGHT)
+    elif not isinstance(value, list) or len(value) != shape[0]:
+        raise InputError(f"{where}: wrong shape, expected {' x '.join(map(str, whole))} numbers")
+    else:
+        for row in value:
+            yield from _flatten(row, shape[1:], where, whole)
+
+
+def _format_table(values: list[int], term: Term, axis: int) -> str:
+    labels = term.axes[axis].labels
+    if axis == len(term.axes) - 1:
+        cells = [f"{value:4d}," for value in values]
+        if len(cells) <= 2 * VALUES_PER_LINE:
+            return f"[{' '.join(cells)[:-1]}]"
+        rows = [" ".join(cells[at : at + VALUES_PER_LINE]) for at in range(0, len(cells), VALUES_PER_LINE)]
+    else:
+        size = term.strides[axis]
+        rows = []
+        for index, label in enumerate(labels):
+            first, *rest = f"{_format_table(values[index * size :][:size], term, axis + 1)},".split("\n")
+            rows.append("\n".join([f"{first}  # {label}", *rest]))
+    return "[\n" + textwrap.indent("\n".join(rows), "  ") + "\n]"
+
+
+def format_weights(weights: Weights) -> str:
+    """The text of a weights file. Terms that are all zero are left out."""
+    lines = ["# Plywood weights, in centipawns, for the middlegame (mg) and the endgame (eg)."]
+    lines.append(f"version = {FORMAT_VERSION}")
+    for term in TERMS:
+        tables = [weights.table(term, phase) for phase in range(len(PHASES))]
+        if any(map(any, tables)):
+            axes = "".join(f" [{axis.title}]" for axis in term.axes)
+            lines += ["", f"# {term.theme.capitalize()}: {term.meaning}.{axes}", f"[{term.name}]"]
+            for key, table in zip(PHASES, tables, strict=True):
+                lines.append(f"{key} = {_format_table(table, term, 0) if term.axes else table[0]}")
+    if weights.search:
+        lines += ["", "[search]", *(f"{name} = {value}" for name, value in weights.search.items())]
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,248 @@
+"""The engine as a Python object. The UCI loop is one of its clients; it knows no UCI text."""
+
+import dataclasses
+import logging
+import math
+import random
+import time
+from collections.abc import Callable, Iterable, Mapping
+from typing import Self
+
+import chess
+from chess.engine import Limit
+
+from chess_core.boards import playable
+from chess_core.constants import FIFTY_MOVE_PLIES
+from chess_core.errors import InputError
+from uci_engine import options
+from uci_engine.clock import Budget, plan_budget
+from uci_engine.evaluator import Evaluator
+from uci_engine.results import Evaluation, Event, Line, Notice, Result, to_pov_score
+from uci_engine.running import Control, Search
+from uci_engine.search.scores import DRAW, MATE
+from uci_engine.searcher import ENGINE_BUILD, Searcher, erase, pack_weights
+from uci_engine.settings import Settings, search_parameters
+from uci_engine.strength import handicap_for
+from uci_engine.team import Job, TeamSearch
+from uci_engine.textbook.games import count_material
+from uci_engine.textbook.player import think
+
+__all__ = ["Engine", "Evaluation", "InputError", "Limit", "Line", "Result", "Search"]
+
+LOGGER = logging.getLogger("plywood")
+
+POLL_SECONDS = 0.1
+SECONDS_TO_LOAD = 1.0  # A move with this much time can afford to load a build that has just finished.
+FALLBACK_SECONDS = 3.0  # The interpreted search would take for ever over a depth or node limit.
+PROBING_SHARE = 0.7  # Of the hard limit.
+COMPILING = "Plywood is compiling itself, which happens once; until then it plays with a weak fallback search"
+
+
+class Engine:
+    """A chess engine. It runs one search at a time, and shares no state with other engines.
+
+    `options` are the UCI options by name. The first engine on a machine compiles the search, which
+    takes up to a minute. With `wait` false it plays with a weak interpreted search meanwhile.
+    """
+
+    def __init__(self, options: Mapping[str, object] | None = None, *, wait: bool = True) -> None:
+        self._settings = Settings()
+        self._searchers: list[Searcher] = []
+        self._params = search_parameters(self._settings.weights)
+        self._search: Search | None = None
+        self._outdated = True  # The searchers have yet to hear of the settings.
+        self._used = True  # The hash table and histories need clearing before a new game.
+        self._random = random.Random()
+        for name, value in (options or {}).items():
+            self.set_option(name, value)
+        self.wait_until_ready(math.inf if wait else 0)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Stop any search, and close the tablebases."""
+        if self._search:
+            self._search.__exit__()
+        self._settings.change(options.SYZYGY_PATH, "")
+
+    def set_option(self, name: str, value: object = None) -> list[str]:
+        """Set a UCI option, and return any warnings. If it raises `InputError`, nothing has changed."""
+        self._require_idle()
+        option = options.find_option(name)
+        warnings = self._settings.change(option, option.parse(value))
+        if option == options.CLEAR_HASH:
+            self.new_game()
+        elif option not in options.OPTIONS or option in (options.HASH, options.THREADS, options.EVAL_FILE, options.SELECTIVE):
+            self._outdated = True
+        for warning in warnings:
+            LOGGER.info(warning)
+        return warnings
+
+    def wait_until_ready(self, seconds: float = math.inf) -> bool:
+        """Wait at most so long for the compiled search, and say whether it is there."""
+        deadline = time.monotonic() + seconds
+        while not ENGINE_BUILD.try_load():
+            if seconds == math.inf:
+                ENGINE_BUILD.load()
+            elif not ENGINE_BUILD.compile_in_background():
+                ENGINE_BUILD.compile_in_thread()
+            if time.monotonic() + POLL_SECONDS > deadline:
+                return False
+            time.sleep(POLL_SECONDS)
+        self._update_searchers()
+        return True
+
+    def new_game(self) -> None:
+        """Forget earlier searches. After this, one thread with a depth or node limit repeats exactly."""
+        self._require_idle()
+        if self._used:
+            erase(self._settings.table)
+            for searcher in self._searchers:
+                searcher.forget()
+        self._used = False
+
+    def evaluate(self, board: chess.Board) -> Evaluation:
+        """The static evaluation, theme by theme."""
+        return Evaluator(self._settings.weights).by_theme(playable(board))
+
+    def play(self, board: chess.Board, limit: Limit, *, root_moves: Iterable[chess.Move] | None = None) -> Result:
+        """Choose a move, from the book if one is in use."""
+        with self.start(board, limit, root_moves=root_moves, listener=_log_notices) as search:
+            return search.wait()
+
+    def analyse(
+        self,
+        board: chess.Board,
+        limit: Limit | None = None,
+        *,
+        multipv: int | None = None,
+        root_moves: Iterable[chess.Move] | None = None,
+    ) -> Search:
+        """Start analysing, until the limit or `stop`. Iterate over the search for its lines."""
+        return self.start(board, limit or Limit(), multipv=multipv, root_moves=root_moves, use_book=False)
+
+    def start(
+        self,
+        board: chess.Board,
+        limit: Limit,
+        *,
+        multipv: int | None = None,
+        root_moves: Iterable[chess.Move] | None = None,
+        use_book: bool = True,
+        infinite: bool = False,
+        ponder: bool = False,
+        listener: Callable[[Event], None] | None = None,
+    ) -> Search:
+        """What `play`, `analyse` and the UCI loop have in common. Not part of the public API."""
+        started, settings = time.monotonic(), self._settings
+        self._require_idle()
+        board = playable(board).copy(stack=min(board.halfmove_clock, FIFTY_MOVE_PLIES))
+        moves = None if root_moves is None else _legal_subset(board, root_moves)
+        line_count = settings.number(options.MULTI_PV) if multipv is None else int(options.MULTI_PV.parse(multipv))
+        overhead = settings.number(options.MOVE_OVERHEAD) / 1000
+        self._update_searchers()
+        budget = plan_budget(limit, board.turn, overhead, settings.flag(options.PONDER), self._params)
+        budget = Budget() if infinite else budget
+        if not ENGINE_BUILD.loaded and (budget.hard < SECONDS_TO_LOAD or not self.wait_until_ready(0)):
+            budget = Budget(budget.soft, min(budget.hard, FALLBACK_SECONDS))
+        job = Job(board, limit, moves, line_count, self._params)
+        use_book = use_book and not infinite and limit.mate is None and not settings.flag(options.ANALYSE_MODE)
+        self._used = True
+        self._search = Search(
+            lambda control: self._think(job, use_book, control),
+            budget,
+            started,
+            infinite=infinite,
+            ponder=ponder,
+            listener=listener,
+        )
+        return self._search
+
+    def _require_idle(self) -> None:
+        if self._search and not self._search.finished:
+            raise RuntimeError("the engine is searching: stop the search and wait for it first")
+
+    def _update_searchers(self) -> None:
+        if not self._outdated:
+            return
+        settings = self._settings
+        self._params = search_parameters(settings.weights)
+        if not ENGINE_BUILD.loaded:
+            return
+        self._searchers = [Searcher() for _ in range(settings.number(options.THREADS))]
+        weights = pack_weights(settings.weights.values)
+        for searcher in self._searchers:
+            searcher.use_table(settings.table)
+            searcher.use_weights(weights)
+            searcher.use_parameters(self._params)
+            searcher.worker.selective = settings.flag(options.SELECTIVE)
+        erase(settings.table)  # Its scores may be outdated, and new memory is slow until first written.
+        self._outdated = self._used = False
+
+    def _think(self, job: Job, use_book: bool, control: Control) -> Result:
+        board, settings = job.board, self._settings
+        if not any(board.generate_legal_moves()):
+            line = Line([], to_pov_score(-MATE if board.is_check() else DRAW, board.turn), 0, 0, 0, 0.0)
+            control.report(line)
+            return Result(None, [line])
+        try:
+            if use_book and settings.flag(options.OWN_BOOK) and settings.book:
+                move = settings.book.choose(board, job.moves)
+                if move:
+                    control.report(Notice(f"book move {move}"))
+                    return Result(move, [])
+            job = self._consult_tablebases(job, control)
+        except InputError as error:
+            control.report(Notice(str(error)))
+
+        algorithm = settings.text(options.ALGORITHM)
+        if not self._searchers:
+            control.report(Notice(COMPILING))
+            return think("alphabeta" if algorithm == "plywood" else algorithm, job, count_material, control)
+        if algorithm != "plywood":
+            return think(algorithm, job, Evaluator(settings.weights), control)
+        return self._search_compiled(job, control)
+
+    def _consult_tablebases(self, job: Job, control: Control) -> Job:
+        settings = self._settings
+        if not settings.tablebases or settings.flag(options.LIMIT_STRENGTH):
+            return job
+        verdict = settings.tablebases.judge(
+            job.board,
+            job.moves or list(job.board.legal_moves),
+            settings.flag(options.SYZYGY_50_MOVES),
+            lambda: control.stopped or control.elapsed() > control.budget.hard * PROBING_SHARE,
+        )
+        if verdict is None or job.limit.mate is not None:
+            return job
+        return dataclasses.replace(job, moves=verdict.moves, verdict=verdict)
+
+    def _search_compiled(self, job: Job, control: Control) -> Result:
+        settings, searchers = self._settings, self._searchers
+        handicap = handicap_for(settings.number(options.ELO)) if settings.flag(options.LIMIT_STRENGTH) else None
+        searchers[0].worker.noise = handicap.noise if handicap else 0
+        if handicap:
+            searchers = searchers[:1]
+            searchers[0].worker.noise_seed = self._random.getrandbits(63) | 1
+            nodes = min(handicap.nodes, job.limit.nodes or handicap.nodes)
+            job = dataclasses.replace(job, limit=dataclasses.replace(job.limit, nodes=nodes))
+        return TeamSearch(searchers, job, control).run()
+
+
+def _legal_subset(board: chess.Board, moves: Iterable[chess.Move]) -> list[chess.Move]:
+    chosen = list(dict.fromkeys(moves))
+    for move in chosen:
+        if not board.is_legal(move):
+            raise InputError(f"illegal root move {move}")
+    if not chosen:
+        raise InputError("root_moves is empty")
+    return [board.parse_uci(move.uci()) for move in chosen]
+
+
+def _log_notices(event: Event) -> None:
+    if isinstance(event, Notice):
+        LOGGER.info(event.text)

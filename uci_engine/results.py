@@ -1,0 +1,88 @@
+"""What the engine reports."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import chess
+from chess.engine import Cp, Mate, PovScore, Wdl
+
+from uci_engine.search.scores import MATE, SLOWEST_MATE
+
+Bound = Literal["exact", "lower", "upper"]
+
+
+@dataclass(frozen=True)
+class Line:
+    """A best line. `rank` 1 is the best, `time` is in seconds, and `wdl` is for the side to move."""
+
+    pv: list[chess.Move]
+    score: PovScore
+    depth: int
+    seldepth: int
+    nodes: int
+    time: float
+    rank: int = 1
+    bound: Bound = "exact"
+    hashfull: int = 0
+    tbhits: int = 0
+    wdl: Wdl | None = None
+
+
+@dataclass(frozen=True)
+class Result:
+    """The outcome of a search. `move` is None if there is no legal move. A book move has no lines."""
+
+    move: chess.Move | None
+    lines: list[Line]
+
+    @property
+    def ponder(self) -> chess.Move | None:
+        """The reply that the engine expects."""
+        return self.lines[0].pv[1] if self.lines and len(self.lines[0].pv) > 1 else None
+
+    @property
+    def score(self) -> PovScore | None:
+        return self.lines[0].score if self.lines else None
+
+
+class Share(NamedTuple):
+    """What each side's features are worth to that side, in centipawns."""
+
+    white: float
+    black: float
+
+    @property
+    def net(self) -> float:
+        return self.white - self.black
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """The static evaluation from White's side. The themes' nets sum to `total`, up to rounding."""
+
+    total: int
+    themes: dict[str, Share]
+
+
+@dataclass(frozen=True)
+class CurrentMove:
+    move: chess.Move
+    number: int
+    depth: int
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Something that the user should know."""
+
+    text: str
+
+
+Event = Line | CurrentMove | Notice | Result
+
+
+def to_pov_score(score: int, turn: chess.Color) -> PovScore:
+    if abs(score) < SLOWEST_MATE:
+        return PovScore(Cp(score), turn)
+    moves = (MATE - abs(score) + 1) // 2
+    return PovScore(Mate(moves if score > 0 else -moves), turn)

@@ -1,0 +1,1 @@
+"""The compiled search: everything that is done per node."""

@@ -1,0 +1,83 @@
+"""Book-keeping at a node: arriving, playing a move, and passing the best line up."""
+
+from chess_core.draws import is_draw
+from chess_core.jit import inline, kernel
+from chess_core.makemove import make_move, make_null_move
+from chess_core.moves import NO_MOVE, route_of
+from chess_core.position import is_noisy
+from uci_engine.search.history import step_of
+from uci_engine.search.scores import MAX_PLY, NO_SCORE
+from uci_engine.search.state import NO_STEP, Node, Worker, ancestor, child_of, must_stop
+from uci_engine.search.table import prefetch_cluster
+
+
+@inline
+def arrive(worker: Worker, node: Node, alpha: int, beta: int) -> None:
+    node.is_pv = beta - alpha > 1
+    node.pv_length = 0
+    worker.keys[worker.root_index + node.ply] = node.pos.key
+    worker.seldepth = max(worker.seldepth, node.ply)
+
+
+@inline
+def ends_here(worker: Worker, node: Node) -> bool:
+    """Whether to return a draw score at once. After a stop the score is thrown away."""
+    if must_stop(worker) or node.ply >= MAX_PLY:
+        return True
+    return is_draw(node.pos, worker.keys, worker.root_index + node.ply, node.ply, worker.scratch)
+
+
+@inline
+def is_improving(worker: Worker, node: Node) -> bool:
+    """Whether the evaluation is higher than at this side's last turn out of check."""
+    if node.evaluation == NO_SCORE:
+        return False
+    earlier = ancestor(worker, node, 2).evaluation
+    if earlier == NO_SCORE:
+        earlier = ancestor(worker, node, 4).evaluation
+    return earlier == NO_SCORE or node.evaluation > earlier
+
+
+@kernel
+def play(worker: Worker, node: Node, move: int) -> Node:
+    child = child_of(worker, node)
+    child.pos = node.pos
+    make_move(child.pos, move)
+    prefetch_cluster(worker, child.pos.key)
+    node.move, node.step, node.is_quiet = move, step_of(node.pos, move), not is_noisy(node.pos, move)
+    node.reduction = 0
+    worker.nodes += 1
+    return child
+
+
+@kernel
+def play_null(worker: Worker, node: Node) -> Node:
+    child = child_of(worker, node)
+    child.pos = node.pos
+    make_null_move(child.pos)
+    prefetch_cluster(worker, child.pos.key)
+    node.move, node.step, node.is_quiet, node.reduction = NO_MOVE, NO_STEP, False, 0
+    return child
+
+
+@kernel
+def extend_pv(node: Node, child: Node, move: int) -> None:
+    node.pv[0] = move
+    for index in range(child.pv_length):
+        node.pv[index + 1] = child.pv[index]
+    node.pv_length = child.pv_length + 1
+
+
+@inline
+def is_root_move(worker: Worker, move: int) -> bool:
+    found = False
+    for index in range(worker.root_moves.size):
+        found |= worker.root_moves.moves[index] == move
+    return found
+
+
+@inline
+def note_root_result(worker: Worker, move: int, score: int, alpha: int, nodes_before: int) -> None:
+    worker.root_nodes[route_of(move)] += worker.nodes - nodes_before
+    if score > alpha:
+        worker.root_score = score

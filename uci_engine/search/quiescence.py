@@ -1,0 +1,69 @@
+"""Quiescence search: play out the captures, so that no position is judged in mid-exchange."""
+
+from chess_core.jit import inline, kernel
+from chess_core.movegen import legal_moves
+from chess_core.moves import NO_MOVE
+from uci_engine.search.correction import assess
+from uci_engine.search.node import arrive, ends_here, extend_pv, play
+from uci_engine.search.picker import map_threats, next_move, start_picking
+from uci_engine.search.pruning import hash_cuts_off, is_pointless_capture
+from uci_engine.search.scores import DRAW, NO_SCORE, is_loss, is_mate, mated_in
+from uci_engine.search.state import Node, Worker, must_stop
+from uci_engine.search.table import LOWER, NO_BOUND, NO_DEPTH, UPPER, probe, store
+
+
+@inline
+def tempered(worker: Worker, score: int, beta: int) -> int:
+    """A cut-off that rests on a static score claims only half of its surplus."""
+    return (score + beta) >> 1 if worker.selective and not is_mate(score) and not is_mate(beta) else score
+
+
+@kernel
+def quiescence(worker: Worker, node: Node, alpha: int, beta: int) -> int:
+    arrive(worker, node, alpha, beta)
+    if ends_here(worker, node):
+        return DRAW
+    probe(worker, node)
+    if hash_cuts_off(worker, node, beta, 0):
+        return node.hash_score
+    assess(worker, node)
+
+    in_check = node.pos.checkers != 0
+    if in_check:
+        best = mated_in(node.ply)
+        map_threats(node)
+    elif not worker.selective and legal_moves(node.pos, worker.scratch) == 0:
+        return DRAW  # The selective search does not pay to look for stalemate here.
+    else:
+        # Stand pat: the side to move need not capture.
+        best = node.estimate
+        if best >= beta:
+            if node.hash_bound == NO_BOUND:
+                store(worker, node, NO_MOVE, NO_SCORE, NO_DEPTH, NO_BOUND)
+            return tempered(worker, best, beta)
+        alpha = max(alpha, best)
+
+    best_move, searched = NO_MOVE, 0
+    start_picking(node, in_check)
+    while True:
+        move = next_move(worker, node)
+        if move == NO_MOVE:
+            break
+        if worker.selective and not is_loss(best) and is_pointless_capture(worker, node, move, searched, alpha):
+            continue
+        searched += 1
+        child = play(worker, node, move)
+        score = -quiescence(worker, child, -beta, -alpha)
+        if must_stop(worker):
+            return DRAW
+        best = max(best, score)
+        node.picker.skip_quiets = worker.selective and not is_loss(best)  # One escape from check is enough.
+        if score > alpha:
+            alpha, best_move = score, move
+            if node.is_pv:
+                extend_pv(node, child, move)
+            if score >= beta:
+                break
+
+    store(worker, node, best_move, best, 0, LOWER if best >= beta else UPPER)
+    return best

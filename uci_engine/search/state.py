@@ -1,0 +1,139 @@
+"""What one search thread owns. Threads share only the hash table."""
+
+from typing import Annotated
+
+from chess_core.constants import FIFTY_MOVE_PLIES, KINDS, MAX_MOVES, NO_PIECE, SIDES, SQUARES
+from chess_core.jit import atomic_load, inline
+from chess_core.moves import ROUTES, MoveList
+from chess_core.position import Position
+from chess_core.records import Int16, Record, Table
+from eval.attack_maps import AttackMaps
+from eval.sinks import Tally
+from uci_engine.search.parameters import Parameters
+from uci_engine.search.scores import MAX_PLY
+
+# Blank nodes below the root, so that looking a few plies back needs no test.
+ROOT = 6
+# A step is a man and the square it goes to. The extra one stands for a null move or none.
+NO_STEP = SIDES * KINDS * SQUARES
+STEPS = NO_STEP + 1
+CORRECTION_SLOTS = 1 << 14
+REDUCTION_AXIS = 64
+MOVES_REMEMBERED = 32
+
+
+class Picker(Record):
+    """The state of a node's staged move picking."""
+
+    stage: int
+    skip_quiets: bool
+    first: int  # These two are tried before generation, and skipped after it.
+    killer: int
+    next: int
+    bad_count: int
+    bad_next: int
+    list: MoveList
+    ranks: Annotated[Table[int], MAX_MOVES]
+
+
+class Node(Record):
+    pos: Position
+    ply: int
+    is_pv: bool
+    was_pv: bool  # Now, or when the hash entry was stored.
+    improving: bool
+    # The hash entry, copied once since another thread may overwrite it.
+    hash_move: int
+    hash_score: int
+    hash_depth: int
+    hash_bound: int
+    raw_evaluation: int
+    evaluation: int  # After correction. NO_SCORE in check.
+    estimate: int  # The evaluation, or the hash score where that knows better.
+    threatened: int  # Squares that the opponent attacks.
+    in_danger: Annotated[Table[int], KINDS]  # Squares where a cheaper man attacks each kind.
+    killer: int
+    excluded: int  # The move left out in a singular search.
+    cutoffs: int
+    # The move being searched.
+    move: int
+    step: int
+    is_quiet: bool
+    reduction: int
+    # Moves that were searched without success, to be blamed if another one succeeds.
+    tried_count: int
+    tried: Annotated[Table[Int16], MOVES_REMEMBERED]
+    pv_length: int
+    pv: Annotated[Table[Int16], MAX_PLY + 1]
+    picker: Picker
+
+
+class History(Record):
+    """What a thread has learnt during the game."""
+
+    # By whether the move leaves an attacked square, and whether it enters one.
+    quiet: Annotated[Table[Int16], SIDES, 2, 2, ROUTES]
+    capture: Annotated[Table[Int16], STEPS, NO_PIECE + 1, 2]
+    continuation: Annotated[Table[Int16], STEPS, STEPS]
+    pawn_correction: Annotated[Table[Int16], CORRECTION_SLOTS, SIDES]
+    piece_correction: Annotated[Table[Int16], SIDES, CORRECTION_SLOTS, SIDES]
+    move_correction: Annotated[Table[Int16], STEPS, STEPS]
+
+
+class Worker(Record):
+    tally: Tally
+    maps: AttackMaps
+    params: Parameters
+    selective: bool
+    # For play below full strength: the largest misjudgement in centipawns, and what varies it.
+    noise: int
+    noise_seed: int
+
+    stop: Annotated[Table[int], 1]
+    stoppable: bool
+    node_limit: int
+    nodes: int
+    seldepth: int
+    root_depth: int
+    null_move_ply: int  # No null moves before this ply, while one is being verified.
+
+    table_address: int
+    table_clusters: int
+    generation: int
+
+    root_moves: MoveList  # The only moves to be searched at the root.
+    all_root_moves: bool
+    root_hint: int  # The move to try first, which no other thread can overwrite.
+    root_score: int  # Of the root's PV, valid even if the search is stopped.
+    root_move_number: int
+    root_nodes: Annotated[Table[int], ROUTES]
+
+    # The keys of the game's last positions, then of the line being searched.
+    root_index: int
+    keys: Annotated[Table[int], FIFTY_MOVE_PLIES + MAX_PLY + 1]
+
+    reductions: Annotated[Table[Int16], REDUCTION_AXIS, REDUCTION_AXIS]
+    scratch: MoveList
+    safe_checks: Annotated[Table[int], KINDS]
+    stack: Annotated[Table[Node], ROOT + MAX_PLY + 2]
+    history: History
+
+
+@inline
+def node_at(worker: Worker, ply: int) -> Node:
+    return worker.stack[ROOT + ply]
+
+
+@inline
+def child_of(worker: Worker, node: Node) -> Node:
+    return node_at(worker, node.ply + 1)
+
+
+@inline
+def ancestor(worker: Worker, node: Node, plies: int) -> Node:
+    return node_at(worker, node.ply - plies)
+
+
+@inline
+def must_stop(worker: Worker) -> bool:
+    return worker.nodes >= worker.node_limit or (atomic_load(worker.stop) != 0 and worker.stoppable)

@@ -1,0 +1,132 @@
+"""The transposition table: clusters of entries, one cluster to a cache line.
+
+Threads share it without locks. A torn entry can mislead a search but not crash it, because its
+move is checked for legality before it is played.
+"""
+
+from typing import Annotated
+
+from chess_core.jit import inline, kernel, multiply_high, prefetch, record_at
+from chess_core.moves import NO_MOVE
+from chess_core.records import CACHE_LINE, Int8, Int16, Int32, Record, Table
+from uci_engine.search.scores import MAX_PLY, NO_SCORE, is_loss, is_win
+from uci_engine.search.state import Node, Worker
+
+NO_BOUND, UPPER, LOWER, EXACT = range(4)
+# The flags of an entry: bound, PV mark, generation.
+PV_FLAG, GENERATION_SHIFT, GENERATIONS = 4, 3, 32
+
+ENTRIES = 5
+CHECK_SHIFT = 32
+NO_DEPTH = -1
+PLIES_PER_GENERATION = 4  # What a search of age costs an entry, when one must go.
+OVERWRITE_LEEWAY = 4
+SAMPLED_CLUSTERS = 1000 // ENTRIES
+
+
+class Entry(Record):
+    check: Int32
+    move: Int16
+    score: Int16
+    evaluation: Int16
+    depth: Int8
+    flags: Int8
+
+
+class Cluster(Record):
+    entries: Annotated[Table[Entry], ENTRIES]
+    padding: Int32
+
+
+cluster_at = record_at(Cluster)
+
+
+@inline
+def cluster_address(worker: Worker, key: int) -> int:
+    return worker.table_address + multiply_high(key, worker.table_clusters) * CACHE_LINE
+
+
+@inline
+def prefetch_cluster(worker: Worker, key: int) -> None:
+    prefetch(cluster_address(worker, key))
+
+
+@inline
+def check_of(key: int) -> int:
+    """The key's lower half, since the upper half picks the cluster."""
+    return key << CHECK_SHIFT >> CHECK_SHIFT
+
+
+@inline
+def age_of(worker: Worker, entry: Entry) -> int:
+    return (worker.generation - (entry.flags >> GENERATION_SHIFT)) & (GENERATIONS - 1)
+
+
+@inline
+def shift_mate(score: int, plies: int) -> int:
+    """Mate scores count from the root in the search, but from the node in the table."""
+    if score == NO_SCORE:
+        return score
+    return score + plies if is_win(score) else score - plies if is_loss(score) else score
+
+
+@inline
+def probe(worker: Worker, node: Node) -> None:
+    """Copy the position's entry into the node."""
+    cluster, check = cluster_at(cluster_address(worker, node.pos.key)), check_of(node.pos.key)
+    for index in range(ENTRIES):
+        entry = cluster.entries[index]
+        if entry.check == check:
+            node.hash_move, node.hash_score = entry.move, shift_mate(entry.score, -node.ply)
+            node.hash_depth, node.raw_evaluation = entry.depth, entry.evaluation
+            node.hash_bound = NO_BOUND if node.hash_score == NO_SCORE else entry.flags & EXACT
+            node.was_pv = node.is_pv or entry.flags & PV_FLAG != 0
+            return
+    node.hash_move, node.hash_depth, node.hash_bound = NO_MOVE, NO_DEPTH, NO_BOUND
+    node.hash_score = node.raw_evaluation = NO_SCORE
+    node.was_pv = node.is_pv
+
+
+@inline
+def entry_to_replace(worker: Worker, cluster: Cluster, check: int) -> Entry:
+    """The position's own entry, else the shallowest and oldest."""
+    victim, lowest = 0, MAX_PLY
+    for index in range(ENTRIES):
+        entry = cluster.entries[index]
+        if entry.check == check or entry.check == 0:
+            return entry
+        worth = entry.depth - PLIES_PER_GENERATION * age_of(worker, entry)
+        if worth < lowest:
+            victim, lowest = index, worth
+    return cluster.entries[victim]
+
+
+@kernel
+def store(worker: Worker, node: Node, move: int, score: int, depth: int, bound: int) -> None:
+    check = check_of(node.pos.key)
+    entry = entry_to_replace(worker, cluster_at(cluster_address(worker, node.pos.key)), check)
+    same = entry.check == check
+    if move != NO_MOVE or not same:
+        entry.move = move
+    much_shallower = depth + OVERWRITE_LEEWAY + 2 * node.was_pv <= entry.depth
+    if same and bound != EXACT and much_shallower and age_of(worker, entry) == 0:
+        return
+    entry.check, entry.score, entry.evaluation = check, shift_mate(score, node.ply), node.raw_evaluation
+    entry.depth = min(depth, MAX_PLY - 1)
+    entry.flags = bound | PV_FLAG * node.was_pv | worker.generation << GENERATION_SHIFT
+
+
+@inline
+def hash_score_settles(node: Node, bar: int) -> bool:
+    """Whether the entry proves on which side of `bar` the true score lies."""
+    return node.hash_bound & (LOWER if node.hash_score >= bar else UPPER) != 0
+
+
+@kernel
+def permille_full(worker: Worker) -> int:
+    used = 0
+    for sample in range(SAMPLED_CLUSTERS):
+        cluster = cluster_at(worker.table_address + sample * CACHE_LINE)
+        for index in range(ENTRIES):
+            used += cluster.entries[index].check != 0 and age_of(worker, cluster.entries[index]) == 0
+    return used

@@ -1,0 +1,71 @@
+"""An engine's options, and the things that they have loaded."""
+
+from eval.weight_file import Weights, load_weights, weight_slots
+from chess_core.errors import InputError, quoted
+from uci_engine import options
+from uci_engine.book import Book
+from uci_engine.memory import allocate_table
+from uci_engine.options import Option, Value, find_option
+from uci_engine.search.parameters import PARAMETERS
+from uci_engine.tablebases import Tablebases
+
+
+def load_checked_weights(source: str) -> Weights:
+    """Weights whose `[search]` table names real parameters, within their ranges."""
+    weights = load_weights(source)
+    try:
+        for name, value in weights.search.items():
+            if name not in PARAMETERS:
+                raise InputError(f"unknown parameter {quoted(name)}")
+            find_option(name).parse(value)
+    except InputError as error:
+        raise InputError(f"weights file {quoted(source, 300)}: [search]: {error}") from None
+    return weights
+
+
+def search_parameters(weights: Weights) -> dict[str, int]:
+    return {name: weights.search.get(name, parameter.default) for name, parameter in PARAMETERS.items()}
+
+
+def set_tunable(weights: Weights, name: str, value: int) -> None:
+    """Change one search parameter or one weight."""
+    if name in PARAMETERS:
+        weights.search[name] = value
+    else:
+        weights.values[weight_slots()[name]] = value
+
+
+class Settings:
+    def __init__(self) -> None:
+        self._values = {option: option.default for option in options.OPTIONS}
+        self.weights = load_checked_weights(self.text(options.EVAL_FILE))
+        self.table = allocate_table(self.number(options.HASH))
+        self.book: Book | None = None
+        self.tablebases: Tablebases | None = None
+
+    def flag(self, option: Option) -> bool:
+        return bool(self._values[option])
+
+    def number(self, option: Option) -> int:
+        return int(self._values[option])
+
+    def text(self, option: Option) -> str:
+        return str(self._values[option])
+
+    def change(self, option: Option, value: Value) -> list[str]:
+        """Returns any warnings. If it raises, nothing has changed."""
+        if option not in self._values:
+            set_tunable(self.weights, option.name, int(value))
+            return []
+        if option == options.HASH and value != self._values[option]:
+            self.table = allocate_table(int(value))
+        elif option == options.EVAL_FILE:
+            self.weights = load_checked_weights(str(value or option.default))
+        elif option == options.BOOK_FILE:
+            self.book = Book(str(value)) if value else None
+        elif option == options.SYZYGY_PATH:
+            if self.tablebases:
+                self.tablebases.close()
+            self.tablebases = Tablebases(str(value)) if value else None
+        self._values[option] = value
+        return self.tablebases.warnings if option == options.SYZYGY_PATH and self.tablebases else []

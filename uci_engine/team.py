@@ -1,0 +1,157 @@
+"""Lazy SMP: searchers on real threads that share a hash table, and what they do for one move."""
+
+import math
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+import chess
+from chess.engine import Limit
+
+from chess_core.bridge import decode_move, encode_move, recent_history
+from uci_engine.clock import FIRST_STEADY_DEPTH, Pace
+from uci_engine.results import CurrentMove, Line, Result, to_pov_score
+from uci_engine.running import Control
+from uci_engine.search import entries
+from uci_engine.search.scores import MATE, SLOWEST_MATE
+from uci_engine.search.state import ROOT
+from uci_engine.searcher import MAX_DEPTH, NO_NODE_LIMIT, Searcher, Variation
+from uci_engine.tablebases import Verdict
+from uci_engine.wdl import predict_wdl
+
+DETAIL_AFTER = 1.0  # Seconds before bounds and the current move are worth reporting.
+MATE_CONFIRMATION_PLIES = 10
+
+
+@dataclass(frozen=True)
+class Job:
+    board: chess.Board
+    limit: Limit
+    moves: list[chess.Move] | None  # None for all legal moves.
+    line_count: int
+    params: Mapping[str, int]
+    verdict: Verdict | None = None
+
+
+class TeamSearch:
+    def __init__(self, searchers: list[Searcher], job: Job, control: Control) -> None:
+        self._searchers, self._main, self._job, self._control = searchers, searchers[0], job, control
+        history = recent_history(job.board)
+        nodes = NO_NODE_LIMIT if job.limit.nodes is None else min(job.limit.nodes // len(searchers), NO_NODE_LIMIT)
+        for searcher in searchers:
+            self._moves = searcher.set_history(*history)
+            searcher.begin(max(nodes, 0))
+        if job.moves is not None:
+            self._moves = [encode_move(job.board, move) for move in job.moves]
+        self._max_depth = MAX_DEPTH if job.limit.depth is None else max(job.limit.depth, 1)
+
+    def run(self) -> Result:
+        control, helpers = self._control, self._searchers[1:]
+        control.on_stop, control.on_tick = self._stop_all, self._report_current_move
+        if control.stopped:
+            self._stop_all()
+        with ThreadPoolExecutor(len(self._searchers)) as pool:
+            for helper in helpers:
+                pool.submit(self._help, helper)
+            try:
+                self._lead()
+            finally:
+                self._stop_all()
+        lines = self._report(self._best_searcher().lines)
+        return Result(lines[0].pv[0], lines)
+
+    def _stop_all(self) -> None:
+        for searcher in self._searchers:
+            searcher.stop()
+
+    def _help(self, helper: Searcher) -> None:
+        for _ in helper.deepen(self._moves, self._max_depth) if not self._control.stopped else ():
+            pass
+
+    def _lead(self) -> None:
+        main, job, control = self._main, self._job, self._control
+        pace, mate_hunt = Pace(job.params), MateHunt(main, self._moves, job.limit.mate)
+        for depth in main.deepen(self._moves, self._max_depth, job.line_count, self._report_bound):
+            best = main.lines[0]
+            factor = pace.factor(depth, best.moves[0], best.score, main.node_share(best.moves[0]))
+            if control.has_thought_enough(0 if self._is_settled(best) else factor) or mate_hunt.is_over():
+                return
+            if depth < self._max_depth:  # The last is reported as the result.
+                self._report(main.lines)
+
+    def _is_settled(self, best: Variation) -> bool:
+        """Whether more time on the clock could change nothing."""
+        if len(self._moves) == 1:
+            return best.depth >= FIRST_STEADY_DEPTH
+        return best.score >= SLOWEST_MATE and best.depth >= MATE - best.score + MATE_CONFIRMATION_PLIES
+
+    def _best_searcher(self) -> Searcher:
+        """A helper overrules the main thread if it has seen at least as deep and found better."""
+        best = self._main
+        if self._job.line_count == 1 and self._job.limit.depth is None:
+            for helper in filter(lambda searcher: searcher.lines, self._searchers[1:]):
+                theirs, ours = helper.lines[0], best.lines[0]
+                if theirs.score > ours.score and (theirs.depth >= ours.depth or theirs.score >= SLOWEST_MATE):
+                    best = helper
+        return best
+
+    def _report(self, variations: list[Variation]) -> list[Line]:
+        board, verdict = self._job.board, self._job.verdict
+        nodes, hashfull = sum(searcher.nodes for searcher in self._searchers), entries.hash_full(self._main.worker)
+        lines = []
+        for rank, variation in enumerate(variations, 1):
+            known = verdict is not None and abs(variation.score) < SLOWEST_MATE
+            score = verdict.score if verdict and known else variation.score
+            line = Line(
+                pv=[decode_move(move, board.chess960) for move in variation.moves],
+                score=to_pov_score(score, board.turn),
+                depth=variation.depth,
+                seldepth=variation.seldepth,
+                nodes=nodes,
+                time=self._control.elapsed(),
+                rank=rank,
+                bound="exact" if known else variation.bound,
+                hashfull=hashfull,
+                tbhits=verdict.probes if verdict else 0,
+                wdl=predict_wdl(score, board, certain=known),
+            )
+            self._control.report(line)
+            lines.append(line)
+        return lines
+
+    def _report_bound(self, variation: Variation) -> None:
+        if self._job.line_count == 1 and self._control.elapsed() > DETAIL_AFTER:
+            self._report([variation])
+
+    def _report_current_move(self) -> None:
+        worker, board = self._main.worker, self._job.board
+        code, number = worker.stack[ROOT].move, int(worker.root_move_number)
+        if number and self._control.elapsed() > DETAIL_AFTER:
+            self._control.report(CurrentMove(decode_move(code, board.chess960), number, int(worker.root_depth)))
+
+
+class MateHunt:
+    """`go mate`. The selective search finds long mates but can miss short ones, so between its
+    iterations an exhaustive one gets about as many nodes, and in the end proves that there is none."""
+
+    def __init__(self, searcher: Searcher, moves: list[int], mate_moves: int | None) -> None:
+        self._searcher, self._moves = searcher, moves
+        self._target = None if mate_moves is None else min(max(mate_moves, 1), MAX_DEPTH // 2)
+        self._ruled_out = 0
+        self._nodes_spent = 0
+        self._next_cost: float = 0
+
+    def is_over(self) -> bool:
+        if self._target is None:
+            return False
+        searcher = self._searcher
+        if searcher.lines[0].score > MATE - 2 * self._target:
+            return True
+        while self._ruled_out < self._target and 2 * self._nodes_spent + self._next_cost <= searcher.nodes:
+            before = searcher.nodes
+            if searcher.prove_mate(self._moves, self._ruled_out + 1) is not False:
+                return True
+            self._ruled_out += 1
+            self._nodes_spent += searcher.nodes - before
+            self._next_cost = (searcher.nodes - before) * math.sqrt(len(self._moves))
+        return self._ruled_out == self._target

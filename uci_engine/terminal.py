@@ -1,0 +1,80 @@
+"""What the two commands share in the terminal: progress display and error reporting."""
+
+import sys
+import time
+from datetime import timedelta
+from typing import NoReturn, Self
+
+import typer
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TextColumn
+
+from chess_core.errors import InputError
+
+INTERRUPTED = 130
+PLAIN_LINE_SECONDS = 5.0
+
+
+def make_app(description: str) -> typer.Typer:
+    return typer.Typer(help=description, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+
+def run_command(app: typer.Typer, name: str) -> NoReturn:
+    """Run a command line. Bad input ends in one line that names the cause, never in a traceback."""
+    for stream in (sys.stdout, sys.stderr):
+        getattr(stream, "reconfigure", dict)(errors="replace")
+    try:
+        app(prog_name=name)
+    except InputError as error:
+        sys.exit(f"{name}: {error}")
+    except OSError as error:
+        sys.exit(f"{name}: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}")
+    sys.exit(0)
+
+
+def warn(text: str) -> None:
+    print(f"warning: {text}", file=sys.stderr, flush=True)
+
+
+class ProgressBar:
+    """A live bar with the time left on a terminal, and a plain line now and then elsewhere."""
+
+    def __init__(self, title: str, total: float | None, done: float = 0) -> None:
+        self._title, self._total, self._done_at_start = title, total, done
+        self._started = time.monotonic()
+        self._last_line = self._started
+        self._unprinted = ""
+        console = Console(stderr=True)
+        columns = (TextColumn(title, markup=False), BarColumn(bar_width=24), TextColumn("{task.description}", markup=False))
+        self._bar = Progress(*columns, console=console, refresh_per_second=2) if console.is_terminal else None
+        self._task = self._bar.add_task("", total=total, completed=int(done)) if self._bar else None
+
+    def __enter__(self) -> Self:
+        if self._bar:
+            self._bar.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._bar:
+            self._bar.stop()
+        self._print()
+
+    def update(self, done: float, status: str = "") -> None:
+        now = time.monotonic()
+        parts = [f"{done:,.0f}" + (f"/{self._total:,.0f}" if self._total else ""), status]
+        if self._total and self._done_at_start < done < self._total:
+            left = (now - self._started) / (done - self._done_at_start) * (self._total - done)
+            parts.append(f"{timedelta(seconds=round(left))} left")
+        text = "  ".join(filter(None, parts))
+        if self._bar and self._task is not None:
+            self._bar.update(self._task, completed=done, description=text)
+            return
+        self._unprinted = text
+        if now - self._last_line >= PLAIN_LINE_SECONDS:
+            self._last_line = now
+            self._print()
+
+    def _print(self) -> None:
+        if self._unprinted:
+            print(f"{self._title}: {self._unprinted}", file=sys.stderr, flush=True)
+        self._unprinted = ""

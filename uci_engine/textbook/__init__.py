@@ -1,0 +1,1 @@
+"""The classic game searches in plain Python, to be read beside a textbook."""

@@ -1,0 +1,86 @@
+"""The textbook searches as chess players: under a clock, and while the engine is still compiling."""
+
+import itertools
+import math
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+
+import chess
+
+from uci_engine.results import Line, Result, to_pov_score
+from uci_engine.running import Control
+from uci_engine.search.scores import MATE, SLOWEST_MATE
+from uci_engine.searcher import MAX_DEPTH
+from uci_engine.team import Job
+from uci_engine.textbook.alphabeta import AlphaBeta
+from uci_engine.textbook.expectimax import expectimax
+from uci_engine.textbook.games import CENTIPAWNS_PER_LOGIT, Chess
+from uci_engine.textbook.mcts import MonteCarlo
+from uci_engine.textbook.minimax import minimax
+from uci_engine.textbook.node import Node, OutOfBudgetError, Tree
+from uci_engine.wdl import predict_wdl
+
+ChessTree = Tree[chess.Board, chess.Move]
+ChessNode = Node[chess.Board, chess.Move]
+
+ROLLOUT_PLIES = 2
+ROLLOUTS_PER_DEPTH = 200  # Monte Carlo search has no depth, so `go depth` counts in these.
+MOST_KEPT_NODES = 50_000  # Bounds the memory of the Monte Carlo tree and the alpha-beta tables.
+SUREST = 1e-6
+
+
+def _deepen(algorithm: str, game: Chess, tree: ChessTree, depth: int) -> Iterator[tuple[ChessNode, float]]:
+    """Each finished iteration's root, with its value in centipawns."""
+    if algorithm == "mcts":
+        root, search = tree.root(), MonteCarlo(game, seed=0, rollout_depth=ROLLOUT_PLIES)
+        while root.visits < min(depth * ROLLOUTS_PER_DEPTH, MOST_KEPT_NODES):
+            with suppress(OutOfBudgetError):
+                for _ in range(ROLLOUTS_PER_DEPTH):
+                    search.iterate(root)
+            if root.best is None or not isinstance(root.best.value, float):
+                return
+            chance = min(max(root.best.value, SUREST), 1 - SUREST)
+            yield root, CENTIPAWNS_PER_LOGIT * math.log(chance / (1 - chance))
+            if tree.must_stop(tree.visited):
+                return
+        return
+    alphabeta = AlphaBeta(game, ordering=True, deepening=True, table=True, quiescence=True)
+    for limit in range(1, depth + 1):
+        root = tree.root()
+        alphabeta.known_bounds.clear()
+        if len(alphabeta.best_actions) > MOST_KEPT_NODES:
+            alphabeta.best_actions.clear()
+        if algorithm == "alphabeta":
+            yield root, alphabeta.search(root, limit)
+        elif algorithm == "minimax":
+            yield root, minimax(game, root, limit)
+        else:
+            yield root, expectimax(game, root, limit, random_opponent=True)
+
+
+def think(algorithm: str, job: Job, evaluation: Callable[[chess.Board], int], control: Control) -> Result:
+    board, limit = job.board, job.limit
+    game = Chess(board, evaluation, job.moves)
+    node_limit = math.inf if limit.nodes is None else limit.nodes
+    tree = Tree(game, algorithm == "mcts", lambda visited: control.stopped or visited >= node_limit)
+    depths = (MAX_DEPTH, limit.depth, None if limit.mate is None else 2 * limit.mate - 1)
+    max_depth = max(min(depth for depth in depths if depth is not None), 1)
+
+    def line(pv: list[chess.Move], value: float, depth: int) -> Line:
+        # An average over a random opponent's moves is no forced mate, however high it is.
+        forced = algorithm != "expectimax" or value == MATE - 1
+        score = round(value if forced else max(min(value, SLOWEST_MATE - 1), 1 - SLOWEST_MATE))
+        pov_score, wdl = to_pov_score(score, board.turn), predict_wdl(score, board)
+        return Line(pv, pov_score, depth, max(depth, len(pv)), tree.visited, control.elapsed(), wdl=wdl)
+
+    first = max(game.actions(game.initial), key=lambda move: game.promise(board, move))
+    best = line([first], evaluation(board), 0)
+    with suppress(OutOfBudgetError):
+        for depth, (root, value) in zip(itertools.count(1), _deepen(algorithm, game, tree, max_depth)):
+            best = line([node.action for node in root.best_line() if node.action], value, depth)
+            control.report(best)
+            if control.has_thought_enough() or best.score.is_mate():
+                break
+    if best.depth == 0:
+        control.report(best)
+    return Result(best.pv[0], [best])

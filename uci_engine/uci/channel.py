@@ -1,0 +1,61 @@
+"""Standard input and output as lines, with the debug log."""
+
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import BinaryIO, TextIO
+
+from chess_core.errors import InputError, quoted
+from chess_core.files import LATIN1_FALLBACK
+
+MAX_LINE_BYTES = 1 << 20
+
+
+class Channel:
+    def __init__(self, source: BinaryIO, sink: BinaryIO) -> None:
+        self._source, self._sink = source, sink
+        self._lock = threading.Lock()
+        self._log: TextIO | None = None
+
+    def lines(self) -> Iterator[str | None]:
+        """Each line of input, or None for one that is too long."""
+        while raw := self._source.readline(MAX_LINE_BYTES + 1):
+            if len(raw) > MAX_LINE_BYTES:
+                while raw and not raw.endswith(b"\n"):
+                    raw = self._source.readline(MAX_LINE_BYTES)
+                yield None
+                continue
+            line = raw.decode("utf-8", LATIN1_FALLBACK).replace("\ufeff", "").replace("\0", "").strip()
+            with self._lock:
+                self._record(">>", line)
+            yield line
+
+    def send(self, *lines: str) -> None:
+        with self._lock:
+            for line in lines:
+                self._record("<<", line)
+            try:
+                self._sink.write("".join(f"{line}\n" for line in lines).encode(errors="replace"))
+                self._sink.flush()
+            except OSError:  # Nobody is listening any more.
+                os._exit(0)
+
+    def tell(self, text: object) -> None:
+        self.send(f"info string {' '.join(str(text).split())}")
+
+    def log_to(self, path: str) -> None:
+        try:
+            log = Path(path).expanduser().open("a", encoding="utf-8", buffering=1) if path else None  # noqa: SIM115
+        except (OSError, ValueError, RuntimeError) as error:
+            raise InputError(f"cannot log to {quoted(path, 300)}: {getattr(error, 'strerror', error)}") from None
+        with self._lock, suppress(OSError):
+            old, self._log = self._log, log
+            if old:
+                old.close()
+
+    def _record(self, direction: str, line: str) -> None:
+        if self._log:
+            with suppress(OSError):  # A full disk must not cost the game.
+                self._log.write(f"{direction} {line}\n")

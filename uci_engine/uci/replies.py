@@ -1,0 +1,50 @@
+"""From typed results to UCI lines."""
+
+import chess
+import chess.polyglot
+
+from uci_engine.results import CurrentMove, Evaluation, Line, Result, Share
+
+SHORTEST_TIME = 1e-3
+
+
+def info_line(line: Line, show_wdl: bool) -> str:
+    score = line.score.relative
+    words = [f"info depth {line.depth} seldepth {line.seldepth} multipv {line.rank}"]
+    words.append(f"score mate {score.mate()}" if score.is_mate() else f"score cp {score.score()}")
+    if line.bound != "exact":
+        words.append(f"{line.bound}bound")
+    if show_wdl and line.wdl:
+        words.append(f"wdl {line.wdl.wins} {line.wdl.draws} {line.wdl.losses}")
+    words.append(f"nodes {line.nodes} nps {round(line.nodes / max(line.time, SHORTEST_TIME))}")
+    words.append(f"hashfull {line.hashfull} tbhits {line.tbhits} time {round(line.time * 1000)}")
+    if line.pv:
+        words += ["pv", *(move.uci() for move in line.pv)]
+    return " ".join(words)
+
+
+def current_move_line(current: CurrentMove) -> str:
+    return f"info depth {current.depth} currmove {current.move} currmovenumber {current.number}"
+
+
+def bestmove_line(result: Result) -> str:
+    return f"bestmove {result.move or chess.Move.null()}" + (f" ponder {result.ponder}" if result.ponder else "")
+
+
+def board_lines(board: chess.Board) -> list[str]:
+    rows = [f"{rank}  {row}" for rank, row in zip(chess.RANK_NAMES[::-1], str(board).splitlines(), strict=True)]
+    return [
+        *rows,
+        f"   {' '.join(chess.FILE_NAMES)}",
+        f"Fen: {board.fen(shredder=board.chess960)}",
+        f"Key: {chess.polyglot.zobrist_hash(board):016X}",
+        f"Checkers: {' '.join(map(chess.square_name, board.checkers()))}".rstrip(),
+    ]
+
+
+def evaluation_lines(evaluation: Evaluation) -> list[str]:
+    total = Share(*map(sum, zip(*evaluation.themes.values(), strict=True)))
+    rows = [f"{'theme':16}{'White':>8}{'Black':>8}{'net':>8}"]
+    for name, share in (*evaluation.themes.items(), ("total", total)):
+        rows.append(f"{name:16}{share.white / 100:z8.2f}{share.black / 100:z8.2f}{share.net / 100:+z8.2f}")
+    return [*rows, f"Final evaluation: {evaluation.total / 100:+.2f} (white side)"]

@@ -1,0 +1,47 @@
+"""Win, draw and loss chances from a score. `plywood-lab wdl` fits the model to Plywood's own games."""
+
+import math
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import chess
+from chess.engine import Wdl
+
+from chess_core.constants import PIECE_POINTS
+
+FORMAT_VERSION = 1
+MODEL_FILE = Path(__file__).with_name("wdl.toml")
+PER_MILLE = 1000
+FULL_MATERIAL = 78
+
+
+class Model(NamedTuple):
+    """P(win) = sigmoid((score - edge) / spread), in centipawns. Both run linearly with the material."""
+
+    edge_empty: float
+    edge_full: float
+    spread_empty: float
+    spread_full: float
+
+
+@cache
+def shipped_model() -> Model:
+    return Model(**tomllib.loads(MODEL_FILE.read_text(encoding="utf-8"))["model"])
+
+
+def material_share(board: chess.Board) -> float:
+    kinds = (board.pawns, board.knights, board.bishops, board.rooks, board.queens)
+    points = sum(men.bit_count() * value for men, value in zip(kinds, PIECE_POINTS, strict=False))
+    return min(points / FULL_MATERIAL, 1.0)
+
+
+def predict_wdl(score: int, board: chess.Board, certain: bool = False) -> Wdl:
+    if certain and score == 0:
+        return Wdl(0, PER_MILLE, 0)
+    model, share = shipped_model(), material_share(board)
+    edge = model.edge_empty + (model.edge_full - model.edge_empty) * share
+    spread = model.spread_empty + (model.spread_full - model.spread_empty) * share
+    wins, losses = (round(PER_MILLE * (1 + math.tanh((lead - edge) / spread / 2)) / 2) for lead in (score, -score))
+    return Wdl(wins, PER_MILLE - wins - losses, losses)
