@@ -15,7 +15,7 @@ from chess_core.bitboards import (
     without_lowest,
 )
 from chess_core.constants import KNIGHT, NO_SQUARE, PAWN
-from chess_core.jit import inline, kernel, lowest_bit
+from chess_core.jit import disjoint, inline, kernel, lowest_bit
 from chess_core.legality import can_castle, can_take_en_passant, check_answers, is_safe_for_king
 from chess_core.moves import CASTLING, DOUBLE_PUSH, EN_PASSANT, NORMAL, TO_KNIGHT, TO_QUEEN, MoveList, encode
 from chess_core.position import (
@@ -144,10 +144,10 @@ def add_king_moves(pos: Position, out: MoveList, count: int, wanted: int, stages
     return count
 
 
-@kernel
+@disjoint
 def generate(pos: Position, out: MoveList, stages: int) -> None:
     """Append the legal moves of the given stages to the list."""
-    us, count = pos.side, out.size
+    us, count = pos.side, out.length
     king, pinned, pawns = king_square(pos, us), pinned_men(pos, us), pieces(pos, us, PAWN)
     wanted = (pos.by_side[us ^ 1] if stages & NOISY else 0) | (~occupied(pos) if stages & QUIET else 0)
     allowed = check_answers(pos, king)
@@ -157,12 +157,12 @@ def generate(pos: Position, out: MoveList, stages: int) -> None:
             count = add_rare_pawn_captures(pos, out, count, pawns & pinned, allowed)
     count = add_pawn_pushes(pos, out, count, pawns & (~pinned | file_mask(king)), allowed, stages)
     count = add_officer_moves(pos, out, count, pinned, wanted & allowed)
-    out.size = add_king_moves(pos, out, count, wanted, stages)
+    out.length = add_king_moves(pos, out, count, wanted, stages)
 
 
 @inline
 def legal_moves(pos: Position, out: MoveList) -> int:
     """Fill the list with all legal moves, and return their number."""
-    out.size = 0
+    out.length = 0
     generate(pos, out, ALL_MOVES)
-    return out.size
+    return out.length

@@ -15,7 +15,7 @@ NORMAL, DOUBLE_PUSH, CASTLING, EN_PASSANT, TO_KNIGHT, TO_BISHOP, TO_ROOK, TO_QUE
 
 
 class MoveList(Record):
-    size: int
+    length: int
     moves: Annotated[Table[Int16], MAX_MOVES]
 
 

@@ -72,6 +72,8 @@ def _layout(annotation: Any) -> "np.dtype[Any]":
         return np.dtype(str(details[0]))
     if issubclass(annotation, Record):
         hints = get_type_hints(annotation, include_extras=True)
+        if hidden := [name for name in hints if hasattr(np.record, name)]:
+            raise TypeError(f"{annotation.__name__}: NumPy's own attributes would hide the fields {hidden}")
         return np.dtype([(name, _layout(hint)) for name, hint in hints.items()], align=True)
     return np.dtype({int: "int64", float: "float64", bool: "bool"}[annotation])
 

@@ -1,7 +1,7 @@
 """The evaluation: a tapered sum of weight times feature."""
 
 from chess_core.constants import BLACK, KING, SIDES, WHITE
-from chess_core.jit import inline, kernel
+from chess_core.jit import disjoint, inline, kernel
 from chess_core.position import Position, king_square
 from chess_core.zobrist import piece_key
 from eval.attack_maps import AttackMaps, start_maps
@@ -46,7 +46,7 @@ def with_attacks_known(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> 
     threats(sink, pos, maps, us)
 
 
-@kernel
+@disjoint
 def collect_features(sink: Sink, pos: Position, maps: AttackMaps) -> None:
     """Pour the position's features into an empty sink. Each side gets its own copy of the code."""
     for side in range(SIDES):

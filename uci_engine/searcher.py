@@ -84,7 +84,7 @@ class Searcher:
     def set_history(self, start: chess.Board, moves: Sequence[int]) -> list[int]:
         fill_position(self._root.pos, start)
         entries.set_root(self.worker, np.array(moves, np.int16))
-        self._legal = view(self._root_moves.moves)[: self._root_moves.size].tolist()
+        self._legal = view(self._root_moves.moves)[: self._root_moves.length].tolist()
         return self._legal
 
     def begin(self, node_limit: int = NO_NODE_LIMIT) -> None:
@@ -164,7 +164,7 @@ class Searcher:
 
     def _allow(self, moves: Sequence[int]) -> None:
         view(self._root_moves.moves)[: len(moves)] = moves
-        self._root_moves.size = len(moves)
+        self._root_moves.length = len(moves)
         self.worker.all_root_moves = len(moves) == len(self._legal)
 
     def _search(self, alpha: int, beta: int, depth: int, first_move: int) -> int:

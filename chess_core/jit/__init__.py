@@ -1,6 +1,6 @@
 """All of Numba's tricks. Code outside this package uses only the names below."""
 
-from chess_core.jit.decorators import Entry, by_record, entry, inline, kernel
+from chess_core.jit.decorators import Entry, by_record, disjoint, entry, inline, kernel
 from chess_core.jit.intrinsics import (
     atomic_load,
     highest_bit,
@@ -16,6 +16,7 @@ __all__ = [
     "Entry",
     "atomic_load",
     "by_record",
+    "disjoint",
     "entry",
     "highest_bit",
     "inline",

@@ -15,7 +15,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 from numba.extending import overload
 
-from chess_core.jit.pipeline import Pipeline
+from chess_core.jit.pipeline import DisjointPipeline, Pipeline
 from chess_core.records import Table, dtype_of
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -54,6 +54,11 @@ def kernel(function: F) -> F:
 def inline(function: F) -> F:
     """A kernel that is always inlined, so that constant arguments such as the side fold away."""
     return cast(F, Kernel(function, targetoptions=INLINE_OPTIONS, pipeline_class=Pipeline))
+
+
+def disjoint(function: F) -> F:
+    """A kernel whose record arguments never overlap, so a write to one forces no reload from another."""
+    return cast(F, Kernel(function, targetoptions=KERNEL_OPTIONS, pipeline_class=DisjointPipeline))
 
 
 def _numba_type(annotation: Any) -> Any:

@@ -105,6 +105,12 @@ class Pipeline(compiler.CompilerBase):
         return [manager]
 
 
+class DisjointPipeline(Pipeline):
+    def define_pipelines(self) -> list[Any]:
+        self.state.flags.noalias = True
+        return super().define_pipelines()
+
+
 class BlockType(types.Dummy):
     """A `Block` lives wholly in its type, so indexing it compiles to constant arithmetic."""
 

@@ -71,7 +71,7 @@ def extend_pv(node: Node, child: Node, move: int) -> None:
 @inline
 def is_root_move(worker: Worker, move: int) -> bool:
     found = False
-    for index in range(worker.root_moves.size):
+    for index in range(worker.root_moves.length):
         found |= worker.root_moves.moves[index] == move
     return found
 

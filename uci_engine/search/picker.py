@@ -35,7 +35,7 @@ def start_picking(node: Node, with_quiets: bool) -> None:
     picker.stage = HASH_MOVE if with_quiets else ONLY_HASH_MOVE
     picker.skip_quiets = False
     picker.first = node.hash_move
-    picker.list.size = picker.next = picker.bad_count = picker.bad_next = 0
+    picker.list.length = picker.next = picker.bad_count = picker.bad_next = 0
 
 
 @kernel
@@ -43,9 +43,9 @@ def add_noisy_moves(worker: Worker, node: Node) -> None:
     """Ranked by the victim, then by how such captures have fared."""
     picker = node.picker
     generate(node.pos, picker.list, NOISY)
-    if picker.list.size and picker.stage == ONLY_GENERATE:
+    if picker.list.length and picker.stage == ONLY_GENERATE:
         map_threats(node)
-    for index in range(picker.list.size):
+    for index in range(picker.list.length):
         move = picker.list.moves[index]
         gain = immediate_gain(node.pos, move)
         picker.ranks[index] = gain * worker.params.victim_order + capture_history(worker, node, move)
@@ -61,7 +61,7 @@ def add_quiet_moves(worker: Worker, node: Node) -> None:
     checks = (0, knight_attacks(king), diagonals, straights, diagonals | straights, 0)
     for kind in range(KINDS):
         worker.safe_checks[kind] = checks[kind] & ~node.threatened
-    for index in range(picker.next, picker.list.size):
+    for index in range(picker.next, picker.list.length):
         move = picker.list.moves[index]
         origin, target = origin_of(move), target_of(move)
         kind = pos.kind_on[origin]
@@ -75,7 +75,7 @@ def take_best(picker: Picker) -> int:
     """One step of a selection sort: most nodes never need the rest in order."""
     first = picker.next
     best = picker.ranks[first] * MAX_MOVES + first
-    for index in range(first + 1, picker.list.size):
+    for index in range(first + 1, picker.list.length):
         best = max(best, picker.ranks[index] * MAX_MOVES + index)
     best &= MAX_MOVES - 1
     move = picker.list.moves[best]
@@ -88,7 +88,7 @@ def take_best(picker: Picker) -> int:
 def next_good_noisy(worker: Worker, node: Node) -> int:
     """Losing captures are set aside at the front of the list, which has been used up."""
     picker = node.picker
-    while picker.next < picker.list.size:
+    while picker.next < picker.list.length:
         move = take_best(picker)
         if move != picker.first:
             allowance = capture_history(worker, node, move) // worker.params.capture_history_per_centipawn
@@ -101,7 +101,7 @@ def next_good_noisy(worker: Worker, node: Node) -> int:
 
 @inline
 def next_unplayed(picker: Picker, killer: int) -> int:
-    while picker.next < picker.list.size:
+    while picker.next < picker.list.length:
         move = take_best(picker)
         if move != picker.first and move != killer:
             return move

@@ -13,7 +13,7 @@ from uci_engine.search.scores import MAX_PLY, NO_SCORE, is_loss, is_win
 from uci_engine.search.state import Node, Worker
 
 NO_BOUND, UPPER, LOWER, EXACT = range(4)
-# The flags of an entry: bound, PV mark, generation.
+# The marks of an entry: bound, PV mark, generation.
 PV_FLAG, GENERATION_SHIFT, GENERATIONS = 4, 3, 32
 
 ENTRIES = 5
@@ -30,7 +30,7 @@ class Entry(Record):
     score: Int16
     evaluation: Int16
     depth: Int8
-    flags: Int8
+    marks: Int8
 
 
 class Cluster(Record):
@@ -59,7 +59,7 @@ def check_of(key: int) -> int:
 
 @inline
 def age_of(worker: Worker, entry: Entry) -> int:
-    return (worker.generation - (entry.flags >> GENERATION_SHIFT)) & (GENERATIONS - 1)
+    return (worker.generation - (entry.marks >> GENERATION_SHIFT)) & (GENERATIONS - 1)
 
 
 @inline
@@ -79,8 +79,8 @@ def probe(worker: Worker, node: Node) -> None:
         if entry.check == check:
             node.hash_move, node.hash_score = entry.move, shift_mate(entry.score, -node.ply)
             node.hash_depth, node.raw_evaluation = entry.depth, entry.evaluation
-            node.hash_bound = NO_BOUND if node.hash_score == NO_SCORE else entry.flags & EXACT
-            node.was_pv = node.is_pv or entry.flags & PV_FLAG != 0
+            node.hash_bound = NO_BOUND if node.hash_score == NO_SCORE else entry.marks & EXACT
+            node.was_pv = node.is_pv or entry.marks & PV_FLAG != 0
             return
     node.hash_move, node.hash_depth, node.hash_bound = NO_MOVE, NO_DEPTH, NO_BOUND
     node.hash_score = node.raw_evaluation = NO_SCORE
@@ -113,7 +113,7 @@ def store(worker: Worker, node: Node, move: int, score: int, depth: int, bound: 
         return
     entry.check, entry.score, entry.evaluation = check, shift_mate(score, node.ply), node.raw_evaluation
     entry.depth = min(depth, MAX_PLY - 1)
-    entry.flags = bound | PV_FLAG * node.was_pv | worker.generation << GENERATION_SHIFT
+    entry.marks = bound | PV_FLAG * node.was_pv | worker.generation << GENERATION_SHIFT
 
 
 @inline

@@ -68,6 +68,7 @@ def _open_session(channel: Channel, started: float) -> "Session":
 def run(tuning: bool) -> NoReturn:
     started = time.monotonic()
     gc.disable()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's idle threads would spin at start-up.
     sys.setswitchinterval(SWITCH_SECONDS)
     channel = Channel(sys.stdin.buffer, sys.stdout.buffer)
     sys.stdout = sys.stderr  # Nothing but UCI may reach the GUI.
