@@ -6,7 +6,8 @@ import chess
 import numpy as np
 from numpy.typing import NDArray
 
-from chess_core.bitboards import beside, forward, signed
+from chess_core.bitboards import beside, forward
+from chess_core.records import signed
 from chess_core.constants import BISHOP, KNIGHT, QUEEN, ROOK, SQUARES
 from chess_core.jit import inline, shift_right
 from chess_core.magics import BISHOP_MAGICS, ROOK_MAGICS

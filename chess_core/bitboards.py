@@ -4,11 +4,7 @@ import chess
 
 from chess_core.constants import WHITE
 from chess_core.jit import highest_bit, inline, lowest_bit, shift_right
-
-
-def signed(bits: int) -> int:
-    """An unsigned 64-bit value as the int64 with the same bits."""
-    return bits - (1 << 64) if bits >> 63 else bits
+from chess_core.records import signed
 
 
 ALL_SQUARES = -1

@@ -3,7 +3,7 @@
 import chess
 
 from chess_core import moves
-from chess_core.bitboards import signed
+from chess_core.records import signed
 from chess_core.constants import BLACK, FIFTY_MOVE_PLIES, NO_SQUARE, WHITE
 from chess_core.position import Position
 from chess_core.records import view

@@ -123,3 +123,8 @@ def constant(values: "Sequence[Any] | NDArray[Any]", dtype: str = "int64") -> Ta
     import numpy as np
 
     return cast(Table[int], np.array(values, dtype))
+
+
+def signed(bits: int) -> int:
+    """An unsigned 64-bit value as the int64 with the same bits."""
+    return bits - (1 << 64) if bits >> 63 else bits

@@ -2,7 +2,8 @@
 
 from chess.polyglot import POLYGLOT_RANDOM_ARRAY
 
-from chess_core.bitboards import file_of, signed, without_lowest
+from chess_core.bitboards import file_of, without_lowest
+from chess_core.records import signed
 from chess_core.constants import KINDS, SIDES, SQUARES, WHITE
 from chess_core.jit import inline, kernel, lowest_bit
 from chess_core.position import Position, king_square

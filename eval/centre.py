@@ -2,7 +2,8 @@
 
 import chess
 
-from chess_core.bitboards import CENTRE, FOURTH_RANK, SECOND_RANK, THIRD_RANK, ahead, rank_mask, signed
+from chess_core.bitboards import CENTRE, FOURTH_RANK, SECOND_RANK, THIRD_RANK, ahead, rank_mask
+from chess_core.records import signed
 from chess_core.constants import KING, PAWN
 from chess_core.jit import inline, popcount
 from chess_core.position import Position, pieces

@@ -3,7 +3,8 @@
 import chess
 
 from chess_core.attacks import king_attacks, line, piece_attacks
-from chess_core.bitboards import contains, forward, signed, without_lowest
+from chess_core.bitboards import contains, forward, without_lowest
+from chess_core.records import signed
 from chess_core.constants import BISHOP, KNIGHT, PAWN, QUEEN, ROOK, WHITE
 from chess_core.jit import inline, lowest_bit, popcount
 from chess_core.position import Position, king_square, occupied, pieces

@@ -11,6 +11,7 @@ from chess_core.bridge import fill_position, recent_history
 from chess_core.build import Build
 from chess_core.moves import NO_MOVE, ROUTES
 from chess_core.records import allocate, view
+from eval import EVALUATION_SOURCES
 from eval.sinks import ENDGAME_SHIFT
 from uci_engine.clock import PER_CENT
 from uci_engine.results import Bound
@@ -19,7 +20,7 @@ from uci_engine.search.scores import INFINITE, MATE, MAX_PLY, SLOWEST_MATE
 from uci_engine.search.state import ROOT, History, Worker
 from uci_engine.search.table import GENERATIONS
 
-ENGINE_BUILD = Build("uci_engine.search.entries", "chess_core/**/*.py", "eval/*.py", "uci_engine/search/*.py")
+ENGINE_BUILD = Build("uci_engine.search.entries", *EVALUATION_SOURCES, "uci_engine/search/*.py")
 
 MAX_DEPTH = MAX_PLY - 8
 MOST_FAIL_HIGH_PLIES = 3

@@ -10,8 +10,8 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn
 
 from chess_core.errors import InputError
+from uci_engine.version import __version__
 
-INTERRUPTED = 130
 PLAIN_LINE_SECONDS = 5.0
 
 
@@ -30,6 +30,12 @@ def run_command(app: typer.Typer, name: str) -> NoReturn:
     except OSError as error:
         sys.exit(f"{name}: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}")
     sys.exit(0)
+
+
+def print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"Plywood {__version__}")
+        raise typer.Exit
 
 
 def warn(text: str) -> None:

@@ -1,0 +1,1 @@
+"""From games to better numbers: matches, training data and tuners."""

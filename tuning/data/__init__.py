@@ -1,0 +1,1 @@
+"""Training data: making labelled positions, and reading them."""

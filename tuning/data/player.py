@@ -1,0 +1,62 @@
+"""The compiled search without the engine around it, for playing many quick games."""
+
+import chess
+
+from chess_core.bridge import decode_move
+from chess_core.draws import SHORTEST_CYCLE
+from chess_core.records import CACHE_LINE, allocate_array
+from eval.weight_file import Weights
+from uci_engine.search.table import Cluster
+from uci_engine.searcher import ENGINE_BUILD, Searcher, Variation, erase, pack_weights
+from uci_engine.settings import search_parameters
+
+TABLE_BYTES = 4 << 20
+HARD_NODE_FACTOR = 8
+
+
+class QuickGame:
+    """A game, and a searcher that follows it."""
+
+    def __init__(self, weights: Weights) -> None:
+        ENGINE_BUILD.load()
+        self._table = allocate_array(Cluster, TABLE_BYTES // CACHE_LINE)
+        self._searcher = Searcher()
+        self._searcher.use_table(self._table)
+        self._searcher.use_weights(pack_weights(weights.values))
+        self._searcher.use_parameters(search_parameters(weights))
+        self.restart()
+
+    def restart(self) -> None:
+        erase(self._table)
+        self._searcher.forget()
+        self.board = chess.Board()
+        self._mark_irreversible()
+
+    def _mark_irreversible(self) -> None:
+        self._start = self.board.copy(stack=False)
+        self._played: list[int] = []
+        self.legal_moves = self._searcher.set_history(self._start, self._played)
+
+    def push(self, move: int) -> None:
+        self.board.push(decode_move(move, chess960=False))
+        if self.board.halfmove_clock == 0:
+            self._mark_irreversible()
+        else:
+            self._played.append(move)
+            self.legal_moves = self._searcher.set_history(self._start, self._played)
+
+    def result(self) -> str | None:
+        board = self.board
+        if not self.legal_moves:
+            return board.result()
+        drawn = board.is_fifty_moves() or board.is_insufficient_material()
+        return "1/2-1/2" if drawn or (board.halfmove_clock >= 2 * SHORTEST_CYCLE and board.is_repetition()) else None
+
+    def think(self, nodes: int, line_count: int = 1) -> list[Variation]:
+        """Finish the iteration in which `nodes` is passed."""
+        searcher = self._searcher
+        searcher.begin(nodes * HARD_NODE_FACTOR)
+        for _ in searcher.deepen(self.legal_moves, line_count=line_count):
+            if searcher.nodes >= nodes:
+                break
+        return searcher.lines

@@ -1,0 +1,36 @@
+"""The labelled positions that Plywood writes: EPD with result, score and game."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import chess
+
+from chess_core.files import write_atomically
+
+FORMAT_VERSION = 1
+HEADER = "# plywood positions version "
+BATCH_PATTERN = "positions-*.epd"
+LARGEST_SCORE = 2000
+
+
+def batch_path(folder: Path, batch: int) -> Path:
+    return folder / BATCH_PATTERN.replace("*", f"{batch:06d}")
+
+
+def is_quiet(board: chess.Board, best: chess.Move) -> bool:
+    """Whether the static evaluation can be expected to judge the position."""
+    return bool(best) and not (best.promotion or board.is_capture(best) or board.is_check())
+
+
+def labelled(epd: str, result: str, score: int | None, game: int) -> str:
+    """`score` is in centipawns for the side to move."""
+    ce = "" if score is None else f" ce {score};"
+    return f'{epd} c9 "{result}";{ce} id "{game}";\n'
+
+
+def write_batch(folder: Path, batch: int, lines: Iterable[str]) -> None:
+    write_atomically(batch_path(folder, batch), f"{HEADER}{FORMAT_VERSION}\n{''.join(lines)}")
+
+
+def count_positions(path: Path) -> int:
+    return path.read_bytes().count(b"\n") - 1

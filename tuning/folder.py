@@ -1,0 +1,126 @@
+"""The output folder of a long run, which the same command can resume after any interruption."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, Self
+
+from filelock import FileLock, Timeout
+
+from chess_core.errors import InputError, quoted
+from chess_core.files import write_atomically
+
+FORMAT_VERSION = 1
+SETTINGS_FILE = "run.json"
+LOCK_FILE = ".lock"
+
+
+def fingerprint(content: Iterable[object]) -> str:
+    """Stands for a large input in a run's settings."""
+    digest = hashlib.sha256()
+    for part in content:
+        digest.update(part if isinstance(part, bytes) else f"{part}\n".encode())
+    return digest.hexdigest()[:16]
+
+
+def file_fingerprint(path: Path) -> str:
+    with path.open("rb") as file:
+        return fingerprint(iter(lambda: file.read(1 << 20), b""))
+
+
+def write_json(path: Path, content: dict[str, Any]) -> None:
+    text = json.dumps({"version": FORMAT_VERSION, **content}, indent=2, ensure_ascii=False, allow_nan=False)
+    write_atomically(path, text + "\n")
+
+
+def read_json(path: Path) -> dict[str, Any]:
+    try:
+        content = dict(json.loads(path.read_bytes()))
+    except (ValueError, TypeError):
+        raise InputError(f"{path} is damaged: it is not a JSON object") from None
+    if content.get("version") != FORMAT_VERSION:
+        raise InputError(f"{path} has version {content.get('version')}; this Plywood reads version {FORMAT_VERSION}")
+    return content
+
+
+def append_durably(path: Path, text: str) -> None:
+    try:
+        with path.open("ab") as file:
+            file.write(text.encode())
+            file.flush()
+            os.fsync(file.fileno())
+    except OSError as error:
+        raise OSError(error.errno, f"{error.strerror}; the same command resumes the run", str(path)) from error
+
+
+class RunFolder:
+    """Locks the folder, and ties it to one command with one set of settings."""
+
+    def __init__(self, path: Path, command: str, settings: dict[str, Any], outputs: Iterable[str]) -> None:
+        self.path = path
+        self._run = json.loads(json.dumps({"command": command, "settings": settings}))
+        self._outputs = outputs
+        self._lock = FileLock(path / LOCK_FILE)
+
+    def __enter__(self) -> Self:
+        if self.path.exists() and not self.path.is_dir():
+            raise InputError(f"{self.path} is a file; --out takes a folder")
+        self.path.mkdir(parents=True, exist_ok=True)
+        try:
+            self._lock.acquire(timeout=0)
+        except Timeout:
+            raise InputError(f"another run is using {self.path}") from None
+        try:
+            self._claim()
+        except BaseException:
+            self._lock.release()
+            raise
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._lock.release()
+
+    def __truediv__(self, name: str) -> Path:
+        return self.path / name
+
+    def _claim(self) -> None:
+        if not (self / SETTINGS_FILE).exists():
+            for path in (path for pattern in self._outputs for path in self.path.glob(pattern)):
+                raise InputError(f"{path} would be overwritten; choose another --out")
+            write_json(self / SETTINGS_FILE, self._run)
+            return
+        old = read_json(self / SETTINGS_FILE)
+        was = {"command": old.get("command"), **old.get("settings", {})}
+        for name, value in {"command": self._run["command"], **self._run["settings"]}.items():
+            if was.get(name) != value:
+                raise InputError(
+                    f"{self.path} holds a different run: its {name} is {quoted(was.get(name), 200)}, "
+                    f"not {quoted(value, 200)}. Repeat that command, or choose another --out"
+                )
+        for draft in self.path.glob(".*.tmp"):
+            draft.unlink()
+
+
+class Journal:
+    """Records appended as JSON lines. A line that a crash cut short never happened."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
+    def replay(self) -> Iterator[dict[str, Any]]:
+        if not self._path.exists():
+            return
+        with self._path.open("r+b") as file:
+            for number, line in enumerate(file, 1):
+                if not line.endswith(b"\n"):
+                    file.truncate(file.tell() - len(line))
+                    return
+                try:
+                    yield json.loads(line)
+                except ValueError:
+                    raise InputError(f"{self._path}:{number}: the record is damaged; remove that line to go on") from None
+
+    def append(self, record: dict[str, Any]) -> None:
+        append_durably(self._path, json.dumps(record) + "\n")

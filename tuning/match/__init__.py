@@ -1,0 +1,1 @@
+"""Engine against engine: the referee, tournaments and their statistics."""

@@ -1,0 +1,41 @@
+"""Ending a game early, once both players agree on its result."""
+
+from dataclasses import dataclass
+
+DRAW, WHITE_WINS, BLACK_WINS = "1/2-1/2", "1-0", "0-1"
+
+
+@dataclass(frozen=True)
+class DrawRule:
+    """From move `after_move`: both scores within `score` centipawns of zero for `moves` moves."""
+
+    after_move: int
+    moves: int
+    score: int
+
+
+@dataclass(frozen=True)
+class ResignRule:
+    """Both scores favour the same side by `score` centipawns or more for `moves` moves."""
+
+    moves: int
+    score: int
+
+
+class Adjudicator:
+    def __init__(self, draw: DrawRule | None, resign: ResignRule | None) -> None:
+        self._draw, self._resign = draw, resign
+        self._level_plies = self._white_plies = self._black_plies = 0
+
+    def note(self, score: int | None, move_number: int) -> str | None:
+        """Take one ply's score, from White's side. Returns the result if the game is decided."""
+        if self._resign:
+            self._white_plies = self._white_plies + 1 if score is not None and score >= self._resign.score else 0
+            self._black_plies = self._black_plies + 1 if score is not None and score <= -self._resign.score else 0
+            if max(self._white_plies, self._black_plies) >= 2 * self._resign.moves:
+                return WHITE_WINS if self._white_plies else BLACK_WINS
+        if self._draw:
+            self._level_plies = self._level_plies + 1 if score is not None and abs(score) <= self._draw.score else 0
+            if self._level_plies >= 2 * self._draw.moves and move_number >= self._draw.after_move:
+                return DRAW
+        return None

@@ -1,0 +1,81 @@
+"""The engine processes that one worker thread keeps from game to game."""
+
+import asyncio
+import threading
+from collections.abc import Callable, Coroutine
+from typing import Any, TypeVar
+
+from chess_core.errors import InputError, quoted
+from tuning.match.driver import EngineFaultError, Player
+from tuning.match.engines import EngineSpec
+
+T = TypeVar("T")
+
+IDLE_SECONDS = 3.0  # A cluster's worker outlives the match, so it lets idle engines go.
+ENGINES_KEPT = 4
+
+_local = threading.local()
+
+
+class Stable:
+    def __init__(self) -> None:
+        self._loop = asyncio.new_event_loop()
+        self._players: dict[object, Player] = {}
+        self._busy = threading.Lock()
+        self._reaper: threading.Timer | None = None
+
+    def run(self, work: Callable[["Stable"], Coroutine[Any, Any, T]]) -> T:
+        with self._busy:
+            if self._reaper:
+                self._reaper.cancel()
+            try:
+                return self._loop.run_until_complete(work(self))
+            finally:
+                self._reaper = threading.Timer(IDLE_SECONDS, self._reap)
+                self._reaper.daemon = True
+                self._reaper.start()
+
+    def _reap(self) -> None:
+        if self._busy.acquire(blocking=False):
+            try:
+                while self._players:
+                    self._loop.run_until_complete(self._players.popitem()[1].close())
+            finally:
+                self._busy.release()
+
+    async def ready(self, spec: EngineSpec, chess960: bool) -> Player:
+        """The engine, set for a new game. One that has died since its last game is started again."""
+        key = (spec.name, spec.command, spec.arguments, spec.folder, tuple(spec.options))
+        player = self._players.pop(key, None)
+        while True:
+            is_fresh = player is None
+            player = player or await Player.start(spec)
+            try:
+                await player.new_game(spec, chess960)
+            except BaseException as error:
+                await player.close()
+                if is_fresh or not isinstance(error, EngineFaultError):
+                    raise
+                player = None
+                continue
+            self._players[key] = player
+            if len(self._players) > ENGINES_KEPT:
+                await self._players.pop(next(iter(self._players))).close()
+            return player
+
+
+def with_stable(work: Callable[[Stable], Coroutine[Any, Any, T]]) -> T:
+    if not hasattr(_local, "stable"):
+        _local.stable = Stable()
+    stable: Stable = _local.stable
+    return stable.run(work)
+
+
+def check_engine(task: tuple[EngineSpec, bool]) -> tuple[EngineSpec, str]:
+    """Start an engine and set its options, to find faults before any game. Returns its own name too."""
+    spec, chess960 = task
+    try:
+        player = with_stable(lambda stable: stable.ready(spec, chess960))
+    except EngineFaultError as fault:
+        raise InputError(f"engine {quoted(spec.label)} {fault}") from None
+    return spec, " ".join(player.protocol.id.get("name", "").split()) or spec.label

@@ -1,0 +1,122 @@
+"""Elo, its error, and the sequential test, from game pairs.
+
+The two games of an opening are not independent, so the unit is the pair. `pairs[n]` counts the
+pairs in which the first engine made n half points: the pentanomial model.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import NormalDist
+
+import numpy as np
+
+from chess_core.errors import InputError, quoted
+
+PAIR_SCORES = (0, 0.25, 0.5, 0.75, 1)
+# Added to the counts for the variance, so that a run of equal results does not look certain.
+PRIOR_PAIRS = (0.25, 0, 0, 0, 0.25)
+Z_95 = NormalDist().inv_cdf(0.975)
+RATING_ITERATIONS = 2000
+
+
+def elo_of(score: float) -> float:
+    if not 0 < score < 1:
+        return math.copysign(math.inf, score - 0.5)
+    return 400 * math.log10(score / (1 - score))
+
+
+def score_of(elo: float) -> float:
+    return 1 / (1 + 10 ** (-elo / 400))
+
+
+def _mean(pairs: Sequence[float]) -> float:
+    return sum(count * score for count, score in zip(pairs, PAIR_SCORES, strict=True)) / sum(pairs)
+
+
+def _smoothed(pairs: Sequence[float]) -> tuple[float, float]:
+    """The mean and variance of one pair's score, with the prior."""
+    padded = [count + prior for count, prior in zip(pairs, PRIOR_PAIRS, strict=True)]
+    mean = _mean(padded)
+    return mean, sum(count * (score - mean) ** 2 for count, score in zip(padded, PAIR_SCORES, strict=True)) / sum(padded)
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """`low` and `high` bound the 95% interval. After a clean sweep, `elo` and one bound are infinite."""
+
+    elo: float
+    low: float
+    high: float
+    superiority: float  # The likelihood that the first engine is the stronger.
+
+    def __str__(self) -> str:
+        if math.isinf(self.elo):
+            bound = f"at least {self.low:+.0f}" if self.elo > 0 else f"at most {self.high:+.0f}"
+            return f"Elo {bound} (95%), LOS {self.superiority:.1%}"
+        return f"Elo {self.elo:+z.0f} (95%: {self.low:+z.0f} to {self.high:+z.0f}), LOS {self.superiority:.1%}"
+
+
+def estimate(pairs: Sequence[int]) -> Estimate | None:
+    if not sum(pairs):
+        return None
+    score, (smoothed, variance) = _mean(pairs), _smoothed(pairs)
+    squared_error = variance / sum(pairs)
+    # Wilson's interval, with as many coin tosses as would give this error. It stays between 0 and 1.
+    pull = Z_95**2 * squared_error / (smoothed * (1 - smoothed))
+    middle, reach = score + pull / 2, math.sqrt(pull * score * (1 - score) + pull**2 / 4)
+    low = elo_of((middle - reach) / (1 + pull)) if score > 0 else -math.inf
+    high = elo_of((middle + reach) / (1 + pull)) if score < 1 else math.inf
+    return Estimate(elo_of(score), low, high, NormalDist().cdf((score - 0.5) / math.sqrt(squared_error)))
+
+
+@dataclass(frozen=True)
+class Sprt:
+    """Is the first engine `elo0` stronger (H0), or `elo1` (H1)? The error rates are `alpha` and `beta`."""
+
+    elo0: float
+    elo1: float
+    alpha: float = 0.05
+    beta: float = 0.05
+
+    @staticmethod
+    def parse(text: str) -> "Sprt":
+        try:
+            test = Sprt(*map(float, text.split(",")))
+        except (ValueError, TypeError):
+            test = None
+        if not (test and -1000 < test.elo0 < test.elo1 < 1000 and 0 < test.alpha < 0.5 and 0 < test.beta < 0.5):
+            raise InputError(f"--sprt takes ELO0,ELO1[,ALPHA,BETA] with ELO0 below ELO1, as 0,5; not {quoted(text)}")
+        return test
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        return math.log(self.beta / (1 - self.alpha)), math.log((1 - self.beta) / self.alpha)
+
+    def llr(self, pairs: Sequence[int]) -> float:
+        """The log-likelihood ratio, of normal models that each take the variance about their own mean."""
+        if not sum(pairs):
+            return 0.0
+        score, variance = _mean(pairs), _smoothed(pairs)[1]
+        spread0, spread1 = (variance + (score - score_of(elo)) ** 2 for elo in (self.elo0, self.elo1))
+        return sum(pairs) / 2 * math.log(spread0 / spread1)
+
+    def verdict(self, pairs: Sequence[int]) -> str | None:
+        llr, (lower, upper) = self.llr(pairs), self.bounds
+        return "H1" if llr >= upper else "H0" if llr <= lower else None
+
+
+def ratings(points: Sequence[Sequence[float]]) -> list[float]:
+    """Bradley-Terry ratings with mean zero. `points[i][j]` is what i scored against j.
+
+    Each pairing gets one virtual draw, which keeps a clean sweep finite.
+    """
+    won = np.array(points, np.float64)
+    won += (won + won.T > 0) / 2
+    games, strength = won + won.T, np.ones(len(won))
+    played = games.any(axis=1)
+    for _ in range(RATING_ITERATIONS if played.any() else 0):
+        expected = (games / (strength[:, None] + strength[None, :])).sum(axis=1)
+        strength[played] = won.sum(axis=1)[played] / expected[played]
+        strength[played] /= np.exp(np.log(strength[played]).mean())
+    return [400 * math.log10(value) for value in strength]

@@ -1,0 +1,1 @@
+"""Texel tuning: fitting the weights to labelled positions."""

@@ -1,0 +1,18 @@
+"""The choices that shape a fit."""
+
+from dataclasses import dataclass, field
+
+from tuning.data.labels import View
+
+
+@dataclass(frozen=True)
+class Recipe:
+    freeze: list[str] = field(default_factory=list)
+    score_weight: float = 0.6
+    regularisation: float = 100
+    held_out: float = 0.05
+    epochs: int = 2000
+    scale: float | None = None
+    results_from: View = View.WHITE
+    scores_from: View | None = None
+    seed: int = 1

@@ -1,0 +1,110 @@
+"""The report of a fit."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import chess
+import numpy as np
+from markupsafe import Markup
+
+from eval import terms
+from eval.terms import Term
+from eval.weight_file import Weights
+from tuning.texel.dataset import Dataset, Floats, sigmoid
+from tuning.texel.fit import Progress
+from uci_engine.pages import BLUE, GREY, ORANGE, inline_svg, new_figure, write_page
+
+PHASE_NAMES = ("middlegame", "endgame")
+CALIBRATION_BINS = 20
+
+
+@dataclass(frozen=True)
+class Summary:
+    sources: list[tuple[str, int, int]]  # Name, positions, lines skipped.
+    scales: list[float]
+    before: Weights
+    after: Weights
+    progress: Progress
+
+    def headline(self) -> str:
+        first, best = self.progress.validation_losses[0], min(self.progress.validation_losses)
+        if best >= first:
+            return f"The fit did not lower the loss on held-out games ({first:.6f}), so the starting weights are kept."
+        return f"The loss on held-out games fell from {first:.6f} to {best:.6f}."
+
+
+def _table(weights: Weights, term: Term, phase: int) -> Floats:
+    return np.array(weights.table(term, phase), np.float64).reshape(term.shape)
+
+
+def _loss_curves(progress: Progress) -> Markup:
+    figure, (plot,) = new_figure()
+    plot.plot(progress.training_losses, label="training")
+    plot.plot(progress.validation_losses, label="held out")
+    plot.set(xlabel="epoch", ylabel="mean squared error")
+    plot.legend()
+    return inline_svg(figure)
+
+
+def _heat_maps(weights: Weights) -> Markup:
+    pieces = terms.PIECE.labels
+    figure, plots = new_figure(len(PHASE_NAMES), len(pieces), height=3.6)
+    tables = [_table(weights, terms.PIECE_SQUARE, phase).reshape(-1, 8, 8) for phase in range(len(PHASE_NAMES))]
+    limit = max(float(np.percentile(np.abs(tables), 98)), 1)
+    for index, plot in enumerate(plots):
+        phase, kind = divmod(index, len(pieces))
+        image = plot.imshow(tables[phase][kind], origin="lower", cmap="RdBu", vmin=-limit, vmax=limit)
+        plot.set_title(f"{pieces[kind]}, {PHASE_NAMES[phase]}", fontsize=8)
+        plot.set_xticks(range(8), chess.FILE_NAMES)
+        plot.set_yticks(range(8), chess.RANK_NAMES)
+        plot.tick_params(length=0, labelsize=7)
+    figure.colorbar(image, ax=plots, shrink=0.8, label="centipawns")
+    return inline_svg(figure)
+
+
+def _curves(summary: Summary, curves: list[tuple[str, str, Term, tuple[int | slice, ...]]]) -> Markup:
+    figure, plots = new_figure(1, len(curves), height=2.6)
+    for plot, (title, axis, term, row) in zip(plots, curves, strict=True):
+        for phase, colour in enumerate((BLUE, ORANGE)):
+            plot.plot(_table(summary.before, term, phase)[row], ":", color=colour, linewidth=1)
+            plot.plot(_table(summary.after, term, phase)[row], color=colour, label=PHASE_NAMES[phase])
+        plot.set(title=title, xlabel=axis)
+    plots[0].set_ylabel("centipawns")
+    plots[0].legend()
+    return inline_svg(figure)
+
+
+def _calibration(summary: Summary, data: Dataset) -> Markup:
+    figure, (plot,) = new_figure()
+    plot.plot([0, 1], [0, 1], ":", color=GREY)
+    results = np.concatenate([shard.results for shard in data.validation])
+    for label, weights in (("after", summary.after), ("before", summary.before)):
+        values = np.array(weights.values, np.float64)
+        predicted = np.concatenate([sigmoid(shard.scores(values) * shard.samples["steepness"]) for shard in data.validation])
+        bins = np.array_split(np.argsort(predicted), min(CALIBRATION_BINS, len(predicted)))
+        plot.plot([predicted[rows].mean() for rows in bins], [results[rows].mean() for rows in bins], "o-", ms=3, label=label)
+    plot.set(xlabel="predicted result for White", ylabel="real result")
+    plot.legend()
+    return inline_svg(figure)
+
+
+def write_report(path: Path, summary: Summary, data: Dataset) -> None:
+    tables = [weights.table(terms.MATERIAL, phase) for phase in (0, 1) for weights in (summary.before, summary.after)]
+    mobility = (terms.KNIGHT_MOBILITY, terms.BISHOP_MOBILITY, terms.ROOK_MOBILITY, terms.QUEEN_MOBILITY)
+    assault = "no queen, then 0 to 3 attackers"
+    king_safety: list[tuple[str, str, Term, tuple[int | slice, ...]]] = [
+        ("pressure, queen on", "signs of an attack", terms.KING_PRESSURE, (1,)),
+        ("pressure, no queen", "signs of an attack", terms.KING_PRESSURE, (0,)),
+        ("each safe knight check", assault, terms.SAFE_CHECKS, (slice(None), 0)),
+        ("each weak square", assault, terms.WEAK_RING, ()),
+    ]
+    dotted = "Dotted lines are the starting weights."
+    plots = [
+        ("Loss", "The weights of the epoch with the lowest held-out loss are kept.", _loss_curves(summary.progress)),
+        ("Piece-square tables", "For White, with the king on files e to h.", _heat_maps(summary.after)),
+        ("Mobility", dotted, _curves(summary, [(str(term.once_per), "safe squares", term, ()) for term in mobility])),
+        ("King safety", f"For the king's own side. {dotted}", _curves(summary, king_safety)),
+        ("Predicted against real results", "Held-out positions, in groups of equal size.", _calibration(summary, data)),
+    ]
+    piece_values = list(zip(terms.NON_KING.labels, *tables, strict=True))
+    write_page(path, "tuning", "texel.html", summary=summary, piece_values=piece_values, plots=plots)
