@@ -6,7 +6,6 @@ from chess_core.constants import WHITE
 from chess_core.jit import highest_bit, inline, lowest_bit, shift_right
 from chess_core.records import signed
 
-
 ALL_SQUARES = -1
 FILE_A = signed(chess.BB_FILE_A)
 FILE_H = signed(chess.BB_FILE_H)

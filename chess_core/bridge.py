@@ -3,10 +3,9 @@
 import chess
 
 from chess_core import moves
-from chess_core.records import signed
 from chess_core.constants import BLACK, FIFTY_MOVE_PLIES, NO_SQUARE, WHITE
 from chess_core.position import Position
-from chess_core.records import view
+from chess_core.records import signed, view
 
 
 def fill_position(pos: Position, board: chess.Board) -> None:
@@ -38,7 +37,9 @@ def encode_move(board: chess.Board, move: chess.Move) -> int:
     elif board.is_castling(move):
         flag = moves.CASTLING
         if not board.piece_type_at(target):
-            target = chess.square(chess.FILE_H if target > origin else chess.FILE_A, chess.square_rank(origin))
+            target = chess.square(
+                chess.FILE_H if target > origin else chess.FILE_A, chess.square_rank(origin)
+            )
     elif board.is_en_passant(move):
         flag = moves.EN_PASSANT
     elif board.piece_type_at(origin) == chess.PAWN and chess.square_distance(origin, target) == 2:

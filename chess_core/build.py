@@ -93,7 +93,9 @@ class Build:
     def _entries(self) -> list[Any]:
         from chess_core.jit import Entry
 
-        return [item for item in vars(importlib.import_module(self.module)).values() if isinstance(item, Entry)]
+        return [
+            item for item in vars(importlib.import_module(self.module)).values() if isinstance(item, Entry)
+        ]
 
     def _read(self) -> dict[str, bytes] | None:
         for folder in _folders():
@@ -144,7 +146,14 @@ class Build:
         if self._compiler is None and (folder := _writable_folder()):
             with suppress(OSError):
                 self._compiler = subprocess.Popen(
-                    [sys.executable, "-m", __name__, str(folder / self.file_name), self.module, *self.sources],
+                    [
+                        sys.executable,
+                        "-m",
+                        __name__,
+                        str(folder / self.file_name),
+                        self.module,
+                        *self.sources,
+                    ],
                     stdin=subprocess.DEVNULL,
                     stdout=subprocess.DEVNULL,
                     stderr=subprocess.DEVNULL,

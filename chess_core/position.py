@@ -14,7 +14,20 @@ from chess_core.attacks import (
     rook_rays,
 )
 from chess_core.bitboards import bit, several, without_lowest
-from chess_core.constants import BISHOP, BLACK, KING, KINDS, KNIGHT, NO_PIECE, PAWN, QUEEN, ROOK, SIDES, SQUARES, WHITE
+from chess_core.constants import (
+    BISHOP,
+    BLACK,
+    KINDS,
+    KING,
+    KNIGHT,
+    NO_PIECE,
+    PAWN,
+    QUEEN,
+    ROOK,
+    SIDES,
+    SQUARES,
+    WHITE,
+)
 from chess_core.jit import inline, lowest_bit
 from chess_core.moves import CASTLING, EN_PASSANT, TO_QUEEN, flag_of, origin_of, target_of
 from chess_core.records import Int8, Int16, Record, Table
@@ -125,5 +138,7 @@ def is_noisy(pos: Position, move: int) -> bool:
 def gives_direct_check(pos: Position, move: int) -> bool:
     """A quick test that misses discovered checks, and checks by promotion or castling."""
     kind, target = pos.kind_on[origin_of(move)], target_of(move)
-    attacks = pawn_attacks(pos.side, bit(target)) if kind == PAWN else piece_attacks(kind, target, occupied(pos))
+    attacks = (
+        pawn_attacks(pos.side, bit(target)) if kind == PAWN else piece_attacks(kind, target, occupied(pos))
+    )
     return attacks & pieces(pos, pos.side ^ 1, KING) != 0

@@ -8,7 +8,17 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING, Annotated, Any, Protocol, TypeVar, cast, get_args, get_origin, get_type_hints
+from typing import (
+    TYPE_CHECKING,
+    Annotated,
+    Any,
+    Protocol,
+    TypeVar,
+    cast,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
 
 if TYPE_CHECKING:
     import numpy as np
@@ -20,6 +30,7 @@ Int32 = Annotated[int, "int32"]
 Float32 = Annotated[float, "float32"]
 
 CACHE_LINE = 64
+HUGE_PAGE = 2 << 20
 
 T = TypeVar("T")
 R = TypeVar("R", bound="Record")
@@ -88,7 +99,9 @@ def _with_attributes(layout: "np.dtype[Any]") -> "np.dtype[Any]":
         return layout
     formats = [_with_attributes(field[0]) for field in layout.fields.values()]
     offsets = [field[1] for field in layout.fields.values()]
-    fields = np.dtype({"names": [*layout.fields], "formats": formats, "offsets": offsets, "itemsize": layout.itemsize})
+    fields = np.dtype(
+        {"names": [*layout.fields], "formats": formats, "offsets": offsets, "itemsize": layout.itemsize}
+    )
     return np.dtype((np.record, fields))
 
 
@@ -99,12 +112,13 @@ def dtype_of(annotation: Any) -> "np.dtype[Any]":
 
 
 def allocate_array(kind: type[Record], count: int) -> "NDArray[Any]":
-    """`count` zeroed records, starting on a cache line."""
+    """`count` zeroed records, starting on a cache line, or if they are many on a huge page."""
     import numpy as np
 
     size = dtype_of(kind).itemsize * count
-    memory = np.zeros(size + CACHE_LINE, np.uint8)
-    start = -memory.ctypes.data % CACHE_LINE
+    alignment = HUGE_PAGE if size >= HUGE_PAGE else CACHE_LINE
+    memory = np.zeros(size + 2 * alignment, np.uint8)
+    start = -memory.ctypes.data % alignment
     return memory[start : start + size].view(dtype_of(kind))
 
 

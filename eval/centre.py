@@ -3,10 +3,10 @@
 import chess
 
 from chess_core.bitboards import CENTRE, FOURTH_RANK, SECOND_RANK, THIRD_RANK, ahead, rank_mask
-from chess_core.records import signed
 from chess_core.constants import KING, PAWN
 from chess_core.jit import inline, popcount
 from chess_core.position import Position, pieces
+from chess_core.records import signed
 from eval import terms
 from eval.attack_maps import AttackMaps
 from eval.material import count_officers

@@ -96,8 +96,18 @@ def conversion(sink: Sink, pos: Position) -> None:
     """What makes a material lead easier to turn into a win."""
     lead = material_lead(pos)
     leader, pawns = WHITE if lead > 0 else BLACK, pos.by_kind[PAWN]
-    add(sink, leader, terms.BOTH_WINGS[0], (lead != 0) & (pawns & QUEEN_SIDE != 0) & (pawns & ~QUEEN_SIDE != 0))
-    add(sink, leader, terms.PAWN_ENDING_LEAD[0], (lead != 0) & (officers(pos, WHITE) | officers(pos, BLACK) == 0))
+    add(
+        sink,
+        leader,
+        terms.BOTH_WINGS[0],
+        (lead != 0) & (pawns & QUEEN_SIDE != 0) & (pawns & ~QUEEN_SIDE != 0),
+    )
+    add(
+        sink,
+        leader,
+        terms.PAWN_ENDING_LEAD[0],
+        (lead != 0) & (officers(pos, WHITE) | officers(pos, BLACK) == 0),
+    )
 
 
 @inline

@@ -1,7 +1,7 @@
 """The evaluation: a tapered sum of weight times feature."""
 
 from chess_core.constants import BLACK, KING, SIDES, WHITE
-from chess_core.jit import disjoint, inline, kernel
+from chess_core.jit import address_of, disjoint, inline, kernel, prefetch
 from chess_core.position import Position, king_square
 from chess_core.zobrist import piece_key
 from eval.attack_maps import AttackMaps, start_maps
@@ -13,7 +13,7 @@ from eval.mobility import freedom, officer_activity
 from eval.passed_pawns import passed_pawns
 from eval.pawns import pawn_structure
 from eval.placement import minor_posts, square_tables
-from eval.sinks import Sink, Tally, add, endgame_part, middlegame_part, recall, remember
+from eval.sinks import Sink, Tally, add, endgame_part, middlegame_part, pawn_slot, recall, remember
 from eval.terms import TEMPO
 from eval.threats import threats
 
@@ -32,6 +32,11 @@ def pawns_and_king(sink: Sink, pos: Position, us: int) -> None:
 def pawn_king_key(pos: Position) -> int:
     white_king = piece_key(WHITE, KING, king_square(pos, WHITE))
     return pos.pawn_key ^ white_king ^ piece_key(BLACK, KING, king_square(pos, BLACK))
+
+
+@inline
+def prefetch_pawns(tally: Tally, pos: Position) -> None:
+    prefetch(address_of(tally.pawn_cache, pawn_slot(pawn_king_key(pos))))
 
 
 @inline

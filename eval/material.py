@@ -5,7 +5,7 @@ from chess_core.constants import BISHOP, KING, KNIGHT, PAWN, PIECE_POINTS
 from chess_core.jit import inline, popcount
 from chess_core.position import Position, officers, pieces
 from eval.sinks import Sink, add
-from eval.terms import BISHOP_PAIR, MATERIAL, PAWN_COUNT, PIECE_BY_PAWNS, PIECE_LEAD, TWIN_PIECES
+from eval.terms import BISHOP_PAIR, MATERIAL, NO_PAWNS, PIECE_BY_PAWNS, PIECE_LEAD, TWIN_PIECES
 
 # Set-up positions can exceed the tables, so counts are capped at those of a real game.
 FULL_PAWNS = 8
@@ -45,7 +45,7 @@ def material(sink: Sink, pos: Position, us: int) -> None:
 @inline
 def imbalance(sink: Sink, pos: Position, us: int) -> None:
     pawns = count_pawns(pieces(pos, us, PAWN))
-    add(sink, us, PAWN_COUNT[pawns])
+    add(sink, us, NO_PAWNS[0], pawns == 0)
     for kind in range(KNIGHT, KING):
         count = popcount(pieces(pos, us, kind))
         add(sink, us, PIECE_BY_PAWNS[kind - KNIGHT, pawns], count)

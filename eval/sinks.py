@@ -71,8 +71,13 @@ def add(sink: Sink, side: int, index: int, count: int = 1) -> None:
     """`side` has the feature `index`, `count` times."""
 
 
+@inline
+def pawn_slot(key: int) -> int:
+    return key & (PAWN_CACHE_SIZE - 1)
+
+
 def _recall_tally(sink: Tally, key: int) -> bool:
-    entry = sink.pawn_cache[key & (PAWN_CACHE_SIZE - 1)]
+    entry = sink.pawn_cache[pawn_slot(key)]
     if entry.key != key:
         return False
     sink.total[WHITE], sink.total[BLACK], sink.passed = entry.total[WHITE], entry.total[BLACK], entry.passed
@@ -80,7 +85,7 @@ def _recall_tally(sink: Tally, key: int) -> bool:
 
 
 def _remember_tally(sink: Tally, key: int) -> None:
-    entry = sink.pawn_cache[key & (PAWN_CACHE_SIZE - 1)]
+    entry = sink.pawn_cache[pawn_slot(key)]
     entry.total[WHITE], entry.total[BLACK], entry.passed = sink.total[WHITE], sink.total[BLACK], sink.passed
     entry.key = key
 

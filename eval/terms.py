@@ -95,7 +95,7 @@ MATERIAL = term("material", _, "each piece", NON_KING)
 BISHOP_PAIR = term("bishop_pair", _, "bishops on both colours")
 PIECE_BY_PAWNS = term("piece_by_pawns", _, "each piece, by its side's pawns", OFFICER, count("pawns", 9),
                       once_per=EACH_ROW)
-PAWN_COUNT = term("pawn_count", _, "a side's number of pawns", count("pawns", 9))
+NO_PAWNS = term("no_pawns", _, "a side without pawns")
 TWIN_PIECES = term("twin_pieces", _, "two or more of a kind", OFFICER)
 PIECE_LEAD = term("piece_lead", _, "more pieces than the opponent, by the pieces left to them",
                   count("enemy pieces", 8))

@@ -41,7 +41,9 @@ def read_json(path: Path) -> dict[str, Any]:
     except (ValueError, TypeError):
         raise InputError(f"{path} is damaged: it is not a JSON object") from None
     if content.get("version") != FORMAT_VERSION:
-        raise InputError(f"{path} has version {content.get('version')}; this Plywood reads version {FORMAT_VERSION}")
+        raise InputError(
+            f"{path} has version {content.get('version')}; this Plywood reads version {FORMAT_VERSION}"
+        )
     return content
 
 
@@ -52,7 +54,9 @@ def append_durably(path: Path, text: str) -> None:
             file.flush()
             os.fsync(file.fileno())
     except OSError as error:
-        raise OSError(error.errno, f"{error.strerror}; the same command resumes the run", str(path)) from error
+        raise OSError(
+            error.errno, f"{error.strerror}; the same command resumes the run", str(path)
+        ) from error
 
 
 class RunFolder:
@@ -120,7 +124,9 @@ class Journal:
                 try:
                     yield json.loads(line)
                 except ValueError:
-                    raise InputError(f"{self._path}:{number}: the record is damaged; remove that line to go on") from None
+                    raise InputError(
+                        f"{self._path}:{number}: the record is damaged; remove that line to go on"
+                    ) from None
 
     def append(self, record: dict[str, Any]) -> None:
         append_durably(self._path, json.dumps(record) + "\n")

@@ -7,7 +7,15 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor, wait
+from concurrent.futures import (
+    FIRST_COMPLETED,
+    BrokenExecutor,
+    CancelledError,
+    Executor,
+    Future,
+    ProcessPoolExecutor,
+    wait,
+)
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from typing import TypeVar
@@ -42,7 +50,9 @@ class Workers:
     executor: Executor
     slots: Callable[[], int]  # A cluster can grow and shrink.
 
-    def run(self, function: Callable[[Task], Outcome], tasks: Iterable[Task]) -> Generator[Outcome, None, None]:
+    def run(
+        self, function: Callable[[Task], Outcome], tasks: Iterable[Task]
+    ) -> Generator[Outcome, None, None]:
         """Outcomes as they finish. A task is drawn only when a worker is free, so memory stays flat."""
         tasks = iter(tasks)
         running: set[Future[Outcome]] = set()
@@ -113,7 +123,9 @@ def _cluster_workers(address: str, concurrency: int | None) -> Iterator[Workers]
         try:
             yield Workers(client.get_executor(pure=False), slots)
         except (KilledWorker, CancelledError) as error:
-            raise InputError(f"the cluster lost a task ({type(error).__name__}); the same command resumes the run") from None
+            raise InputError(
+                f"the cluster lost a task ({type(error).__name__}); the same command resumes the run"
+            ) from None
 
 
 @dataclass(frozen=True)

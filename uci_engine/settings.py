@@ -1,7 +1,7 @@
 """An engine's options, and the things that they have loaded."""
 
-from eval.weight_file import Weights, load_weights, weight_slots
 from chess_core.errors import InputError, quoted
+from eval.weight_file import Weights, load_weights, weight_slots
 from uci_engine import options
 from uci_engine.book import Book
 from uci_engine.memory import allocate_table

@@ -33,7 +33,9 @@ class Tablebases:
                 if not self._tables.add_directory(str(Path(folder).expanduser())):
                     self.warnings.append(f"SyzygyPath: no tables in {quoted(folder, 300)}")
             except (OSError, ValueError, RuntimeError) as error:
-                self.warnings.append(f"SyzygyPath: cannot read {quoted(folder, 300)}: {getattr(error, 'strerror', error)}")
+                self.warnings.append(
+                    f"SyzygyPath: cannot read {quoted(folder, 300)}: {getattr(error, 'strerror', error)}"
+                )
         self.most_men = max((len(name) - len("v") for name in self._tables.wdl), default=0)
 
     def close(self) -> None:
@@ -51,14 +53,25 @@ class Tablebases:
         except chess.syzygy.MissingTableError as error:
             raise InputError(f"Syzygy: {error.args[0]}; playing without it") from None
         except Exception as error:  # A damaged table can fail in any way.
-            raise InputError(f"Syzygy: a table for {chess.syzygy.calc_key(board)} is damaged: {error}") from None
+            raise InputError(
+                f"Syzygy: a table for {chess.syzygy.calc_key(board)} is damaged: {error}"
+            ) from None
 
 
 class _RootProbe:
     def __init__(
-        self, tables: chess.syzygy.Tablebase, board: chess.Board, fifty_moves: bool, in_a_hurry: Callable[[], bool]
+        self,
+        tables: chess.syzygy.Tablebase,
+        board: chess.Board,
+        fifty_moves: bool,
+        in_a_hurry: Callable[[], bool],
     ) -> None:
-        self._tables, self._board, self._fifty_moves, self._in_a_hurry = tables, board, fifty_moves, in_a_hurry
+        self._tables, self._board, self._fifty_moves, self._in_a_hurry = (
+            tables,
+            board,
+            fifty_moves,
+            in_a_hurry,
+        )
         self._probes = 0
 
     def judge(self, moves: list[chess.Move]) -> Verdict | None:
@@ -100,7 +113,11 @@ class _RootProbe:
             needed = board.halfmove_clock + abs(self._tables.probe_dtz(board))
             for move in sorted(moves, key=lambda move: not board.is_zeroing(move)):
                 if self._in_a_hurry():
-                    return plies if result > 0 and plies and min(plies.values()) <= max(needed, LEISURE_PLIES) else {}
+                    return (
+                        plies
+                        if result > 0 and plies and min(plies.values()) <= max(needed, LEISURE_PLIES)
+                        else {}
+                    )
                 board.push(move)
                 try:
                     if board.is_checkmate() or board.halfmove_clock == 0:

@@ -37,7 +37,11 @@ class TeamSearch:
     def __init__(self, searchers: list[Searcher], job: Job, control: Control) -> None:
         self._searchers, self._main, self._job, self._control = searchers, searchers[0], job, control
         history = recent_history(job.board)
-        nodes = NO_NODE_LIMIT if job.limit.nodes is None else min(job.limit.nodes // len(searchers), NO_NODE_LIMIT)
+        nodes = (
+            NO_NODE_LIMIT
+            if job.limit.nodes is None
+            else min(job.limit.nodes // len(searchers), NO_NODE_LIMIT)
+        )
         for searcher in searchers:
             self._moves = searcher.set_history(*history)
             searcher.begin(max(nodes, 0))
@@ -97,7 +101,10 @@ class TeamSearch:
 
     def _report(self, variations: list[Variation]) -> list[Line]:
         board, verdict = self._job.board, self._job.verdict
-        nodes, hashfull = sum(searcher.nodes for searcher in self._searchers), entries.hash_full(self._main.worker)
+        nodes, hashfull = (
+            sum(searcher.nodes for searcher in self._searchers),
+            entries.hash_full(self._main.worker),
+        )
         lines = []
         for rank, variation in enumerate(variations, 1):
             known = verdict is not None and abs(variation.score) < SLOWEST_MATE
@@ -127,7 +134,9 @@ class TeamSearch:
         worker, board = self._main.worker, self._job.board
         code, number = worker.stack[ROOT].move, int(worker.root_move_number)
         if number and self._control.elapsed() > DETAIL_AFTER:
-            self._control.report(CurrentMove(decode_move(code, board.chess960), number, int(worker.root_depth)))
+            self._control.report(
+                CurrentMove(decode_move(code, board.chess960), number, int(worker.root_depth))
+            )
 
 
 class MateHunt:

@@ -1,8 +1,11 @@
 """What the two commands share in the terminal: progress display and error reporting."""
 
+import math
+import os
 import sys
 import time
 from datetime import timedelta
+from pathlib import Path
 from typing import NoReturn, Self
 
 import typer
@@ -12,11 +15,14 @@ from rich.progress import BarColumn, Progress, TextColumn
 from chess_core.errors import InputError
 from uci_engine.version import __version__
 
+BAD_USAGE, INTERRUPTED = 2, 130
 PLAIN_LINE_SECONDS = 5.0
 
 
 def make_app(description: str) -> typer.Typer:
-    return typer.Typer(help=description, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+    return typer.Typer(
+        help=description, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
+    )
 
 
 def run_command(app: typer.Typer, name: str) -> NoReturn:
@@ -24,18 +30,38 @@ def run_command(app: typer.Typer, name: str) -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         getattr(stream, "reconfigure", dict)(errors="replace")
     try:
-        app(prog_name=name)
+        sys.exit(app(prog_name=name, standalone_mode=False))
+    except (KeyboardInterrupt, typer.Abort):
+        sys.exit(INTERRUPTED)
+    except typer.TyperException as error:
+        print(f"{name}: {error.format_message()} Try {name} --help.", file=sys.stderr)
+        sys.exit(BAD_USAGE)
     except InputError as error:
         sys.exit(f"{name}: {error}")
     except OSError as error:
         sys.exit(f"{name}: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}")
-    sys.exit(0)
 
 
 def print_version(wanted: bool) -> None:
     if wanted:
         print(f"Plywood {__version__}")
         raise typer.Exit
+
+
+def positive(value: float | None) -> float | None:
+    if value is not None and not 0 < value < math.inf:
+        raise typer.BadParameter("it must be above zero")
+    return value
+
+
+def check_output(path: Path, *inputs: Path) -> None:
+    """Find out before the work whether its result can be written."""
+    if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
+        raise InputError(f"{path} is an input file, and will not be overwritten")
+    if path.is_dir():
+        raise InputError(f"{path} is a folder")
+    if not path.absolute().parent.is_dir() or not os.access(path.absolute().parent, os.W_OK):
+        raise InputError(f"cannot write {path}: its folder is missing or read-only")
 
 
 def warn(text: str) -> None:
@@ -51,7 +77,11 @@ class ProgressBar:
         self._last_line = self._started
         self._unprinted = ""
         console = Console(stderr=True)
-        columns = (TextColumn(title, markup=False), BarColumn(bar_width=24), TextColumn("{task.description}", markup=False))
+        columns = (
+            TextColumn(title, markup=False),
+            BarColumn(bar_width=24),
+            TextColumn("{task.description}", markup=False),
+        )
         self._bar = Progress(*columns, console=console, refresh_per_second=2) if console.is_terminal else None
         self._task = self._bar.add_task("", total=total, completed=int(done)) if self._bar else None
 
@@ -84,3 +114,13 @@ class ProgressBar:
         if self._unprinted:
             print(f"{self._title}: {self._unprinted}", file=sys.stderr, flush=True)
         self._unprinted = ""
+
+
+def compile_with_progress() -> None:
+    """Load the engine's compiled code, showing progress if it has to be compiled first."""
+    from uci_engine.searcher import ENGINE_BUILD
+
+    if not ENGINE_BUILD.try_load():
+        print("Compiling the engine. This happens once, and takes up to a minute.", file=sys.stderr)
+        with ProgressBar("Compiling", None) as bar:
+            ENGINE_BUILD.load(lambda name, done, total: bar.update(done + 1, f"of {total}: {name}"))

@@ -2,6 +2,7 @@
 
 from chess_core.jit.decorators import Entry, by_record, disjoint, entry, inline, kernel
 from chess_core.jit.intrinsics import (
+    address_of,
     atomic_load,
     highest_bit,
     lowest_bit,
@@ -14,6 +15,7 @@ from chess_core.jit.intrinsics import (
 
 __all__ = [
     "Entry",
+    "address_of",
     "atomic_load",
     "by_record",
     "disjoint",

@@ -39,8 +39,19 @@ def _emit_prefetch(builder: Any, address: Any) -> Any:
     signature = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, INT32, INT32, INT32])
     function = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
     for_reading, keep_close, data_cache = INT32(0), INT32(3), INT32(1)
-    builder.call(function, [builder.inttoptr(address, cgutils.voidptr_t), for_reading, keep_close, data_cache])
+    builder.call(
+        function, [builder.inttoptr(address, cgutils.voidptr_t), for_reading, keep_close, data_cache]
+    )
     return address
+
+
+@intrinsic
+def _address_of(typing_context: Any, table: Any, index: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        start = builder.ptrtoint(context.make_array(table)(context, builder, args[0]).data, INT64)
+        return builder.add(start, builder.mul(args[1], INT64(table.dtype.bitwidth // 8)))
+
+    return types.int64(table, types.int64), emit
 
 
 @intrinsic
@@ -65,6 +76,8 @@ shift_right: Callable[[int, int], int] = _binary(lambda builder, bits, count: bu
 # The upper half of the unsigned 128-bit product: maps a hash onto 0..n without a division.
 multiply_high: Callable[[int, int], int] = _binary(_emit_multiply_high)
 
+# The address of an element of a 1-D table, and a hint to start loading from an address.
+address_of: Callable[[Table[Any], int], int] = _address_of
 prefetch: Callable[[int], int] = _unary(_emit_prefetch)
 
 # Reads a one-element table that another thread writes. A plain load could be hoisted out of a loop.

@@ -21,7 +21,9 @@ MOVETEXT = re.compile(
     r"1-0|0-1|1/2-1/2|\*|[NBKRQ]?[a-h]?[1-8]?[-x]?[a-h][1-8](?:=?[nbrqNBRQ])?|O-O(?:-O)?|0-0(?:-0)?|Z0"
     r"|e\.p\.|\$\d+|\d+|[-+#=/!?.…()±∓∞⩲⩱\s]|N(?=\s|$)"
 )
-SPELLINGS = str.maketrans({"½": "1/2", "–": "-", "—": "-", "−": "-", "×": "x", **dict(zip("♔♕♖♗♘", "KQRBN", strict=True))})
+SPELLINGS = str.maketrans(
+    {"½": "1/2", "–": "-", "—": "-", "−": "-", "×": "x", **dict(zip("♔♕♖♗♘", "KQRBN", strict=True))}
+)
 
 
 @dataclass
@@ -42,7 +44,11 @@ class GameText:
             assert game is not None
             playable(game.board())
         except ValueError as error:
-            at = min(source.count, len(self.numbers)) - 1 if source.count and not isinstance(error, InputError) else 0
+            at = (
+                min(source.count, len(self.numbers)) - 1
+                if source.count and not isinstance(error, InputError)
+                else 0
+            )
             raise InputError(f"{self.path}:{self.numbers[at]}: {error}") from None
         return game
 
@@ -75,7 +81,9 @@ class _Splitter:
         if self.comment_opened:
             return line.startswith('[Event "')
         if line.startswith("["):
-            return self.in_moves or (line.startswith("[Event ") and any(old.startswith("[Event ") for old in self.game.lines))
+            return self.in_moves or (
+                line.startswith("[Event ") and any(old.startswith("[Event ") for old in self.game.lines)
+            )
         return self.ended and line[0] not in "{;"
 
     def add(self, number: int, line: str) -> None:

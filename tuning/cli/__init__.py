@@ -10,11 +10,15 @@ from uci_engine.terminal import make_app, print_version
 app = make_app("Engine matches and tuning for Plywood. A long command resumes when it is run again.")
 
 
-@app.callback(no_args_is_help=True)
+@app.callback(invoke_without_command=True)
 def main(
-    version: Annotated[bool, typer.Option("--version", callback=print_version, help="Print the version.")] = False,
+    context: typer.Context,
+    version: Annotated[
+        bool, typer.Option("--version", callback=print_version, help="Print the version.")
+    ] = False,
 ) -> None:
-    pass
+    if context.invoked_subcommand is None:
+        print(context.get_help())
 
 
 for command in (playing.match, playing.suite, playing.openings):

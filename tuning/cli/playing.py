@@ -26,20 +26,31 @@ def _numbers(flag: str, form: str, text: str) -> list[int]:
 
 
 def match(
-    engines: Annotated[list[str], Argument(help='Each a path, or "cmd=PATH name=NAME option.NAME=VALUE ...".')],
+    engines: Annotated[
+        list[str], Argument(help='Each a path, or "cmd=PATH name=NAME option.NAME=VALUE ...".')
+    ],
     out: shared.Out,
     tc: shared.Tc = None,
     movetime: shared.Movetime = None,
     nodes: shared.Nodes = None,
     depth: shared.Depth = None,
-    games: Annotated[int | None, Option(help=f"Games for each pairing. Default: {DEFAULT_GAMES}; with --sprt, until it ends.")] = None,
+    games: Annotated[
+        int | None,
+        Option(help=f"Games for each pairing. Default: {DEFAULT_GAMES}; with --sprt, until it ends."),
+    ] = None,
     openings: shared.Openings = None,
-    chess960: Annotated[bool, Option("--chess960", help="Play Chess960, even if no opening shows it.")] = False,
+    chess960: Annotated[
+        bool, Option("--chess960", help="Play Chess960, even if no opening shows it.")
+    ] = False,
     gauntlet: Annotated[bool, Option("--gauntlet", help="Only the first engine plays the others.")] = False,
-    sprt: Annotated[str | None, Option(metavar="ELO0,ELO1", help="Stop when one of these is accepted.")] = None,
+    sprt: Annotated[
+        str | None, Option(metavar="ELO0,ELO1", help="Stop when one of these is accepted.")
+    ] = None,
     draw: Annotated[str | None, Option(metavar="FROM,MOVES,CP", help="Adjudicate draws, as 40,8,10.")] = None,
     resign: Annotated[str | None, Option(metavar="MOVES,CP", help="Adjudicate wins, as 4,800.")] = None,
-    margin: Annotated[int | None, Option(min=0, help="Milliseconds of grace. Default: 25; 1000 under --movetime.")] = None,
+    margin: Annotated[
+        int | None, Option(min=0, help="Milliseconds of grace. Default: 25; 1000 under --movetime.")
+    ] = None,
     stall_timeout: shared.Stall = 60,
     seed: shared.Seed = 1,
     concurrency: shared.Concurrency = None,
@@ -52,7 +63,9 @@ def match(
     from tuning.match.statistics import Sprt
     from tuning.match.tournament import REPORT_FILE, Tournament, run_tournament, with_default_limits
 
-    specs = with_default_limits([parse_engine(text) for text in engines], shared.limits_from(tc, movetime, nodes, depth))
+    specs = with_default_limits(
+        [parse_engine(text) for text in engines], shared.limits_from(tc, movetime, nodes, depth)
+    )
     rules = Rules(
         None if margin is None else margin / 1000,
         stall_timeout,
@@ -63,7 +76,9 @@ def match(
     if games is None:
         timed = any(spec.limits.is_timed for spec in specs)
         games = DEFAULT_GAMES if not test else SPRT_GAMES if timed else 2 * len(book)
-    standings = run_tournament(Tournament(specs, games, book, rules, gauntlet, test), out, Site(concurrency, scheduler))
+    standings = run_tournament(
+        Tournament(specs, games, book, rules, gauntlet, test), out, Site(concurrency, scheduler)
+    )
     print(*summary_lines(standings), f"Report: {out / REPORT_FILE}", sep="\n")
 
 
@@ -82,7 +97,9 @@ def suite(
     from tuning.match.suite import read_suite, run_suite, summary_lines
     from tuning.match.tournament import with_default_limits
 
-    (spec,) = with_default_limits([parse_engine(engine)], Limits(None, movetime, nodes, depth) or SUITE_LIMITS)
+    (spec,) = with_default_limits(
+        [parse_engine(engine)], Limits(None, movetime, nodes, depth) or SUITE_LIMITS
+    )
     problems, attempts = read_suite(file), []
     for attempt in run_suite(problems, spec, go_mate, stall_timeout, Site(concurrency, scheduler)):
         attempts.append(attempt)

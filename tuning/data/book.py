@@ -9,7 +9,7 @@ from chess_core.files import write_atomically
 from eval.weight_file import Weights
 from tuning.data.player import QuickGame
 from tuning.workers import Site
-from uci_engine.terminal import ProgressBar
+from uci_engine.terminal import ProgressBar, check_output
 
 PLIES = 8
 CANDIDATES, CANDIDATE_NODES, LARGEST_CONCESSION = 6, 6000, 45
@@ -22,7 +22,9 @@ def _try_opening(game: QuickGame, rng: random.Random) -> str | None:
     game.restart()
     for _ in range(PLIES):
         lines = game.think(CANDIDATE_NODES, CANDIDATES)
-        game.push(rng.choice([line for line in lines if line.score >= lines[0].score - LARGEST_CONCESSION]).moves[0])
+        game.push(
+            rng.choice([line for line in lines if line.score >= lines[0].score - LARGEST_CONCESSION]).moves[0]
+        )
         if game.result():
             return None
     return game.board.fen() if abs(game.think(CHECK_NODES)[0].score) <= LARGEST_IMBALANCE else None
@@ -36,6 +38,7 @@ def find_openings(task: tuple[str, Weights]) -> tuple[str, list[str]]:
 def run_book(out: Path, count: int, weights: Weights, seed: int, site: Site) -> None:
     if out.exists():
         raise InputError(f"{out} exists already")
+    check_output(out)
     found: dict[str, str] = {}
     finished: dict[str, list[str]] = {}
     wanted = (f"{seed}/{number}" for number in itertools.count())

@@ -14,15 +14,17 @@ import chess
 import numpy as np
 from numpy.typing import NDArray
 
-from chess_core.records import signed
 from chess_core.constants import MAX_MEN_PER_SIDE, PIECE_POINTS, SQUARES
 from chess_core.errors import InputError, quoted
 from chess_core.reader import is_pgn, numbered_lines
 from chess_core.reader.positions import COMMENT_STARTS
+from chess_core.records import signed
 from tuning.data.positions import BATCH_PATTERN, FORMAT_VERSION, HEADER
 from uci_engine.terminal import warn
 
-FEN = re.compile(r"([1-8pnbrqkPNBRQK/]{15,})\s+([wb])\s+([-KQkqA-Ha-h]+)\s+(?:-|[a-h][36])(?:\s+\d+\s+\d+(?![\d./-]))?")
+FEN = re.compile(
+    r"([1-8pnbrqkPNBRQK/]{15,})\s+([wb])\s+([-KQkqA-Ha-h]+)\s+(?:-|[a-h][36])(?:\s+\d+\s+\d+(?![\d./-]))?"
+)
 EPD_RESULT = re.compile(r'\bc[0-9]\s+"?(1-0|0-1|1/2-1/2|1/2|[01]\.[05]0*)"?\s*(?:;|$)')
 EPD_SCORE = re.compile(r"\bce\s+([-+]?\d+)")
 EPD_GAME = re.compile(r'\bid\s+"?([^";]+)')
@@ -66,12 +68,14 @@ class Positions:
     def __len__(self) -> int:
         return len(self.results)
 
-    def material(self) -> NDArray[np.int32]:
-        """White's lead in points."""
+    def material(self, black_sign: int = -1) -> NDArray[np.int32]:
+        """White's lead in points, or with `black_sign` 1 the points on the board."""
         points = np.zeros(128, np.int8)
         for letter, value in zip(b"PNBRQ", PIECE_POINTS, strict=False):
-            points[letter], points[ord(chr(letter).lower())] = value, -value
-        return np.concatenate([points[part].sum(axis=1, dtype=np.int32) for part in np.array_split(self.boards, 64)])
+            points[letter], points[ord(chr(letter).lower())] = value, black_sign * value
+        return np.concatenate(
+            [points[part].sum(axis=1, dtype=np.int32) for part in np.array_split(self.boards, 64)]
+        )
 
 
 def _number(text: str) -> float:
@@ -108,12 +112,19 @@ class _Columns:
     """Labels beside the FEN. A header names the columns; failing that, their values tell them apart."""
 
     def __init__(self, header: str, samples: list[str]) -> None:
-        self._separator = next((mark for mark in "|;\t," if sum(mark in rest for rest in samples) * 2 > len(samples)), None)
+        self._separator = next(
+            (mark for mark in "|;\t," if sum(mark in rest for rest in samples) * 2 > len(samples)), None
+        )
         rows = [self._cells(rest) for rest in samples]
         self._width = width = max({len(row) for row in rows}, key=[len(row) for row in rows].count)
         names = [name.lower().replace(" ", "_") for name in self._cells(header, trim=False)]
         names = [name for name in names if name and name not in ("fen", "epd", "position")]
-        found = {role: names.index(name) for role, known in COLUMN_NAMES.items() for name in known[::-1] if name in names}
+        found = {
+            role: names.index(name)
+            for role, known in COLUMN_NAMES.items()
+            for name in known[::-1]
+            if name in names
+        }
         if "result" not in found:
             rows = [row for row in rows if len(row) == width]
             marks = [sum(self._looks_like_result(row[at]) for row in rows) for at in range(width)]
@@ -121,7 +132,9 @@ class _Columns:
             if width == 2:
                 found["score"] = 1 - found["result"]
             elif width > 2:
-                raise ValueError(f"cannot tell its {width} label columns apart; add a header that names result and score")
+                raise ValueError(
+                    f"cannot tell its {width} label columns apart; add a header that names result and score"
+                )
         self._result, self._score, self._game = found["result"], found.get("score"), found.get("game")
 
     @staticmethod
@@ -176,13 +189,18 @@ def _board_letters(placement: str) -> str:
         raise ValueError("each side needs one king")
     if "p" in (letters[:8] + letters[-8:]).lower():
         raise ValueError("a pawn stands on a back rank")
-    if letters.count(".") < SQUARES - MAX_MEN_PER_SIDE and max(sum(map(case, letters)) for case in (str.isupper, str.islower)) > MAX_MEN_PER_SIDE:
+    if (
+        letters.count(".") < SQUARES - MAX_MEN_PER_SIDE
+        and max(sum(map(case, letters)) for case in (str.isupper, str.islower)) > MAX_MEN_PER_SIDE
+    ):
         raise ValueError(f"a side has more than {MAX_MEN_PER_SIDE} men")
     return letters
 
 
 class _Collector:
-    def __init__(self, results_from: View, scores_from: View | None, on_progress: Callable[[int], None]) -> None:
+    def __init__(
+        self, results_from: View, scores_from: View | None, on_progress: Callable[[int], None]
+    ) -> None:
         self._results_from, self._scores_from, self._on_progress = results_from, scores_from, on_progress
         self._boards, self._black = bytearray(), bytearray()
         self._castling, self._games = array("q"), array("I")
@@ -205,7 +223,11 @@ class _Collector:
         for number, line in chain(head, lines):
             if line.startswith(COMMENT_STARTS) or not line.strip(",;|"):
                 continue
-            if len(self._results) == first and re.search(r"\b(fen|epd|position)\b", line, re.IGNORECASE) and "/" not in line:
+            if (
+                len(self._results) == first
+                and re.search(r"\b(fen|epd|position)\b", line, re.IGNORECASE)
+                and "/" not in line
+            ):
                 continue
             try:
                 self._add(line, reader, scores_from)
@@ -255,7 +277,9 @@ def _check_direction(positions: Positions) -> None:
         by_turn = [votes[positions.black_to_move == black] for black in (0, 1)]
         reversed_for = [part.sum() < CLEAR_REVERSAL * np.sqrt(np.count_nonzero(part)) for part in by_turn]
         if reversed_for[0]:
-            raise InputError(f"{positions.name}: the {kind} look reversed: they favour the side with less material")
+            raise InputError(
+                f"{positions.name}: the {kind} look reversed: they favour the side with less material"
+            )
         if reversed_for[1]:
             raise InputError(
                 f"{positions.name}: the {kind} look reversed when Black is to move; "

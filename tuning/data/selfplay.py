@@ -1,10 +1,8 @@
 """Labelled positions from the engine's games against itself."""
 
 import itertools
-import math
 import random
-import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -30,7 +28,9 @@ from uci_engine.terminal import ProgressBar
 GAMES_PER_BATCH = 20
 RANDOM_PLIES = (8, 9)
 MOST_LOPSIDED = 400
-LONGEST_SHUFFLE = 30  # With a higher fifty-move count, the score says more about that than about the position.
+LONGEST_SHUFFLE = (
+    30  # With a higher fifty-move count, the score says more about that than about the position.
+)
 DRAW_RULE = DrawRule(after_move=40, moves=6, score=8)
 RESIGN_RULE = ResignRule(moves=3, score=1200)
 
@@ -63,7 +63,9 @@ def _play(game: QuickGame, batch: Batch, number: int) -> list[str]:
         usable = abs(best.score) <= LARGEST_SCORE and board.halfmove_clock <= LONGEST_SHUFFLE
         if usable and is_quiet(board, decode_move(best.moves[0], chess960=False)):
             kept.append((board.epd(), best.score))
-        if result := adjudicator.note(best.score if board.turn == chess.WHITE else -best.score, board.fullmove_number):
+        if result := adjudicator.note(
+            best.score if board.turn == chess.WHITE else -best.score, board.fullmove_number
+        ):
             break
         game.push(best.moves[0])
     return [labelled(epd, result, score, number + 1) for epd, score in kept]
@@ -75,20 +77,26 @@ def play_batch(batch: Batch) -> tuple[Batch, list[str]]:
 
 
 def run_selfplay(
-    out: Path, weights: Weights, games: int | None, nodes: int, seed: int, site: Site, seconds: float = math.inf
+    out: Path,
+    weights: Weights,
+    games: int | None,
+    nodes: int,
+    seed: int,
+    site: Site,
+    has_time: Callable[[], bool] = lambda: True,
 ) -> int:
     """Play until `games` are done or the time is up, and return the number of positions in the folder."""
     settings = {"games": games, "nodes": nodes, "seed": seed, "weights": fingerprint([weights])}
-    deadline = time.monotonic() + seconds
 
     def batches() -> Iterator[Batch]:
         for number in itertools.count():
             first = number * GAMES_PER_BATCH
             last = min(first + GAMES_PER_BATCH, games or first + GAMES_PER_BATCH)
-            if first >= last or (number > 1 and time.monotonic() > deadline):
+            if batch_path(out, number).exists():
+                continue
+            if first >= last or (number > 0 and not has_time()):
                 return
-            if not batch_path(out, number).exists():
-                yield Batch(number, range(first, last), seed, nodes, weights)
+            yield Batch(number, range(first, last), seed, nodes, weights)
 
     with RunFolder(out, "selfplay", settings, [BATCH_PATTERN]), site.open() as workers:
         finished = list(out.glob(BATCH_PATTERN))

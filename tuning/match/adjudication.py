@@ -22,6 +22,11 @@ class ResignRule:
     score: int
 
 
+# For tuning games, where the number of games matters more than how each one ends.
+QUICK_DRAW = DrawRule(after_move=34, moves=6, score=10)
+QUICK_RESIGN = ResignRule(moves=3, score=700)
+
+
 class Adjudicator:
     def __init__(self, draw: DrawRule | None, resign: ResignRule | None) -> None:
         self._draw, self._resign = draw, resign
@@ -30,12 +35,18 @@ class Adjudicator:
     def note(self, score: int | None, move_number: int) -> str | None:
         """Take one ply's score, from White's side. Returns the result if the game is decided."""
         if self._resign:
-            self._white_plies = self._white_plies + 1 if score is not None and score >= self._resign.score else 0
-            self._black_plies = self._black_plies + 1 if score is not None and score <= -self._resign.score else 0
+            self._white_plies = (
+                self._white_plies + 1 if score is not None and score >= self._resign.score else 0
+            )
+            self._black_plies = (
+                self._black_plies + 1 if score is not None and score <= -self._resign.score else 0
+            )
             if max(self._white_plies, self._black_plies) >= 2 * self._resign.moves:
                 return WHITE_WINS if self._white_plies else BLACK_WINS
         if self._draw:
-            self._level_plies = self._level_plies + 1 if score is not None and abs(score) <= self._draw.score else 0
+            self._level_plies = (
+                self._level_plies + 1 if score is not None and abs(score) <= self._draw.score else 0
+            )
             if self._level_plies >= 2 * self._draw.moves and move_number >= self._draw.after_move:
                 return DRAW
         return None

@@ -132,6 +132,7 @@ class Player:
         player = Player(spec, protocol)
         await player._within(START_SECONDS, protocol.initialize(), "did not answer uci")
         protocol.target_config.clear()  # Or the driver checks every option again before every move.
+        protocol.config.clear()  # A value that equals the default is sent too: an earlier option may have changed it.
         return player
 
     @property
@@ -153,7 +154,9 @@ class Player:
                 raise InputError(f"engine {quoted(spec.label)} has no option {quoted(name)}")
             option = protocol.options[name]
             if option.type == "check" and value.lower() not in ("true", "false"):
-                raise InputError(f"engine {quoted(spec.label)}: {name} must be true or false, not {quoted(value)}")
+                raise InputError(
+                    f"engine {quoted(spec.label)}: {name} must be true or false, not {quoted(value)}"
+                )
             if option.is_managed() and value.lower() == str(option.default).lower():
                 del options[name]
             elif option.type == "check":
@@ -177,7 +180,9 @@ class Player:
 
     async def move(self, board: chess.Board, limit: chess.engine.Limit, patience: float) -> Reply:
         protocol = self.protocol
-        played = await self._within(patience, protocol.play(board, limit), f"did not move within {patience:.3g} s")
+        played = await self._within(
+            patience, protocol.play(board, limit), f"did not move within {patience:.3g} s"
+        )
         if not played.move:
             raise self._illegal_move()
         line = protocol.last_score.decode(errors="replace")
@@ -197,9 +202,17 @@ class Player:
         except TimeoutError:
             fault = EngineFaultError("stalled", silence)
         except chess.engine.EngineTerminatedError:
-            said = f" after saying {quoted(protocol.last_error.decode(errors='replace'))}" if protocol.last_error else ""
+            said = (
+                f" after saying {quoted(protocol.last_error.decode(errors='replace'))}"
+                if protocol.last_error
+                else ""
+            )
             fault = EngineFaultError("crash", f"exited with code {protocol.returncode.result()}{said}")
         except chess.engine.EngineError as error:
-            fault = self._illegal_move() if protocol.initialized else EngineFaultError("crash", f"is not usable: {error}")
+            fault = (
+                self._illegal_move()
+                if protocol.initialized
+                else EngineFaultError("crash", f"is not usable: {error}")
+            )
         await self.close()
         raise EngineFaultError("output flood", "flooded its output") if protocol.flooded else fault

@@ -25,7 +25,10 @@ class Clock:
     moves: int = 0
 
     def __str__(self) -> str:
-        moves, increment = f"{self.moves}/" if self.moves else "", f"+{self.increment:g}" if self.increment else ""
+        moves, increment = (
+            f"{self.moves}/" if self.moves else "",
+            f"+{self.increment:g}" if self.increment else "",
+        )
         return f"{moves}{self.seconds:g}{increment}"
 
 
@@ -35,7 +38,9 @@ def parse_clock(text: str) -> Clock | None:
     match = TIME_CONTROL.fullmatch(text.strip())
     seconds = 60 * int(match[2] or 0) + float(match[3]) if match else 0
     if not match or seconds <= 0:
-        raise InputError(f"cannot read the time control {quoted(text)}; write it in seconds, as 3+0.03 or 40/60")
+        raise InputError(
+            f"cannot read the time control {quoted(text)}; write it in seconds, as 3+0.03 or 40/60"
+        )
     return Clock(seconds, float(match[4] or 0), int(match[1] or 0))
 
 
@@ -54,7 +59,12 @@ class Limits:
         return self != Limits()
 
     def __str__(self) -> str:
-        parts = {"{}": self.clock, "{:g} s a move": self.movetime, "{} nodes": self.nodes, "depth {}": self.depth}
+        parts = {
+            "{}": self.clock,
+            "{:g} s a move": self.movetime,
+            "{} nodes": self.nodes,
+            "depth {}": self.depth,
+        }
         return ", ".join(form.format(value) for form, value in parts.items() if value is not None)
 
 
@@ -79,7 +89,9 @@ class EngineSpec:
             return [sys.executable, "-P", "-m", "uci_engine", *self.arguments]
         command = str(Path(self.command).expanduser()) if self.command.startswith("~") else self.command
         path = os.pathsep.join([os.environ.get("PATH", ""), sysconfig.get_path("scripts")])
-        found = (self.folder and shutil.which(Path(self.folder, command).absolute())) or shutil.which(command, path=path)
+        found = (self.folder and shutil.which(Path(self.folder, command).absolute())) or shutil.which(
+            command, path=path
+        )
         found = found or shutil.which(Path(command).absolute())
         if not found:
             reason = "is not executable" if Path(self.folder or "", command).is_file() else "was not found"
@@ -130,7 +142,9 @@ def engine_from_words(words: list[str]) -> EngineSpec:
             values[key] = value
         else:
             known = " ".join(f"{key}=" for key in (*KEYS, "option.NAME"))
-            raise InputError(f"engine setting {quoted(word)} is none of {known}; quote values that have spaces")
+            raise InputError(
+                f"engine setting {quoted(word)} is none of {known}; quote values that have spaces"
+            )
     if not values.get("cmd"):
         raise InputError(f"engine {quoted(' '.join(words))} has no cmd=")
     if values.get("proto", "uci") != "uci":

@@ -114,7 +114,9 @@ def ending_by_rule(board: chess.Board) -> Ending | None:
         "the fifty-move rule": board.is_fifty_moves,
         "threefold repetition": board.is_repetition,
     }
-    return next((Ending(DRAW, "normal", f"Draw by {rule}") for rule, applies in draws.items() if applies()), None)
+    return next(
+        (Ending(DRAW, "normal", f"Draw by {rule}") for rule, applies in draws.items() if applies()), None
+    )
 
 
 def _loss_of(side: chess.Color) -> str:
@@ -130,7 +132,11 @@ def _comment(reply: Reply) -> str:
     if reply.score is None:
         return f"{reply.seconds:.3f}s"
     mate = reply.score.mate()
-    score = f"{(reply.score.score() or 0) / 100:+.2f}" if mate is None else f"{'+' if mate > 0 else '-'}M{abs(mate)}"
+    score = (
+        f"{(reply.score.score() or 0) / 100:+.2f}"
+        if mate is None
+        else f"{'+' if mate > 0 else '-'}M{abs(mate)}"
+    )
     return f"{score}/{reply.depth or 0} {reply.seconds:.3f}s"
 
 
@@ -197,7 +203,13 @@ class Referee:
         game.headers.update(zip(tags, clocks, strict=False))
         text = game.accept(chess.pgn.StringExporter(columns=None))
         return GameRecord(
-            pairing.number, pairing.white.name, pairing.black.name, ending.result, ending.termination, ending.reason, text
+            pairing.number,
+            pairing.white.name,
+            pairing.black.name,
+            ending.result,
+            ending.termination,
+            ending.reason,
+            text,
         )
 
 

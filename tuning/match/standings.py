@@ -67,12 +67,16 @@ class Standings:
         """Games 2n and 2n + 1 are a pair."""
         self.terminations[game.termination] += 1
         if game.termination in FORFEITS:
-            self.forfeits[game.white if game.reason.startswith("White") else game.black][game.termination] += 1
+            self.forfeits[game.white if game.reason.startswith("White") else game.black][
+                game.termination
+            ] += 1
         as_black = self._half_pairs.pop(game.number ^ 1, None)
         if as_black is None:
             self._half_pairs[game.number] = 1 - game.white_points
         self._credit(game.white, game.black, game.white_points, as_black)
-        self._credit(game.black, game.white, 1 - game.white_points, None if as_black is None else 1 - as_black)
+        self._credit(
+            game.black, game.white, 1 - game.white_points, None if as_black is None else 1 - as_black
+        )
         if as_black is not None:
             self.verdict = self.verdict or (self.sprt.verdict(self.first.pairs) if self.sprt else None)
             self._note_history()
@@ -92,7 +96,10 @@ class Standings:
             self.history, self._history_step = self.history[1::2], 2 * self._history_step
 
     def ranking(self) -> list[tuple[str, float]]:
-        points = [[self.duels[name, other].points if name != other else 0 for other in self.names] for name in self.names]
+        points = [
+            [self.duels[name, other].points if name != other else 0 for other in self.names]
+            for name in self.names
+        ]
         return sorted(zip(self.names, ratings(points), strict=True), key=lambda entry: -entry[1])
 
     def status(self) -> str:
@@ -105,17 +112,26 @@ class Standings:
         if not self.sprt:
             return ""
         lower, upper = self.sprt.bounds
-        outcome = {"H1": "H1 accepted (passed)", "H0": "H0 accepted (failed)", None: "undecided"}[self.verdict]
+        outcome = {"H1": "H1 accepted (passed)", "H0": "H0 accepted (failed)", None: "undecided"}[
+            self.verdict
+        ]
         llr = self.sprt.llr(self.first.pairs)
         return f"SPRT [{self.sprt.elo0:g}, {self.sprt.elo1:g}]: {outcome}, LLR {llr:.2f} ({lower:.2f}, {upper:.2f})"
 
     def headline(self) -> str:
         opponent = self.names[1] if len(self.names) == 2 else "the field"
-        return f"{self.names[0]} against {opponent}: {self.first}" + (f", {self.first.estimate}" if self.first.estimate else "")
+        return f"{self.names[0]} against {opponent}: {self.first}" + (
+            f", {self.first.estimate}" if self.first.estimate else ""
+        )
 
     def as_json(self) -> dict[str, Any]:
         engines = [
-            {"name": name, "rating": round(rating, 1), **self.totals[name].as_json(), "forfeits": self.forfeits[name]}
+            {
+                "name": name,
+                "rating": round(rating, 1),
+                **self.totals[name].as_json(),
+                "forfeits": self.forfeits[name],
+            }
             for name, rating in self.ranking()
         ]
         pairings = [
@@ -123,5 +139,15 @@ class Standings:
             for (name, other), tally in self.duels.items()
             if tally.games and self.names.index(name) < self.names.index(other)
         ]
-        sprt = self.sprt and {**vars(self.sprt), "llr": self.sprt.llr(self.first.pairs), "verdict": self.verdict}
-        return {"games": self.games, "engines": engines, "pairings": pairings, "sprt": sprt, "terminations": self.terminations}
+        sprt = self.sprt and {
+            **vars(self.sprt),
+            "llr": self.sprt.llr(self.first.pairs),
+            "verdict": self.verdict,
+        }
+        return {
+            "games": self.games,
+            "engines": engines,
+            "pairings": pairings,
+            "sprt": sprt,
+            "terminations": self.terminations,
+        }

@@ -42,14 +42,20 @@ class Attempt:
     @property
     def solved(self) -> bool:
         problem = self.problem
-        if not self.reply or self.reply.move in problem.avoid or (problem.best and self.reply.move not in problem.best):
+        if (
+            not self.reply
+            or self.reply.move in problem.avoid
+            or (problem.best and self.reply.move not in problem.best)
+        ):
             return False
         return problem.mate is None or 0 < (self.claimed_mate or 0) <= problem.mate
 
     @property
     def beats_known_mate(self) -> bool:
         """It claims a mate faster than the fastest known, or that it is being mated: almost surely false."""
-        return None not in (self.claimed_mate, self.problem.mate) and (self.claimed_mate or 0) < (self.problem.mate or 0)
+        return None not in (self.claimed_mate, self.problem.mate) and (self.claimed_mate or 0) < (
+            self.problem.mate or 0
+        )
 
     @property
     def points(self) -> int:
@@ -58,9 +64,15 @@ class Attempt:
     def __str__(self) -> str:
         problem = self.problem
         asked = {"bm": problem.best, "am": problem.avoid}
-        wanted = [f"{code} {' '.join(map(problem.board.san, moves))}" for code, moves in asked.items() if moves]
+        wanted = [
+            f"{code} {' '.join(map(problem.board.san, moves))}" for code, moves in asked.items() if moves
+        ]
         wanted += [f"dm {problem.mate}"] if problem.mate else []
-        played = f"{problem.board.san(self.reply.move)} ({self.reply.score})" if self.reply else f"engine {self.fault}"
+        played = (
+            f"{problem.board.san(self.reply.move)} ({self.reply.score})"
+            if self.reply
+            else f"engine {self.fault}"
+        )
         return f"{'ok  ' if self.solved else 'MISS'} {problem.name}: {played}; {', '.join(wanted)}"
 
 
@@ -68,7 +80,10 @@ def _move_points(entry: Entry) -> dict[chess.Move, int]:
     """STS gives `c0 "f5=10, Bf2=3"`, and in later editions points in c8 for the moves in c9."""
     text = {code: str(entry.operations.get(code, "")) for code in ("c0", "c8", "c9")}
     if text["c8"].replace(" ", "").isdigit() and len(text["c8"].split()) == len(text["c9"].split()):
-        return {entry.board.parse_uci(move): int(worth) for move, worth in zip(text["c9"].split(), text["c8"].split(), strict=True)}
+        return {
+            entry.board.parse_uci(move): int(worth)
+            for move, worth in zip(text["c9"].split(), text["c8"].split(), strict=True)
+        }
     pairs = MOVE_POINTS.findall(text["c0"]) if not MOVE_POINTS.sub("", text["c0"]).strip(", ") else []
     return {entry.board.parse_san(move): int(worth) for move, worth in pairs}
 
@@ -105,7 +120,9 @@ class Trial:
 
     async def run(self, stable: Stable) -> Attempt:
         problem, limits = self.problem, self.engine.limits
-        limit = chess.engine.Limit(limits.movetime, limits.depth, limits.nodes, problem.mate if self.go_mate else None)
+        limit = chess.engine.Limit(
+            limits.movetime, limits.depth, limits.nodes, problem.mate if self.go_mate else None
+        )
         patience = limits.movetime + MOVETIME_MARGIN + LATE_SECONDS if limits.movetime else self.stall_seconds
         try:
             player = await stable.ready(self.engine, problem.board.chess960)
@@ -118,12 +135,16 @@ def attempt(trial: Trial) -> Attempt:
     return with_stable(trial.run)
 
 
-def run_suite(problems: list[Problem], engine: EngineSpec, go_mate: bool, stall_seconds: float, site: Site) -> Iterator[Attempt]:
+def run_suite(
+    problems: list[Problem], engine: EngineSpec, go_mate: bool, stall_seconds: float, site: Site
+) -> Iterator[Attempt]:
     if engine.limits.clock:
         raise InputError("a suite has no clock: give --movetime, --nodes or --depth instead of tc=")
     with site.open() as workers:
         list(workers.run(check_engine, [(engine, any(problem.board.chess960 for problem in problems))]))
-        yield from workers.run(attempt, (Trial(problem, engine, go_mate, stall_seconds) for problem in problems))
+        yield from workers.run(
+            attempt, (Trial(problem, engine, go_mate, stall_seconds) for problem in problems)
+        )
 
 
 def summary_lines(attempts: list[Attempt]) -> list[str]:
@@ -134,7 +155,9 @@ def summary_lines(attempts: list[Attempt]) -> list[str]:
     for length in sorted({attempt.problem.mate or 0 for attempt in mates}):
         group = [attempt for attempt in mates if attempt.problem.mate == length]
         slowest = max((attempt.reply.seconds for attempt in group if attempt.reply), default=0)
-        lines.append(f"Mate in {length}: {sum(attempt.solved for attempt in group)} of {len(group)}, slowest {slowest:.1f} s")
+        lines.append(
+            f"Mate in {length}: {sum(attempt.solved for attempt in group)} of {len(group)}, slowest {slowest:.1f} s"
+        )
     if mates:
         lines.append(f"Mates claimed faster than dm: {sum(attempt.beats_known_mate for attempt in mates)}")
     return lines

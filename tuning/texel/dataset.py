@@ -39,7 +39,9 @@ def fit_scale(scores: NDArray[Any], targets: NDArray[Any]) -> float:
     low, high = map(math.log, SCALE_RANGE)
     for _ in range(SCALE_STEPS):
         step = (high - low) * (math.sqrt(5) - 1) / 2
-        left, right = (np.mean((sigmoid(scores / math.exp(at)) - targets) ** 2) for at in (high - step, low + step))
+        left, right = (
+            np.mean((sigmoid(scores / math.exp(at)) - targets) ** 2) for at in (high - step, low + step)
+        )
         low, high = (low, low + step) if left < right else (high - step, high)
     return math.exp((low + high) / 2)
 
@@ -65,12 +67,16 @@ class Shard:
         return entries.add_gradient(self.samples, self.features, weights, gradient), gradient
 
 
-def extract(boards: NDArray[np.int8], sides: NDArray[np.int8], castling: NDArray[np.int64]) -> tuple[NDArray[Any], NDArray[Any]]:
+def extract(
+    boards: NDArray[np.int8], sides: NDArray[np.int8], castling: NDArray[np.int64]
+) -> tuple[NDArray[Any], NDArray[Any]]:
     TUNER_BUILD.load()
     samples, room = allocate_array(entries.Sample, len(sides)), USUAL_FEATURES
     while True:
         features = allocate_array(entries.Feature, len(sides) * room + MAX_TRACE_LENGTH)
-        used = entries.extract_features(allocate(entries.Workspace), boards.ravel(), sides, castling, samples, features)
+        used = entries.extract_features(
+            allocate(entries.Workspace), boards.ravel(), sides, castling, samples, features
+        )
         if used >= 0:
             return samples, features[:used].copy()
         room *= 2
@@ -96,13 +102,21 @@ def _held_out(positions: Positions, share: float, rng: np.random.Generator) -> N
 
 class Dataset:
     def __init__(
-        self, sources: list[Positions], score_weight: float, held_out: float, seed: int, on_progress: Callable[[int], None]
+        self,
+        sources: list[Positions],
+        score_weight: float,
+        held_out: float,
+        seed: int,
+        on_progress: Callable[[int], None],
     ) -> None:
         rng = np.random.default_rng(seed)
         is_held_out = np.concatenate([_held_out(source, held_out, rng) for source in sources])
         if not is_held_out.any():
             raise InputError("too little data: no game can be held out for validation")
-        columns = [np.concatenate([getattr(source, name) for source in sources]) for name in ("boards", "black_to_move", "castling")]
+        columns = [
+            np.concatenate([getattr(source, name) for source in sources])
+            for name in ("boards", "black_to_move", "castling")
+        ]
         results = np.concatenate([source.results for source in sources])
         targets = np.concatenate([blended_targets(source, score_weight) for source in sources])
         origins = np.repeat(np.arange(len(sources), dtype=np.int16), [len(source) for source in sources])

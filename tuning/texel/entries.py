@@ -3,7 +3,7 @@
 import math
 
 from chess_core.bitboards import FLIP_RANK, bit
-from chess_core.constants import KINDS, SIDES, SQUARES
+from chess_core.constants import KINDS, NO_SQUARE, SIDES, SQUARES
 from chess_core.jit import entry, inline, kernel
 from chess_core.makemove import complete
 from chess_core.position import Position
@@ -12,7 +12,6 @@ from eval.attack_maps import AttackMaps
 from eval.endings import TAPER, taper
 from eval.evaluate import collect_features
 from eval.sinks import MAX_TRACE_LENGTH, Trace
-from chess_core.constants import NO_SQUARE
 
 # For each character: side * KINDS + kind, or -1.
 MEN_BY_LETTER = constant(["PNBRQKpnbrqk".find(chr(code)) for code in range(128)])
@@ -96,14 +95,18 @@ def dot(sample: Sample, features: Table[Feature], weights: Table[float]) -> floa
 
 
 @entry
-def score_samples(samples: Table[Sample], features: Table[Feature], weights: Table[float], out: Table[float]) -> None:
+def score_samples(
+    samples: Table[Sample], features: Table[Feature], weights: Table[float], out: Table[float]
+) -> None:
     """Centipawns for White."""
     for row in range(len(samples)):
         out[row] = dot(samples[row], features, weights)
 
 
 @entry
-def add_gradient(samples: Table[Sample], features: Table[Feature], weights: Table[float], gradient: Table[float]) -> float:
+def add_gradient(
+    samples: Table[Sample], features: Table[Feature], weights: Table[float], gradient: Table[float]
+) -> float:
     """Returns the sum of squared errors, and adds its gradient."""
     loss = 0.0
     for row in range(len(samples)):

@@ -49,7 +49,9 @@ def _loss_curves(progress: Progress) -> Markup:
 def _heat_maps(weights: Weights) -> Markup:
     pieces = terms.PIECE.labels
     figure, plots = new_figure(len(PHASE_NAMES), len(pieces), height=3.6)
-    tables = [_table(weights, terms.PIECE_SQUARE, phase).reshape(-1, 8, 8) for phase in range(len(PHASE_NAMES))]
+    tables = [
+        _table(weights, terms.PIECE_SQUARE, phase).reshape(-1, 8, 8) for phase in range(len(PHASE_NAMES))
+    ]
     limit = max(float(np.percentile(np.abs(tables), 98)), 1)
     for index, plot in enumerate(plots):
         phase, kind = divmod(index, len(pieces))
@@ -80,16 +82,28 @@ def _calibration(summary: Summary, data: Dataset) -> Markup:
     results = np.concatenate([shard.results for shard in data.validation])
     for label, weights in (("after", summary.after), ("before", summary.before)):
         values = np.array(weights.values, np.float64)
-        predicted = np.concatenate([sigmoid(shard.scores(values) * shard.samples["steepness"]) for shard in data.validation])
+        predicted = np.concatenate(
+            [sigmoid(shard.scores(values) * shard.samples["steepness"]) for shard in data.validation]
+        )
         bins = np.array_split(np.argsort(predicted), min(CALIBRATION_BINS, len(predicted)))
-        plot.plot([predicted[rows].mean() for rows in bins], [results[rows].mean() for rows in bins], "o-", ms=3, label=label)
+        plot.plot(
+            [predicted[rows].mean() for rows in bins],
+            [results[rows].mean() for rows in bins],
+            "o-",
+            ms=3,
+            label=label,
+        )
     plot.set(xlabel="predicted result for White", ylabel="real result")
     plot.legend()
     return inline_svg(figure)
 
 
 def write_report(path: Path, summary: Summary, data: Dataset) -> None:
-    tables = [weights.table(terms.MATERIAL, phase) for phase in (0, 1) for weights in (summary.before, summary.after)]
+    tables = [
+        weights.table(terms.MATERIAL, phase)
+        for phase in (0, 1)
+        for weights in (summary.before, summary.after)
+    ]
     mobility = (terms.KNIGHT_MOBILITY, terms.BISHOP_MOBILITY, terms.ROOK_MOBILITY, terms.QUEEN_MOBILITY)
     assault = "no queen, then 0 to 3 attackers"
     king_safety: list[tuple[str, str, Term, tuple[int | slice, ...]]] = [
@@ -100,11 +114,23 @@ def write_report(path: Path, summary: Summary, data: Dataset) -> None:
     ]
     dotted = "Dotted lines are the starting weights."
     plots = [
-        ("Loss", "The weights of the epoch with the lowest held-out loss are kept.", _loss_curves(summary.progress)),
+        (
+            "Loss",
+            "The weights of the epoch with the lowest held-out loss are kept.",
+            _loss_curves(summary.progress),
+        ),
         ("Piece-square tables", "For White, with the king on files e to h.", _heat_maps(summary.after)),
-        ("Mobility", dotted, _curves(summary, [(str(term.once_per), "safe squares", term, ()) for term in mobility])),
+        (
+            "Mobility",
+            dotted,
+            _curves(summary, [(str(term.once_per), "safe squares", term, ()) for term in mobility]),
+        ),
         ("King safety", f"For the king's own side. {dotted}", _curves(summary, king_safety)),
-        ("Predicted against real results", "Held-out positions, in groups of equal size.", _calibration(summary, data)),
+        (
+            "Predicted against real results",
+            "Held-out positions, in groups of equal size.",
+            _calibration(summary, data),
+        ),
     ]
     piece_values = list(zip(terms.NON_KING.labels, *tables, strict=True))
     write_page(path, "tuning", "texel.html", summary=summary, piece_values=piece_values, plots=plots)

@@ -26,7 +26,10 @@ def _read(sources: list[Path], recipe: Recipe) -> list[Positions]:
         for source in sources:
             read.append(
                 read_labelled(
-                    source, recipe.results_from, recipe.scores_from, lambda count: bar.update(sum(map(len, read)) + count)
+                    source,
+                    recipe.results_from,
+                    recipe.scores_from,
+                    lambda count: bar.update(sum(map(len, read)) + count),
                 )
             )
         bar.update(sum(map(len, read)), "positions")

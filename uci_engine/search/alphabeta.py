@@ -13,6 +13,7 @@ from uci_engine.search import history as histories
 from uci_engine.search import pruning
 from uci_engine.search.correction import assess, learn_correction
 from uci_engine.search.node import (
+    anticipate,
     arrive,
     ends_here,
     extend_pv,
@@ -113,7 +114,9 @@ def search(worker: Worker, node: Node, alpha: int, beta: int, depth: int, expect
                 child = play(worker, node, move)
                 score = -quiescence(worker, child, -bar, 1 - bar)
                 if score >= bar:
-                    score = -search(worker, child, -bar, 1 - bar, depth - params.probcut_reduction, not expect_cut)
+                    score = -search(
+                        worker, child, -bar, 1 - bar, depth - params.probcut_reduction, not expect_cut
+                    )
                 if score >= bar and not must_stop(worker):
                     store(worker, node, move, score, depth - params.probcut_reduction + 1, LOWER)
                     return score
@@ -146,6 +149,7 @@ def search(worker: Worker, node: Node, alpha: int, beta: int, depth: int, expect
         if move == node.excluded or (is_root and not is_root_move(worker, move)):
             continue
         number += 1
+        anticipate(worker, node, move)
         if is_noisy(node.pos, move):
             history = histories.capture_history(worker, node, move)
         else:
@@ -167,11 +171,18 @@ def search(worker: Worker, node: Node, alpha: int, beta: int, depth: int, expect
         # One that surprises is searched again at full depth.
         score = INFINITE
         if number > 1 or not node.is_pv:
-            reduction = node.reduction = depths.late_move_reduction(worker, node, number, history, depth, expect_cut)
-            score = -search(worker, child, -alpha - 1, -alpha, next_depth - reduction, reduction > 0 or not expect_cut)
+            reduction = node.reduction = depths.late_move_reduction(
+                worker, node, number, history, depth, expect_cut
+            )
+            score = -search(
+                worker, child, -alpha - 1, -alpha, next_depth - reduction, reduction > 0 or not expect_cut
+            )
             node.reduction = 0
             if score > alpha and reduction > 0:
-                reduced, next_depth = next_depth - reduction, depths.second_look(worker, score, best, next_depth)
+                reduced, next_depth = (
+                    next_depth - reduction,
+                    depths.second_look(worker, score, best, next_depth),
+                )
                 if next_depth > reduced:
                     score = -search(worker, child, -alpha - 1, -alpha, next_depth, not expect_cut)
 

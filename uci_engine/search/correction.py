@@ -1,13 +1,24 @@
 """The static score, corrected by how wrong it has been in similar positions (correction history)."""
 
-from chess_core.constants import BLACK, SIDES, WHITE
-from chess_core.jit import inline, kernel, multiply_high
+from chess_core.constants import BLACK, WHITE
+from chess_core.jit import address_of, inline, kernel, multiply_high, prefetch
 from chess_core.moves import NO_MOVE
 from chess_core.position import is_noisy
 from eval.evaluate import MAX_EVALUATION, evaluate
 from uci_engine.search.history import HISTORY_BITS, HISTORY_LIMIT, nudged
 from uci_engine.search.scores import NO_SCORE, clamp, is_mate
-from uci_engine.search.state import CORRECTION_SLOTS, NO_STEP, Node, Worker, ancestor
+from uci_engine.search.state import (
+    BY_BLACK_PIECES,
+    BY_MOVES,
+    BY_PAWNS,
+    BY_WHITE_PIECES,
+    CORRECTION_SLOTS,
+    CORRECTIONS,
+    STEPS,
+    Node,
+    Worker,
+    ancestor,
+)
 from uci_engine.search.table import LOWER, UPPER, hash_score_settles
 
 RATE_BITS = 4  # Brings correction_rate, in 256ths of a 1024 scale, to the scale of HISTORY_LIMIT.
@@ -15,23 +26,33 @@ LARGEST_LESSON = HISTORY_LIMIT // 4
 
 
 @inline
-def slot_of(key: int) -> int:
-    return key & (CORRECTION_SLOTS - 1)
+def slot_of(kind: int, key: int, side: int) -> int:
+    return CORRECTIONS[kind, key & (CORRECTION_SLOTS - 1), side]
 
 
 @inline
-def last_steps(worker: Worker, node: Node) -> tuple[int, int]:
-    return ancestor(worker, node, 2).step, ancestor(worker, node, 1).step
+def correction_slots(worker: Worker, node: Node) -> tuple[int, int, int, int]:
+    pos = node.pos
+    last_moves = ancestor(worker, node, 2).step * STEPS + ancestor(worker, node, 1).step
+    return (
+        slot_of(BY_PAWNS, pos.pawn_key, pos.side),
+        slot_of(BY_WHITE_PIECES, pos.piece_keys[WHITE], pos.side),
+        slot_of(BY_BLACK_PIECES, pos.piece_keys[BLACK], pos.side),
+        slot_of(BY_MOVES, last_moves, pos.side),
+    )
+
+
+@inline
+def prefetch_corrections(worker: Worker, node: Node) -> None:
+    for slot in correction_slots(worker, node):
+        prefetch(address_of(worker.history.correction, slot))
 
 
 @inline
 def correction(worker: Worker, node: Node) -> int:
-    pos, history, params = node.pos, worker.history, worker.params
-    by_pieces = history.piece_correction[WHITE, slot_of(pos.piece_keys[WHITE]), pos.side]
-    by_pieces += history.piece_correction[BLACK, slot_of(pos.piece_keys[BLACK]), pos.side]
-    total = params.piece_correction * by_pieces
-    total += params.pawn_correction * history.pawn_correction[slot_of(pos.pawn_key), pos.side]
-    total += params.move_correction * history.move_correction[last_steps(worker, node)]
+    table, params, slots = worker.history.correction, worker.params, correction_slots(worker, node)
+    total = params.pawn_correction * table[slots[BY_PAWNS]] + params.move_correction * table[slots[BY_MOVES]]
+    total += params.piece_correction * (table[slots[BY_WHITE_PIECES]] + table[slots[BY_BLACK_PIECES]])
     return (total + HISTORY_LIMIT // 2) >> HISTORY_BITS
 
 
@@ -57,17 +78,13 @@ def assess(worker: Worker, node: Node) -> None:
 @kernel
 def learn_correction(worker: Worker, node: Node, move: int, score: int, depth: int, bound: int) -> None:
     """Learn from a finished search, unless a capture explains the gap or the bound leaves it open."""
-    pos, history = node.pos, worker.history
+    pos, table = node.pos, worker.history.correction
     if pos.checkers or (move != NO_MOVE and is_noisy(pos, move)):
         return
     if bound == (LOWER if score <= node.evaluation else UPPER):
         return
-    lesson = clamp((score - node.evaluation) * depth * worker.params.correction_rate >> RATE_BITS, LARGEST_LESSON)
-    slot = slot_of(pos.pawn_key)
-    history.pawn_correction[slot, pos.side] = nudged(history.pawn_correction[slot, pos.side], lesson)
-    for side in range(SIDES):
-        slot = slot_of(pos.piece_keys[side])
-        history.piece_correction[side, slot, pos.side] = nudged(history.piece_correction[side, slot, pos.side], lesson)
-    steps = last_steps(worker, node)
-    if steps[0] != NO_STEP and steps[1] != NO_STEP:
-        history.move_correction[steps] = nudged(history.move_correction[steps], lesson)
+    lesson = clamp(
+        (score - node.evaluation) * depth * worker.params.correction_rate >> RATE_BITS, LARGEST_LESSON
+    )
+    for slot in correction_slots(worker, node):
+        table[slot] = nudged(table[slot], lesson)

@@ -2,9 +2,11 @@
 
 from chess_core.draws import is_draw
 from chess_core.jit import inline, kernel
-from chess_core.makemove import make_move, make_null_move
+from chess_core.makemove import likely_key_after, make_move, make_null_move
 from chess_core.moves import NO_MOVE, route_of
 from chess_core.position import is_noisy
+from eval.evaluate import prefetch_pawns
+from uci_engine.search.correction import prefetch_corrections
 from uci_engine.search.history import step_of
 from uci_engine.search.scores import MAX_PLY, NO_SCORE
 from uci_engine.search.state import NO_STEP, Node, Worker, ancestor, child_of, must_stop
@@ -38,6 +40,12 @@ def is_improving(worker: Worker, node: Node) -> bool:
     return earlier == NO_SCORE or node.evaluation > earlier
 
 
+@inline
+def anticipate(worker: Worker, node: Node, move: int) -> None:
+    """Start loading the move's hash entry, which takes longer than deciding whether to play it."""
+    prefetch_cluster(worker, likely_key_after(node.pos, move))
+
+
 @kernel
 def play(worker: Worker, node: Node, move: int) -> Node:
     child = child_of(worker, node)
@@ -46,6 +54,8 @@ def play(worker: Worker, node: Node, move: int) -> Node:
     prefetch_cluster(worker, child.pos.key)
     node.move, node.step, node.is_quiet = move, step_of(node.pos, move), not is_noisy(node.pos, move)
     node.reduction = 0
+    prefetch_pawns(worker.tally, child.pos)
+    prefetch_corrections(worker, child)
     worker.nodes += 1
     return child
 

@@ -6,7 +6,7 @@ from chess_core.constants import FIFTY_MOVE_PLIES, KINDS, MAX_MOVES, NO_PIECE, S
 from chess_core.jit import atomic_load, inline
 from chess_core.moves import ROUTES, MoveList
 from chess_core.position import Position
-from chess_core.records import Int16, Record, Table
+from chess_core.records import Block, Int16, Record, Table
 from eval.attack_maps import AttackMaps
 from eval.sinks import Tally
 from uci_engine.search.parameters import Parameters
@@ -17,7 +17,10 @@ ROOT = 6
 # A step is a man and the square it goes to. The extra one stands for a null move or none.
 NO_STEP = SIDES * KINDS * SQUARES
 STEPS = NO_STEP + 1
+# Correction history is kept by pawns, by each side's pieces, and by the last two moves.
+BY_PAWNS, BY_WHITE_PIECES, BY_BLACK_PIECES, BY_MOVES, CORRECTION_KINDS = range(5)
 CORRECTION_SLOTS = 1 << 14
+CORRECTIONS = Block(0, (CORRECTION_KINDS, CORRECTION_SLOTS, SIDES))
 REDUCTION_AXIS = 64
 MOVES_REMEMBERED = 32
 
@@ -75,9 +78,7 @@ class History(Record):
     quiet: Annotated[Table[Int16], SIDES, 2, 2, ROUTES]
     capture: Annotated[Table[Int16], STEPS, NO_PIECE + 1, 2]
     continuation: Annotated[Table[Int16], STEPS, STEPS]
-    pawn_correction: Annotated[Table[Int16], CORRECTION_SLOTS, SIDES]
-    piece_correction: Annotated[Table[Int16], SIDES, CORRECTION_SLOTS, SIDES]
-    move_correction: Annotated[Table[Int16], STEPS, STEPS]
+    correction: Annotated[Table[Int16], CORRECTIONS.size]
 
 
 class Worker(Record):

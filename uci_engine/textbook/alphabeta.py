@@ -12,6 +12,8 @@ from typing import Generic
 from uci_engine.textbook.game import MAX, Action, Game, State
 from uci_engine.textbook.node import Node, Tree
 
+TABLE_SIZE = 50_000
+
 
 @dataclass
 class AlphaBeta(Generic[State, Action]):
@@ -30,8 +32,12 @@ class AlphaBeta(Generic[State, Action]):
             self.known_bounds.clear()
             self.search(root, limit)
             yield root
+            if not tree.was_cut_off:
+                return
 
-    def search(self, node: Node[State, Action], depth: float, alpha: float = -math.inf, beta: float = math.inf) -> float:
+    def search(
+        self, node: Node[State, Action], depth: float, alpha: float = -math.inf, beta: float = math.inf
+    ) -> float:
         game, state = self.game, node.state
         if node.is_leaf(math.inf if self.quiescence else depth):
             return node.settle_as_leaf()
@@ -59,9 +65,9 @@ class AlphaBeta(Generic[State, Action]):
                 value, best = score, child
 
         node.window = (max(alpha, value), beta) if maximising else (alpha, min(beta, value))
-        if self.deepening and best and depth > 0:
+        if self.deepening and best and depth > 0 and len(self.best_actions) < TABLE_SIZE:
             self.best_actions[node.key] = best.action
-        if self.table and depth > 0:
+        if self.table and depth > 0 and len(self.known_bounds) < TABLE_SIZE:
             bounds = (value if value > window[0] else -math.inf, value if value < window[1] else math.inf)
             self.known_bounds[node.key, depth] = bounds
         return node.settle(value, best)

@@ -19,18 +19,29 @@ class Tree(Generic[State, Action]):
     """One run of a search. With `record` it keeps its nodes, to be drawn."""
 
     def __init__(
-        self, game: Game[State, Action], record: bool = False, must_stop: Callable[[int], bool] = lambda visited: False
+        self,
+        game: Game[State, Action],
+        record: bool = False,
+        must_stop: Callable[[int], bool] = lambda visited: False,
     ) -> None:
         self.game, self.record, self.must_stop = game, record, must_stop
         self.visited = self.leaves = 0
+        self.was_cut_off = (
+            False  # Whether the last search had to evaluate, so that a deeper one could differ.
+        )
 
     def root(self) -> "Node[State, Action]":
+        self.was_cut_off = False
         return Node(self, self.game.initial, None, None)
 
 
 class Node(Generic[State, Action]):
     def __init__(
-        self, tree: Tree[State, Action], state: State, parent: "Node[State, Action] | None", action: Action | None
+        self,
+        tree: Tree[State, Action],
+        state: State,
+        parent: "Node[State, Action] | None",
+        action: Action | None,
     ) -> None:
         tree.visited += 1
         self.tree, self.state, self.parent, self.action = tree, state, parent, action
@@ -71,7 +82,10 @@ class Node(Generic[State, Action]):
         game = self.tree.game
         if self.repeats:
             return REPEATED_VALUE
-        return game.utility(self.state, player) if game.is_terminal(self.state) else game.evaluate(self.state, player)
+        if game.is_terminal(self.state):
+            return game.utility(self.state, player)
+        self.tree.was_cut_off = True
+        return game.evaluate(self.state, player)
 
     def settle_as_leaf(self) -> float:
         self.tree.leaves += 1

@@ -4,6 +4,7 @@ import itertools
 import math
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from typing import cast
 
 import chess
 
@@ -25,7 +26,7 @@ ChessNode = Node[chess.Board, chess.Move]
 
 ROLLOUT_PLIES = 2
 ROLLOUTS_PER_DEPTH = 200  # Monte Carlo search has no depth, so `go depth` counts in these.
-MOST_KEPT_NODES = 50_000  # Bounds the memory of the Monte Carlo tree and the alpha-beta tables.
+MOST_KEPT_NODES = 50_000  # Bounds the memory of the Monte Carlo tree.
 SUREST = 1e-6
 
 
@@ -44,18 +45,16 @@ def _deepen(algorithm: str, game: Chess, tree: ChessTree, depth: int) -> Iterato
             if tree.must_stop(tree.visited):
                 return
         return
-    alphabeta = AlphaBeta(game, ordering=True, deepening=True, table=True, quiescence=True)
+    if algorithm == "alphabeta":
+        alphabeta = AlphaBeta(game, ordering=True, deepening=True, table=True, quiescence=True)
+        yield from ((root, cast(float, root.value)) for root in alphabeta.iterate(tree, depth))
+        return
     for limit in range(1, depth + 1):
         root = tree.root()
-        alphabeta.known_bounds.clear()
-        if len(alphabeta.best_actions) > MOST_KEPT_NODES:
-            alphabeta.best_actions.clear()
-        if algorithm == "alphabeta":
-            yield root, alphabeta.search(root, limit)
-        elif algorithm == "minimax":
-            yield root, minimax(game, root, limit)
-        else:
-            yield root, expectimax(game, root, limit, random_opponent=True)
+        yield (
+            root,
+            minimax(game, root, limit) if algorithm == "minimax" else expectimax(game, root, limit, True),
+        )
 
 
 def think(algorithm: str, job: Job, evaluation: Callable[[chess.Board], int], control: Control) -> Result:

@@ -14,10 +14,10 @@ import chess
 from chess_core.errors import InputError
 from uci_engine import options
 from uci_engine.bench import Perft, run_bench
+from uci_engine.clock import Budget
 from uci_engine.engine import COMPILING, Engine
 from uci_engine.results import CurrentMove, Event, Line, Notice, Result
 from uci_engine.running import Control, Search
-from uci_engine.clock import Budget
 from uci_engine.uci import replies
 from uci_engine.uci.channel import Channel
 from uci_engine.uci.parse import Go, PositionReader, parse_go, parse_move, parse_setoption
@@ -77,7 +77,9 @@ class Session:
     def _isready(self) -> None:
         if not self._search:
             patient = self._flags[options.WAIT_FOR_COMPILE]
-            self._engine.wait_until_ready(math.inf if patient else self._started + READY_SECONDS - time.monotonic())
+            self._engine.wait_until_ready(
+                math.inf if patient else self._started + READY_SECONDS - time.monotonic()
+            )
         self._channel.send("readyok")
 
     def _stop(self) -> None:
@@ -156,8 +158,12 @@ class Session:
             self._channel.tell(error)
             self._start_task(lambda control: Result(None, []), go, self._report)
 
-    def _start_task(self, task: Callable[[Control], Result], go: Go, listener: Callable[[Event], None]) -> None:
-        self._search = Search(task, Budget(), time.monotonic(), infinite=go.infinite, ponder=go.ponder, listener=listener)
+    def _start_task(
+        self, task: Callable[[Control], Result], go: Go, listener: Callable[[Event], None]
+    ) -> None:
+        self._search = Search(
+            task, Budget(), time.monotonic(), infinite=go.infinite, ponder=go.ponder, listener=listener
+        )
 
     def _root_moves(self, board: chess.Board, go: Go) -> list[chess.Move] | None:
         moves = []
@@ -179,7 +185,9 @@ class Session:
             for move, leaves in perft.divide():
                 self._channel.send(f"{move}: {leaves}")
                 total += leaves
-            self._channel.send(*(["info string perft stopped"] if perft.stopped else ["", f"Nodes searched: {total}"]))
+            self._channel.send(
+                *(["info string perft stopped"] if perft.stopped else ["", f"Nodes searched: {total}"])
+            )
             return Result(None, [])
 
         self._counting = True

@@ -1,0 +1,1 @@
+"""Bayesian tuning with chess-tuning-tools."""

@@ -1,0 +1,99 @@
+"""`plywood-lab improve`: self-play, a fit and a match, sharing out a budget of time."""
+
+import time
+from pathlib import Path
+from typing import Any
+
+from chess_core.files import write_atomically
+from eval.weight_file import format_weights
+from tuning.data.selfplay import run_selfplay
+from tuning.folder import RunFolder, fingerprint, read_json, write_json
+from tuning.knobs import TUNING_HASH
+from tuning.match.adjudication import QUICK_DRAW, QUICK_RESIGN
+from tuning.match.engines import PLYWOOD, EngineSpec, Limits
+from tuning.match.openings import load_openings
+from tuning.match.referee import Rules
+from tuning.match.report import progress_plots
+from tuning.match.standings import Standings
+from tuning.match.tournament import Tournament, run_tournament
+from tuning.texel.recipe import Recipe
+from tuning.texel.run import REPORT_FILE, WEIGHTS_FILE, run_texel
+from tuning.workers import Site
+from uci_engine import options
+from uci_engine.pages import write_page
+from uci_engine.searcher import ENGINE_BUILD
+from uci_engine.settings import load_checked_weights
+
+STATE_FILE, START_FILE = "progress.json", "start.toml"
+SELFPLAY_SHARE = 0.7
+NODES = 5000
+MATCH_LIMITS = Limits(nodes=NODES)
+POSITIONS_PER_MATCH_GAME = 400  # Makes the match take about a quarter of the self-play's time.
+FEWEST_PAIRS = 10
+REGULARISATION = 300  # Firmer than for a large data set.
+
+
+def _verdict(standings: Standings) -> str:
+    found = standings.first.estimate
+    assert found is not None
+    if found.low > 0:
+        return f"The new weights won: {standings.first}, {found}."
+    if found.high < 0:
+        return f"The new weights lost, so keep the old ones: {standings.first}, {found}."
+    return f"The new weights are not proven better: {standings.first}, {found}. More minutes would help."
+
+
+def run_improve(minutes: float, start: str, seed: int, out: Path, site: Site) -> list[str]:
+    weights = load_checked_weights(start)
+    settings = {"minutes": minutes, "start": fingerprint([weights]), "seed": seed}
+    with RunFolder(out, "improve", settings, [STATE_FILE, START_FILE, WEIGHTS_FILE, REPORT_FILE]):
+        ENGINE_BUILD.load()
+        write_atomically(out / START_FILE, format_weights(weights))
+        state: dict[str, Any] = (
+            read_json(out / STATE_FILE) if (out / STATE_FILE).exists() else {"seconds": 0, "positions": 0}
+        )
+        began = time.monotonic() - state["seconds"]
+
+        def has_time() -> bool:
+            state["seconds"] = time.monotonic() - began
+            write_json(out / STATE_FILE, state)
+            return bool(state["seconds"] < 60 * minutes * SELFPLAY_SHARE)
+
+        if not state["positions"]:
+            state["positions"] = run_selfplay(out / "data", weights, None, NODES, seed, site, has_time)
+            write_json(out / STATE_FILE, state)
+
+        fit = run_texel(
+            [out / "data"], weights, Recipe(regularisation=REGULARISATION, seed=seed), out / "fit"
+        )
+        write_atomically(out / WEIGHTS_FILE, format_weights(fit.after))
+
+        engines = [
+            EngineSpec(
+                PLYWOOD,
+                (),
+                name,
+                None,
+                {options.EVAL_FILE.name: str(path.absolute()), options.HASH.name: str(TUNING_HASH)},
+                MATCH_LIMITS,
+            )
+            for name, path in (("new", out / WEIGHTS_FILE), ("start", out / START_FILE))
+        ]
+        openings = load_openings(None, seed)
+        pairs = min(max(state["positions"] // POSITIONS_PER_MATCH_GAME // 2, FEWEST_PAIRS), len(openings))
+        match = Tournament(engines, 2 * pairs, openings, Rules(draw=QUICK_DRAW, resign=QUICK_RESIGN))
+        standings = run_tournament(match, out / "match", site)
+        write_page(
+            out / REPORT_FILE,
+            "tuning",
+            "improve.html",
+            start=start,
+            verdict=_verdict(standings),
+            positions=state["positions"],
+            fit=fit,
+            limits=MATCH_LIMITS,
+            standings=standings,
+            weights=(out / WEIGHTS_FILE).absolute(),
+            plots=progress_plots(standings),
+        )
+    return [_verdict(standings), f"Weights: {out / WEIGHTS_FILE}", f"Report: {out / REPORT_FILE}"]

@@ -1,0 +1,1 @@
+"""`plywood analyse`: best lines for a position, and reviews of whole games."""

@@ -1,0 +1,125 @@
+"""Running an analysis from the command line."""
+
+import itertools
+from contextlib import suppress
+from pathlib import Path
+
+import chess
+import chess.pgn
+from rich.console import Console
+from rich.live import Live
+from rich.text import Text
+
+from chess_core.boards import parse_fen
+from chess_core.errors import InputError, quoted
+from chess_core.files import write_atomically
+from chess_core.reader import is_pgn, read_games, read_positions
+from uci_engine.analysis.annotate import annotate, describe
+from uci_engine.analysis.review import format_score, review
+from uci_engine.engine import Engine, Limit
+from uci_engine.results import Line
+from uci_engine.terminal import ProgressBar, check_output, compile_with_progress
+
+POSITION_LIMIT, GAME_LIMIT = Limit(time=5), Limit(time=0.2)
+SHOWN_PLIES = 12
+FEN_SLASHES = 5  # What has this many and is no file was surely meant as a FEN.
+
+
+def _format_line(board: chess.Board, line: Line) -> str:
+    return f"depth {line.depth:2}  {line.rank}. {format_score(line.score):>6}  {board.variation_san(line.pv[:SHOWN_PLIES])}"
+
+
+def analyse_position(engine: Engine, board: chess.Board, limit: Limit, line_count: int) -> None:
+    if not any(board.legal_moves):
+        print("Checkmate." if board.is_check() else "Stalemate.")
+        return
+    console, shown = Console(), dict[int, str]()
+    engine.new_game()
+    with (
+        engine.analyse(board, limit, multipv=line_count) as search,
+        Live(console=console, transient=True) as live,
+    ):
+        with suppress(KeyboardInterrupt):  # The user has seen enough.
+            for line in search:
+                text = _format_line(board, line)
+                if line.bound == "exact" and shown.get(line.rank) != text:
+                    shown[line.rank] = text
+                    if console.is_terminal:
+                        live.update(Text("\n".join(shown.values())))
+                    else:
+                        print(text, flush=True)
+    lines = search.wait().lines
+    if console.is_terminal:
+        print(*(_format_line(board, line) for line in lines), sep="\n")
+    print(f"Best move: {board.san(lines[0].pv[0])} ({format_score(lines[0].score)})")
+
+
+def analyse_games(engine: Engine, source: Path, limit: Limit, out: Path | None, html: Path | None) -> None:
+    from uci_engine.analysis.page import game_section, write_games
+
+    # A first pass finds a bad game now, rather than after an hour's work.
+    total = sum(len(list(game.mainline_moves())) for game in read_games(source))
+    texts, sections, done = [], [], itertools.count(1)
+    try:
+        with ProgressBar("Moves", total) as bar:
+            for game in read_games(source):
+                print(f"{game.headers['White']} - {game.headers['Black']}, {game.headers['Result']}")
+                plies = []
+                for ply in review(engine, game, limit):
+                    plies.append(ply)
+                    annotate(ply)
+                    bar.update(next(done))
+                    if ply.fault:
+                        print(f"  {ply.title} {describe(ply, ply.fault)}", flush=True)
+                texts.append(game.accept(chess.pgn.StringExporter(columns=None)))
+                sections += [game_section(game, plies)] if html else []
+    finally:  # After Ctrl-C, the finished games are kept.
+        if out and texts:
+            write_atomically(out, "\n\n".join(texts) + "\n")
+        if html and sections:
+            write_games(html, source, sections)
+
+
+def analyse(
+    subject: str,
+    limit: Limit,
+    line_count: int,
+    options: dict[str, object],
+    out: Path | None,
+    html: Path | None,
+) -> None:
+    path, is_file = Path(subject), False
+    with suppress(OSError, ValueError):
+        is_file = path.exists()
+    if is_file and is_pgn(path):
+        for target in filter(None, (out, html)):
+            check_output(target, path)
+        if out and html and out.resolve() == html.resolve():
+            raise InputError("--out and --html name the same file")
+        with _engine(options) as engine:
+            analyse_games(engine, path, GAME_LIMIT if limit == Limit() else limit, out, html)
+        return
+    if is_file:
+        boards = [entry.board for entry in read_positions(path)]
+    elif subject == "startpos" or (subject.count("/") >= FEN_SLASHES and not path.suffix):
+        boards = [chess.Board() if subject == "startpos" else parse_fen(subject)]
+    else:
+        raise InputError(f"{quoted(subject, 300)} is neither a file nor a FEN")
+    if not boards:
+        raise InputError(f"{path} holds no games or positions")
+    if out or html:
+        raise InputError("--out and --html are for games in a PGN file")
+    with _engine(options) as engine:
+        for board in boards:
+            print(board.fen())
+            analyse_position(engine, board, POSITION_LIMIT if limit == Limit() else limit, line_count)
+
+
+def _engine(options: dict[str, object]) -> Engine:
+    engine = Engine(wait=False)
+    for name, value in options.items():
+        for warning in engine.set_option(name, value):
+            raise InputError(warning)
+    compile_with_progress()
+    engine.wait_until_ready()
+    return engine
