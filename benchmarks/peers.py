@@ -85,10 +85,7 @@ def nodes_per_second(engines: list[Uci]) -> list[float]:
     runs = [[engine.speed(fen, 500) for engine in engines] for fen in BENCH_POSITIONS]
     for engine in engines:
         engine.close()
-    return [
-        1000 * sum(nodes for nodes, _ in run) / sum(spent for _, spent in run)
-        for run in zip(*runs, strict=True)
-    ]
+    return [1000 * sum(nodes for nodes, _ in run) / sum(spent for _, spent in run) for run in zip(*runs, strict=True)]
 
 
 def search() -> None:
@@ -98,10 +95,7 @@ def search() -> None:
 
 def perft() -> None:
     engines = [plywood(), peer("stockfish")]
-    runs = [
-        [engine.ask("position startpos\ngo perft 6", "Nodes searched") for engine in engines]
-        for _ in range(3)
-    ]
+    runs = [[engine.ask("position startpos\ngo perft 6", "Nodes searched") for engine in engines] for _ in range(3)]
     ours, theirs = map(statistics.median, zip(*runs, strict=True))
     print(f"perft 6: {theirs / ours:.2f} x Stockfish ({ours:.2f} against {theirs:.2f} s)")
 
@@ -127,13 +121,10 @@ def latency() -> None:
         engine.send(f"position fen {fen}\ngo infinite")
         time.sleep(0.1)
         stops.append(engine.ask("stop", "bestmove"))
-    print(
-        f"stop to bestmove: median {statistics.median(stops) * 1000:.1f} ms, worst {max(stops) * 1000:.1f} ms"
-    )
+    print(f"stop to bestmove: median {statistics.median(stops) * 1000:.1f} ms, worst {max(stops) * 1000:.1f} ms")
     moves = long_game(220, seed=1)
     turns = [
-        engine.ask(f"position startpos moves {' '.join(moves[:n])}\ngo nodes 1", "bestmove")
-        for n in range(0, 220, 2)
+        engine.ask(f"position startpos moves {' '.join(moves[:n])}\ngo nodes 1", "bestmove") for n in range(0, 220, 2)
     ]
     print(f"position with 200 plies and go nodes 1: median {statistics.median(turns[-20:]) * 1000:.1f} ms")
 

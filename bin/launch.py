@@ -24,7 +24,8 @@ def lock(file: IO[str]) -> None:
 
         while True:
             with contextlib.suppress(OSError):  # It gives up after ten seconds.
-                return msvcrt.locking(file.fileno(), msvcrt.LK_LOCK, 1)
+                msvcrt.locking(file.fileno(), msvcrt.LK_LOCK, 1)
+                return
     else:
         import fcntl
 
@@ -45,14 +46,10 @@ def set_up(environment: str) -> None:
     import subprocess
 
     if sys.version_info < OLDEST_PYTHON:
-        sys.exit(
-            f"Plywood needs Python 3.11 or later, and {sys.executable} is older. Set PYTHON to a newer one."
-        )
+        sys.exit(f"Plywood needs Python 3.11 or later, and {sys.executable} is older. Set PYTHON to a newer one.")
     print(f"Setting up {FOLDER}. This happens once and takes a minute or two.", file=sys.stderr)
     extras = "[dev]" if environment == "dev" else ""
-    steps = [
-        [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-e", f".{extras}"]
-    ]
+    steps = [[str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-e", f".{extras}"]]
     if not (PYTHON.exists() and any(FOLDER.glob("ready-*"))):
         steps.insert(0, [sys.executable, "-m", "venv", "--clear", str(FOLDER)])
     for step in steps:

@@ -37,9 +37,7 @@ def encode_move(board: chess.Board, move: chess.Move) -> int:
     elif board.is_castling(move):
         flag = moves.CASTLING
         if not board.piece_type_at(target):
-            target = chess.square(
-                chess.FILE_H if target > origin else chess.FILE_A, chess.square_rank(origin)
-            )
+            target = chess.square(chess.FILE_H if target > origin else chess.FILE_A, chess.square_rank(origin))
     elif board.is_en_passant(move):
         flag = moves.EN_PASSANT
     elif board.piece_type_at(origin) == chess.PAWN and chess.square_distance(origin, target) == 2:

@@ -93,9 +93,7 @@ class Build:
     def _entries(self) -> list[Any]:
         from chess_core.jit import Entry
 
-        return [
-            item for item in vars(importlib.import_module(self.module)).values() if isinstance(item, Entry)
-        ]
+        return [item for item in vars(importlib.import_module(self.module)).values() if isinstance(item, Entry)]
 
     def _read(self) -> dict[str, bytes] | None:
         for folder in _folders():

@@ -83,13 +83,9 @@ def pawn_can_play(pos: Position, move: int) -> bool:
     us, origin, target = pos.side, origin_of(move), target_of(move)
     push = forward(us, bit(origin)) & ~occupied(pos)
     if flag_of(move) == DOUBLE_PUSH:
-        return relative_rank(us, origin) == SECOND_RANK and contains(
-            forward(us, push) & ~occupied(pos), target
-        )
+        return relative_rank(us, origin) == SECOND_RANK and contains(forward(us, push) & ~occupied(pos), target)
     captures = pawn_attacks(us, bit(origin)) & pos.by_side[us ^ 1]
-    return contains(push | captures, target) and is_promotion(move) == (
-        relative_rank(us, target) == LAST_RANK
-    )
+    return contains(push | captures, target) and is_promotion(move) == (relative_rank(us, target) == LAST_RANK)
 
 
 @kernel
@@ -100,22 +96,14 @@ def is_legal(pos: Position, move: int) -> bool:
         return False
     kind, king = pos.kind_on[origin], king_square(pos, us)
     if flag == CASTLING:
-        return (
-            kind == KING
-            and contains(pos.castling & pos.by_side[us], target)
-            and can_castle(pos, king, target)
-        )
+        return kind == KING and contains(pos.castling & pos.by_side[us], target) and can_castle(pos, king, target)
     if flag == EN_PASSANT:
-        reaches = (
-            kind == PAWN and target == pos.en_passant and contains(pawn_attacks(us, bit(origin)), target)
-        )
+        reaches = kind == PAWN and target == pos.en_passant and contains(pawn_attacks(us, bit(origin)), target)
         return reaches and can_take_en_passant(pos, origin, target)
     if kind == PAWN:
         if not pawn_can_play(pos, move):
             return False
-    elif flag != NORMAL or not contains(
-        piece_attacks(kind, origin, occupied(pos)) & ~pos.by_side[us], target
-    ):
+    elif flag != NORMAL or not contains(piece_attacks(kind, origin, occupied(pos)) & ~pos.by_side[us], target):
         return False
     if kind == KING:
         return is_safe_for_king(pos, king, target)

@@ -138,7 +138,5 @@ def is_noisy(pos: Position, move: int) -> bool:
 def gives_direct_check(pos: Position, move: int) -> bool:
     """A quick test that misses discovered checks, and checks by promotion or castling."""
     kind, target = pos.kind_on[origin_of(move)], target_of(move)
-    attacks = (
-        pawn_attacks(pos.side, bit(target)) if kind == PAWN else piece_attacks(kind, target, occupied(pos))
-    )
+    attacks = pawn_attacks(pos.side, bit(target)) if kind == PAWN else piece_attacks(kind, target, occupied(pos))
     return attacks & pieces(pos, pos.side ^ 1, KING) != 0

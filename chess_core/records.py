@@ -89,6 +89,7 @@ def _layout(annotation: Any) -> "np.dtype[Any]":
     return np.dtype({int: "int64", float: "float64", bool: "bool"}[annotation])
 
 
+@cache
 def _with_attributes(layout: "np.dtype[Any]") -> "np.dtype[Any]":
     """The same layout, with fields that Python can read as attributes at every level."""
     import numpy as np
@@ -99,13 +100,10 @@ def _with_attributes(layout: "np.dtype[Any]") -> "np.dtype[Any]":
         return layout
     formats = [_with_attributes(field[0]) for field in layout.fields.values()]
     offsets = [field[1] for field in layout.fields.values()]
-    fields = np.dtype(
-        {"names": [*layout.fields], "formats": formats, "offsets": offsets, "itemsize": layout.itemsize}
-    )
+    fields = np.dtype({"names": [*layout.fields], "formats": formats, "offsets": offsets, "itemsize": layout.itemsize})
     return np.dtype((np.record, fields))
 
 
-@cache
 def dtype_of(annotation: Any) -> "np.dtype[Any]":
     """The NumPy type that an annotation stands for."""
     return _with_attributes(_layout(annotation))

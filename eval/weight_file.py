@@ -46,11 +46,7 @@ def load_weights(source: str | Path) -> Weights:
     """Read `default`, `classic` or a file."""
     built_in = isinstance(source, str) and source.lower() in BUILT_IN
     try:
-        path = (
-            Path(__file__).parent / "weights" / f"{source}.toml".lower()
-            if built_in
-            else Path(source).expanduser()
-        )
+        path = Path(__file__).parent / "weights" / f"{source}.toml".lower() if built_in else Path(source).expanduser()
         if not path.is_file():
             raise InputError("not a file" if path.exists() else "no such file")
         with path.open("rb") as file:
@@ -77,13 +73,9 @@ def parse_weights(text: str) -> Weights:
         if name != "search" and name not in TERMS_BY_NAME:
             raise InputError(f"unknown table {quoted(name)}")
         if not isinstance(table, dict) or (name != "search" and set(table) != set(PHASES)):
-            raise InputError(
-                f"[{name}] must be a table" + ("" if name == "search" else " with the keys mg and eg")
-            )
+            raise InputError(f"[{name}] must be a table" + ("" if name == "search" else " with the keys mg and eg"))
         if name == "search":
-            weights.search = {
-                key: _number(value, f"[search] {key}", math.inf) for key, value in table.items()
-            }
+            weights.search = {key: _number(value, f"[search] {key}", math.inf) for key, value in table.items()}
             continue
         term = TERMS_BY_NAME[name]
         shape = term.shape if term.axes else ()

@@ -41,9 +41,7 @@ def read_json(path: Path) -> dict[str, Any]:
     except (ValueError, TypeError):
         raise InputError(f"{path} is damaged: it is not a JSON object") from None
     if content.get("version") != FORMAT_VERSION:
-        raise InputError(
-            f"{path} has version {content.get('version')}; this Plywood reads version {FORMAT_VERSION}"
-        )
+        raise InputError(f"{path} has version {content.get('version')}; this Plywood reads version {FORMAT_VERSION}")
     return content
 
 
@@ -54,9 +52,7 @@ def append_durably(path: Path, text: str) -> None:
             file.flush()
             os.fsync(file.fileno())
     except OSError as error:
-        raise OSError(
-            error.errno, f"{error.strerror}; the same command resumes the run", str(path)
-        ) from error
+        raise OSError(error.errno, f"{error.strerror}; the same command resumes the run", str(path)) from error
 
 
 class RunFolder:

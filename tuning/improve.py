@@ -63,9 +63,7 @@ def run_improve(minutes: float, start: str, seed: int, out: Path, site: Site) ->
             state["positions"] = run_selfplay(out / "data", weights, None, NODES, seed, site, has_time)
             write_json(out / STATE_FILE, state)
 
-        fit = run_texel(
-            [out / "data"], weights, Recipe(regularisation=REGULARISATION, seed=seed), out / "fit"
-        )
+        fit = run_texel([out / "data"], weights, Recipe(regularisation=REGULARISATION, seed=seed), out / "fit")
         write_atomically(out / WEIGHTS_FILE, format_weights(fit.after))
 
         engines = [

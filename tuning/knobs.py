@@ -64,9 +64,7 @@ def parse_knob(text: str, weights: Weights) -> Knob:
         return Knob(name, start, min(low, start), max(high, start), step)
     low, high = int(option.parse(match[3])), int(option.parse(match[4]))
     if not low <= start <= high or low == high:
-        raise InputError(
-            f"--param {name}: the range {low} to {high} must be one that holds the start, {start}"
-        )
+        raise InputError(f"--param {name}: the range {low} to {high} must be one that holds the start, {start}")
     return Knob(name, start, low, high, step)
 
 

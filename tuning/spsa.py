@@ -37,8 +37,7 @@ class Spsa:
     def probe(self, iteration: int, sign: int) -> dict[str, float]:
         delta = self._perturbation(iteration)
         return {
-            knob.name: knob.clamp(self.values[knob.name] + sign * delta[knob.name])
-            for knob in self._experiment.knobs
+            knob.name: knob.clamp(self.values[knob.name] + sign * delta[knob.name]) for knob in self._experiment.knobs
         }
 
     def update(self, iteration: int, lead: float) -> None:
@@ -46,9 +45,7 @@ class Spsa:
         delta, settle = self._perturbation(iteration), STABILITY * self._iterations
         gain = self._rate * ((settle + self._iterations) / (settle + iteration + 1)) ** STEP_DECAY
         for knob in self._experiment.knobs:
-            self.values[knob.name] = knob.clamp(
-                self.values[knob.name] + gain * lead * knob.step**2 / delta[knob.name]
-            )
+            self.values[knob.name] = knob.clamp(self.values[knob.name] + gain * lead * knob.step**2 / delta[knob.name])
         self.done.add(iteration)
         if len(self.done) % math.ceil(self._iterations / MOST_PLOTTED) == 0:
             self.trajectory.append((len(self.done), dict(self.values)))
@@ -59,8 +56,7 @@ class Spsa:
         for iteration in range(self._iterations):
             if iteration not in self.done:
                 plus, minus = (
-                    experiment.engine(name, self.probe(iteration, sign))
-                    for name, sign in (("plus", 1), ("minus", -1))
+                    experiment.engine(name, self.probe(iteration, sign)) for name, sign in (("plus", 1), ("minus", -1))
                 )
                 opening = experiment.openings[iteration % len(experiment.openings)]
                 yield (
@@ -80,9 +76,7 @@ def _write_report(path: Path, experiment: Experiment, spsa: Spsa) -> None:
     figure, plots = new_figure(rows, min(len(knobs), PLOT_COLUMNS), height=2.6 * rows)
     for knob, plot in zip(knobs, plots, strict=False):
         plot.axhline(knob.start, color=GREY, linestyle=":")
-        plot.plot(
-            [pairs for pairs, _ in spsa.trajectory], [values[knob.name] for _, values in spsa.trajectory]
-        )
+        plot.plot([pairs for pairs, _ in spsa.trajectory], [values[knob.name] for _, values in spsa.trajectory])
         plot.set(title=knob.name, xlabel="game pairs")
     for plot in plots[len(knobs) :]:
         plot.set_visible(False)
@@ -95,11 +89,7 @@ def run_spsa(experiment: Experiment, iterations: int, rate: float, out: Path, si
     with RunFolder(out, "spsa", settings, [JOURNAL_FILE, WEIGHTS_FILE, REPORT_FILE]), site.open() as workers:
         for record in journal.replay():
             spsa.update(record["iteration"], record["lead"])
-        list(
-            workers.run(
-                check_engine, [(experiment.engine("plus", spsa.values), experiment.openings[0].chess960)]
-            )
-        )
+        list(workers.run(check_engine, [(experiment.engine("plus", spsa.values), experiment.openings[0].chess960)]))
         try:
             with ProgressBar("Game pairs", iterations, len(spsa.done)) as bar:
                 for iteration, lead in workers.run(play_pair, spsa.pairs()):

@@ -45,9 +45,7 @@ def run_wdl(sources: list[Path], out: Path) -> str:
     table = np.hstack(columns)
     table = table[:, np.isfinite(table[0])]
     if table.shape[1] < FEWEST_POSITIONS:
-        raise InputError(
-            f"the model needs {FEWEST_POSITIONS} positions with a score, and there are {table.shape[1]}"
-        )
+        raise InputError(f"the model needs {FEWEST_POSITIONS} positions with a score, and there are {table.shape[1]}")
     scores, material, results = table[:, :: table.shape[1] // MOST_POSITIONS + 1]
     model = fit_model(scores, np.minimum(material, 1), results)
     lines = [

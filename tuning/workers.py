@@ -50,9 +50,7 @@ class Workers:
     executor: Executor
     slots: Callable[[], int]  # A cluster can grow and shrink.
 
-    def run(
-        self, function: Callable[[Task], Outcome], tasks: Iterable[Task]
-    ) -> Generator[Outcome, None, None]:
+    def run(self, function: Callable[[Task], Outcome], tasks: Iterable[Task]) -> Generator[Outcome, None, None]:
         """Outcomes as they finish. A task is drawn only when a worker is free, so memory stays flat."""
         tasks = iter(tasks)
         running: set[Future[Outcome]] = set()

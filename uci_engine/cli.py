@@ -15,9 +15,7 @@ app = make_app("Plywood, a chess engine. With no command it speaks UCI on standa
 @app.callback()
 def main(
     version: Annotated[bool, Option("--version", callback=print_version, help="Print the version.")] = False,
-    tune: Annotated[
-        bool, Option("--tune", help="Speak UCI, and list every tunable value as an option.")
-    ] = False,
+    tune: Annotated[bool, Option("--tune", help="Speak UCI, and list every tunable value as an option.")] = False,
 ) -> None:
     pass
 
@@ -48,38 +46,28 @@ def bench() -> None:
 
 @app.command()
 def analyse(
-    subject: Annotated[
-        str, Argument(metavar="FEN|FILE", help="A FEN in quotes, startpos, or a PGN or EPD file.")
-    ],
+    subject: Annotated[str, Argument(metavar="FEN|FILE", help="A FEN in quotes, startpos, or a PGN or EPD file.")],
     out: Annotated[Path | None, Option(metavar="FILE", help="Write the annotated PGN here.")] = None,
-    html: Annotated[
-        Path | None, Option(metavar="FILE", help="Write a page with graphs and boards here.")
-    ] = None,
+    html: Annotated[Path | None, Option(metavar="FILE", help="Write a page with graphs and boards here.")] = None,
     movetime: Annotated[
         float | None, Option(callback=positive, help="Seconds a position. Default: 5; 0.2 in games.")
     ] = None,
     depth: Annotated[int | None, Option(min=1, help="Depth for each position.")] = None,
     nodes: Annotated[int | None, Option(min=1, help="Nodes for each position.")] = None,
     lines: Annotated[int, Option(min=1, max=256, help="Best lines to show for a position.")] = 3,
-    option: Annotated[
-        list[str] | None, Option(metavar="NAME=VALUE", help="A UCI option, such as Threads=4.")
-    ] = None,
+    option: Annotated[list[str] | None, Option(metavar="NAME=VALUE", help="A UCI option, such as Threads=4.")] = None,
 ) -> None:
     """Show the best lines in a position, or find and explain the mistakes in games."""
     from uci_engine.analysis import command
     from uci_engine.engine import Limit
 
-    options: dict[str, object] = {
-        name: value for name, _, value in (text.partition("=") for text in option or [])
-    }
+    options: dict[str, object] = {name: value for name, _, value in (text.partition("=") for text in option or [])}
     command.analyse(subject, Limit(movetime, depth, nodes), lines, options, out, html)
 
 
 @app.command()
 def tree(
-    game: Annotated[
-        str, Argument(help="chess, a FEN, tictactoe, race, or a list such as [[3,12,8],[2,4,6]].")
-    ],
+    game: Annotated[str, Argument(help="chess, a FEN, tictactoe, race, or a list such as [[3,12,8],[2,4,6]].")],
     algorithm: Annotated[str | None, Option(help="minimax, alphabeta, expectimax, maxn or mcts.")] = None,
     depth: Annotated[
         int | None, Option(min=1, help="Plies, or for mcts a rollout's. Default: 2 in chess, else all.")
@@ -87,9 +75,7 @@ def tree(
     ordering: Annotated[bool, Option("--ordering", help="alphabeta: try promising moves first.")] = False,
     deepening: Annotated[bool, Option("--deepening", help="alphabeta: iterative deepening.")] = False,
     table: Annotated[bool, Option("--table", help="alphabeta: use a transposition table.")] = False,
-    quiescence: Annotated[
-        bool, Option("--quiescence", help="alphabeta: follow captures past the depth.")
-    ] = False,
+    quiescence: Annotated[bool, Option("--quiescence", help="alphabeta: follow captures past the depth.")] = False,
     rollouts: Annotated[int, Option(min=1, help="mcts: the number of random games.")] = 1000,
     seed: Annotated[int, Option(help="mcts: seeds the random games.")] = 0,
     show: Annotated[int, Option(min=2, max=5000, help="Fold the tree to this many nodes.")] = 60,
@@ -109,9 +95,7 @@ def tree(
             "  ·  ".join(line for line in summary if not line.startswith("Best line")),
             *filter(None, [folded]),
         ]
-        write_atomically(
-            out, (drawing.to_svg if out.suffix.lower() == ".svg" else drawing.to_dot)(root, caption)
-        )
+        write_atomically(out, (drawing.to_svg if out.suffix.lower() == ".svg" else drawing.to_dot)(root, caption))
 
 
 @app.command()
@@ -127,7 +111,7 @@ def compare(
     from uci_engine.textbook import compare as comparison
 
     _check_picture(out, ".svg", ".png")
-    board, rows = parse_fen(fen or chess.STARTING_FEN), []
+    board, rows = parse_fen(fen or chess.STARTING_FEN), list[comparison.Row]()
     compile_with_progress()
     for row in comparison.compare(board, depth):
         print(row if rows else f"{comparison.HEADING}\n{row}", flush=True)

@@ -21,9 +21,12 @@ class Budget:
     hard: float = math.inf
 
 
-def plan_budget(
-    limit: Limit, turn: chess.Color, overhead: float, ponders: bool, params: Mapping[str, int]
-) -> Budget:
+def is_unlimited(limit: Limit) -> bool:
+    bounds = (limit.time, limit.white_clock, limit.black_clock, limit.depth, limit.nodes, limit.mate)
+    return all(bound is None for bound in bounds)
+
+
+def plan_budget(limit: Limit, turn: chess.Color, overhead: float, ponders: bool, params: Mapping[str, int]) -> Budget:
     clocks = (limit.white_clock, limit.black_clock)
     clock, other = clocks if turn == chess.WHITE else clocks[::-1]
     clock = other if clock is None else clock  # Better the wrong clock than thinking for ever.
@@ -65,9 +68,4 @@ class Pace:
         effort = params["time_node_share_base"] - params["time_node_share_slope"] * node_share
         doubt = params["time_unstable"] - params["time_per_stable_iteration"] * self._stable_iterations
         trouble = PER_CENT + params["time_per_pawn_lost"] * max(usual - score, 0) / PER_CENT
-        return (
-            effort
-            * max(doubt, params["time_stable"])
-            * min(trouble, params["time_falling_limit"])
-            / PER_CENT**3
-        )
+        return effort * max(doubt, params["time_stable"]) * min(trouble, params["time_falling_limit"]) / PER_CENT**3

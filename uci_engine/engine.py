@@ -15,7 +15,7 @@ from chess_core.boards import playable
 from chess_core.constants import FIFTY_MOVE_PLIES
 from chess_core.errors import InputError
 from uci_engine import options
-from uci_engine.clock import Budget, plan_budget
+from uci_engine.clock import Budget, is_unlimited, plan_budget
 from uci_engine.evaluator import Evaluator
 from uci_engine.results import Evaluation, Event, Line, Notice, Result, to_pov_score
 from uci_engine.running import Control, Search
@@ -83,8 +83,6 @@ class Engine:
             options.SELECTIVE,
         ):
             self._outdated = True
-        for warning in warnings:
-            LOGGER.info(warning)
         return warnings
 
     def wait_until_ready(self, seconds: float = math.inf) -> bool:
@@ -114,10 +112,10 @@ class Engine:
         """The static evaluation, theme by theme."""
         return Evaluator(self._settings.weights).by_theme(playable(board))
 
-    def play(
-        self, board: chess.Board, limit: Limit, *, root_moves: Iterable[chess.Move] | None = None
-    ) -> Result:
+    def play(self, board: chess.Board, limit: Limit, *, root_moves: Iterable[chess.Move] | None = None) -> Result:
         """Choose a move, from the book if one is in use."""
+        if is_unlimited(limit):
+            raise InputError("play needs a limit: a time, clock, depth, node count or mate")
         with self.start(board, limit, root_moves=root_moves, listener=_log_notices) as search:
             return search.wait()
 
@@ -149,9 +147,7 @@ class Engine:
         self._require_idle()
         board = playable(board).copy(stack=min(board.halfmove_clock, FIFTY_MOVE_PLIES))
         moves = None if root_moves is None else _legal_subset(board, root_moves)
-        line_count = (
-            settings.number(options.MULTI_PV) if multipv is None else int(options.MULTI_PV.parse(multipv))
-        )
+        line_count = settings.number(options.MULTI_PV) if multipv is None else int(options.MULTI_PV.parse(multipv))
         overhead = settings.number(options.MOVE_OVERHEAD) / 1000
         self._update_searchers()
         budget = plan_budget(limit, board.turn, overhead, settings.flag(options.PONDER), self._params)
@@ -159,9 +155,7 @@ class Engine:
         if not ENGINE_BUILD.loaded and (budget.hard < SECONDS_TO_LOAD or not self.wait_until_ready(0)):
             budget = Budget(budget.soft, min(budget.hard, FALLBACK_SECONDS))
         job = Job(board, limit, moves, line_count, self._params)
-        use_book = (
-            use_book and not infinite and limit.mate is None and not settings.flag(options.ANALYSE_MODE)
-        )
+        use_book = use_book and not infinite and limit.mate is None and not settings.flag(options.ANALYSE_MODE)
         self._used = True
         self._search = Search(
             lambda control: self._think(job, use_book, control),
@@ -234,9 +228,7 @@ class Engine:
 
     def _search_compiled(self, job: Job, control: Control) -> Result:
         settings, searchers = self._settings, self._searchers
-        handicap = (
-            handicap_for(settings.number(options.ELO)) if settings.flag(options.LIMIT_STRENGTH) else None
-        )
+        handicap = handicap_for(settings.number(options.ELO)) if settings.flag(options.LIMIT_STRENGTH) else None
         searchers[0].worker.noise = handicap.noise if handicap else 0
         if handicap:
             searchers = searchers[:1]

@@ -33,8 +33,6 @@ class Evaluator:
                     weights[term.span] = self._weights[term.span]
             self._searcher.use_weights(weights)
             self(board)
-            themes[theme.value] = Share(
-                *(entries.side_share(self._searcher.worker, side) for side in (WHITE, BLACK))
-            )
+            themes[theme.value] = Share(*(entries.side_share(self._searcher.worker, side) for side in (WHITE, BLACK)))
         self._searcher.use_weights(self._weights)
         return Evaluation(self(board) if board.turn == chess.WHITE else -self(board), themes)

@@ -42,9 +42,7 @@ class Option:
         except ValueError:
             number = math.nan
         if not (math.isfinite(number) and self.minimum <= round(number) <= self.maximum):
-            raise InputError(
-                f"{self.name} must be a number from {self.minimum} to {self.maximum}, not {quoted(text)}"
-            )
+            raise InputError(f"{self.name} must be a number from {self.minimum} to {self.maximum}, not {quoted(text)}")
         return round(number)
 
 
@@ -53,27 +51,17 @@ CLEAR_HASH = Option("Clear Hash", "button", "", "Forget all that earlier searche
 THREADS = Option("Threads", "spin", 1, "Search threads. Each takes 5 MB.", 1, 256)
 MULTI_PV = Option("MultiPV", "spin", 1, "How many best lines to report.", 1, 256)
 PONDER = Option("Ponder", "check", False, "Tells the engine that it may get to think on the opponent's time.")
-MOVE_OVERHEAD = Option(
-    "Move Overhead", "spin", 10, "Milliseconds lost per move to the GUI or network.", 0, 10_000
-)
+MOVE_OVERHEAD = Option("Move Overhead", "spin", 10, "Milliseconds lost per move to the GUI or network.", 0, 10_000)
 CHESS960 = Option("UCI_Chess960", "check", False, "Play Chess960, and write castling as king takes rook.")
 DEBUG_LOG = Option("Debug Log File", "string", "", "Append all UCI traffic to this file.")
 EVAL_FILE = Option("EvalFile", "string", "default", "`default`, `classic`, or the path of a weights file.")
 SELECTIVE = Option("Selective", "check", True, "False turns off all that can change the minimax value.")
-WAIT_FOR_COMPILE = Option(
-    "WaitForCompile", "check", False, "Make `isready` wait for the first compile to end."
-)
-SYZYGY_PATH = Option(
-    "SyzygyPath", "string", "", "Folders of Syzygy tables, separated by `:` (`;` on Windows)."
-)
-SYZYGY_50_MOVES = Option(
-    "Syzygy50MoveRule", "check", True, "Count a win that takes over fifty moves as a draw."
-)
+WAIT_FOR_COMPILE = Option("WaitForCompile", "check", False, "Make `isready` wait for the first compile to end.")
+SYZYGY_PATH = Option("SyzygyPath", "string", "", "Folders of Syzygy tables, separated by `:` (`;` on Windows).")
+SYZYGY_50_MOVES = Option("Syzygy50MoveRule", "check", True, "Count a win that takes over fifty moves as a draw.")
 OWN_BOOK = Option("OwnBook", "check", False, "Play from `BookFile` while it has a move.")
 BOOK_FILE = Option("BookFile", "string", "", "A Polyglot opening book.")
-ANALYSE_MODE = Option(
-    "UCI_AnalyseMode", "check", False, "Analysing rather than playing: the book is not used."
-)
+ANALYSE_MODE = Option("UCI_AnalyseMode", "check", False, "Analysing rather than playing: the book is not used.")
 LIMIT_STRENGTH = Option("UCI_LimitStrength", "check", False, "Play at `UCI_Elo`.")
 ELO = Option("UCI_Elo", "spin", 1500, "Approximate strength under `UCI_LimitStrength`.", 600, 3300)
 SHOW_WDL = Option("UCI_ShowWDL", "check", False, "Add win, draw and loss chances to `info`.")

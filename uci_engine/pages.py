@@ -9,12 +9,13 @@ import jinja2
 import matplotlib
 from markupsafe import Markup
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 
 from chess_core.files import write_atomically
 
 BLUE, ORANGE, GREY, GREEN, RED = "#2563a8", "#d9772b", "#8a8f98", "#2e8b57", "#c0392b"
 STYLE: dict[Any, Any] = {
-    "axes.prop_cycle": matplotlib.cycler(color=[BLUE, ORANGE, GREEN, RED, "#7d5ba6", GREY]),
+    "axes.prop_cycle": cycler(color=[BLUE, ORANGE, GREEN, RED, "#7d5ba6", GREY]),
     "axes.spines.top": False,
     "axes.spines.right": False,
     "font.size": 9,

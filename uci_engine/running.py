@@ -16,9 +16,7 @@ TICK = 0.5  # Seconds between calls of `on_tick`.
 class Control:
     """What the thinking side sees of a search: the time, the stop signal, and where to report."""
 
-    def __init__(
-        self, budget: Budget, pondering: bool, report: Callable[[Event], None], started: float
-    ) -> None:
+    def __init__(self, budget: Budget, pondering: bool, report: Callable[[Event], None], started: float) -> None:
         self.budget = budget
         self.pondering = pondering
         self.report = report

@@ -86,7 +86,7 @@ class Searcher:
         fill_position(self._root.pos, start)
         entries.set_root(self.worker, np.array(moves, np.int16))
         self._legal = view(self._root_moves.moves)[: self._root_moves.length].tolist()
-        return self._legal
+        return list(self._legal)
 
     def begin(self, node_limit: int = NO_NODE_LIMIT) -> None:
         """Ready for a new search, before anything may call `stop`."""
@@ -128,9 +128,7 @@ class Searcher:
                 line = self._aspire(depth, earlier[0] if earlier else None, on_bound)
                 if self._halted():
                     self._keep_partial(found, line, earlier, line_count)
-                    self.lines = self.lines or [
-                        Variation([moves[0]], entries.static_score(self.worker), 1, 1)
-                    ]
+                    self.lines = self.lines or [Variation([moves[0]], entries.static_score(self.worker), 1, 1)]
                     return
                 assert line is not None
                 found.append(line)
@@ -162,9 +160,7 @@ class Searcher:
 
     def _set_limits(self, first_iteration: bool) -> None:
         self._stoppable = self.worker.stoppable = not first_iteration
-        self._nodes_allowed = self.worker.node_limit = (
-            FIRST_ITERATION_NODES if first_iteration else self._node_limit
-        )
+        self._nodes_allowed = self.worker.node_limit = FIRST_ITERATION_NODES if first_iteration else self._node_limit
 
     def _halted(self) -> bool:
         return self.nodes >= self._nodes_allowed or (self._stoppable and self._stop[0] != 0)
@@ -182,9 +178,7 @@ class Searcher:
         moves = view(self._root.pv)[: self._root.pv_length].tolist()
         return Variation(moves, score, depth, int(self.worker.seldepth), bound)
 
-    def _aspire(
-        self, depth: int, earlier: Variation | None, on_bound: Callable[[Variation], None]
-    ) -> Variation | None:
+    def _aspire(self, depth: int, earlier: Variation | None, on_bound: Callable[[Variation], None]) -> Variation | None:
         """Search in a narrow window around the last score, widening it until the score falls inside.
 
         If it is halted, this returns the best that was proven by then, if anything.
@@ -197,11 +191,7 @@ class Searcher:
             lead = proven or earlier
             score = self._search(alpha, beta, max(depth - fail_highs, 1), lead.moves[0] if lead else NO_MOVE)
             if self._halted():
-                return (
-                    self._variation(int(self.worker.root_score), depth, "lower")
-                    if self._root.pv_length
-                    else proven
-                )
+                return self._variation(int(self.worker.root_score), depth, "lower") if self._root.pv_length else proven
             if alpha < score < beta:
                 return self._variation(score, depth, "exact")
             width = width * self._params["aspiration_growth"] // PER_CENT + 1
@@ -210,9 +200,7 @@ class Searcher:
                 on_bound(proven)
                 beta = INFINITE if score + width >= SLOWEST_MATE else score + width
                 # A move that is clearly better need not be confirmed at full depth.
-                fail_highs = (
-                    min(fail_highs + 1, MOST_FAIL_HIGH_PLIES) if selective and score < SLOWEST_MATE else 0
-                )
+                fail_highs = min(fail_highs + 1, MOST_FAIL_HIGH_PLIES) if selective and score < SLOWEST_MATE else 0
             else:
                 assert lead is not None
                 on_bound(lead._replace(score=score, depth=depth, bound="upper"))

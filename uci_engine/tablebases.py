@@ -28,15 +28,17 @@ class Tablebases:
     def __init__(self, path: str) -> None:
         self._tables = chess.syzygy.Tablebase()
         self.warnings: list[str] = []
+        self.most_men = 0
         for folder in filter(None, map(str.strip, path.replace(";", os.pathsep).split(os.pathsep))):
             try:
-                if not self._tables.add_directory(str(Path(folder).expanduser())):
+                names = [file.stem for file in Path(folder).expanduser().iterdir() if self._tables.add_file(file)]
+                self.most_men = max([self.most_men, *(len(name) - len("v") for name in names)])
+                if not names:
                     self.warnings.append(f"SyzygyPath: no tables in {quoted(folder, 300)}")
             except (OSError, ValueError, RuntimeError) as error:
                 self.warnings.append(
                     f"SyzygyPath: cannot read {quoted(folder, 300)}: {getattr(error, 'strerror', error)}"
                 )
-        self.most_men = max((len(name) - len("v") for name in self._tables.wdl), default=0)
 
     def close(self) -> None:
         self._tables.close()
@@ -53,9 +55,7 @@ class Tablebases:
         except chess.syzygy.MissingTableError as error:
             raise InputError(f"Syzygy: {error.args[0]}; playing without it") from None
         except Exception as error:  # A damaged table can fail in any way.
-            raise InputError(
-                f"Syzygy: a table for {chess.syzygy.calc_key(board)} is damaged: {error}"
-            ) from None
+            raise InputError(f"Syzygy: a table for {chess.syzygy.calc_key(board)} is damaged: {error}") from None
 
 
 class _RootProbe:
@@ -107,17 +107,13 @@ class _RootProbe:
 
         These probes are the slow ones. Short of time, a winner stops at the first move that gets closer.
         """
-        board, plies = self._board, {}
+        board, plies = self._board, dict[chess.Move, int]()
         try:
             self._probes += 1
             needed = board.halfmove_clock + abs(self._tables.probe_dtz(board))
             for move in sorted(moves, key=lambda move: not board.is_zeroing(move)):
                 if self._in_a_hurry():
-                    return (
-                        plies
-                        if result > 0 and plies and min(plies.values()) <= max(needed, LEISURE_PLIES)
-                        else {}
-                    )
+                    return plies if result > 0 and plies and min(plies.values()) <= max(needed, LEISURE_PLIES) else {}
                 board.push(move)
                 try:
                     if board.is_checkmate() or board.halfmove_clock == 0:

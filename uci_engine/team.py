@@ -37,11 +37,7 @@ class TeamSearch:
     def __init__(self, searchers: list[Searcher], job: Job, control: Control) -> None:
         self._searchers, self._main, self._job, self._control = searchers, searchers[0], job, control
         history = recent_history(job.board)
-        nodes = (
-            NO_NODE_LIMIT
-            if job.limit.nodes is None
-            else min(job.limit.nodes // len(searchers), NO_NODE_LIMIT)
-        )
+        nodes = NO_NODE_LIMIT if job.limit.nodes is None else min(job.limit.nodes // len(searchers), NO_NODE_LIMIT)
         for searcher in searchers:
             self._moves = searcher.set_history(*history)
             searcher.begin(max(nodes, 0))
@@ -134,9 +130,7 @@ class TeamSearch:
         worker, board = self._main.worker, self._job.board
         code, number = worker.stack[ROOT].move, int(worker.root_move_number)
         if number and self._control.elapsed() > DETAIL_AFTER:
-            self._control.report(
-                CurrentMove(decode_move(code, board.chess960), number, int(worker.root_depth))
-            )
+            self._control.report(CurrentMove(decode_move(code, board.chess960), number, int(worker.root_depth)))
 
 
 class MateHunt:

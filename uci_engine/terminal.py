@@ -20,9 +20,7 @@ PLAIN_LINE_SECONDS = 5.0
 
 
 def make_app(description: str) -> typer.Typer:
-    return typer.Typer(
-        help=description, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
-    )
+    return typer.Typer(help=description, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
 
 def run_command(app: typer.Typer, name: str) -> NoReturn:

@@ -43,7 +43,5 @@ def predict_wdl(score: int, board: chess.Board, certain: bool = False) -> Wdl:
     model, share = shipped_model(), material_share(board)
     edge = model.edge_empty + (model.edge_full - model.edge_empty) * share
     spread = model.spread_empty + (model.spread_full - model.spread_empty) * share
-    wins, losses = (
-        round(PER_MILLE * (1 + math.tanh((lead - edge) / spread / 2)) / 2) for lead in (score, -score)
-    )
+    wins, losses = (round(PER_MILLE * (1 + math.tanh((lead - edge) / spread / 2)) / 2) for lead in (score, -score))
     return Wdl(wins, PER_MILLE - wins - losses, losses)

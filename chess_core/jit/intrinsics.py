@@ -39,9 +39,7 @@ def _emit_prefetch(builder: Any, address: Any) -> Any:
     signature = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, INT32, INT32, INT32])
     function = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
     for_reading, keep_close, data_cache = INT32(0), INT32(3), INT32(1)
-    builder.call(
-        function, [builder.inttoptr(address, cgutils.voidptr_t), for_reading, keep_close, data_cache]
-    )
+    builder.call(function, [builder.inttoptr(address, cgutils.voidptr_t), for_reading, keep_close, data_cache])
     return address
 
 

@@ -44,11 +44,7 @@ class GameText:
             assert game is not None
             playable(game.board())
         except ValueError as error:
-            at = (
-                min(source.count, len(self.numbers)) - 1
-                if source.count and not isinstance(error, InputError)
-                else 0
-            )
+            at = min(source.count, len(self.numbers)) - 1 if source.count and not isinstance(error, InputError) else 0
             raise InputError(f"{self.path}:{self.numbers[at]}: {error}") from None
         return game
 

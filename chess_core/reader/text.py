@@ -33,9 +33,7 @@ class _Zstandard(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         while not self._ready:
             ended = self._frame is None or self._frame.eof
-            data = (self._frame.unused_data if ended and self._frame else b"") or self._source.read(
-                SNIFFED_BYTES
-            )
+            data = (self._frame.unused_data if ended and self._frame else b"") or self._source.read(SNIFFED_BYTES)
             if not data:
                 if not ended:
                     raise EOFError("the compressed data ends too early")

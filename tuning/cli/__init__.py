@@ -13,9 +13,7 @@ app = make_app("Engine matches and tuning for Plywood. A long command resumes wh
 @app.callback(invoke_without_command=True)
 def main(
     context: typer.Context,
-    version: Annotated[
-        bool, typer.Option("--version", callback=print_version, help="Print the version.")
-    ] = False,
+    version: Annotated[bool, typer.Option("--version", callback=print_version, help="Print the version.")] = False,
 ) -> None:
     if context.invoked_subcommand is None:
         print(context.get_help())

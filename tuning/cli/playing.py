@@ -26,9 +26,7 @@ def _numbers(flag: str, form: str, text: str) -> list[int]:
 
 
 def match(
-    engines: Annotated[
-        list[str], Argument(help='Each a path, or "cmd=PATH name=NAME option.NAME=VALUE ...".')
-    ],
+    engines: Annotated[list[str], Argument(help='Each a path, or "cmd=PATH name=NAME option.NAME=VALUE ...".')],
     out: shared.Out,
     tc: shared.Tc = None,
     movetime: shared.Movetime = None,
@@ -39,13 +37,9 @@ def match(
         Option(help=f"Games for each pairing. Default: {DEFAULT_GAMES}; with --sprt, until it ends."),
     ] = None,
     openings: shared.Openings = None,
-    chess960: Annotated[
-        bool, Option("--chess960", help="Play Chess960, even if no opening shows it.")
-    ] = False,
+    chess960: Annotated[bool, Option("--chess960", help="Play Chess960, even if no opening shows it.")] = False,
     gauntlet: Annotated[bool, Option("--gauntlet", help="Only the first engine plays the others.")] = False,
-    sprt: Annotated[
-        str | None, Option(metavar="ELO0,ELO1", help="Stop when one of these is accepted.")
-    ] = None,
+    sprt: Annotated[str | None, Option(metavar="ELO0,ELO1", help="Stop when one of these is accepted.")] = None,
     draw: Annotated[str | None, Option(metavar="FROM,MOVES,CP", help="Adjudicate draws, as 40,8,10.")] = None,
     resign: Annotated[str | None, Option(metavar="MOVES,CP", help="Adjudicate wins, as 4,800.")] = None,
     margin: Annotated[
@@ -76,9 +70,7 @@ def match(
     if games is None:
         timed = any(spec.limits.is_timed for spec in specs)
         games = DEFAULT_GAMES if not test else SPRT_GAMES if timed else 2 * len(book)
-    standings = run_tournament(
-        Tournament(specs, games, book, rules, gauntlet, test), out, Site(concurrency, scheduler)
-    )
+    standings = run_tournament(Tournament(specs, games, book, rules, gauntlet, test), out, Site(concurrency, scheduler))
     print(*summary_lines(standings), f"Report: {out / REPORT_FILE}", sep="\n")
 
 
@@ -97,9 +89,7 @@ def suite(
     from tuning.match.suite import read_suite, run_suite, summary_lines
     from tuning.match.tournament import with_default_limits
 
-    (spec,) = with_default_limits(
-        [parse_engine(engine)], Limits(None, movetime, nodes, depth) or SUITE_LIMITS
-    )
+    (spec,) = with_default_limits([parse_engine(engine)], Limits(None, movetime, nodes, depth) or SUITE_LIMITS)
     problems, attempts = read_suite(file), []
     for attempt in run_suite(problems, spec, go_mate, stall_timeout, Site(concurrency, scheduler)):
         attempts.append(attempt)

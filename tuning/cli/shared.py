@@ -13,16 +13,12 @@ Concurrency = Annotated[int | None, Option(min=1, max=4096, help="Tasks at once.
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")]
 Seed = Annotated[int, Option(min=0, help="Seeds every random choice.")]
 Start = Annotated[str, Option(metavar="WEIGHTS", help="default, classic or a weights file.")]
-Openings = Annotated[
-    Path | None, Option(metavar="FILE", help="EPD or PGN openings. Default: the shipped book.")
-]
+Openings = Annotated[Path | None, Option(metavar="FILE", help="EPD or PGN openings. Default: the shipped book.")]
 Tc = Annotated[str | None, Option("--tc", metavar="TC", help="The clock in seconds: 3+0.03, or 40/60.")]
 Movetime = Annotated[float | None, Option(callback=positive, help="Seconds for each move.")]
 Nodes = Annotated[int | None, Option(min=1, help="Nodes for each move.")]
 Depth = Annotated[int | None, Option(min=1, help="Depth for each move.")]
-Stall = Annotated[
-    float, Option(callback=positive, help="Seconds that a move may take under --nodes or --depth.")
-]
+Stall = Annotated[float, Option(callback=positive, help="Seconds that a move may take under --nodes or --depth.")]
 
 
 def limits_from(tc: str | None, movetime: float | None, nodes: int | None, depth: int | None) -> Limits:

@@ -15,9 +15,7 @@ from uci_engine.terminal import positive
 
 TUNING_LIMITS = Limits(nodes=10_000)
 
-Params = Annotated[
-    list[str], Option("--param", metavar="NAME[=START][:MIN:MAX]", help="What to tune. Takes several.")
-]
+Params = Annotated[list[str], Option("--param", metavar="NAME[=START][:MIN:MAX]", help="What to tune. Takes several.")]
 MoreParams = Annotated[list[str] | None, Argument(hidden=True)]
 
 
@@ -30,9 +28,7 @@ class Format(StrEnum):
 def selfplay(
     out: shared.Out,
     games: Annotated[int, Option(min=1)] = 10_000,
-    nodes: Annotated[
-        int, Option(min=1, help="The iteration that passes this many nodes is the last.")
-    ] = 5000,
+    nodes: Annotated[int, Option(min=1, help="The iteration that passes this many nodes is the last.")] = 5000,
     weights: shared.Start = "default",
     seed: shared.Seed = 1,
     concurrency: shared.Concurrency = None,
@@ -42,9 +38,7 @@ def selfplay(
     from tuning.data.selfplay import run_selfplay
     from uci_engine.settings import load_checked_weights
 
-    positions = run_selfplay(
-        out, load_checked_weights(weights), games, nodes, seed, Site(concurrency, scheduler)
-    )
+    positions = run_selfplay(out, load_checked_weights(weights), games, nodes, seed, Site(concurrency, scheduler))
     print(f"{positions:,} positions in {out}")
 
 
@@ -61,29 +55,19 @@ def extract(
 
 
 def texel(
-    data: Annotated[
-        list[Path], Argument(help="Files of labelled positions, or folders from selfplay or extract.")
-    ],
+    data: Annotated[list[Path], Argument(help="Files of labelled positions, or folders from selfplay or extract.")],
     out: shared.Out,
     start: shared.Start = "classic",
-    freeze: Annotated[
-        list[str] | None, Option(metavar="TERM", help="A term or theme to leave as it is.")
-    ] = None,
+    freeze: Annotated[list[str] | None, Option(metavar="TERM", help="A term or theme to leave as it is.")] = None,
     score_weight: Annotated[
         float, Option(min=0, max=1, help="The search score's share of a label.")
     ] = Recipe.score_weight,
     regularisation: Annotated[
         float, Option(min=0, help="The pull toward the start, in positions.")
     ] = Recipe.regularisation,
-    held_out: Annotated[
-        float, Option(min=0, max=0.9, help="The share of games for validation.")
-    ] = Recipe.held_out,
-    epochs: Annotated[
-        int, Option(min=1, help="At most; it stops when validation stops improving.")
-    ] = Recipe.epochs,
-    scale: Annotated[
-        float | None, Option(callback=positive, help="Centipawns per logit. Default: fitted.")
-    ] = None,
+    held_out: Annotated[float, Option(min=0, max=0.9, help="The share of games for validation.")] = Recipe.held_out,
+    epochs: Annotated[int, Option(min=1, help="At most; it stops when validation stops improving.")] = Recipe.epochs,
+    scale: Annotated[float | None, Option(callback=positive, help="Centipawns per logit. Default: fitted.")] = None,
     results_from: Annotated[View, Option(help="Whose side the results are from.")] = Recipe.results_from,
     scores_from: Annotated[View | None, Option(help="Default: mover for EPD ce, white for columns.")] = None,
     seed: shared.Seed = Recipe.seed,
@@ -114,9 +98,7 @@ def improve(
 
 
 def params(
-    format: Annotated[
-        Format, Option(help="table, OpenBench SPSA lines, or chess-tuning-tools ranges.")
-    ] = Format.TABLE,
+    format: Annotated[Format, Option(help="table, OpenBench SPSA lines, or chess-tuning-tools ranges.")] = Format.TABLE,
 ) -> None:
     """List the search parameters."""
     from tuning.knobs import format_parameters
@@ -129,9 +111,7 @@ def spsa(
     out: shared.Out,
     more: MoreParams = None,
     iterations: Annotated[int, Option(min=1, help="Game pairs.")] = 1000,
-    rate: Annotated[
-        float, Option(callback=positive, help="The last step per point won, in perturbations.")
-    ] = 0.02,
+    rate: Annotated[float, Option(callback=positive, help="The last step per point won, in perturbations.")] = 0.02,
     start: shared.Start = "default",
     tc: shared.Tc = None,
     nodes: shared.Nodes = None,

@@ -22,9 +22,7 @@ def _try_opening(game: QuickGame, rng: random.Random) -> str | None:
     game.restart()
     for _ in range(PLIES):
         lines = game.think(CANDIDATE_NODES, CANDIDATES)
-        game.push(
-            rng.choice([line for line in lines if line.score >= lines[0].score - LARGEST_CONCESSION]).moves[0]
-        )
+        game.push(rng.choice([line for line in lines if line.score >= lines[0].score - LARGEST_CONCESSION]).moves[0])
         if game.result():
             return None
     return game.board.fen() if abs(game.think(CHECK_NODES)[0].score) <= LARGEST_IMBALANCE else None

@@ -54,9 +54,7 @@ def _score_for_mover(node: chess.pgn.ChildNode, mover: chess.Color) -> int | Non
 
 def _has_free_capture(board: chess.Board) -> bool:
     for move in board.generate_legal_captures():
-        attacker, victim = (
-            board.piece_type_at(square) or chess.PAWN for square in (move.from_square, move.to_square)
-        )
+        attacker, victim = (board.piece_type_at(square) or chess.PAWN for square in (move.from_square, move.to_square))
         if PIECE_POINTS[victim - 1] > PIECE_POINTS[attacker - 1] or not board.is_attacked_by(
             not board.turn, move.to_square
         ):
@@ -69,17 +67,8 @@ def _quiet_positions(game: chess.pgn.Game, number: int) -> Iterator[str]:
     first_ply = 0 if "FEN" in game.headers and not board.chess960 else FIRST_PLY
     for node in game.mainline():
         score = _score_for_mover(node, board.turn)
-        usable = (
-            board.ply() >= first_ply
-            and board.halfmove_clock <= LONGEST_SHUFFLE
-            and "book" not in node.comments
-        )
-        if (
-            usable
-            and abs(score or 0) <= LARGEST_SCORE
-            and is_quiet(board, node.move)
-            and not _has_free_capture(board)
-        ):
+        usable = board.ply() >= first_ply and board.halfmove_clock <= LONGEST_SHUFFLE and "book" not in node.comments
+        if usable and abs(score or 0) <= LARGEST_SCORE and is_quiet(board, node.move) and not _has_free_capture(board):
             yield labelled(board.epd(shredder=board.chess960), game.headers["Result"], score, number)
         board.push(node.move)
 
@@ -102,9 +91,7 @@ def run_extract(paths: list[Path], out: Path, site: Site) -> int:
     settings = {"files": [file_fingerprint(path) for path in paths]}
     games = (text for path in paths for text in split_games(path))
     chunks = iter(lambda: list(itertools.islice(games, GAMES_PER_BATCH)), [])
-    batches = (
-        Batch(number, chunk) for number, chunk in enumerate(chunks) if not batch_path(out, number).exists()
-    )
+    batches = (Batch(number, chunk) for number, chunk in enumerate(chunks) if not batch_path(out, number).exists())
     with RunFolder(out, "extract", settings, [BATCH_PATTERN, SKIPPED_FILE]), site.open() as workers:
         positions = sum(map(count_positions, out.glob(BATCH_PATTERN)))
         with ProgressBar("Positions", None) as bar:

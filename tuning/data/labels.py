@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from pathlib import Path
 
 import chess
@@ -22,9 +22,7 @@ from chess_core.records import signed
 from tuning.data.positions import BATCH_PATTERN, FORMAT_VERSION, HEADER
 from uci_engine.terminal import warn
 
-FEN = re.compile(
-    r"([1-8pnbrqkPNBRQK/]{15,})\s+([wb])\s+([-KQkqA-Ha-h]+)\s+(?:-|[a-h][36])(?:\s+\d+\s+\d+(?![\d./-]))?"
-)
+FEN = re.compile(r"([1-8pnbrqkPNBRQK/]{15,})\s+([wb])\s+([-KQkqA-Ha-h]+)\s+(?:-|[a-h][36])(?:\s+\d+\s+\d+(?![\d./-]))?")
 EPD_RESULT = re.compile(r'\bc[0-9]\s+"?(1-0|0-1|1/2-1/2|1/2|[01]\.[05]0*)"?\s*(?:;|$)')
 EPD_SCORE = re.compile(r"\bce\s+([-+]?\d+)")
 EPD_GAME = re.compile(r'\bid\s+"?([^";]+)')
@@ -73,9 +71,7 @@ class Positions:
         points = np.zeros(128, np.int8)
         for letter, value in zip(b"PNBRQ", PIECE_POINTS, strict=False):
             points[letter], points[ord(chr(letter).lower())] = value, black_sign * value
-        return np.concatenate(
-            [points[part].sum(axis=1, dtype=np.int32) for part in np.array_split(self.boards, 64)]
-        )
+        return np.concatenate([points[part].sum(axis=1, dtype=np.int32) for part in np.array_split(self.boards, 64)])
 
 
 def _number(text: str) -> float:
@@ -120,10 +116,7 @@ class _Columns:
         names = [name.lower().replace(" ", "_") for name in self._cells(header, trim=False)]
         names = [name for name in names if name and name not in ("fen", "epd", "position")]
         found = {
-            role: names.index(name)
-            for role, known in COLUMN_NAMES.items()
-            for name in known[::-1]
-            if name in names
+            role: names.index(name) for role, known in COLUMN_NAMES.items() for name in known[::-1] if name in names
         }
         if "result" not in found:
             rows = [row for row in rows if len(row) == width]
@@ -167,7 +160,7 @@ def _choose_reader(lines: list[str]) -> Callable[[str], Labels]:
     samples = [FEN.sub("\0", line, count=1) for line in lines if FEN.search(line)]
     if not samples or sum(bool(EPD_RESULT.search(rest)) for rest in samples) * 2 > len(samples):
         return _read_epd
-    titles = [line for line in lines[: next(at for at, line in enumerate(lines) if FEN.search(line))]]
+    titles = list(takewhile(lambda line: not FEN.search(line), lines))
     return _Columns(titles[-1] if titles else "", samples)
 
 
@@ -198,9 +191,7 @@ def _board_letters(placement: str) -> str:
 
 
 class _Collector:
-    def __init__(
-        self, results_from: View, scores_from: View | None, on_progress: Callable[[int], None]
-    ) -> None:
+    def __init__(self, results_from: View, scores_from: View | None, on_progress: Callable[[int], None]) -> None:
         self._results_from, self._scores_from, self._on_progress = results_from, scores_from, on_progress
         self._boards, self._black = bytearray(), bytearray()
         self._castling, self._games = array("q"), array("I")
@@ -277,9 +268,7 @@ def _check_direction(positions: Positions) -> None:
         by_turn = [votes[positions.black_to_move == black] for black in (0, 1)]
         reversed_for = [part.sum() < CLEAR_REVERSAL * np.sqrt(np.count_nonzero(part)) for part in by_turn]
         if reversed_for[0]:
-            raise InputError(
-                f"{positions.name}: the {kind} look reversed: they favour the side with less material"
-            )
+            raise InputError(f"{positions.name}: the {kind} look reversed: they favour the side with less material")
         if reversed_for[1]:
             raise InputError(
                 f"{positions.name}: the {kind} look reversed when Black is to move; "

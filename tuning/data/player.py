@@ -50,11 +50,7 @@ class QuickGame:
         if not self.legal_moves:
             return board.result()
         drawn = board.is_fifty_moves() or board.is_insufficient_material()
-        return (
-            "1/2-1/2"
-            if drawn or (board.halfmove_clock >= 2 * SHORTEST_CYCLE and board.is_repetition())
-            else None
-        )
+        return "1/2-1/2" if drawn or (board.halfmove_clock >= 2 * SHORTEST_CYCLE and board.is_repetition()) else None
 
     def think(self, nodes: int, line_count: int = 1) -> list[Variation]:
         """Finish the iteration in which `nodes` is passed."""

@@ -28,9 +28,7 @@ from uci_engine.terminal import ProgressBar
 GAMES_PER_BATCH = 20
 RANDOM_PLIES = (8, 9)
 MOST_LOPSIDED = 400
-LONGEST_SHUFFLE = (
-    30  # With a higher fifty-move count, the score says more about that than about the position.
-)
+LONGEST_SHUFFLE = 30  # With a higher fifty-move count, the score says more about that than about the position.
 DRAW_RULE = DrawRule(after_move=40, moves=6, score=8)
 RESIGN_RULE = ResignRule(moves=3, score=1200)
 
@@ -63,9 +61,7 @@ def _play(game: QuickGame, batch: Batch, number: int) -> list[str]:
         usable = abs(best.score) <= LARGEST_SCORE and board.halfmove_clock <= LONGEST_SHUFFLE
         if usable and is_quiet(board, decode_move(best.moves[0], chess960=False)):
             kept.append((board.epd(), best.score))
-        if result := adjudicator.note(
-            best.score if board.turn == chess.WHITE else -best.score, board.fullmove_number
-        ):
+        if result := adjudicator.note(best.score if board.turn == chess.WHITE else -best.score, board.fullmove_number):
             break
         game.push(best.moves[0])
     return [labelled(epd, result, score, number + 1) for epd, score in kept]

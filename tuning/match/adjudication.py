@@ -35,18 +35,12 @@ class Adjudicator:
     def note(self, score: int | None, move_number: int) -> str | None:
         """Take one ply's score, from White's side. Returns the result if the game is decided."""
         if self._resign:
-            self._white_plies = (
-                self._white_plies + 1 if score is not None and score >= self._resign.score else 0
-            )
-            self._black_plies = (
-                self._black_plies + 1 if score is not None and score <= -self._resign.score else 0
-            )
+            self._white_plies = self._white_plies + 1 if score is not None and score >= self._resign.score else 0
+            self._black_plies = self._black_plies + 1 if score is not None and score <= -self._resign.score else 0
             if max(self._white_plies, self._black_plies) >= 2 * self._resign.moves:
                 return WHITE_WINS if self._white_plies else BLACK_WINS
         if self._draw:
-            self._level_plies = (
-                self._level_plies + 1 if score is not None and abs(score) <= self._draw.score else 0
-            )
+            self._level_plies = self._level_plies + 1 if score is not None and abs(score) <= self._draw.score else 0
             if self._level_plies >= 2 * self._draw.moves and move_number >= self._draw.after_move:
                 return DRAW
         return None

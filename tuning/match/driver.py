@@ -154,9 +154,7 @@ class Player:
                 raise InputError(f"engine {quoted(spec.label)} has no option {quoted(name)}")
             option = protocol.options[name]
             if option.type == "check" and value.lower() not in ("true", "false"):
-                raise InputError(
-                    f"engine {quoted(spec.label)}: {name} must be true or false, not {quoted(value)}"
-                )
+                raise InputError(f"engine {quoted(spec.label)}: {name} must be true or false, not {quoted(value)}")
             if option.is_managed() and value.lower() == str(option.default).lower():
                 del options[name]
             elif option.type == "check":
@@ -180,9 +178,7 @@ class Player:
 
     async def move(self, board: chess.Board, limit: chess.engine.Limit, patience: float) -> Reply:
         protocol = self.protocol
-        played = await self._within(
-            patience, protocol.play(board, limit), f"did not move within {patience:.3g} s"
-        )
+        played = await self._within(patience, protocol.play(board, limit), f"did not move within {patience:.3g} s")
         if not played.move:
             raise self._illegal_move()
         line = protocol.last_score.decode(errors="replace")
@@ -203,16 +199,12 @@ class Player:
             fault = EngineFaultError("stalled", silence)
         except chess.engine.EngineTerminatedError:
             said = (
-                f" after saying {quoted(protocol.last_error.decode(errors='replace'))}"
-                if protocol.last_error
-                else ""
+                f" after saying {quoted(protocol.last_error.decode(errors='replace'))}" if protocol.last_error else ""
             )
             fault = EngineFaultError("crash", f"exited with code {protocol.returncode.result()}{said}")
         except chess.engine.EngineError as error:
             fault = (
-                self._illegal_move()
-                if protocol.initialized
-                else EngineFaultError("crash", f"is not usable: {error}")
+                self._illegal_move() if protocol.initialized else EngineFaultError("crash", f"is not usable: {error}")
             )
         await self.close()
         raise EngineFaultError("output flood", "flooded its output") if protocol.flooded else fault

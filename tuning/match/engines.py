@@ -38,9 +38,7 @@ def parse_clock(text: str) -> Clock | None:
     match = TIME_CONTROL.fullmatch(text.strip())
     seconds = 60 * int(match[2] or 0) + float(match[3]) if match else 0
     if not match or seconds <= 0:
-        raise InputError(
-            f"cannot read the time control {quoted(text)}; write it in seconds, as 3+0.03 or 40/60"
-        )
+        raise InputError(f"cannot read the time control {quoted(text)}; write it in seconds, as 3+0.03 or 40/60")
     return Clock(seconds, float(match[4] or 0), int(match[1] or 0))
 
 
@@ -142,9 +140,7 @@ def engine_from_words(words: list[str]) -> EngineSpec:
             values[key] = value
         else:
             known = " ".join(f"{key}=" for key in (*KEYS, "option.NAME"))
-            raise InputError(
-                f"engine setting {quoted(word)} is none of {known}; quote values that have spaces"
-            )
+            raise InputError(f"engine setting {quoted(word)} is none of {known}; quote values that have spaces")
     if not values.get("cmd"):
         raise InputError(f"engine {quoted(' '.join(words))} has no cmd=")
     if values.get("proto", "uci") != "uci":

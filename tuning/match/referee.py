@@ -114,9 +114,7 @@ def ending_by_rule(board: chess.Board) -> Ending | None:
         "the fifty-move rule": board.is_fifty_moves,
         "threefold repetition": board.is_repetition,
     }
-    return next(
-        (Ending(DRAW, "normal", f"Draw by {rule}") for rule, applies in draws.items() if applies()), None
-    )
+    return next((Ending(DRAW, "normal", f"Draw by {rule}") for rule, applies in draws.items() if applies()), None)
 
 
 def _loss_of(side: chess.Color) -> str:
@@ -132,11 +130,7 @@ def _comment(reply: Reply) -> str:
     if reply.score is None:
         return f"{reply.seconds:.3f}s"
     mate = reply.score.mate()
-    score = (
-        f"{(reply.score.score() or 0) / 100:+.2f}"
-        if mate is None
-        else f"{'+' if mate > 0 else '-'}M{abs(mate)}"
-    )
+    score = f"{(reply.score.score() or 0) / 100:+.2f}" if mate is None else f"{'+' if mate > 0 else '-'}M{abs(mate)}"
     return f"{score}/{reply.depth or 0} {reply.seconds:.3f}s"
 
 
@@ -174,7 +168,7 @@ class Referee:
                 return Ending(DRAW, "time forfeit", f"{late}, but cannot be mated")
             return Ending(_loss_of(side), "time forfeit", late)
         timer.charge(reply.seconds)
-        score = reply.score and chess.engine.PovScore(reply.score, side).white().score(mate_score=MATE_SCORE)
+        score = None if reply.score is None else reply.score.score(mate_score=MATE_SCORE) * (1 if side else -1)
         result = self._adjudicator.note(score, board.fullmove_number)
         board.push(reply.move)
         self._comments.append(_comment(reply))

@@ -17,15 +17,11 @@ def summary_lines(standings: Standings) -> list[str]:
     lines = [standings.headline(), standings.sprt_summary()]
     if len(standings.names) > 2:
         ranking, width = standings.ranking(), max(map(len, standings.names))
-        lines.append(
-            f"   {'':{width}}  rating  points" + "".join(f"{place:7}" for place in range(1, len(ranking) + 1))
-        )
+        lines.append(f"   {'':{width}}  rating  points" + "".join(f"{place:7}" for place in range(1, len(ranking) + 1)))
         for place, (name, rating) in enumerate(ranking, 1):
             duels = (standings.duels.get((name, other)) for other, _ in ranking)
             cells = "".join(f"{duel.points:7g}" if duel and duel.games else f"{'-':>7}" for duel in duels)
-            lines.append(
-                f"{place:2} {name:{width}}  {rating:+z6.0f}  {standings.totals[name].points:6g}{cells}"
-            )
+            lines.append(f"{place:2} {name:{width}}  {rating:+z6.0f}  {standings.totals[name].points:6g}{cells}")
     for name, forfeits in standings.forfeits.items():
         lines += [f"{name} forfeited {count}: {kind}" for kind, count in forfeits.items()]
     return list(filter(None, lines))
@@ -52,9 +48,7 @@ def progress_plots(standings: Standings) -> Markup:
     plots[0].legend()
     if standings.sprt:
         plots[1].plot([games for games, _ in history], [standings.sprt.llr(pairs) for _, pairs in history])
-        for bound, colour, label in zip(
-            standings.sprt.bounds, (RED, GREEN), ("accept H0", "accept H1"), strict=True
-        ):
+        for bound, colour, label in zip(standings.sprt.bounds, (RED, GREEN), ("accept H0", "accept H1"), strict=True):
             plots[1].axhline(bound, color=colour, linestyle="--", linewidth=1, label=label)
         plots[1].set(xlabel="games", ylabel="LLR")
         plots[1].legend()
@@ -63,6 +57,4 @@ def progress_plots(standings: Standings) -> Markup:
 
 def write_report(path: Path, standings: Standings, engines: list[EngineSpec], planned: int) -> None:
     plots = progress_plots(standings)
-    write_page(
-        path, "tuning", "match.html", standings=standings, engines=engines, planned=planned, plots=plots
-    )
+    write_page(path, "tuning", "match.html", standings=standings, engines=engines, planned=planned, plots=plots)

@@ -67,16 +67,12 @@ class Standings:
         """Games 2n and 2n + 1 are a pair."""
         self.terminations[game.termination] += 1
         if game.termination in FORFEITS:
-            self.forfeits[game.white if game.reason.startswith("White") else game.black][
-                game.termination
-            ] += 1
+            self.forfeits[game.white if game.reason.startswith("White") else game.black][game.termination] += 1
         as_black = self._half_pairs.pop(game.number ^ 1, None)
         if as_black is None:
             self._half_pairs[game.number] = 1 - game.white_points
         self._credit(game.white, game.black, game.white_points, as_black)
-        self._credit(
-            game.black, game.white, 1 - game.white_points, None if as_black is None else 1 - as_black
-        )
+        self._credit(game.black, game.white, 1 - game.white_points, None if as_black is None else 1 - as_black)
         if as_black is not None:
             self.verdict = self.verdict or (self.sprt.verdict(self.first.pairs) if self.sprt else None)
             self._note_history()
@@ -97,8 +93,7 @@ class Standings:
 
     def ranking(self) -> list[tuple[str, float]]:
         points = [
-            [self.duels[name, other].points if name != other else 0 for other in self.names]
-            for name in self.names
+            [self.duels[name, other].points if name != other else 0 for other in self.names] for name in self.names
         ]
         return sorted(zip(self.names, ratings(points), strict=True), key=lambda entry: -entry[1])
 
@@ -112,9 +107,7 @@ class Standings:
         if not self.sprt:
             return ""
         lower, upper = self.sprt.bounds
-        outcome = {"H1": "H1 accepted (passed)", "H0": "H0 accepted (failed)", None: "undecided"}[
-            self.verdict
-        ]
+        outcome = {"H1": "H1 accepted (passed)", "H0": "H0 accepted (failed)", None: "undecided"}[self.verdict]
         llr = self.sprt.llr(self.first.pairs)
         return f"SPRT [{self.sprt.elo0:g}, {self.sprt.elo1:g}]: {outcome}, LLR {llr:.2f} ({lower:.2f}, {upper:.2f})"
 

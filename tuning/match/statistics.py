@@ -38,9 +38,9 @@ def _smoothed(pairs: Sequence[float]) -> tuple[float, float]:
     """The mean and variance of one pair's score, with the prior."""
     padded = [count + prior for count, prior in zip(pairs, PRIOR_PAIRS, strict=True)]
     mean = _mean(padded)
-    return mean, sum(
-        count * (score - mean) ** 2 for count, score in zip(padded, PAIR_SCORES, strict=True)
-    ) / sum(padded)
+    return mean, sum(count * (score - mean) ** 2 for count, score in zip(padded, PAIR_SCORES, strict=True)) / sum(
+        padded
+    )
 
 
 @dataclass(frozen=True)
@@ -56,9 +56,7 @@ class Estimate:
         if math.isinf(self.elo):
             bound = f"at least {self.low:+.0f}" if self.elo > 0 else f"at most {self.high:+.0f}"
             return f"Elo {bound} (95%), LOS {self.superiority:.1%}"
-        return (
-            f"Elo {self.elo:+z.0f} (95%: {self.low:+z.0f} to {self.high:+z.0f}), LOS {self.superiority:.1%}"
-        )
+        return f"Elo {self.elo:+z.0f} (95%: {self.low:+z.0f} to {self.high:+z.0f}), LOS {self.superiority:.1%}"
 
 
 def estimate(pairs: Sequence[int]) -> Estimate | None:
@@ -89,12 +87,8 @@ class Sprt:
             test = Sprt(*map(float, text.split(",")))
         except (ValueError, TypeError):
             test = None
-        if not (
-            test and -1000 < test.elo0 < test.elo1 < 1000 and 0 < test.alpha < 0.5 and 0 < test.beta < 0.5
-        ):
-            raise InputError(
-                f"--sprt takes ELO0,ELO1[,ALPHA,BETA] with ELO0 below ELO1, as 0,5; not {quoted(text)}"
-            )
+        if not (test and -1000 < test.elo0 < test.elo1 < 1000 and 0 < test.alpha < 0.5 and 0 < test.beta < 0.5):
+            raise InputError(f"--sprt takes ELO0,ELO1[,ALPHA,BETA] with ELO0 below ELO1, as 0,5; not {quoted(text)}")
         return test
 
     @property

@@ -42,11 +42,7 @@ class Attempt:
     @property
     def solved(self) -> bool:
         problem = self.problem
-        if (
-            not self.reply
-            or self.reply.move in problem.avoid
-            or (problem.best and self.reply.move not in problem.best)
-        ):
+        if not self.reply or self.reply.move in problem.avoid or (problem.best and self.reply.move not in problem.best):
             return False
         return problem.mate is None or 0 < (self.claimed_mate or 0) <= problem.mate
 
@@ -64,15 +60,9 @@ class Attempt:
     def __str__(self) -> str:
         problem = self.problem
         asked = {"bm": problem.best, "am": problem.avoid}
-        wanted = [
-            f"{code} {' '.join(map(problem.board.san, moves))}" for code, moves in asked.items() if moves
-        ]
+        wanted = [f"{code} {' '.join(map(problem.board.san, moves))}" for code, moves in asked.items() if moves]
         wanted += [f"dm {problem.mate}"] if problem.mate else []
-        played = (
-            f"{problem.board.san(self.reply.move)} ({self.reply.score})"
-            if self.reply
-            else f"engine {self.fault}"
-        )
+        played = f"{problem.board.san(self.reply.move)} ({self.reply.score})" if self.reply else f"engine {self.fault}"
         return f"{'ok  ' if self.solved else 'MISS'} {problem.name}: {played}; {', '.join(wanted)}"
 
 
@@ -120,9 +110,7 @@ class Trial:
 
     async def run(self, stable: Stable) -> Attempt:
         problem, limits = self.problem, self.engine.limits
-        limit = chess.engine.Limit(
-            limits.movetime, limits.depth, limits.nodes, problem.mate if self.go_mate else None
-        )
+        limit = chess.engine.Limit(limits.movetime, limits.depth, limits.nodes, problem.mate if self.go_mate else None)
         patience = limits.movetime + MOVETIME_MARGIN + LATE_SECONDS if limits.movetime else self.stall_seconds
         try:
             player = await stable.ready(self.engine, problem.board.chess960)
@@ -142,9 +130,7 @@ def run_suite(
         raise InputError("a suite has no clock: give --movetime, --nodes or --depth instead of tc=")
     with site.open() as workers:
         list(workers.run(check_engine, [(engine, any(problem.board.chess960 for problem in problems))]))
-        yield from workers.run(
-            attempt, (Trial(problem, engine, go_mate, stall_seconds) for problem in problems)
-        )
+        yield from workers.run(attempt, (Trial(problem, engine, go_mate, stall_seconds) for problem in problems))
 
 
 def summary_lines(attempts: list[Attempt]) -> list[str]:

@@ -28,7 +28,7 @@ class Tournament:
     engines: list[EngineSpec]
     games: int  # For each pairing.
     openings: list[Opening]
-    rules: Rules = Rules()
+    rules: Rules
     gauntlet: bool = False
     sprt: Sprt | None = None
 
@@ -46,9 +46,7 @@ class Tournament:
                 raise InputError(
                     f"engine {quoted(engine.label)} has no limit: give --tc, --movetime, --nodes or --depth"
                 )
-        repeatable = any(
-            not (first.limits.is_timed or second.limits.is_timed) for first, second in self.pairings
-        )
+        repeatable = any(not (first.limits.is_timed or second.limits.is_timed) for first, second in self.pairings)
         if repeatable and self.games > 2 * len(self.openings):
             raise InputError(
                 f"{self.games} games need {self.games // 2} openings and there are {len(self.openings)} distinct ones; "
@@ -77,9 +75,7 @@ class Tournament:
             **{f"engine {number}": asdict(engine) for number, engine in enumerate(self.engines, 1)},
             "engine count": len(self.engines),
             "games": self.games,
-            "openings": fingerprint(
-                f"{opening.fen} {opening.moves} {opening.chess960}" for opening in self.openings
-            ),
+            "openings": fingerprint(f"{opening.fen} {opening.moves} {opening.chess960}" for opening in self.openings),
             "gauntlet": self.gauntlet,
             "sprt": self.sprt and asdict(self.sprt),
             **asdict(self.rules),
@@ -87,9 +83,7 @@ class Tournament:
 
     def with_checked_engines(self, workers: Workers) -> "Tournament":
         """Starts each engine, and gives each a name of its own."""
-        reported = list(
-            workers.run(check_engine, [(engine, self.openings[0].chess960) for engine in self.engines])
-        )
+        reported = list(workers.run(check_engine, [(engine, self.openings[0].chess960) for engine in self.engines]))
         engines: list[EngineSpec] = []
         for engine in self.engines:
             name = engine.name or next(name for spec, name in reported if spec == engine)
@@ -119,9 +113,7 @@ class Ledger:
             for fields in self._journal.replay():
                 game = GameRecord(**fields)
                 for name in {game.white, game.black} - set(self.standings.names):
-                    raise InputError(
-                        f"{folder.path} has games of {quoted(name)}, and no engine has that name now"
-                    )
+                    raise InputError(f"{folder.path} has games of {quoted(name)}, and no engine has that name now")
                 if game.number not in self.played:
                     self.played.add(game.number)
                     self.standings.add(game)
@@ -142,17 +134,13 @@ class Ledger:
 
     def save_all(self) -> None:
         self.save_results()
-        write_report(
-            self._folder / REPORT_FILE, self.standings, self._tournament.engines, self._tournament.total_games
-        )
+        write_report(self._folder / REPORT_FILE, self.standings, self._tournament.engines, self._tournament.total_games)
 
 
 def run_tournament(asked: Tournament, out: Path, site: Site) -> Standings:
     with site.open() as workers:
         tournament = asked.with_checked_engines(workers)
-        with RunFolder(
-            out, "match", asked.settings(), [JOURNAL_FILE, PGN_FILE, RESULTS_FILE, REPORT_FILE]
-        ) as folder:
+        with RunFolder(out, "match", asked.settings(), [JOURNAL_FILE, PGN_FILE, RESULTS_FILE, REPORT_FILE]) as folder:
             ledger = Ledger(folder, tournament)
             try:
                 _play(tournament, ledger, workers)

@@ -39,9 +39,7 @@ def fit_scale(scores: NDArray[Any], targets: NDArray[Any]) -> float:
     low, high = map(math.log, SCALE_RANGE)
     for _ in range(SCALE_STEPS):
         step = (high - low) * (math.sqrt(5) - 1) / 2
-        left, right = (
-            np.mean((sigmoid(scores / math.exp(at)) - targets) ** 2) for at in (high - step, low + step)
-        )
+        left, right = (np.mean((sigmoid(scores / math.exp(at)) - targets) ** 2) for at in (high - step, low + step))
         low, high = (low, low + step) if left < right else (high - step, high)
     return math.exp((low + high) / 2)
 
@@ -74,9 +72,7 @@ def extract(
     samples, room = allocate_array(entries.Sample, len(sides)), USUAL_FEATURES
     while True:
         features = allocate_array(entries.Feature, len(sides) * room + MAX_TRACE_LENGTH)
-        used = entries.extract_features(
-            allocate(entries.Workspace), boards.ravel(), sides, castling, samples, features
-        )
+        used = entries.extract_features(allocate(entries.Workspace), boards.ravel(), sides, castling, samples, features)
         if used >= 0:
             return samples, features[:used].copy()
         room *= 2

@@ -95,9 +95,7 @@ def dot(sample: Sample, features: Table[Feature], weights: Table[float]) -> floa
 
 
 @entry
-def score_samples(
-    samples: Table[Sample], features: Table[Feature], weights: Table[float], out: Table[float]
-) -> None:
+def score_samples(samples: Table[Sample], features: Table[Feature], weights: Table[float], out: Table[float]) -> None:
     """Centipawns for White."""
     for row in range(len(samples)):
         out[row] = dot(samples[row], features, weights)

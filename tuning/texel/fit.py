@@ -49,9 +49,7 @@ def with_presets(weights: Floats) -> Floats:
 def _redundant_tables() -> Iterator[tuple[slice, int | None]]:
     """Each table that holds every piece of a kind once, with the material weight that it overlaps."""
     for term in TERMS:
-        pieces = (
-            term.axes[0].labels if term.once_per == EACH_ROW else [term.once_per] if term.once_per else []
-        )
+        pieces = term.axes[0].labels if term.once_per == EACH_ROW else [term.once_per] if term.once_per else []
         for row, piece in enumerate(pieces):
             size, kind = term.size // len(pieces), PIECE_NAMES.index(piece)
             start = term.offset + row * size
@@ -115,9 +113,7 @@ class Fit:
         steepness = float(np.mean(data.training[0].samples["steepness"]))
         self._penalty = np.full(len(start), 2 * regularisation * (TYPICAL_SLOPE * steepness) ** 2)
         self._penalty /= count_samples(data.training)
-        self.progress = Progress(
-            self._anchor.copy(), start.copy(), np.zeros_like(start), np.zeros_like(start)
-        )
+        self.progress = Progress(self._anchor.copy(), start.copy(), np.zeros_like(start), np.zeros_like(start))
 
     def epochs(self, most: int) -> Iterator[Progress]:
         """Yield after each epoch, until the held-out loss has stopped falling."""
@@ -140,9 +136,7 @@ class Fit:
         total = 0.0
         for chosen in np.array_split(order, max(len(order) // SHARDS_PER_STEP, 1)):
             batch = [shards[index] for index in chosen]
-            losses, gradients = zip(
-                *self._pool.map(lambda shard: shard.gradient(progress.weights), batch), strict=True
-            )
+            losses, gradients = zip(*self._pool.map(lambda shard: shard.gradient(progress.weights), batch), strict=True)
             total += sum(losses)
             self._step(np.sum(gradients, axis=0) / count_samples(batch))
         return total / count_samples(shards)

@@ -49,9 +49,7 @@ def _loss_curves(progress: Progress) -> Markup:
 def _heat_maps(weights: Weights) -> Markup:
     pieces = terms.PIECE.labels
     figure, plots = new_figure(len(PHASE_NAMES), len(pieces), height=3.6)
-    tables = [
-        _table(weights, terms.PIECE_SQUARE, phase).reshape(-1, 8, 8) for phase in range(len(PHASE_NAMES))
-    ]
+    tables = [_table(weights, terms.PIECE_SQUARE, phase).reshape(-1, 8, 8) for phase in range(len(PHASE_NAMES))]
     limit = max(float(np.percentile(np.abs(tables), 98)), 1)
     for index, plot in enumerate(plots):
         phase, kind = divmod(index, len(pieces))
@@ -99,11 +97,7 @@ def _calibration(summary: Summary, data: Dataset) -> Markup:
 
 
 def write_report(path: Path, summary: Summary, data: Dataset) -> None:
-    tables = [
-        weights.table(terms.MATERIAL, phase)
-        for phase in (0, 1)
-        for weights in (summary.before, summary.after)
-    ]
+    tables = [weights.table(terms.MATERIAL, phase) for phase in (0, 1) for weights in (summary.before, summary.after)]
     mobility = (terms.KNIGHT_MOBILITY, terms.BISHOP_MOBILITY, terms.ROOK_MOBILITY, terms.QUEEN_MOBILITY)
     assault = "no queen, then 0 to 3 attackers"
     king_safety: list[tuple[str, str, Term, tuple[int | slice, ...]]] = [

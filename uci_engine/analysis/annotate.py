@@ -9,7 +9,8 @@ BETTER_LINE_PLIES = 8
 
 
 def describe(ply: Ply, fault: Fault) -> str:
-    return f"{fault.name}: {fault.why}. {ply.board.san(fault.best.pv[0])} was better ({format_score(fault.best.score)})."
+    better = ply.board.san(fault.best.pv[0])
+    return f"{fault.name}: {fault.why}. {better} was better ({format_score(fault.best.score)})."
 
 
 def annotate(ply: Ply) -> None:

@@ -26,7 +26,8 @@ FEN_SLASHES = 5  # What has this many and is no file was surely meant as a FEN.
 
 
 def _format_line(board: chess.Board, line: Line) -> str:
-    return f"depth {line.depth:2}  {line.rank}. {format_score(line.score):>6}  {board.variation_san(line.pv[:SHOWN_PLIES])}"
+    moves = board.variation_san(line.pv[:SHOWN_PLIES])
+    return f"depth {line.depth:2}  {line.rank}. {format_score(line.score):>6}  {moves}"
 
 
 def analyse_position(engine: Engine, board: chess.Board, limit: Limit, line_count: int) -> None:
@@ -38,16 +39,16 @@ def analyse_position(engine: Engine, board: chess.Board, limit: Limit, line_coun
     with (
         engine.analyse(board, limit, multipv=line_count) as search,
         Live(console=console, transient=True) as live,
-    ):
-        with suppress(KeyboardInterrupt):  # The user has seen enough.
-            for line in search:
-                text = _format_line(board, line)
-                if line.bound == "exact" and shown.get(line.rank) != text:
-                    shown[line.rank] = text
-                    if console.is_terminal:
-                        live.update(Text("\n".join(shown.values())))
-                    else:
-                        print(text, flush=True)
+        suppress(KeyboardInterrupt),
+    ):  # The user has seen enough.
+        for line in search:
+            text = _format_line(board, line)
+            if line.bound == "exact" and shown.get(line.rank) != text:
+                shown[line.rank] = text
+                if console.is_terminal:
+                    live.update(Text("\n".join(shown.values())))
+                else:
+                    print(text, flush=True)
     lines = search.wait().lines
     if console.is_terminal:
         print(*(_format_line(board, line) for line in lines), sep="\n")

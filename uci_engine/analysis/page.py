@@ -41,16 +41,14 @@ def _graph(plies: list[Ply]) -> Markup:
 
 def _moment(ply: Ply, fault: Fault) -> dict[str, object]:
     arrows = [
-        chess.svg.Arrow(move.from_square, move.to_square, color=colour)
+        chess.pgn.Arrow(move.from_square, move.to_square, color=colour)
         for move, colour in ((fault.best.pv[0], "green"), (ply.node.move, "red"))
     ]
     lines = [
         (label, ply.board.variation_san(line.pv[:BETTER_LINE_PLIES]), format_score(line.score))
         for label, line in (("Played", fault.played), ("Better", fault.best))
     ]
-    changes = sorted(
-        (change, theme) for theme, change in fault.changes.items() if abs(change) >= SMALLEST_REASON
-    )
+    changes = sorted((change, theme) for theme, change in fault.changes.items() if abs(change) >= SMALLEST_REASON)
     board = Markup(chess.svg.board(ply.board, arrows=arrows, size=BOARD_SIZE))
     return {"title": ply.title, "fault": fault, "board": board, "lines": lines, "changes": changes}
 

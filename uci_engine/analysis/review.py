@@ -63,10 +63,10 @@ def quiet_end(engine: Engine, board: chess.Board, line: Line) -> chess.Board:
     for move in line.pv:
         board.push(move)
     for _ in range(LONGEST_SETTLING):
-        move = engine.analyse(board, Limit(depth=1)).wait().move
-        if move is None or not (board.is_check() or board.is_capture(move) or move.promotion):
+        best = engine.analyse(board, Limit(depth=1), multipv=1).wait().move
+        if best is None or not (board.is_check() or board.is_capture(best) or best.promotion):
             break
-        board.push(move)
+        board.push(best)
     return board
 
 
@@ -82,9 +82,7 @@ def _explain(engine: Engine, board: chess.Board, best: Line, played: Line) -> tu
     better, worse = (engine.evaluate(end).themes for end in ends)
     changes = {theme: (worse[theme].net - better[theme].net) * (1 if board.turn else -1) for theme in better}
     largest = sorted(changes, key=lambda theme: -abs(changes[theme]))[:MOST_REASONS]
-    reasons = sorted(
-        (theme for theme in largest if abs(changes[theme]) >= SMALLEST_REASON), key=changes.__getitem__
-    )
+    reasons = sorted((theme for theme in largest if abs(changes[theme]) >= SMALLEST_REASON), key=changes.__getitem__)
     return changes, ", ".join(
         f"{theme} {changes[theme] / 100:+.1f}" for theme in reasons
     ) or "small losses in several themes"

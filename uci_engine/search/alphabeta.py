@@ -114,9 +114,7 @@ def search(worker: Worker, node: Node, alpha: int, beta: int, depth: int, expect
                 child = play(worker, node, move)
                 score = -quiescence(worker, child, -bar, 1 - bar)
                 if score >= bar:
-                    score = -search(
-                        worker, child, -bar, 1 - bar, depth - params.probcut_reduction, not expect_cut
-                    )
+                    score = -search(worker, child, -bar, 1 - bar, depth - params.probcut_reduction, not expect_cut)
                 if score >= bar and not must_stop(worker):
                     store(worker, node, move, score, depth - params.probcut_reduction + 1, LOWER)
                     return score
@@ -171,12 +169,8 @@ def search(worker: Worker, node: Node, alpha: int, beta: int, depth: int, expect
         # One that surprises is searched again at full depth.
         score = INFINITE
         if number > 1 or not node.is_pv:
-            reduction = node.reduction = depths.late_move_reduction(
-                worker, node, number, history, depth, expect_cut
-            )
-            score = -search(
-                worker, child, -alpha - 1, -alpha, next_depth - reduction, reduction > 0 or not expect_cut
-            )
+            reduction = node.reduction = depths.late_move_reduction(worker, node, number, history, depth, expect_cut)
+            score = -search(worker, child, -alpha - 1, -alpha, next_depth - reduction, reduction > 0 or not expect_cut)
             node.reduction = 0
             if score > alpha and reduction > 0:
                 reduced, next_depth = (

@@ -83,8 +83,6 @@ def learn_correction(worker: Worker, node: Node, move: int, score: int, depth: i
         return
     if bound == (LOWER if score <= node.evaluation else UPPER):
         return
-    lesson = clamp(
-        (score - node.evaluation) * depth * worker.params.correction_rate >> RATE_BITS, LARGEST_LESSON
-    )
+    lesson = clamp((score - node.evaluation) * depth * worker.params.correction_rate >> RATE_BITS, LARGEST_LESSON)
     for slot in correction_slots(worker, node):
         table[slot] = nudged(table[slot], lesson)

@@ -73,9 +73,7 @@ def singular_extension(worker: Worker, node: Node, lead: int, beta: int, expect_
 
 
 @kernel
-def late_move_reduction(
-    worker: Worker, node: Node, number: int, history: int, depth: int, expect_cut: bool
-) -> int:
+def late_move_reduction(worker: Worker, node: Node, number: int, history: int, depth: int, expect_cut: bool) -> int:
     """Plies to take off the move just played, the `number`th of its node."""
     if not worker.selective or depth < 2 or number <= 1 + (node.ply == 0):
         return 0

@@ -112,9 +112,7 @@ def learn_from_fail_low(worker: Worker, node: Node, depth: int) -> None:
     """Nothing worked here, so the opponent's last move was good."""
     parent = ancestor(worker, node, 1)
     if parent.is_quiet:
-        credit_move(
-            worker, parent, parent.move, bonus_for(worker, depth) * worker.params.fail_low_bonus // PER_CENT
-        )
+        credit_move(worker, parent, parent.move, bonus_for(worker, depth) * worker.params.fail_low_bonus // PER_CENT)
 
 
 @inline
@@ -123,6 +121,4 @@ def learn_from_evaluation(worker: Worker, node: Node) -> None:
     parent, params = ancestor(worker, node, 1), worker.params
     if parent.is_quiet and parent.evaluation != NO_SCORE and node.evaluation != NO_SCORE:
         gain = -node.evaluation - parent.evaluation
-        credit_route(
-            worker, parent, parent.move, clamp(gain * params.evaluation_bonus, params.evaluation_bonus_limit)
-        )
+        credit_route(worker, parent, parent.move, clamp(gain * params.evaluation_bonus, params.evaluation_bonus_limit))

@@ -144,12 +144,7 @@ def next_move(worker: Worker, node: Node) -> int:
     if picker.stage == KILLER:
         picker.stage, picker.killer = GENERATE_QUIET, NO_MOVE
         killer = node.killer
-        if (
-            killer != NO_MOVE
-            and killer != picker.first
-            and not is_noisy(pos, killer)
-            and is_legal(pos, killer)
-        ):
+        if killer != NO_MOVE and killer != picker.first and not is_noisy(pos, killer) and is_legal(pos, killer):
             picker.killer = killer
             return killer
     if picker.stage == GENERATE_QUIET:

@@ -41,10 +41,7 @@ def is_far_above(worker: Worker, node: Node, beta: int, depth: int) -> bool:
 @inline
 def is_far_below(worker: Worker, node: Node, alpha: int, depth: int) -> bool:
     """Razoring: so far behind that only a capture could help."""
-    return (
-        depth <= worker.params.razoring_depth
-        and node.estimate + worker.params.razoring_margin * depth < alpha
-    )
+    return depth <= worker.params.razoring_depth and node.estimate + worker.params.razoring_margin * depth < alpha
 
 
 @inline
@@ -79,9 +76,7 @@ def may_prune_moves(worker: Worker, node: Node, best: int) -> bool:
 
 
 @kernel
-def is_hopeless(
-    worker: Worker, node: Node, move: int, number: int, history: int, alpha: int, depth: int
-) -> bool:
+def is_hopeless(worker: Worker, node: Node, move: int, number: int, history: int, alpha: int, depth: int) -> bool:
     """Whether to skip the `number`th move. May also give up on all the remaining quiet moves."""
     params, picker = worker.params, node.picker
     # Late move pruning: with good ordering, a quiet move this far down is rarely best.

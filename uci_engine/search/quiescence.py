@@ -50,11 +50,7 @@ def quiescence(worker: Worker, node: Node, alpha: int, beta: int) -> int:
         if move == NO_MOVE:
             break
         anticipate(worker, node, move)
-        if (
-            worker.selective
-            and not is_loss(best)
-            and is_pointless_capture(worker, node, move, searched, alpha)
-        ):
+        if worker.selective and not is_loss(best) and is_pointless_capture(worker, node, move, searched, alpha):
             continue
         searched += 1
         child = play(worker, node, move)

@@ -52,7 +52,8 @@ class Row:
         if not self.nodes:
             return f"{self.name:25}  too large to finish; try a smaller --depth"
         bar = "#" * round(BAR_WIDTH * math.log(self.nodes) / math.log(MOST_CHESS_NODES))
-        return f"{self.name:25}{self.value:>7}  {self.move:7}{self.nodes:11,}{self.branching:11.2f}{self.seconds:9.2f}  {bar}"
+        cost = f"{self.nodes:11,}{self.branching:11.2f}{self.seconds:9.2f}"
+        return f"{self.name:25}{self.value:>7}  {self.move:7}{cost}  {bar}"
 
 
 def _interpreted(name: str, game: Chess, depth: int, switches: int | None) -> Row:
@@ -77,16 +78,8 @@ def _compiled(name: str, game: Chess, depth: int) -> Row:
     if line.nodes >= COMPILED_NODES:
         return Row(name, depth)
     mate = line.score.relative.mate()
-    value = (
-        line.score.relative.score()
-        if mate is None
-        else MATE - (2 * mate - 1)
-        if mate > 0
-        else -MATE - 2 * mate
-    )
-    return Row(
-        name, depth, format_value(game, value), game.initial.san(line.pv[0]), line.nodes + 1, line.time
-    )
+    value = line.score.relative.score() if mate is None else MATE - (2 * mate - 1) if mate > 0 else -MATE - 2 * mate
+    return Row(name, depth, format_value(game, value), game.initial.san(line.pv[0]), line.nodes + 1, line.time)
 
 
 def compare(board: chess.Board, depth: int) -> Iterator[Row]:

@@ -36,7 +36,8 @@ def to_dot(root: Item, caption: list[str]) -> str:
         for child in item.children:
             style = "dashed" if child.is_pruned else "bold" if child.is_best else "solid"
             lines.append(
-                f'  {names[id(item)]} -> {names[id(child)]} [label={quote(child.action)}, style={style}, color="{_colours(child)[0]}"];'
+                f"  {names[id(item)]} -> {names[id(child)]} [label={quote(child.action)}, "
+                f'style={style}, color="{_colours(child)[0]}"];'
             )
     return "\n".join([*lines, "}", ""])
 
@@ -67,12 +68,14 @@ def _shape(item: Item, x: float, y: float) -> str:
     )
     if item.kind in ("MAX", "MIN"):
         tip = -HALF_HEIGHT if item.kind == "MAX" else HALF_HEIGHT
-        return f'<polygon points="{x:.0f},{y + tip:.0f} {x - half:.0f},{y - tip:.0f} {x + half:.0f},{y - tip:.0f}" {paint}/>'
+        corners = f"{x:.0f},{y + tip:.0f} {x - half:.0f},{y - tip:.0f} {x + half:.0f},{y - tip:.0f}"
+        return f'<polygon points="{corners}" {paint}/>'
     if item.kind == "chance":
         return f'<ellipse cx="{x:.0f}" cy="{y:.0f}" rx="{max(half, HALF_HEIGHT):.0f}" ry="{HALF_HEIGHT}" {paint}/>'
     if item.kind == FOLD:
         return ""
-    return f'<rect x="{x - half:.0f}" y="{y - HALF_HEIGHT:.0f}" width="{2 * half:.0f}" height="{2 * HALF_HEIGHT}" rx="3" {paint}/>'
+    size = f'width="{2 * half:.0f}" height="{2 * HALF_HEIGHT}"'
+    return f'<rect x="{x - half:.0f}" y="{y - HALF_HEIGHT:.0f}" {size} rx="3" {paint}/>'
 
 
 def _draw(item: Item, left: float, y: float, edges: list[str], nodes: list[str]) -> float:
@@ -122,7 +125,8 @@ def to_svg(root: Item, caption: list[str]) -> str:
     nodes = [_text(width / 2, MARGIN + 18 * row, title) for row, title in enumerate(titles)]
     _draw(root, (width - _width(root)) / 2, top, edges, nodes)
     head = (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0f}" height="{height}" viewBox="0 0 {width:.0f} {height}" '
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0f}" height="{height}" '
+        f'viewBox="0 0 {width:.0f} {height}" '
         'font-family="sans-serif" text-anchor="middle">\n<rect width="100%" height="100%" fill="white"/>'
     )
     return "\n".join([head, *edges, *filter(None, nodes), "</svg>", ""])

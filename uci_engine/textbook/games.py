@@ -22,10 +22,7 @@ def count_material(board: chess.Board) -> int:
     """Centipawns for the side to move, at 1/3/3/5/9."""
     return 100 * sum(
         points(kind)
-        * (
-            board.pieces_mask(kind, board.turn).bit_count()
-            - board.pieces_mask(kind, not board.turn).bit_count()
-        )
+        * (board.pieces_mask(kind, board.turn).bit_count() - board.pieces_mask(kind, not board.turn).bit_count())
         for kind in chess.PIECE_TYPES
     )
 
@@ -83,9 +80,7 @@ class Chess(Game[chess.Board, chess.Move]):
 
     def promise(self, state: chess.Board, action: chess.Move) -> float:
         """The most valuable victim first, taken by the least valuable attacker."""
-        victim = (
-            points(state.piece_type_at(action.to_square) or chess.PAWN) if state.is_capture(action) else 0
-        )
+        victim = points(state.piece_type_at(action.to_square) or chess.PAWN) if state.is_capture(action) else 0
         gain = victim + points(action.promotion)
         return 10 * gain - points(state.piece_type_at(action.from_square)) if gain else 0
 
@@ -131,10 +126,7 @@ class TicTacToe(Game[str, int]):
     def evaluate(self, state: str, player: int) -> float:
         """Lines still open to the player, less those open to the opponent, in tenths."""
         lines = [{state[cell] for cell in line} for line in self.LINES]
-        return (
-            sum((self.MARKS[1 - player] not in line) - (self.MARKS[player] not in line) for line in lines)
-            / 10
-        )
+        return sum((self.MARKS[1 - player] not in line) - (self.MARKS[player] not in line) for line in lines) / 10
 
     def promise(self, state: str, action: int) -> float:
         return sum(action in line for line in self.LINES)

@@ -77,11 +77,7 @@ def _choose_algorithm(game: AnyGame, request: Request) -> str:
         suitable = ["mcts"] if game.has_chance else ["maxn", "mcts"]
     elif isinstance(game, ListTree) and game.has_chance:
         suitable = ["expectimax", "mcts"]
-    name = (
-        (request.algorithm or ("alphabeta" if "alphabeta" in suitable else suitable[0]))
-        .lower()
-        .replace("-", "")
-    )
+    name = (request.algorithm or ("alphabeta" if "alphabeta" in suitable else suitable[0])).lower().replace("-", "")
     if name not in ALGORITHMS:
         raise InputError(f"unknown algorithm {quoted(name)}: choose from {', '.join(ALGORITHMS)}")
     if name not in suitable:
@@ -112,17 +108,11 @@ def run_lesson(game: AnyGame, request: Request) -> Lesson:
     default_depth = (ROLLOUT_PLIES if algorithm == "mcts" else CHESS_DEPTH) if is_chess else LONGEST_GAME
     depth = min(default_depth if request.depth is None else request.depth, LONGEST_GAME)
     limit = MOST_CHESS_NODES if is_chess else MOST_NODES
-    advice = (
-        "--ordering, or no --quiescence" if algorithm == "alphabeta" else "--algorithm alphabeta --ordering"
-    )
+    advice = "--ordering, or no --quiescence" if algorithm == "alphabeta" else "--algorithm alphabeta --ordering"
     too_large = InputError(f"the search would visit over {limit:,} nodes; try a smaller --depth, or {advice}")
     if algorithm == "mcts" and request.rollouts > limit:
         raise InputError(f"the search would visit over {limit:,} nodes; try fewer --rollouts")
-    if (
-        is_chess
-        and algorithm != "mcts"
-        and least_nodes(game.initial, depth, algorithm == "alphabeta") > limit
-    ):
+    if is_chess and algorithm != "mcts" and least_nodes(game.initial, depth, algorithm == "alphabeta") > limit:
         raise too_large
 
     tree = Tree(game, record=True, must_stop=lambda visited: visited > limit)

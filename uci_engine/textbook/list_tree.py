@@ -33,9 +33,7 @@ class ListTree(Game[Branch, int]):
         try:
             expression = ast.parse(text.strip().replace("−", "-"), mode="eval").body
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-            raise InputError(
-                f"cannot read the tree {quoted(text)}: {getattr(error, 'msg', 'too deep')}"
-            ) from None
+            raise InputError(f"cannot read the tree {quoted(text)}: {getattr(error, 'msg', 'too deep')}") from None
         self.has_chance = False
         self._leaves: list[tuple[float, ...]] = []
         self.initial = self._read(expression, turn=0, nesting=0)
@@ -57,15 +55,9 @@ class ListTree(Game[Branch, int]):
             raise InputError("the tree has a node with no children")
         if isinstance(node, ast.List):
             return Branch(turn, [self._read(part, turn + 1, nesting + 1) for part in parts])
-        odds = (
-            [_number(key) for key in node.keys]
-            if isinstance(node, ast.Dict)
-            else [1 / len(parts)] * len(parts)
-        )
+        odds = [_number(key) for key in node.keys] if isinstance(node, ast.Dict) else [1 / len(parts)] * len(parts)
         if min(odds) < 0 or not math.isclose(sum(odds), 1, abs_tol=PROBABILITY_SLACK):
-            raise InputError(
-                f"the probabilities in {quoted(ast.unparse(node))} must be positive and add up to 1"
-            )
+            raise InputError(f"the probabilities in {quoted(ast.unparse(node))} must be positive and add up to 1")
         self.has_chance = True
         return Branch(turn, [self._read(part, turn, nesting + 1) for part in parts], odds)
 
@@ -96,14 +88,12 @@ class ListTree(Game[Branch, int]):
 
 def _number(node: ast.expr | None) -> float:
     match node:
-        case ast.Constant(value=int() | float() as value) if (
-            not isinstance(value, bool) and value <= LARGEST_VALUE
-        ):
+        case ast.Constant(value=int() | float() as value) if not isinstance(value, bool) and value <= LARGEST_VALUE:
             return value
         case ast.UnaryOp(op=ast.USub() | ast.UAdd() as sign, operand=ast.Constant() as operand):
             return _number(operand) * (-1 if isinstance(sign, ast.USub) else 1)
-        case ast.BinOp(
-            op=ast.Div(), left=ast.Constant() | ast.UnaryOp() as left, right=ast.Constant() as right
-        ) if right.value:
+        case ast.BinOp(op=ast.Div(), left=ast.Constant() | ast.UnaryOp() as left, right=ast.Constant() as right) if (
+            right.value
+        ):
             return _number(left) / _number(right)
     raise InputError(f"expected a number in the tree, found {quoted(ast.unparse(node)) if node else 'none'}")

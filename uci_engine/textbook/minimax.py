@@ -12,7 +12,5 @@ def minimax(game: Game[State, Action], node: Node[State, Action], depth: float =
         return node.settle_as_leaf()
     choose = max if game.to_move(node.state) == MAX else min
     children = (node.child(action) for action in game.actions(node.state))
-    value, best = choose(
-        ((minimax(game, child, depth - 1), child) for child in children), key=lambda pair: pair[0]
-    )
+    value, best = choose(((minimax(game, child, depth - 1), child) for child in children), key=lambda pair: pair[0])
     return node.settle(value, best)

@@ -26,9 +26,7 @@ class Tree(Generic[State, Action]):
     ) -> None:
         self.game, self.record, self.must_stop = game, record, must_stop
         self.visited = self.leaves = 0
-        self.was_cut_off = (
-            False  # Whether the last search had to evaluate, so that a deeper one could differ.
-        )
+        self.was_cut_off = False  # Whether the last search had to evaluate, so that a deeper one could differ.
 
     def root(self) -> "Node[State, Action]":
         self.was_cut_off = False

@@ -89,12 +89,8 @@ def _fold(lesson: Lesson, widest: int, most: int) -> Item:
         count = min(len(node.children) + len(node.pruned), widest)
         count = count if count <= room + bool(best) else int(bool(best))
         room -= count - bool(best)
-        searched = (
-            max(count - 1, 1) if node.pruned and count < len(node.children) + len(node.pruned) else count
-        )
-        shown = sorted(node.children, key=lambda child: (child is not node.best, -child.visits))[
-            : min(searched, count)
-        ]
+        searched = max(count - 1, 1) if node.pruned and count < len(node.children) + len(node.pruned) else count
+        shown = sorted(node.children, key=lambda child: (child is not node.best, -child.visits))[: min(searched, count)]
         for child in node.children:
             if child in shown:
                 item.children.append(_item_of(lesson, child, child is best))
@@ -120,11 +116,7 @@ def summary_lines(lesson: Lesson) -> list[str]:
     game, root = lesson.game, lesson.root
     line = [game.action_name(node.parent.state, node.action) for node in root.best_line() if node.parent]
     unit = (
-        " (share of rollouts won)"
-        if lesson.algorithm == "mcts"
-        else " centipawns"
-        if isinstance(game, Chess)
-        else ""
+        " (share of rollouts won)" if lesson.algorithm == "mcts" else " centipawns" if isinstance(game, Chess) else ""
     )
     value = format_value(game, root.value)
     leaves = f" ({lesson.tree.leaves:,} leaves)" if lesson.tree.leaves else ""

@@ -47,11 +47,9 @@ class Channel:
 
     def log_to(self, path: str) -> None:
         try:
-            log = Path(path).expanduser().open("a", encoding="utf-8", buffering=1) if path else None  # noqa: SIM115
+            log = Path(path).expanduser().open("a", encoding="utf-8", buffering=1) if path else None
         except (OSError, ValueError, RuntimeError) as error:
-            raise InputError(
-                f"cannot log to {quoted(path, 300)}: {getattr(error, 'strerror', error)}"
-            ) from None
+            raise InputError(f"cannot log to {quoted(path, 300)}: {getattr(error, 'strerror', error)}") from None
         with self._lock, suppress(OSError):
             old, self._log = self._log, log
             if old:

@@ -85,9 +85,7 @@ def run(tuning: bool) -> NoReturn:
                 break
             if name == "uci":
                 declared = map(declare, OPTIONS + (tuning_options() if tuning else []))
-                channel.send(
-                    f"id name Plywood {__version__}", "id author the Plywood developers", *declared, "uciok"
-                )
+                channel.send(f"id name Plywood {__version__}", "id author the Plywood developers", *declared, "uciok")
             elif name == "help":
                 channel.send(*(f"{command:11}{meaning}" for command, meaning in COMMANDS.items()))
             elif name is None and line:

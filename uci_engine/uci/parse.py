@@ -9,6 +9,7 @@ from chess.engine import Limit
 
 from chess_core.boards import parse_fen
 from chess_core.errors import InputError, quoted
+from uci_engine.clock import is_unlimited
 
 MAX_GAME_PLIES = 20_000  # The longest legal game has 17,697.
 LARGEST_NUMBER = 1 << 60
@@ -122,8 +123,6 @@ def parse_go(arguments: str) -> Go:
                 setattr(go.limit, COUNTS[word], number or 0)
             else:
                 go.perft = number or 0
-    limit = go.limit
-    bounds = (limit.time, limit.white_clock, limit.black_clock, limit.depth, limit.nodes, limit.mate)
-    if not go.ponder and all(bound is None for bound in bounds):
+    if not go.ponder and is_unlimited(go.limit):
         go.infinite = True
     return go

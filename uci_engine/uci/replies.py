@@ -28,15 +28,11 @@ def current_move_line(current: CurrentMove) -> str:
 
 
 def bestmove_line(result: Result) -> str:
-    return f"bestmove {result.move or chess.Move.null()}" + (
-        f" ponder {result.ponder}" if result.ponder else ""
-    )
+    return f"bestmove {result.move or chess.Move.null()}" + (f" ponder {result.ponder}" if result.ponder else "")
 
 
 def board_lines(board: chess.Board) -> list[str]:
-    rows = [
-        f"{rank}  {row}" for rank, row in zip(chess.RANK_NAMES[::-1], str(board).splitlines(), strict=True)
-    ]
+    rows = [f"{rank}  {row}" for rank, row in zip(chess.RANK_NAMES[::-1], str(board).splitlines(), strict=True)]
     return [
         *rows,
         f"   {' '.join(chess.FILE_NAMES)}",

@@ -77,9 +77,7 @@ class Session:
     def _isready(self) -> None:
         if not self._search:
             patient = self._flags[options.WAIT_FOR_COMPILE]
-            self._engine.wait_until_ready(
-                math.inf if patient else self._started + READY_SECONDS - time.monotonic()
-            )
+            self._engine.wait_until_ready(math.inf if patient else self._started + READY_SECONDS - time.monotonic())
         self._channel.send("readyok")
 
     def _stop(self) -> None:
@@ -158,9 +156,7 @@ class Session:
             self._channel.tell(error)
             self._start_task(lambda control: Result(None, []), go, self._report)
 
-    def _start_task(
-        self, task: Callable[[Control], Result], go: Go, listener: Callable[[Event], None]
-    ) -> None:
+    def _start_task(self, task: Callable[[Control], Result], go: Go, listener: Callable[[Event], None]) -> None:
         self._search = Search(
             task, Budget(), time.monotonic(), infinite=go.infinite, ponder=go.ponder, listener=listener
         )
@@ -185,9 +181,7 @@ class Session:
             for move, leaves in perft.divide():
                 self._channel.send(f"{move}: {leaves}")
                 total += leaves
-            self._channel.send(
-                *(["info string perft stopped"] if perft.stopped else ["", f"Nodes searched: {total}"])
-            )
+            self._channel.send(*(["info string perft stopped"] if perft.stopped else ["", f"Nodes searched: {total}"]))
             return Result(None, [])
 
         self._counting = True

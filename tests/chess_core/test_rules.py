@@ -1,0 +1,194 @@
+import os
+import random
+import re
+from typing import Annotated
+
+import chess
+import chess.polyglot
+import numpy as np
+import pytest
+
+from chess_core import attacks
+from chess_core.boards import parse_fen
+from chess_core.bridge import decode_move, encode_move, fill_position, recent_history
+from chess_core.constants import PIECE_POINTS
+from chess_core.draws import is_draw
+from chess_core.exchange import wins_at_least
+from chess_core.jit import entry
+from chess_core.legality import is_legal
+from chess_core.makemove import complete, make_move
+from chess_core.movegen import NOISY, QUIET, generate
+from chess_core.moves import MOVE_BITS, MoveList
+from chess_core.position import Position
+from chess_core.records import Int16, Record, Table, allocate, signed
+from uci_engine.bench import Perft
+
+from helpers import random_games, scattered_board, shared
+
+
+class Probe(Record):
+    pos: Position
+    keys: Annotated[Table[int], 128]
+    noisy: MoveList
+    quiet: MoveList
+    scratch: MoveList
+    drawn: bool
+
+
+@entry
+def replay(probe: Probe, moves: Table[Int16]) -> None:
+    complete(probe.pos)
+    for index in range(len(moves)):
+        probe.keys[index] = probe.pos.key
+        make_move(probe.pos, moves[index])
+    probe.noisy.length = probe.quiet.length = 0
+    generate(probe.pos, probe.noisy, NOISY)
+    generate(probe.pos, probe.quiet, QUIET)
+    probe.drawn = is_draw(probe.pos, probe.keys, len(moves), 0, probe.scratch)
+
+
+@entry
+def list_legal_codes(probe: Probe) -> int:
+    count = 0
+    for code in range(1 << MOVE_BITS):
+        if is_legal(probe.pos, code):
+            probe.scratch.moves[count] = code
+            count += 1
+    return count
+
+
+@entry
+def exchange_reaches(probe: Probe, move: int, threshold: int) -> bool:
+    return wins_at_least(probe.pos, move, threshold)
+
+
+@entry
+def queen_attacks(square: int, occupied: int) -> int:
+    return attacks.bishop_attacks(square, occupied) | attacks.rook_attacks(square, occupied)
+
+
+def probe_of(start, codes=()):
+    probe = allocate(Probe)
+    fill_position(probe.pos, start)
+    replay(probe, np.array(codes, np.int16))
+    return probe
+
+
+def codes_of(moves):
+    return sorted(moves.moves[: moves.length].tolist())
+
+
+def perft(board, depth):
+    return sum(leaves for _, leaves in Perft(board, depth).divide())
+
+
+def positions():
+    yield from random_games(seed=1, count=24)
+    rng = random.Random(2)
+    yield from (scattered_board(rng, rng.randrange(2, 40)) for _ in range(600))
+
+
+def test_moves_match_python_chess():
+    for board in positions():
+        probe = probe_of(board)
+        noisy = [move for move in board.legal_moves if board.is_capture(move) or move.promotion == chess.QUEEN]
+        assert codes_of(probe.noisy) == sorted(encode_move(board, move) for move in noisy), board.fen()
+        everything = sorted(codes_of(probe.noisy) + codes_of(probe.quiet))
+        assert {decode_move(code, board.chess960) for code in everything} == set(board.legal_moves), board.fen()
+        assert len(everything) == board.legal_moves.count()
+        assert probe.scratch.moves[: list_legal_codes(probe)].tolist() == everything, board.fen()
+
+
+def test_hash_after_a_move_matches_polyglot_and_a_fresh_one():
+    for board in random_games(seed=3, count=24):
+        if board.move_stack:
+            before = board.copy(stack=1)
+            move = before.pop()
+            played, fresh = probe_of(before, [encode_move(before, move)]).pos, probe_of(board).pos
+            expected = chess.Board(board.shredder_fen(), chess960=True)  # Keeps only a legal en passant square.
+            assert played.key == fresh.key == signed(chess.polyglot.zobrist_hash(expected)), board.fen()
+            assert (played.pawn_key, *played.piece_keys) == (fresh.pawn_key, *fresh.piece_keys)
+            assert (played.checkers, played.halfmove_clock) == (signed(board.checkers_mask()), board.halfmove_clock)
+
+
+def test_draw_rules_match_python_chess():
+    rng, seen = random.Random(4), set()
+    for _ in range(60):
+        board = scattered_board(rng, rng.randrange(1, 5))
+        board.halfmove_clock = rng.choice([0, 85])
+        while len(board.move_stack) < 40 and board.halfmove_clock <= 100 and (moves := list(board.legal_moves)):
+            last = board.move_stack[-2] if len(board.move_stack) > 1 else moves[0]
+            back = chess.Move(last.to_square, last.from_square)
+            board.push(back if back in moves and rng.random() < 0.6 else rng.choice(moves))
+            rules = (board.is_repetition(), board.is_fifty_moves(), board.is_insufficient_material())
+            assert board.is_stalemate() or probe_of(*recent_history(board)).drawn == any(rules), board
+            seen.add(rules)
+    assert {(True, False, False), (False, True, False), (False, False, True), (False, False, False)} <= seen
+
+
+def test_slider_attacks_match_python_chess():
+    rng, board = random.Random(5), chess.BaseBoard(None)
+    for _ in range(20_000):
+        square = rng.randrange(64)
+        board.queens = 1 << square
+        board.occupied = rng.getrandbits(64) & rng.getrandbits(64) | board.queens
+        assert queen_attacks(square, signed(board.occupied)) == signed(board.attacks_mask(square))
+
+
+def swap_off(board, square, side, standing, victim):
+    """What `side` gains by capturing on a square with its cheapest man, if it wants to."""
+    ready = chess.SquareSet(board.attackers_mask(side, square, standing) & standing)
+    if not ready:
+        return 0
+    origin = min(ready, key=board.piece_type_at)
+    kind = board.piece_type_at(origin)
+    if kind == chess.KING and board.attackers_mask(not side, square, standing) & standing:
+        return 0
+    return max(0, victim - swap_off(board, square, not side, standing ^ 1 << origin, 100 * PIECE_POINTS[kind - 1]))
+
+
+def test_exchange_evaluation_matches_a_plain_swap_off():
+    values = set()
+    for board in random_games(seed=6, count=10, plies=80):
+        probe = probe_of(board)
+        for move in board.generate_legal_moves(to_mask=board.occupied_co[not board.turn]):
+            if not move.promotion:
+                mover, victim = (
+                    100 * PIECE_POINTS[board.piece_type_at(at) - 1] for at in (move.from_square, move.to_square)
+                )
+                standing = board.occupied ^ 1 << move.from_square
+                value = victim - swap_off(board, move.to_square, not board.turn, standing, mover)
+                code = encode_move(board, move)
+                assert exchange_reaches(probe, code, value), (board.fen(), move)
+                assert not exchange_reaches(probe, code, value + 1), (board.fen(), move)
+                values.add(value)
+    assert min(values) < 0 < max(values)
+
+
+def test_perft_of_the_starting_position():
+    assert [perft(chess.Board(), depth) for depth in range(1, 6)] == [20, 400, 8902, 197_281, 4_865_609]
+
+
+def perft_cases(path):
+    text = path.read_text(encoding="utf-8")
+    if path.suffix == ".perft":
+        for fen, counts in re.findall(r"^epd (.*)\n((?:perft .*\n?)*)", text, re.MULTILINE):
+            yield fen, re.findall(r"perft (\d+) (\d+)", counts)
+    else:
+        for line in text.splitlines():
+            yield line.partition(";")[0], re.findall(r";\s*D(\d+) (\d+)", line)
+
+
+@pytest.mark.parametrize(
+    "name", ["standard.epd", "chess960.epd", "random.epd", "en_passant.epd", "double_check.epd", "tricky.perft"]
+)
+def test_perft_suites(name):
+    """PERFT_LEAVES in the environment sets how deep to go."""
+    most, checked = int(os.environ.get("PERFT_LEAVES", 20_000)), 0
+    for fen, counts in perft_cases(shared(f"data/perft/{name}")):
+        board = parse_fen(fen.strip(), chess960=True)
+        affordable = [(int(depth), int(count)) for depth, count in counts if int(count) <= most]
+        depth, count = max(affordable, default=tuple(map(int, counts[0])))
+        assert perft(board, depth) == count, fen
+        checked += 1
+    assert checked >= 19

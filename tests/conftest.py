@@ -1,0 +1,28 @@
+import pytest
+from hypothesis import settings
+
+from uci_engine import Engine
+
+from helpers import Uci
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def compiled():
+    """No test meets a cold cache by accident."""
+    Engine().close()
+
+
+@pytest.fixture
+def engine():
+    with Engine({"Hash": 8}) as engine:
+        yield engine
+
+
+@pytest.fixture
+def uci():
+    with Uci() as process:
+        process.sync("uci")
+        yield process

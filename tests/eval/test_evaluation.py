@@ -1,0 +1,108 @@
+import random
+
+import chess
+import pytest
+
+from chess_core.errors import InputError
+from eval import terms
+from eval.weight_file import Weights, format_weights, load_weights, parse_weights, weight_slots
+from uci_engine.evaluator import Evaluator
+
+from helpers import random_games, scattered_board
+
+
+@pytest.fixture(scope="module")
+def noisy():
+    """Every weight matters here, which is not so with tuned ones."""
+    rng = random.Random(1)
+    return Evaluator(Weights([rng.randrange(-40, 40) for _ in Weights().values]))
+
+
+def boards():
+    yield from random_games(seed=2, count=6, plies=200)
+    rng = random.Random(3)
+    yield from (scattered_board(rng, rng.randrange(0, 44)) for _ in range(800))
+
+
+def test_colours_and_wings_are_treated_alike(noisy):
+    for board in boards():
+        assert noisy(board) == noisy(board.mirror()), board.fen()
+        if not board.castling_rights:
+            assert noisy(board) == noisy(board.transform(chess.flip_horizontal)), board.fen()
+
+
+def test_themes_add_up_to_the_score(noisy):
+    for board in list(map(chess.Board.copy, boards()))[::40]:
+        evaluation = noisy.by_theme(board)
+        assert sum(share.net for share in evaluation.themes.values()) == pytest.approx(evaluation.total, abs=0.5001)
+
+
+def only(name, value=100):
+    weights = Weights()
+    for phase in terms.PHASES:
+        weights.values[weight_slots()[f"{name}_{phase}"]] = value
+    return Evaluator(weights)
+
+
+@pytest.mark.parametrize(
+    ("weight", "fen", "count"),
+    [
+        ("material_rook", "4k3/pppp4/8/8/8/8/PPPP4/RR2K3 w", 2),
+        ("knight_mobility_2", "4k3/pppp4/8/8/8/8/4PPPP/N3K3 w", 1),
+        ("isolated_open_ah", "4k3/4pppp/8/8/8/8/P3PPPP/4K3 w", 1),
+        ("passed_free_safe_6", "4k3/4pppp/P7/8/8/8/4PPPP/4K3 w", 1),
+        ("rook_file_open", "4k3/4pppp/8/8/8/8/4PPPP/R3K3 w", 1),
+        ("outpost_knight_supported", "4k3/5ppp/8/3N4/4P3/8/5PPP/4K3 w", 1),
+        ("centre_pawns", "4k3/5ppp/8/8/3PP3/8/5PPP/4K3 w", 2),
+        ("safe_checks_queenless_rook", "6k1/5ppp/8/8/8/8/4PPPP/R3K3 w", -1),
+        ("threat_moving_pawn_knight_weak", "4k3/4pppp/8/3n4/4P3/8/5PPP/4K3 w", 1),
+        ("tempo", chess.STARTING_FEN, 1),
+    ],
+)
+def test_a_term_counts_what_it_says(weight, fen, count):
+    assert only(weight)(chess.Board(fen)) == 100 * count
+
+
+def test_drawish_material_is_scaled_down():
+    evaluate = Evaluator(load_weights("default"))
+    assert abs(evaluate(chess.Board("8/8/3k4/3r4/8/3BK3/4R3/8 w"))) < 100
+    assert abs(evaluate(chess.Board("8/8/3k4/8/8/3NK3/4N3/8 w"))) < 50
+    assert evaluate(chess.Board("8/8/3k4/8/8/4K3/4R3/8 w")) > 800
+
+
+def test_classic_is_the_textbook_count():
+    classic = load_weights("classic")
+    assert classic.table(terms.MATERIAL, 0) == classic.table(terms.MATERIAL, 1) == [100, 300, 300, 500, 900]
+    used = [term for term in terms.TERMS if any(classic.table(term, 0) + classic.table(term, 1))]
+    assert {term.theme for term in used} == {"material", "mobility", "king safety", "centre control"}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_weights_file_round_trips(encoding, tmp_path):
+    weights = Weights(list(range(len(Weights().values))), {"razoring_margin": 300})
+    (tmp_path / "w.toml").write_text(format_weights(weights), encoding=encoding, newline="\r\n")
+    assert load_weights(tmp_path / "w.toml") == weights
+
+
+def test_a_term_that_a_file_lacks_is_zero():
+    weights = parse_weights("version = 1\n[tempo]\nmg = 10\neg = 4.6")
+    assert (weights.table(terms.TEMPO, 0), weights.table(terms.TEMPO, 1), sum(weights.values)) == ([10], [5], 15)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("[tempo]\nmg = 1\neg = 1", "no version"),
+        ("version = 2", "version '2'"),
+        ("version = 1\n[temp]\nmg = 1\neg = 1", "unknown table 'temp'"),
+        ("version = 1\n[tempo]\nmg = 1", "keys mg and eg"),
+        ("version = 1\n[material]\nmg = [1]\neg = [1]", "wrong shape, expected 5"),
+        ("version = 1\n[tempo]\nmg = 'a'\neg = 1", "expected a number"),
+        ("version = 1\n[tempo]\nmg = nan\neg = 1", "out of range"),
+        ("version = 1\n[tempo]\nmg = 1e9\neg = 1", "out of range"),
+        ("version = ", "not valid TOML"),
+    ],
+)
+def test_a_bad_weights_file_is_refused(text, message):
+    with pytest.raises(InputError, match=message):
+        parse_weights(text)

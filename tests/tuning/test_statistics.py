@@ -1,0 +1,56 @@
+import math
+
+import numpy as np
+import pytest
+
+from tuning.match.statistics import Sprt, elo_of, estimate, ratings, score_of
+
+
+def pair_chances(elo, draws=0.4, bias=0.15):
+    """The openings favour one colour, so the games of a pair are not independent draws of one kind."""
+    games = [
+        [1 - score - draws / 2, draws, score - draws / 2] for score in (score_of(elo) + bias, score_of(elo) - bias)
+    ]
+    return np.convolve(*games)
+
+
+@pytest.mark.parametrize(("elo", "pairs"), [(0, 100), (60, 50), (-100, 400)])
+def test_the_interval_covers_the_true_elo_95_times_in_100(elo, pairs):
+    samples = np.random.default_rng(1).multinomial(pairs, pair_chances(elo), 4000).tolist()
+    assert np.mean([found.low <= elo <= found.high for found in map(estimate, samples)]) == pytest.approx(
+        0.95, abs=0.015
+    )
+
+
+@pytest.mark.parametrize(("elo", "wrong"), [(0, "H1"), (20, "H0")])
+def test_sprt_keeps_its_error_rates(elo, wrong):
+    rng, test, verdicts = np.random.default_rng(2), Sprt(0, 20), []
+    for _ in range(1000):
+        pairs = [0] * 5
+        for outcome in rng.choice(5, 5000, p=pair_chances(elo)):
+            pairs[outcome] += 1
+            if verdict := test.verdict(pairs):
+                break
+        verdicts.append(verdict)
+    assert None not in verdicts and 0.02 < verdicts.count(wrong) / len(verdicts) < 0.065
+
+
+def test_sweeps_and_all_draws_give_sensible_answers():
+    sweep, draws = estimate([0, 0, 0, 0, 20]), estimate([0, 0, 20, 0, 0])
+    assert sweep.elo == sweep.high == math.inf and 200 < sweep.low < 600 and "at least" in str(sweep)
+    assert estimate([20, 0, 0, 0, 0]).high == pytest.approx(-sweep.low)
+    assert (draws.elo, draws.superiority) == (0, 0.5) and 5 < draws.high == pytest.approx(-draws.low)
+    assert estimate([0] * 5) is None
+    test = Sprt(0, 5)
+    assert [test.verdict(pairs) for pairs in ([0, 0, 0, 0, 2], [0, 0, 0, 0, 300], [0, 0, 300, 0, 0])] == [
+        None,
+        "H1",
+        "H0",
+    ]
+
+
+def test_ratings_recover_the_true_ones():
+    true = [150, 0, -150]
+    points = [[0 if a == b else 10_000 * score_of(a - b) for b in true] for a in true]
+    assert ratings(points) == pytest.approx(true, abs=0.5)
+    assert elo_of(score_of(123)) == pytest.approx(123)
