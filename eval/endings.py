@@ -123,9 +123,8 @@ def mop_up(sink: Sink, pos: Position, us: int) -> None:
     to_corner = edge_distance(file_of(theirs)) + edge_distance(rank_of(theirs))
     add(sink, us, terms.LONE_KING[0])
     add(sink, us, terms.LONE_KING_CLOSE[0], STEPS_ACROSS - apart)
-    if straight_sliders(pos) or has_bishop_pair(pos, us) or not pos.by_kind[BISHOP]:
-        add(sink, us, terms.LONE_KING_EDGE[0], STEPS_TO_CORNER - to_corner)
-    else:
+    add(sink, us, terms.LONE_KING_EDGE[0], STEPS_TO_CORNER - to_corner)
+    if pos.by_kind[BISHOP] and not (straight_sliders(pos) or has_bishop_pair(pos, us)):
         # Mirrored so that the bishop's corners are a1 and h8, this is the distance from the other diagonal.
         theirs ^= FLIP_FILE if pos.by_kind[BISHOP] & LIGHT_SQUARES else 0
         add(sink, us, terms.LONE_KING_CORNER[0], abs(H_FILE - file_of(theirs) - rank_of(theirs)))

@@ -33,7 +33,7 @@ def test_a_game_is_annotated_and_keeps_what_the_user_wrote(pgn, tmp_path):
     assert nodes[3].nags == {chess.pgn.NAG_BLUNDER} and "Blunder: material -" in " ".join(nodes[3].comments)
     assert len(nodes[2].variations) == 2
     page = (tmp_path / "out.html").read_text(encoding="utf-8")
-    assert "<script" not in page and "&lt;script&gt;" in page and "2...Qg5??" in page and page.count("<svg") >= 2
+    assert "<script" not in page and "&lt;script&gt;" in page and "2... Qg5??" in page and page.count("<svg") >= 2
 
 
 def test_the_reasons_add_up_to_the_change_in_evaluation(engine, pgn):

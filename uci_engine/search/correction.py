@@ -1,5 +1,6 @@
 """The static score, corrected by how wrong it has been in similar positions (correction history)."""
 
+from chess_core.bitboards import several
 from chess_core.constants import BLACK, WHITE
 from chess_core.jit import address_of, inline, kernel, multiply_high, prefetch
 from chess_core.moves import NO_MOVE
@@ -56,6 +57,18 @@ def correction(worker: Worker, node: Node) -> int:
     return (total + HISTORY_LIMIT // 2) >> HISTORY_BITS
 
 
+@inline
+def corrected(worker: Worker, node: Node) -> int:
+    """Left alone against a bare king, where any change would drown the small steps toward mate."""
+    pos, score = node.pos, node.raw_evaluation
+    if not (several(pos.by_side[WHITE]) and several(pos.by_side[BLACK])):
+        return score
+    score += correction(worker, node) - int(score * pos.halfmove_clock / worker.params.fifty_move_fade)
+    if worker.noise:
+        score += multiply_high(pos.key * worker.noise_seed, 2 * worker.noise + 1) - worker.noise
+    return clamp(score, MAX_EVALUATION)
+
+
 @kernel
 def assess(worker: Worker, node: Node) -> None:
     """Set the node's evaluation and estimate, after its hash entry has been probed."""
@@ -66,11 +79,7 @@ def assess(worker: Worker, node: Node) -> None:
         node.raw_evaluation = evaluate(worker.tally, node.pos, worker.maps)
     node.evaluation = node.estimate = node.raw_evaluation
     if worker.selective:
-        faded = node.raw_evaluation * node.pos.halfmove_clock / worker.params.fifty_move_fade
-        corrected = node.raw_evaluation - int(faded) + correction(worker, node)
-        if worker.noise:
-            corrected += multiply_high(node.pos.key * worker.noise_seed, 2 * worker.noise + 1) - worker.noise
-        node.evaluation = node.estimate = clamp(corrected, MAX_EVALUATION)
+        node.evaluation = node.estimate = corrected(worker, node)
         if hash_score_settles(node, node.evaluation) and not is_mate(node.hash_score):
             node.estimate = node.hash_score
 

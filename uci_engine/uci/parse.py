@@ -37,7 +37,7 @@ def parse_move(board: chess.Board, word: str) -> chess.Move:
         move = board.parse_uci(word.lower())
     except ValueError:
         move = None
-    if move is None or (move == chess.Move.null() and board.is_check()):
+    if move is None or (not move and (word != move.uci() or board.is_check())):
         raise InputError(f"illegal move {quoted(word)} in {board.fen()}")
     return move
 
