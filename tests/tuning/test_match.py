@@ -24,7 +24,8 @@ QUICK = ["--nodes", "1", "--draw", "1,8,0", "--concurrency", "2"]
 
 
 def mock(fault="none", extra=""):
-    return f"cmd={shlex.quote(sys.executable)} arg={shlex.quote(str(ROOT / 'tests/support/mock_engine.py'))} arg={fault} {extra}"
+    script = shlex.quote(str(ROOT / "tests/support/mock_engine.py"))
+    return f"cmd={shlex.quote(sys.executable)} arg={script} arg={fault} {extra}"
 
 
 def results(folder):

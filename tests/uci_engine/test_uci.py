@@ -46,7 +46,8 @@ def test_python_chess_plays_with_a_bots_options_and_ponders(tmp_path):
 
 def test_info_lines_have_every_field(uci):
     lines = uci.go("setoption name multipv value 3", "go depth 4")
-    pattern = r"info depth 4 seldepth \d+ multipv (\d) score cp -?\d+ nodes \d+ nps \d+ hashfull \d+ tbhits 0 time \d+ pv (\w+)"
+    pattern = r"info depth 4 seldepth \d+ multipv (\d) score cp -?\d+ "
+    pattern += r"nodes \d+ nps \d+ hashfull \d+ tbhits 0 time \d+ pv (\w+)"
     found = [re.match(pattern, line).groups() for line in lines[-4:-1]]
     assert [rank for rank, _ in found] == ["1", "2", "3"] and found[0][1] == best(lines)
 

@@ -44,6 +44,12 @@ def fit_scale(scores: NDArray[Any], targets: NDArray[Any]) -> float:
     return math.exp((low + high) / 2)
 
 
+def score_features(samples: NDArray[Any], features: NDArray[Any], weights: Floats) -> Floats:
+    scores = np.empty(len(samples))
+    entries.score_samples(samples, features, weights, scores)
+    return scores
+
+
 @dataclass
 class Shard:
     samples: NDArray[Any]
@@ -52,9 +58,7 @@ class Shard:
     results: NDArray[np.float32]
 
     def scores(self, weights: Floats) -> Floats:
-        scores = np.empty(len(self.samples))
-        entries.score_samples(self.samples, self.features, weights, scores)
-        return scores
+        return score_features(self.samples, self.features, weights)
 
     def squared_error(self, weights: Floats) -> float:
         predicted = sigmoid(self.scores(weights) * self.samples["steepness"])
@@ -117,6 +121,8 @@ class Dataset:
         targets = np.concatenate([blended_targets(source, score_weight) for source in sources])
         origins = np.repeat(np.arange(len(sources), dtype=np.int16), [len(source) for source in sources])
         self.source_count = len(sources)
+        examples = rng.permutation(np.flatnonzero(is_held_out))[:SHARD_SIZE]
+        self._examples = [column[examples] for column in columns]
         self.training: list[Shard] = []
         self.validation: list[Shard] = []
         done = 0
@@ -139,6 +145,18 @@ class Dataset:
     def use_scales(self, scales: list[float]) -> None:
         for shard in self.training + self.validation:
             shard.samples["steepness"] = 1 / np.array(scales)[shard.sources]
+
+    def piece_worth(self, weights: Floats, letter: str) -> float:
+        """What White loses on average, over all terms, when one such piece leaves a held-out position."""
+        boards, sides, castling = self._examples
+        places = (boards == ord(letter)) * (1 + np.random.default_rng(0).random(boards.shape))
+        rows = np.flatnonzero(places.any(axis=1))
+        without = boards[rows]
+        without[np.arange(len(rows)), places[rows].argmax(axis=1)] = ord(".")
+        before, after = (
+            score_features(*extract(men, sides[rows], castling[rows]), weights) for men in (boards[rows], without)
+        )
+        return float(np.sum(before - after)) / max(len(rows), 1)
 
     def occurrences(self) -> Floats:
         """How often each weight counts in training, in full positions' worth of its phase."""

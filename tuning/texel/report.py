@@ -126,5 +126,7 @@ def write_report(path: Path, summary: Summary, data: Dataset) -> None:
             _calibration(summary, data),
         ),
     ]
+    for weights in (summary.before, summary.after):
+        tables.append([round(data.piece_worth(np.array(weights.values, np.float64), letter)) for letter in "PNBRQ"])
     piece_values = list(zip(terms.NON_KING.labels, *tables, strict=True))
     write_page(path, "tuning", "texel.html", summary=summary, piece_values=piece_values, plots=plots)

@@ -1,0 +1,62 @@
+"""What the match runner itself costs: time per move around ply 100, and memory over 10,000 games."""
+
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import psutil
+
+from tuning.match.driver import Player
+from tuning.match.engines import PLYWOOD, EngineSpec, Limits
+from tuning.match.openings import load_openings
+from tuning.match.referee import Ending, Pairing, Referee, Rules
+from tuning.match.stable import with_stable
+
+GAMES = 10_000
+MEGABYTE = 1 << 20
+overheads: list[float] = []
+
+
+class MeasuredReferee(Referee):
+    """Notes the time from one engine's `bestmove` to the other's `go`."""
+
+    answered = 0.0
+
+    async def _take_turn(self, player: Player) -> Ending | None:
+        ending = await super()._take_turn(player)
+        if 90 <= len(self._board.move_stack) <= 110:
+            overheads.append(player.protocol.asked - self.answered)
+        self.answered = player.protocol.answered
+        return ending
+
+
+def time_per_move() -> None:
+    white, black = (EngineSpec(PLYWOOD, name=name, limits=Limits(nodes=500)) for name in "ab")
+    for opening in load_openings(None, 1)[:10]:
+        with_stable(MeasuredReferee(Pairing(0, white, black, opening, Rules())).play)
+    print(f"referee at plies 90 to 110: {statistics.mean(overheads) * 1000:.2f} ms a move ({len(overheads)} moves)")
+
+
+def memory() -> None:
+    """The games are adjudicated after two plies. The engines' own memory is left out."""
+    engine = "cmd=plywood option.Hash=1"
+    with tempfile.TemporaryDirectory() as out:
+        flags = ["--tc", "10", "--depth", "1", "--draw", "1,1,9999", "--games", str(GAMES), "--out", out]
+        match = psutil.Popen(
+            [sys.executable, "-m", "tuning", "match", engine, engine, *flags], stderr=subprocess.DEVNULL
+        )
+        journal = Path(out, "games.jsonl")
+        for games in (GAMES // 10, GAMES // 2, GAMES - 300):
+            while not journal.exists() or journal.read_bytes().count(b"\n") < games:
+                time.sleep(0.3)
+            size = sum(process.memory_info().rss for process in [match, *match.children()])
+            print(f"runner and workers after {games} games: {size / MEGABYTE:.1f} MB")
+        match.wait()
+
+
+if __name__ == "__main__":
+    time_per_move()
+    memory()
