@@ -8,19 +8,20 @@ import chess
 import chess.pgn
 from chess.engine import Cp, Limit, PovScore
 
+from eval.terms import Theme
 from uci_engine.engine import Engine
 from uci_engine.results import Line
 
-CENTIPAWNS_PER_LOGIT = 220
+CENTIPAWNS_PER_LOGIT = 300
 MATE_SCORE = 10_000
 # By the share of a point that a move throws away.
 VERDICTS = (
     (0.20, "Blunder", chess.pgn.NAG_BLUNDER),
-    (0.12, "Mistake", chess.pgn.NAG_MISTAKE),
-    (0.06, "Inaccuracy", chess.pgn.NAG_DUBIOUS_MOVE),
+    (0.13, "Mistake", chess.pgn.NAG_MISTAKE),
+    (0.07, "Inaccuracy", chess.pgn.NAG_DUBIOUS_MOVE),
 )
 SYMBOLS = {chess.pgn.NAG_BLUNDER: "??", chess.pgn.NAG_MISTAKE: "?", chess.pgn.NAG_DUBIOUS_MOVE: "?!"}
-MOST_REASONS, SMALLEST_REASON = 3, 10
+MOST_REASONS, SMALLEST_REASON, SMALLEST_COMPENSATION = 3, 10, 30
 LONGEST_SETTLING = 16
 
 
@@ -81,8 +82,10 @@ def _explain(engine: Engine, board: chess.Board, best: Line, played: Line) -> tu
             return {}, reason
     better, worse = (engine.evaluate(end).themes for end in ends)
     changes = {theme: (worse[theme].net - better[theme].net) * (1 if board.turn else -1) for theme in better}
-    largest = sorted(changes, key=lambda theme: -abs(changes[theme]))[:MOST_REASONS]
-    reasons = sorted((theme for theme in largest if abs(changes[theme]) >= SMALLEST_REASON), key=changes.__getitem__)
+    # Tempo says only whose turn it is where a line happens to end.
+    ranked = sorted(changes.keys() - {Theme.TEMPO.value}, key=changes.__getitem__)
+    reasons = [theme for theme in ranked[:MOST_REASONS] if changes[theme] <= -SMALLEST_REASON]
+    reasons += [theme for theme in ranked[-1:] if reasons and changes[theme] >= SMALLEST_COMPENSATION]
     return changes, ", ".join(
         f"{theme} {changes[theme] / 100:+.1f}" for theme in reasons
     ) or "small losses in several themes"
