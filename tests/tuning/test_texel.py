@@ -115,6 +115,8 @@ SPELLINGS = {
     "{} 0 1 1-0": None,
     "fen,result,score\n{},1,34": 34,
     "Score;Result;FEN\n1;1;{}": 1,
+    "fen,,score,result,\n{},,34,1.0,": 34,
+    "{} [1.0];": None,
     "id,fen,depth,eval,wdl\n3,{},9,34,1": 34,
 }
 
@@ -136,6 +138,12 @@ def test_unreadable_lines_are_reported(tmp_path, capsys):
     assert (
         "data:3: no FEN" in errors and "data:5: '7' is not a result" in errors and "data:6: each side needs" in errors
     )
+
+
+def test_numbers_that_could_be_misread_are_not(tmp_path):
+    for odd, good in ((",1,000,1", ",5,1"), (";1.534;1,0", ";5;1,0")):
+        read = read_labelled(write(tmp_path / "data", [WHITE_AHEAD + rest for rest in (good, odd, good)]))
+        assert (read.scores.tolist(), read.skipped) == ([5, 5], 1)
 
 
 def test_reversed_labels_are_reported(boards, tmp_path):

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
-from itertools import chain, islice, takewhile
+from itertools import chain, islice
 from pathlib import Path
 
 import chess
@@ -20,27 +20,15 @@ from chess_core.reader import is_pgn, numbered_lines
 from chess_core.reader.positions import COMMENT_STARTS
 from chess_core.records import signed
 from tuning.data.positions import BATCH_PATTERN, FORMAT_VERSION, HEADER
+from tuning.data.spellings import FEN, FEN_MARK, Labels, choose_reader, is_header, read_epd
 from uci_engine.terminal import warn
 
-FEN = re.compile(r"([1-8pnbrqkPNBRQK/]{15,})\s+([wb])\s+([-KQkqA-Ha-h]+)\s+(?:-|[a-h][36])(?:\s+\d+\s+\d+(?![\d./-]))?")
-EPD_RESULT = re.compile(r'\bc[0-9]\s+"?(1-0|0-1|1/2-1/2|1/2|[01]\.[05]0*)"?\s*(?:;|$)')
-EPD_SCORE = re.compile(r"\bce\s+([-+]?\d+)")
-EPD_GAME = re.compile(r'\bid\s+"?([^";]+)')
 EXPAND = str.maketrans({str(count): "." * count for count in range(1, 9)})
-RESULTS = {"1-0": 1.0, "0-1": 0.0, "1/2-1/2": 0.5, "1/2": 0.5, "½-½": 0.5, "0.5-0.5": 0.5}
-COLUMN_NAMES = {
-    "result": ("result", "wdl", "outcome", "label", "target"),
-    "score": ("score", "eval", "evaluation", "cp", "ce"),
-    "game": ("game", "id", "game_id", "gameid"),
-}
-
 SNIFFED_LINES = 500
 FAULTS_SHOWN = 10
 LINES_PER_GUESSED_GAME = 100  # Without game ids, neighbouring lines are held out together.
 PROGRESS_LINES = 1 << 16
 CLEAR_REVERSAL = -3.0  # Standard errors.
-
-Labels = tuple[float, float, str]  # Result, score or NaN, game or "".
 
 
 class View(StrEnum):
@@ -72,96 +60,6 @@ class Positions:
         for letter, value in zip(b"PNBRQ", PIECE_POINTS, strict=False):
             points[letter], points[ord(chr(letter).lower())] = value, black_sign * value
         return np.concatenate([points[part].sum(axis=1, dtype=np.int32) for part in np.array_split(self.boards, 64)])
-
-
-def _number(text: str) -> float:
-    return float(text.replace(",", ".").replace("−", "-"))
-
-
-def _result(text: str) -> float:
-    try:
-        result = RESULTS[text] if text in RESULTS else _number(text)
-    except ValueError:
-        result = np.nan
-    if not 0 <= result <= 1:
-        raise ValueError(f"{quoted(text)} is not a result")
-    return result
-
-
-def _score(text: str) -> float:
-    if not text or text[0] in "#M" or text[:2] in ("-M", "+M"):  # A mate says nothing in centipawns.
-        return np.nan
-    try:
-        return _number(text)
-    except ValueError:
-        raise ValueError(f"{quoted(text)} is not a score") from None
-
-
-def _read_epd(rest: str) -> Labels:
-    result, score, game = EPD_RESULT.search(rest), EPD_SCORE.search(rest), EPD_GAME.search(rest)
-    if not result:
-        raise ValueError('no result, such as c9 "1-0";')
-    return _result(result[1]), float(score[1]) if score else np.nan, game[1] if game else ""
-
-
-class _Columns:
-    """Labels beside the FEN. A header names the columns; failing that, their values tell them apart."""
-
-    def __init__(self, header: str, samples: list[str]) -> None:
-        self._separator = next(
-            (mark for mark in "|;\t," if sum(mark in rest for rest in samples) * 2 > len(samples)), None
-        )
-        rows = [self._cells(rest) for rest in samples]
-        self._width = width = max({len(row) for row in rows}, key=[len(row) for row in rows].count)
-        names = [name.lower().replace(" ", "_") for name in self._cells(header, trim=False)]
-        names = [name for name in names if name and name not in ("fen", "epd", "position")]
-        found = {
-            role: names.index(name) for role, known in COLUMN_NAMES.items() for name in known[::-1] if name in names
-        }
-        if "result" not in found:
-            rows = [row for row in rows if len(row) == width]
-            marks = [sum(self._looks_like_result(row[at]) for row in rows) for at in range(width)]
-            found = {"result": max(range(width), key=lambda at: (marks[at], at), default=0)}
-            if width == 2:
-                found["score"] = 1 - found["result"]
-            elif width > 2:
-                raise ValueError(
-                    f"cannot tell its {width} label columns apart; add a header that names result and score"
-                )
-        self._result, self._score, self._game = found["result"], found.get("score"), found.get("game")
-
-    @staticmethod
-    def _looks_like_result(text: str) -> int:
-        try:
-            _result(text)
-        except ValueError:
-            return 0
-        return 2 if text.isdigit() else 3
-
-    def _cells(self, rest: str, trim: bool = True) -> list[str]:
-        before, _, after = rest.replace('"', "").replace("[", " ").replace("]", " ").partition("\0")
-        mark = self._separator or ""
-        before, after = before.strip().removesuffix(mark), after.strip().removeprefix(mark)
-        cells = [cell.strip() for part in (before, after) if part for cell in part.split(self._separator)]
-        while trim and cells and not cells[-1]:
-            cells.pop()
-        return cells
-
-    def __call__(self, rest: str) -> Labels:
-        cells = self._cells(rest)
-        if len(cells) <= self._result:
-            raise ValueError("no result")
-        cells += [""] * self._width
-        score = np.nan if self._score is None else _score(cells[self._score])
-        return _result(cells[self._result]), score, "" if self._game is None else cells[self._game]
-
-
-def _choose_reader(lines: list[str]) -> Callable[[str], Labels]:
-    samples = [FEN.sub("\0", line, count=1) for line in lines if FEN.search(line)]
-    if not samples or sum(bool(EPD_RESULT.search(rest)) for rest in samples) * 2 > len(samples):
-        return _read_epd
-    titles = list(takewhile(lambda line: not FEN.search(line), lines))
-    return _Columns(titles[-1] if titles else "", samples)
 
 
 @lru_cache(maxsize=4096)
@@ -206,19 +104,15 @@ class _Collector:
         if head and head[0][1].startswith(HEADER) and head[0][1] != f"{HEADER}{FORMAT_VERSION}":
             raise InputError(f"{path}: {quoted(head[0][1])}; this Plywood reads version {FORMAT_VERSION}")
         try:
-            reader = _choose_reader([line for _, line in head if not line.startswith(COMMENT_STARTS)])
+            reader = choose_reader([line for _, line in head if not line.startswith(COMMENT_STARTS)])
         except ValueError as error:
             raise InputError(f"{path}: {error}") from None
-        scores_from = self._scores_from or (View.MOVER if reader is _read_epd else View.WHITE)
+        scores_from = self._scores_from or (View.MOVER if reader is read_epd else View.WHITE)
         first = len(self._results)
         for number, line in chain(head, lines):
             if line.startswith(COMMENT_STARTS) or not line.strip(",;|"):
                 continue
-            if (
-                len(self._results) == first
-                and re.search(r"\b(fen|epd|position)\b", line, re.IGNORECASE)
-                and "/" not in line
-            ):
+            if len(self._results) == first and is_header(line):
                 continue
             try:
                 self._add(line, reader, scores_from)
@@ -233,7 +127,7 @@ class _Collector:
             raise ValueError(f"no FEN in {quoted(line)}")
         letters, black, count = _board_letters(fen[1]), fen[2] == "b", len(self._results)
         castling = 0 if fen[3] == "-" else _castling_rooks(fen[3], letters[:8], letters[-8:])
-        result, score, game = reader(f"{line[: fen.start()]}\0{line[fen.end() :]}")
+        result, score, game = reader(f"{line[: fen.start()]}{FEN_MARK}{line[fen.end() :]}")
         self._boards += letters.encode()
         self._black.append(black)
         self._castling.append(castling)

@@ -1,0 +1,135 @@
+"""The ways in which a result and a score are written beside a FEN."""
+
+import math
+import re
+from collections.abc import Callable
+from itertools import takewhile
+
+from chess_core.errors import quoted
+
+FEN = re.compile(r"([1-8pnbrqkPNBRQK/]{15,})\s+([wb])\s+([-KQkqA-Ha-h]+)\s+(?:-|[a-h][36])(?:\s+\d+\s+\d+(?![\d./-]))?")
+EPD_RESULT = re.compile(r'\bc[0-9]\s+"?(1-0|0-1|1/2-1/2|1/2|[01]\.[05]0*)"?\s*(?:;|$)')
+EPD_SCORE = re.compile(r"\bce\s+([-+]?\d+)")
+EPD_GAME = re.compile(r'\bid\s+"?([^";]+)')
+RESULTS = {"1-0": 1.0, "0-1": 0.0, "1/2-1/2": 0.5, "1/2": 0.5, "½-½": 0.5, "0.5-0.5": 0.5}
+COLUMN_NAMES = {
+    "result": ("result", "wdl", "outcome", "label", "target"),
+    "score": ("score", "eval", "evaluation", "cp", "ce"),
+    "game": ("game", "id", "game_id", "gameid"),
+}
+
+FEN_NAMES = ("fen", "epd", "position")
+FEN_MARK = "\0"  # Stands for the FEN in the lines that the readers get.
+SEPARATOR = re.compile(r'\0"? *([|;\t,])|([|;\t,]) *"?\0')
+WRAPPERS = str.maketrans('"[]', "   ")
+
+Labels = tuple[float, float, str]  # Result, score or NaN, game or "".
+
+
+def _number(text: str) -> float:
+    return float(text.replace(",", ".").replace("−", "-"))
+
+
+def _result(text: str) -> float:
+    try:
+        result = RESULTS[text] if text in RESULTS else _number(text)
+    except ValueError:
+        result = math.nan
+    if not 0 <= result <= 1:
+        raise ValueError(f"{quoted(text)} is not a result")
+    return result
+
+
+def _score(text: str) -> float:
+    if not text or text[0] in "#M" or text[:2] in ("-M", "+M"):  # A mate says nothing in centipawns.
+        return math.nan
+    try:
+        return _number(text)
+    except ValueError:
+        raise ValueError(f"{quoted(text)} is not a score") from None
+
+
+def read_epd(rest: str) -> Labels:
+    result, score, game = EPD_RESULT.search(rest), EPD_SCORE.search(rest), EPD_GAME.search(rest)
+    if not result:
+        raise ValueError('no result, such as c9 "1-0";')
+    return _result(result[1]), float(score[1]) if score else math.nan, game[1] if game else ""
+
+
+def _likeness_to_result(text: str) -> int:
+    try:
+        _result(text)
+    except ValueError:
+        return 0
+    return 2 if text.isdigit() else 3  # A bare 0 or 1 could be a score.
+
+
+class _Columns:
+    """A header names the columns. Failing that, their values tell them apart."""
+
+    def __init__(self, titles: list[str], samples: list[str]) -> None:
+        marks = [found[1] or found[2] for line in samples if (found := SEPARATOR.search(line))]
+        self._separator = max(marks, key=marks.count) if len(marks) * 2 > len(samples) else None
+        rows = [self._cells(line) for line in samples]
+        self._has_decimal_commas = any("," in cell for row in rows for cell in row)
+        widths = [len(row) for row in rows]
+        self._width = max(widths, key=widths.count)
+        found = self._named(titles) or self._guessed([row for row in rows if len(row) == self._width])
+        self._result, self._score, self._game = found["result"], found.get("score"), found.get("game")
+
+    def _named(self, titles: list[str]) -> dict[str, int]:
+        for title in titles:
+            names = [name.lower().replace(" ", "_") for name in self._cells(title)]
+            found = {
+                role: names.index(name) for role, known in COLUMN_NAMES.items() for name in known[::-1] if name in names
+            }
+            if "result" in found:
+                self._width = max(self._width, len(names))
+                return found
+            if "score" in found:
+                raise ValueError(f"its header {quoted(title)} names no result column")
+        return {}
+
+    def _guessed(self, rows: list[list[str]]) -> dict[str, int]:
+        used = [at for at in range(self._width) if any(row[at] not in ("", FEN_MARK) for row in rows)]
+        if not used:
+            raise ValueError("its positions have no results")
+        if len(used) > 2:
+            raise ValueError(
+                f"cannot tell its {len(used)} label columns apart; add a header that names result and score"
+            )
+        used.sort(key=lambda at: (sum(_likeness_to_result(row[at]) for row in rows), at), reverse=True)
+        return dict(zip(("result", "score"), used, strict=False))
+
+    def _cells(self, line: str) -> list[str]:
+        line = line.translate(WRAPPERS)
+        cells = (
+            [cell.strip() for cell in line.split(self._separator)]
+            if self._separator
+            else line.replace(";", " ").split()
+        )
+        while cells and not cells[-1]:
+            cells.pop()
+        return cells
+
+    def __call__(self, line: str) -> Labels:
+        cells = self._cells(line)
+        if len(cells) > self._width:
+            raise ValueError(f"it has {len(cells)} columns, not {self._width}")
+        cells += [""] * self._width
+        score = "" if self._score is None else cells[self._score]
+        if self._has_decimal_commas and "." in score:
+            raise ValueError(f"the score {quoted(score)} has a point in a file with decimal commas")
+        return _result(cells[self._result]), _score(score), "" if self._game is None else cells[self._game]
+
+
+def choose_reader(lines: list[str]) -> Callable[[str], Labels]:
+    """The reader for a file that starts with these lines."""
+    samples = [FEN.sub(FEN_MARK, line, count=1) for line in lines if FEN.search(line)]
+    if not samples or sum(bool(EPD_RESULT.search(line)) for line in samples) * 2 > len(samples):
+        return read_epd
+    return _Columns(list(takewhile(lambda line: not FEN.search(line), lines)), samples)
+
+
+def is_header(line: str) -> bool:
+    return not FEN.search(line) and any(word in FEN_NAMES for word in re.split(r"\W+", line.lower()))
