@@ -144,14 +144,7 @@ class Build:
         if self._compiler is None and (folder := _writable_folder()):
             with suppress(OSError):
                 self._compiler = subprocess.Popen(
-                    [
-                        sys.executable,
-                        "-m",
-                        __name__,
-                        str(folder / self.file_name),
-                        self.module,
-                        *self.sources,
-                    ],
+                    [sys.executable, "-m", __name__, str(folder / self.file_name), self.module, *self.sources],
                     stdin=subprocess.DEVNULL,
                     stdout=subprocess.DEVNULL,
                     stderr=subprocess.DEVNULL,

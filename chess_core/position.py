@@ -14,20 +14,7 @@ from chess_core.attacks import (
     rook_rays,
 )
 from chess_core.bitboards import bit, several, without_lowest
-from chess_core.constants import (
-    BISHOP,
-    BLACK,
-    KINDS,
-    KING,
-    KNIGHT,
-    NO_PIECE,
-    PAWN,
-    QUEEN,
-    ROOK,
-    SIDES,
-    SQUARES,
-    WHITE,
-)
+from chess_core.constants import BISHOP, BLACK, KINDS, KING, KNIGHT, NO_PIECE, PAWN, QUEEN, ROOK, SIDES, SQUARES, WHITE
 from chess_core.jit import inline, lowest_bit
 from chess_core.moves import CASTLING, EN_PASSANT, TO_QUEEN, flag_of, origin_of, target_of
 from chess_core.records import Int8, Int16, Record, Table

@@ -3,16 +3,7 @@
 The side that leads is picked by counting pieces, never by the score, so all this stays linear.
 """
 
-from chess_core.bitboards import (
-    FLIP_FILE,
-    H_FILE,
-    LIGHT_SQUARES,
-    QUEEN_SIDE,
-    edge_distance,
-    file_of,
-    rank_of,
-    several,
-)
+from chess_core.bitboards import FLIP_FILE, H_FILE, LIGHT_SQUARES, QUEEN_SIDE, edge_distance, file_of, rank_of, several
 from chess_core.constants import BISHOP, BLACK, KNIGHT, PAWN, PIECE_POINTS, QUEEN, ROOK, WHITE
 from chess_core.jit import inline, kernel, popcount
 from chess_core.position import Position, king_square, officers, pieces, straight_sliders
@@ -96,18 +87,8 @@ def conversion(sink: Sink, pos: Position) -> None:
     """What makes a material lead easier to turn into a win."""
     lead = material_lead(pos)
     leader, pawns = WHITE if lead > 0 else BLACK, pos.by_kind[PAWN]
-    add(
-        sink,
-        leader,
-        terms.BOTH_WINGS[0],
-        (lead != 0) & (pawns & QUEEN_SIDE != 0) & (pawns & ~QUEEN_SIDE != 0),
-    )
-    add(
-        sink,
-        leader,
-        terms.PAWN_ENDING_LEAD[0],
-        (lead != 0) & (officers(pos, WHITE) | officers(pos, BLACK) == 0),
-    )
+    add(sink, leader, terms.BOTH_WINGS[0], (lead != 0) & (pawns & QUEEN_SIDE != 0) & (pawns & ~QUEEN_SIDE != 0))
+    add(sink, leader, terms.PAWN_ENDING_LEAD[0], (lead != 0) & (officers(pos, WHITE) | officers(pos, BLACK) == 0))
 
 
 @inline

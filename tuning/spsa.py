@@ -59,10 +59,7 @@ class Spsa:
                     experiment.engine(name, self.probe(iteration, sign)) for name, sign in (("plus", 1), ("minus", -1))
                 )
                 opening = experiment.openings[iteration % len(experiment.openings)]
-                yield (
-                    Pairing(iteration, plus, minus, opening, rules),
-                    Pairing(iteration, minus, plus, opening, rules),
-                )
+                yield (Pairing(iteration, plus, minus, opening, rules), Pairing(iteration, minus, plus, opening, rules))
 
 
 def play_pair(pair: tuple[Pairing, Pairing]) -> tuple[int, float]:

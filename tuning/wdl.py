@@ -48,12 +48,7 @@ def run_wdl(sources: list[Path], out: Path) -> str:
         raise InputError(f"the model needs {FEWEST_POSITIONS} positions with a score, and there are {table.shape[1]}")
     scores, material, results = table[:, :: table.shape[1] // MOST_POSITIONS + 1]
     model = fit_model(scores, np.minimum(material, 1), results)
-    lines = [
-        f"# Fitted by `plywood-lab wdl` to {len(scores)} positions.",
-        f"version = {FORMAT_VERSION}",
-        "",
-        "[model]",
-    ]
+    lines = [f"# Fitted by `plywood-lab wdl` to {len(scores)} positions.", f"version = {FORMAT_VERSION}", "", "[model]"]
     text = "\n".join(lines + [f"{name} = {value:.1f}" for name, value in model._asdict().items()])
     write_atomically(out, text + "\n")
     return text

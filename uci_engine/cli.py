@@ -91,10 +91,7 @@ def tree(
     summary, (root, folded) = outline.summary_lines(lesson), outline.outline(lesson, show)
     print(*summary, "", *outline.text_lines(root), *filter(None, [folded]), sep="\n")
     if out:
-        caption = [
-            "  ·  ".join(line for line in summary if not line.startswith("Best line")),
-            *filter(None, [folded]),
-        ]
+        caption = ["  ·  ".join(line for line in summary if not line.startswith("Best line")), *filter(None, [folded])]
         write_atomically(out, (drawing.to_svg if out.suffix.lower() == ".svg" else drawing.to_dot)(root, caption))
 
 

@@ -60,18 +60,9 @@ class Tablebases:
 
 class _RootProbe:
     def __init__(
-        self,
-        tables: chess.syzygy.Tablebase,
-        board: chess.Board,
-        fifty_moves: bool,
-        in_a_hurry: Callable[[], bool],
+        self, tables: chess.syzygy.Tablebase, board: chess.Board, fifty_moves: bool, in_a_hurry: Callable[[], bool]
     ) -> None:
-        self._tables, self._board, self._fifty_moves, self._in_a_hurry = (
-            tables,
-            board,
-            fifty_moves,
-            in_a_hurry,
-        )
+        self._tables, self._board, self._fifty_moves, self._in_a_hurry = (tables, board, fifty_moves, in_a_hurry)
         self._probes = 0
 
     def judge(self, moves: list[chess.Move]) -> Verdict | None:

@@ -97,10 +97,7 @@ class TeamSearch:
 
     def _report(self, variations: list[Variation]) -> list[Line]:
         board, verdict = self._job.board, self._job.verdict
-        nodes, hashfull = (
-            sum(searcher.nodes for searcher in self._searchers),
-            entries.hash_full(self._main.worker),
-        )
+        nodes, hashfull = (sum(searcher.nodes for searcher in self._searchers), entries.hash_full(self._main.worker))
         lines = []
         for rank, variation in enumerate(variations, 1):
             known = verdict is not None and abs(variation.score) < SLOWEST_MATE

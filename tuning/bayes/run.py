@@ -105,8 +105,7 @@ def _run_tool(out: Path, iterations: int) -> dict[str, float]:
                     }
                 previous = line
                 bar.update(
-                    min(iteration, iterations),
-                    ", ".join(f"{name} {value:g}" for name, value in optimum.items()),
+                    min(iteration, iterations), ", ".join(f"{name} {value:g}" for name, value in optimum.items())
                 )
                 if iteration >= iterations and "Testing {" in line:  # The results and plots come before this.
                     return optimum

@@ -33,8 +33,7 @@ def match(
     nodes: shared.Nodes = None,
     depth: shared.Depth = None,
     games: Annotated[
-        int | None,
-        Option(help=f"Games for each pairing. Default: {DEFAULT_GAMES}; with --sprt, until it ends."),
+        int | None, Option(help=f"Games for each pairing. Default: {DEFAULT_GAMES}; with --sprt, until it ends.")
     ] = None,
     openings: shared.Openings = None,
     chess960: Annotated[bool, Option("--chess960", help="Play Chess960, even if no opening shows it.")] = False,

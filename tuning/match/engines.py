@@ -25,10 +25,7 @@ class Clock:
     moves: int = 0
 
     def __str__(self) -> str:
-        moves, increment = (
-            f"{self.moves}/" if self.moves else "",
-            f"+{self.increment:g}" if self.increment else "",
-        )
+        moves, increment = (f"{self.moves}/" if self.moves else "", f"+{self.increment:g}" if self.increment else "")
         return f"{moves}{self.seconds:g}{increment}"
 
 
@@ -57,12 +54,7 @@ class Limits:
         return self != Limits()
 
     def __str__(self) -> str:
-        parts = {
-            "{}": self.clock,
-            "{:g} s a move": self.movetime,
-            "{} nodes": self.nodes,
-            "depth {}": self.depth,
-        }
+        parts = {"{}": self.clock, "{:g} s a move": self.movetime, "{} nodes": self.nodes, "depth {}": self.depth}
         return ", ".join(form.format(value) for form, value in parts.items() if value is not None)
 
 

@@ -41,9 +41,7 @@ def progress_plots(standings: Standings) -> Markup:
     plots[0].plot(games, elo, label="estimate")
     settled = len(points) // 10  # The first intervals are so wide that they would flatten the rest.
     plots[0].set(
-        xlabel="games",
-        ylabel="Elo",
-        ylim=(min(low[settled:].min(), 0) - 10, max(high[settled:].max(), 0) + 10),
+        xlabel="games", ylabel="Elo", ylim=(min(low[settled:].min(), 0) - 10, max(high[settled:].max(), 0) + 10)
     )
     plots[0].legend()
     if standings.sprt:

@@ -119,12 +119,7 @@ class Standings:
 
     def as_json(self) -> dict[str, Any]:
         engines = [
-            {
-                "name": name,
-                "rating": round(rating, 1),
-                **self.totals[name].as_json(),
-                "forfeits": self.forfeits[name],
-            }
+            {"name": name, "rating": round(rating, 1), **self.totals[name].as_json(), "forfeits": self.forfeits[name]}
             for name, rating in self.ranking()
         ]
         pairings = [
@@ -132,11 +127,7 @@ class Standings:
             for (name, other), tally in self.duels.items()
             if tally.games and self.names.index(name) < self.names.index(other)
         ]
-        sprt = self.sprt and {
-            **vars(self.sprt),
-            "llr": self.sprt.llr(self.first.pairs),
-            "verdict": self.verdict,
-        }
+        sprt = self.sprt and {**vars(self.sprt), "llr": self.sprt.llr(self.first.pairs), "verdict": self.verdict}
         return {
             "games": self.games,
             "engines": engines,

@@ -85,11 +85,7 @@ def _calibration(summary: Summary, data: Dataset) -> Markup:
         )
         bins = np.array_split(np.argsort(predicted), min(CALIBRATION_BINS, len(predicted)))
         plot.plot(
-            [predicted[rows].mean() for rows in bins],
-            [results[rows].mean() for rows in bins],
-            "o-",
-            ms=3,
-            label=label,
+            [predicted[rows].mean() for rows in bins], [results[rows].mean() for rows in bins], "o-", ms=3, label=label
         )
     plot.set(xlabel="predicted result for White", ylabel="real result")
     plot.legend()
@@ -108,23 +104,11 @@ def write_report(path: Path, summary: Summary, data: Dataset) -> None:
     ]
     dotted = "Dotted lines are the starting weights."
     plots = [
-        (
-            "Loss",
-            "The weights of the epoch with the lowest held-out loss are kept.",
-            _loss_curves(summary.progress),
-        ),
+        ("Loss", "The weights of the epoch with the lowest held-out loss are kept.", _loss_curves(summary.progress)),
         ("Piece-square tables", "For White, with the king on files e to h.", _heat_maps(summary.after)),
-        (
-            "Mobility",
-            dotted,
-            _curves(summary, [(str(term.once_per), "safe squares", term, ()) for term in mobility]),
-        ),
+        ("Mobility", dotted, _curves(summary, [(str(term.once_per), "safe squares", term, ()) for term in mobility])),
         ("King safety", f"For the king's own side. {dotted}", _curves(summary, king_safety)),
-        (
-            "Predicted against real results",
-            "Held-out positions, in groups of equal size.",
-            _calibration(summary, data),
-        ),
+        ("Predicted against real results", "Held-out positions, in groups of equal size.", _calibration(summary, data)),
     ]
     for weights in (summary.before, summary.after):
         tables.append([round(data.piece_worth(np.array(weights.values, np.float64), letter)) for letter in "PNBRQ"])

@@ -82,12 +82,7 @@ def analyse_games(engine: Engine, source: Path, limit: Limit, out: Path | None, 
 
 
 def analyse(
-    subject: str,
-    limit: Limit,
-    line_count: int,
-    options: dict[str, object],
-    out: Path | None,
-    html: Path | None,
+    subject: str, limit: Limit, line_count: int, options: dict[str, object], out: Path | None, html: Path | None
 ) -> None:
     path, is_file = Path(subject), False
     with suppress(OSError, ValueError):

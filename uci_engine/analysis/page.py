@@ -28,11 +28,7 @@ def _graph(plies: list[Ply]) -> Markup:
     for name, colour in MARKS.items():
         if marked := [at for at, ply in enumerate(plies) if ply.fault and ply.fault.name == name]:
             plot.plot(
-                [moves[at] for at in marked],
-                [scores[at] for at in marked],
-                "o",
-                color=colour,
-                label=name.lower(),
+                [moves[at] for at in marked], [scores[at] for at in marked], "o", color=colour, label=name.lower()
             )
             plot.legend(loc="upper left", ncols=len(MARKS))
     plot.set(xlabel="move", ylabel="pawns, for White")
@@ -60,12 +56,7 @@ def game_section(game: chess.pgn.Game, plies: list[Ply]) -> dict[str, object]:
         for tag, side in (("White", chess.WHITE), ("Black", chess.BLACK))
     ]
     moments = [_moment(ply, ply.fault) for ply in plies if ply.fault]
-    return {
-        "tags": game.headers,
-        "players": players,
-        "graph": _graph(plies) if plies else "",
-        "moments": moments,
-    }
+    return {"tags": game.headers, "players": players, "graph": _graph(plies) if plies else "", "moments": moments}
 
 
 def write_games(path: Path, source: Path, sections: list[dict[str, object]]) -> None:

@@ -173,10 +173,7 @@ def search(worker: Worker, node: Node, alpha: int, beta: int, depth: int, expect
             score = -search(worker, child, -alpha - 1, -alpha, next_depth - reduction, reduction > 0 or not expect_cut)
             node.reduction = 0
             if score > alpha and reduction > 0:
-                reduced, next_depth = (
-                    next_depth - reduction,
-                    depths.second_look(worker, score, best, next_depth),
-                )
+                reduced, next_depth = (next_depth - reduction, depths.second_look(worker, score, best, next_depth))
                 if next_depth > reduced:
                     score = -search(worker, child, -alpha - 1, -alpha, next_depth, not expect_cut)
 

@@ -62,10 +62,7 @@ def _text(x: float, y: float, text: str, colour: str = INK, size: int = 12, extr
 
 def _shape(item: Item, x: float, y: float) -> str:
     stroke, fill = _colours(item)
-    paint, half = (
-        f'fill="{fill}" stroke="{stroke}" stroke-width="{2.5 if item.is_best else 1}"',
-        _half_width(item),
-    )
+    paint, half = (f'fill="{fill}" stroke="{stroke}" stroke-width="{2.5 if item.is_best else 1}"', _half_width(item))
     if item.kind in ("MAX", "MIN"):
         tip = -HALF_HEIGHT if item.kind == "MAX" else HALF_HEIGHT
         corners = f"{x:.0f},{y + tip:.0f} {x - half:.0f},{y - tip:.0f} {x + half:.0f},{y - tip:.0f}"

@@ -7,10 +7,7 @@ from uci_engine.textbook.node import Node
 
 
 def expectimax(
-    game: Game[State, Action],
-    node: Node[State, Action],
-    depth: float = math.inf,
-    random_opponent: bool = False,
+    game: Game[State, Action], node: Node[State, Action], depth: float = math.inf, random_opponent: bool = False
 ) -> float:
     """The expected value for MAX. A random opponent turns MIN's nodes into chance nodes too."""
     if node.is_leaf(depth):

@@ -31,10 +31,7 @@ class Chess(Game[chess.Board, chess.Move]):
     """MAX is the side to move at the start. `evaluation` gives centipawns for the side to move."""
 
     def __init__(
-        self,
-        board: chess.Board,
-        evaluation: Callable[[chess.Board], int],
-        first_moves: list[chess.Move] | None = None,
+        self, board: chess.Board, evaluation: Callable[[chess.Board], int], first_moves: list[chess.Move] | None = None
     ) -> None:
         self.initial = board.copy(stack=False)
         self._evaluation, self._first_moves = evaluation, first_moves

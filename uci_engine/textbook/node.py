@@ -19,10 +19,7 @@ class Tree(Generic[State, Action]):
     """One run of a search. With `record` it keeps its nodes, to be drawn."""
 
     def __init__(
-        self,
-        game: Game[State, Action],
-        record: bool = False,
-        must_stop: Callable[[int], bool] = lambda visited: False,
+        self, game: Game[State, Action], record: bool = False, must_stop: Callable[[int], bool] = lambda visited: False
     ) -> None:
         self.game, self.record, self.must_stop = game, record, must_stop
         self.visited = self.leaves = 0
@@ -35,11 +32,7 @@ class Tree(Generic[State, Action]):
 
 class Node(Generic[State, Action]):
     def __init__(
-        self,
-        tree: Tree[State, Action],
-        state: State,
-        parent: "Node[State, Action] | None",
-        action: Action | None,
+        self, tree: Tree[State, Action], state: State, parent: "Node[State, Action] | None", action: Action | None
     ) -> None:
         tree.visited += 1
         self.tree, self.state, self.parent, self.action = tree, state, parent, action

@@ -51,10 +51,7 @@ def _deepen(algorithm: str, game: Chess, tree: ChessTree, depth: int) -> Iterato
         return
     for limit in range(1, depth + 1):
         root = tree.root()
-        yield (
-            root,
-            minimax(game, root, limit) if algorithm == "minimax" else expectimax(game, root, limit, True),
-        )
+        yield (root, minimax(game, root, limit) if algorithm == "minimax" else expectimax(game, root, limit, True))
 
 
 def think(algorithm: str, job: Job, evaluation: Callable[[chess.Board], int], control: Control) -> Result:

@@ -14,13 +14,7 @@ from uci_engine.clock import is_unlimited
 MAX_GAME_PLIES = 20_000  # The longest legal game has 17,697.
 LARGEST_NUMBER = 1 << 60
 
-TIMES = {
-    "wtime": "white_clock",
-    "btime": "black_clock",
-    "winc": "white_inc",
-    "binc": "black_inc",
-    "movetime": "time",
-}
+TIMES = {"wtime": "white_clock", "btime": "black_clock", "winc": "white_inc", "binc": "black_inc", "movetime": "time"}
 COUNTS = {"movestogo": "remaining_moves", "depth": "depth", "nodes": "nodes", "mate": "mate"}
 GO_WORDS = {*TIMES, *COUNTS, "perft", "infinite", "ponder", "searchmoves"}
 
