@@ -11,6 +11,7 @@ from filelock import FileLock, Timeout
 
 from chess_core.errors import InputError, quoted
 from chess_core.files import write_atomically
+from eval.weight_file import Weights, weight_slots
 
 FORMAT_VERSION = 1
 SETTINGS_FILE = "run.json"
@@ -28,6 +29,12 @@ def fingerprint(content: Iterable[object]) -> str:
 def file_fingerprint(path: Path) -> str:
     with path.open("rb") as file:
         return fingerprint(iter(lambda: file.read(1 << 20), b""))
+
+
+def weights_fingerprint(weights: Weights) -> str:
+    """By name and without zeros, so that it stays the same when a later release adds terms."""
+    named = {name: weights.values[slot] for name, slot in weight_slots().items() if weights.values[slot]}
+    return fingerprint(sorted((named | weights.search).items()))
 
 
 def write_json(path: Path, content: dict[str, Any]) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 from chess_core.files import write_atomically
 from eval.weight_file import format_weights
 from tuning.data.selfplay import run_selfplay
-from tuning.folder import RunFolder, fingerprint, read_json, write_json
+from tuning.folder import RunFolder, read_json, weights_fingerprint, write_json
 from tuning.knobs import TUNING_HASH
 from tuning.match.adjudication import QUICK_DRAW, QUICK_RESIGN
 from tuning.match.engines import PLYWOOD, EngineSpec, Limits
@@ -45,7 +45,7 @@ def _verdict(standings: Standings) -> str:
 
 def run_improve(minutes: float, start: str, seed: int, out: Path, site: Site) -> list[str]:
     weights = load_checked_weights(start)
-    settings = {"minutes": minutes, "start": fingerprint([weights]), "seed": seed}
+    settings = {"minutes": minutes, "start": weights_fingerprint(weights), "seed": seed}
     with RunFolder(out, "improve", settings, [STATE_FILE, START_FILE, WEIGHTS_FILE, REPORT_FILE]):
         ENGINE_BUILD.load()
         write_atomically(out / START_FILE, format_weights(weights))

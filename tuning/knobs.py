@@ -11,7 +11,7 @@ from pathlib import Path
 from chess_core.errors import InputError, quoted
 from chess_core.files import write_atomically
 from eval.weight_file import BUILT_IN, Weights, format_weights, weight_slots
-from tuning.folder import fingerprint
+from tuning.folder import fingerprint, weights_fingerprint
 from tuning.match.engines import PLYWOOD, EngineSpec, Limits
 from tuning.match.openings import Opening, load_openings
 from uci_engine import options
@@ -65,7 +65,7 @@ def parse_knob(text: str, weights: Weights) -> Knob:
     low, high = int(option.parse(match[3])), int(option.parse(match[4]))
     if not low <= start <= high or low == high:
         raise InputError(f"--param {name}: the range {low} to {high} must be one that holds the start, {start}")
-    return Knob(name, start, low, high, step)
+    return Knob(name, start, low, high, max((high - low) // STEPS_IN_RANGE, 1))
 
 
 def format_parameters(form: str) -> str:
@@ -103,7 +103,7 @@ class Experiment:
     def settings(self) -> dict[str, object]:
         return {
             "parameters": [asdict(knob) for knob in self.knobs],
-            "start": fingerprint([self.weights]),
+            "start": weights_fingerprint(self.weights),
             "limits": asdict(self.limits),
             "openings": fingerprint(f"{opening.fen} {opening.moves}" for opening in self.openings),
             "seed": self.seed,

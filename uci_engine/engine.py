@@ -35,6 +35,7 @@ POLL_SECONDS = 0.1
 SECONDS_TO_LOAD = 1.0  # A move with this much time can afford to load a build that has just finished.
 FALLBACK_SECONDS = 3.0  # The interpreted search would take for ever over a depth or node limit.
 PROBING_SHARE = 0.7  # Of the hard limit.
+SEARCHER_OPTIONS = (options.HASH, options.THREADS, options.EVAL_FILE, options.SELECTIVE)
 COMPILING = "Plywood is compiling itself, which happens once; until then it plays with a weak fallback search"
 
 
@@ -76,12 +77,7 @@ class Engine:
         warnings = self._settings.change(option, option.parse(value))
         if option == options.CLEAR_HASH:
             self.new_game()
-        elif option not in options.OPTIONS or option in (
-            options.HASH,
-            options.THREADS,
-            options.EVAL_FILE,
-            options.SELECTIVE,
-        ):
+        elif option not in options.OPTIONS or option in SEARCHER_OPTIONS:
             self._outdated = True
         return warnings
 

@@ -80,7 +80,11 @@ class ProgressBar:
             BarColumn(bar_width=24),
             TextColumn("{task.description}", markup=False),
         )
-        self._bar = Progress(*columns, console=console, refresh_per_second=2) if console.is_terminal else None
+        self._bar = (
+            Progress(*columns, console=console, refresh_per_second=2, redirect_stdout=sys.stdout.isatty())
+            if console.is_terminal
+            else None
+        )
         self._task = self._bar.add_task("", total=total, completed=int(done)) if self._bar else None
 
     def __enter__(self) -> Self:

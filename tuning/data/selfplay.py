@@ -20,7 +20,7 @@ from tuning.data.positions import (
     labelled,
     write_batch,
 )
-from tuning.folder import RunFolder, fingerprint
+from tuning.folder import RunFolder, weights_fingerprint
 from tuning.match.adjudication import Adjudicator, DrawRule, ResignRule
 from tuning.workers import Site
 from uci_engine.terminal import ProgressBar
@@ -82,7 +82,7 @@ def run_selfplay(
     has_time: Callable[[], bool] = lambda: True,
 ) -> int:
     """Play until `games` are done or the time is up, and return the number of positions in the folder."""
-    settings = {"games": games, "nodes": nodes, "seed": seed, "weights": fingerprint([weights])}
+    settings = {"games": games, "nodes": nodes, "seed": seed, "weights": weights_fingerprint(weights)}
 
     def batches() -> Iterator[Batch]:
         for number in itertools.count():

@@ -9,7 +9,7 @@ import numpy as np
 from chess_core.files import write_atomically
 from eval.weight_file import MAX_WEIGHT, Weights, format_weights
 from tuning.data.labels import Positions, read_labelled, source_files
-from tuning.folder import RunFolder, file_fingerprint, fingerprint
+from tuning.folder import RunFolder, file_fingerprint, fingerprint, weights_fingerprint
 from tuning.texel.dataset import Dataset
 from tuning.texel.fit import Fit, Progress, frozen_mask, with_presets
 from tuning.texel.recipe import Recipe
@@ -45,7 +45,7 @@ def run_texel(sources: list[Path], start: Weights, recipe: Recipe, out: Path) ->
         data = Dataset(positions, recipe.score_weight, recipe.held_out, recipe.seed, bar.update)
     del positions
 
-    settings = {"data": files, "start": fingerprint([start]), **asdict(recipe)}
+    settings = {"data": files, "start": weights_fingerprint(start), **asdict(recipe)}
     with RunFolder(out, "texel", settings, [WEIGHTS_FILE, REPORT_FILE, CHECKPOINT_FILE]):
         first = with_presets(np.array(start.values, np.float64))
         # Fitted once and then held, so that the weights keep the scale that the search margins expect.
