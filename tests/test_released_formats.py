@@ -1,0 +1,45 @@
+"""Files that release 1.0 wrote. Every later release must open them: add to these, never edit them."""
+
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+
+from eval.weight_file import load_weights, parse_weights, weight_slots
+from tuning.data.labels import read_labelled
+from uci_engine import Engine
+
+from helpers import LAB, run
+
+VERSION_1 = Path(__file__).parent / "formats" / "1"
+
+
+def test_every_released_term_still_loads():
+    shapes = json.loads((VERSION_1 / "term_shapes.json").read_bytes())
+    tables = {name: np.ones(shape, int).tolist() for name, shape in shapes.items()}
+    text = "version = 1\n" + "".join(f"[{name}]\nmg = {ones}\neg = {ones}\n" for name, ones in tables.items())
+    assert sum(parse_weights(text).values) == 2 * sum(np.size(ones) for ones in tables.values())
+
+
+def test_positions():
+    assert len(read_labelled(VERSION_1 / "selfplay")) == 87
+
+
+def test_a_match_folder(tmp_path):
+    out = shutil.copytree(VERSION_1 / "match", tmp_path / "out")
+    games = ["--depth", 1, "--games", 2, "--draw", "1,2,999", "--openings", VERSION_1 / "openings.epd"]
+    run(LAB, "match", "cmd=plywood name=a", "cmd=plywood name=b", *games, "--out", out)
+    assert (out / "games.jsonl").read_bytes() == (VERSION_1 / "match/games.jsonl").read_bytes()
+    assert json.loads((out / "results.json").read_bytes())["games"] == 2
+
+
+def test_an_spsa_folder_and_its_weights(tmp_path):
+    out = shutil.copytree(VERSION_1 / "spsa", tmp_path / "out")
+    Engine({"EvalFile": out / "weights.toml"}).close()
+    before = load_weights(out / "weights.toml")
+    assert before.values[weight_slots()["material_rook_eg"]] == 500
+    knobs = ["--param", "material_queen_mg=300:0:1000", "--start", "classic", "--openings", VERSION_1 / "openings.epd"]
+    run(LAB, "spsa", *knobs, "--iterations", 2, "--depth", 1, "--rate", 1, "--out", out)
+    assert (out / "pairs.jsonl").read_bytes() == (VERSION_1 / "spsa/pairs.jsonl").read_bytes()
+    assert load_weights(out / "weights.toml") == before
