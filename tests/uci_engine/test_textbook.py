@@ -148,3 +148,9 @@ def test_compare_keeps_the_value_until_the_horizon_changes(tmp_path):
     assert len(set(values[:5])) == 1 and values[5] == values[6]
     assert int(nodes[1].replace(",", "")) < int(nodes[0].replace(",", ""))
     assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_compare_plot_labels_its_log_axis_with_plain_numbers(tmp_path):
+    run(PLYWOOD, "compare", "--depth", 1, "--out", tmp_path / "a.svg")
+    picture = (tmp_path / "a.svg").read_text(encoding="utf-8")
+    assert ">100</text>" in picture and "mathdefault" not in picture

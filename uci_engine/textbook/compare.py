@@ -99,6 +99,8 @@ def plot(rows: list[Row], path: Path) -> None:
     bars = nodes.barh(names, [row.nodes for row in rows], color=BLUE, log=True)
     nodes.bar_label(bars, [f" {row.nodes:,}" if row.nodes else "" for row in rows])
     nodes.set(xlabel="nodes", xlim=(1, 10 * max(row.nodes for row in rows) + 10))
+    nodes.xaxis.set_major_formatter("{x:,.0f}")  # The usual log labels need math text, which is off.
+    nodes.xaxis.set_minor_formatter("")
     bars = branching.barh(names, [row.branching for row in rows], color=ORANGE)
     branching.bar_label(bars, [f" {row.branching:.1f}" if row.nodes else "" for row in rows])
     branching.set(xlabel="effective branching factor", yticks=[])
