@@ -74,8 +74,8 @@ class _Columns:
         self._has_decimal_commas = any("," in cell for row in rows for cell in row)
         widths = [len(row) for row in rows]
         self._width = max(widths, key=widths.count)
-        found = self._named(titles) or self._guessed([row for row in rows if len(row) == self._width])
-        self._result, self._score, self._game = found["result"], found.get("score"), found.get("game")
+        roles = self._named(titles) or self._guessed([row for row in rows if len(row) == self._width])
+        self._result, self._score, self._game = roles["result"], roles.get("score"), roles.get("game")
 
     def _named(self, titles: list[str]) -> dict[str, int]:
         for title in titles:
