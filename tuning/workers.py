@@ -40,9 +40,12 @@ def kill_family(pid: int) -> None:
     """Kill a process and all that it started."""
     with suppress(psutil.Error):
         process = psutil.Process(pid)
-        for member in [process, *process.children(recursive=True)]:
-            with suppress(psutil.Error):
-                member.kill()
+        try:
+            process.suspend()  # A child started after the listing would live on.
+            for child in process.children():
+                kill_family(child.pid)
+        finally:
+            process.kill()
 
 
 @dataclass(frozen=True)

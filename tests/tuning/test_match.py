@@ -188,12 +188,26 @@ def test_mistakes_are_named_before_the_first_game(tmp_path):
         assert not (tmp_path / "out").exists()
 
 
+def heed_ctrl_c():
+    """A shell's background job inherits an ignored SIGINT."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
+@posix_only
+def test_a_family_is_killed_whole_while_it_grows():
+    script = "for n in $(seq 200); do (echo started; sleep 20; echo survived) & done; wait"
+    with subprocess.Popen(["sh", "-c", script], stdout=subprocess.PIPE, text=True) as parent:
+        assert parent.stdout.readline() == "started\n"
+        kill_family(parent.pid)
+        assert "survived" not in parent.stdout.read()
+
+
 @posix_only
 def test_interruptions_lose_nothing_and_leave_nothing_running(tmp_path):
     command = [*LAB, "match", mock(), mock("other"), *QUICK, "--games", "300", "--out", str(tmp_path)]
     for interrupt in (lambda pid: os.killpg(pid, signal.SIGINT), lambda pid: os.kill(pid, signal.SIGKILL)):
         before = games_played(tmp_path)
-        with subprocess.Popen(command, start_new_session=True, stderr=subprocess.DEVNULL) as match:
+        with subprocess.Popen(command, start_new_session=True, preexec_fn=heed_ctrl_c) as match:
             wait_until(lambda before=before: games_played(tmp_path) > before + 10)
             family = psutil.Process(match.pid).children(recursive=True)
             interrupt(match.pid)
