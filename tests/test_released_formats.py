@@ -43,3 +43,11 @@ def test_an_spsa_folder_and_its_weights(tmp_path):
     run(LAB, "spsa", *knobs, "--iterations", 2, "--depth", 1, "--rate", 1, "--out", out)
     assert (out / "pairs.jsonl").read_bytes() == (VERSION_1 / "spsa/pairs.jsonl").read_bytes()
     assert load_weights(out / "weights.toml") == before
+
+
+def test_a_texel_folder(tmp_path):
+    """The checkpoint holds weights in the order of term_shapes.json, so a release that adds terms must migrate it."""
+    out = shutil.copytree(VERSION_1 / "texel", tmp_path / "out")
+    (out / "weights.toml").unlink()
+    run(LAB, "texel", VERSION_1 / "positions.epd", "--epochs", 2, "--out", out)
+    assert load_weights(out / "weights.toml") == load_weights(VERSION_1 / "texel/weights.toml")
