@@ -56,6 +56,7 @@ def collect_features(sink: Sink, pos: Position, maps: AttackMaps) -> None:
     """Pour the position's features into an empty sink. Each side gets its own copy of the code."""
     for side in range(SIDES):
         if hunts_lone_king(pos, side):
+            maps.danger_signs[WHITE] = maps.danger_signs[BLACK] = 0
             material(sink, pos, side)
             mop_up(sink, pos, side)
             return

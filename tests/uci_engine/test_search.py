@@ -17,6 +17,15 @@ from uci_engine.textbook.node import Tree
 
 from helpers import debian_engine, random_games, scattered_board, shared
 
+# Mates that start with a sacrifice, from engine games.
+SACRIFICES = [
+    "1r1r4/2p5/p1p1NNk1/3pPR2/3P2Pp/7K/PP6/5R2 w",
+    "8/1p3kb1/p2p2n1/2pPp3/PPP1Pp2/2N2Pq1/4KQbr/1RB5 b",
+    "Q2R4/5pk1/2r1p3/1p1pP3/3P2pp/6P1/5PKP/8 w",
+    "r2r2k1/5pp1/1p1p4/p2RpPqp/P1P1Pbb1/1P1Q4/1B4K1/7R b",
+    "4knQ1/pp3r2/4rp2/4p1p1/4q3/2PR4/PP3P1P/3R2K1 w",
+]
+
 
 def textbook(board, depth, evaluation, quiescence=True):
     game = Chess(board, evaluation)
@@ -34,6 +43,24 @@ def test_without_selectivity_the_value_is_plain_alpha_betas(weights):
             expected = to_pov_score(textbook(board, depth, evaluation).value, board.turn)
             engine.play(board, Limit(depth=depth + 1))  # Deeper entries in the table must not leak in.
             assert engine.play(board, Limit(depth=depth)).score == expected, (board.fen(), depth)
+
+
+@pytest.mark.parametrize("fen", SACRIFICES)
+def test_a_mating_sacrifice_is_found_and_played_out(engine, fen):
+    board = chess.Board(fen)
+    attacker, score = board.turn, engine.play(board, Limit(nodes=20_000)).score.relative
+    assert score.is_mate() and score.mate() > 0
+    while not board.is_game_over() and len(board.move_stack) < 2 * score.mate():
+        board.push(engine.play(board, Limit(nodes=20_000)).move)
+    assert board.is_checkmate() and board.turn != attacker
+
+
+@pytest.mark.parametrize("fen", SACRIFICES)
+def test_without_selectivity_a_siege_extends_nothing(fen):
+    board = chess.Board(fen)
+    expected = textbook(board, 2, Evaluator(load_weights("default"))).value
+    with Engine({"Selective": False}) as engine:
+        assert engine.play(board, Limit(depth=2)).score == to_pov_score(expected, board.turn)
 
 
 def test_quiescence_prevents_a_horizon_blunder(engine):
