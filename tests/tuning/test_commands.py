@@ -83,11 +83,17 @@ def test_spsa_climbs_a_noisy_hill():
 
 
 def test_spsa_saves_what_it_finds_and_resumes(tmp_path):
-    names = ["--param", "razoring_margin", "material_queen_mg=300"]
-    command = [*LAB, "spsa", *names, "--iterations", "6", "--nodes", "300", "--rate", "1", "--out", tmp_path]
+    names = ["razoring_margin", "material_queen_mg=300"]
+    command = [*LAB, "spsa", "--param", *names, "--iterations", "6", "--nodes", "300", "--rate", "1", "--out", tmp_path]
     run(command)
     weights, journal = load_weights(tmp_path / "weights.toml"), (tmp_path / "pairs.jsonl").read_text()
-    assert list(weights.search) == ["razoring_margin"] and weights.values[weight_slots()["material_queen_mg"]] < 800
+    # So few games may lead anywhere: the saved values must be wherever the journal leads.
+    replay = Spsa(Experiment.plan(names, "default", Limits(), None, 1), 6, 1)
+    assert replay.values["material_queen_mg"] == 300
+    for pair in map(json.loads, journal.splitlines()):
+        replay.update(pair["iteration"], pair["lead"])
+    saved = {**weights.search, "material_queen_mg": weights.values[weight_slots()["material_queen_mg"]]}
+    assert saved == {name: round(value) for name, value in replay.values.items()}
     (tmp_path / "pairs.jsonl").write_text(journal[:-9])
     run(command)
     assert sorted(json.loads(line)["iteration"] for line in (tmp_path / "pairs.jsonl").read_text().splitlines()) == [
