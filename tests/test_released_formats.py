@@ -10,7 +10,7 @@ from eval.weight_file import load_weights, parse_weights, weight_slots
 from tuning.data.labels import read_labelled
 from uci_engine import Engine
 
-from helpers import LAB, run
+from helpers import LAB, needs_bayes, run
 
 VERSION_1 = Path(__file__).parent / "formats" / "1"
 
@@ -51,3 +51,13 @@ def test_a_texel_folder(tmp_path):
     (out / "weights.toml").unlink()
     run(LAB, "texel", VERSION_1 / "positions.epd", "--epochs", 2, "--out", out)
     assert load_weights(out / "weights.toml") == load_weights(VERSION_1 / "texel/weights.toml")
+
+
+@needs_bayes
+def test_a_bayes_folder(tmp_path):
+    """Without model.pkl, which the tool rebuilds from the results."""
+    out = shutil.copytree(VERSION_1 / "bayes", tmp_path / "out")
+    knobs = ["--param", "time_moves=20:10:40", "--start", "classic", "--openings", VERSION_1 / "openings.epd"]
+    run(LAB, "bayes", *knobs, "--iterations", 3, "--rounds", 1, "--depth", 1, "--out", out)
+    with np.load(VERSION_1 / "bayes/data.npz") as before, np.load(out / "data.npz") as after:
+        assert after["arr_0"][:-1].tolist() == before["arr_0"].tolist()

@@ -1,5 +1,4 @@
 import json
-import os
 import random
 import subprocess
 
@@ -108,14 +107,3 @@ def test_improve_goes_from_nothing_to_a_verdict(tmp_path):
     verdict = run(command).stdout.splitlines()[0]
     assert verdict.startswith("The new weights") and verdict in (tmp_path / "report.html").read_text(encoding="utf-8")
     assert load_weights(tmp_path / "weights.toml").values and run(command).stdout.splitlines()[0] == verdict
-
-
-@pytest.mark.skipif(not os.environ.get("PLYWOOD_TEST_BAYES"), reason="installs 600 MB; set PLYWOOD_TEST_BAYES=1")
-def test_bayes_runs_the_real_tool_and_resumes(tmp_path):
-    command = [*LAB, "bayes", "--param", "razoring_margin", "--rounds", "1", "--nodes", "300", "--out", tmp_path]
-    for iterations in (3, 4):
-        run(command, "--iterations", iterations)
-        assert (tmp_path / "out.pgn").read_text().count("[Event ") == 2 * iterations
-    optimum = json.loads((tmp_path / "optimum.json").read_text())
-    assert optimum["from_model"] and load_weights(tmp_path / "weights.toml").search == optimum["optimum"]
-    assert list((tmp_path / "plots").rglob("*.png"))

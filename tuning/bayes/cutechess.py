@@ -50,7 +50,13 @@ def _engine(words: list[str]) -> EngineSpec:
     )
 
 
-def play(arguments: list[str]) -> None:
+def _opening_seed(seed: str, pgn: Path) -> int:
+    """Differs for each match of a run, and repeats when the run is repeated."""
+    played = pgn.read_bytes().count(b"[Event ") if pgn.exists() else 0
+    return random.Random(f"{seed} {played}").getrandbits(32)
+
+
+def play(seed: str, arguments: list[str]) -> None:
     grouped = _group_flags(arguments)
     flags, engines = dict(grouped), [_engine(words) for flag, words in grouped if flag == "engine"]
     draw, resign = (_pairs(flags.get(flag, [])) for flag in ("draw", "resign"))
@@ -58,14 +64,15 @@ def play(arguments: list[str]) -> None:
         draw=DrawRule(int(draw["movenumber"]), int(draw["movecount"]), int(draw["score"])) if draw else None,
         resign=ResignRule(int(resign["movecount"]), int(resign["score"])) if resign else None,
     )
-    openings = load_openings(Path(_pairs(flags["openings"])["file"]), random.getrandbits(32))
+    pgn = Path(flags["pgnout"][0])
+    openings = load_openings(Path(_pairs(flags["openings"])["file"]), _opening_seed(seed, pgn))
     tournament = Tournament(engines, 2 * int(flags["rounds"][0]), openings, rules)
     first, second = (engine.name for engine in engines)
     tally: Counter[float] = Counter()
     with Site(int(flags["concurrency"][0])).open() as workers:
         for game in workers.run(play_game, tournament.schedule()):
             tally[game.white_points if game.white == first else 1 - game.white_points] += 1
-            append_durably(Path(flags["pgnout"][0]), f"{game.pgn}\n\n")
+            append_durably(pgn, f"{game.pgn}\n\n")
             score = (tally[1] + tally[0.5] / 2) / tally.total()
             print(f"Finished game {game.number + 1} ({game.white} vs {game.black}): {game.result} {{{game.reason}}}")
             print(
@@ -76,7 +83,7 @@ def play(arguments: list[str]) -> None:
 
 if __name__ == "__main__":
     try:
-        play(sys.argv[1:])
+        play(sys.argv[1], sys.argv[2:])
     except (InputError, OSError) as error:
         Path(FAILURE_FILE).write_text(str(error), encoding="utf-8")
         sys.exit(1)

@@ -13,7 +13,8 @@ from chess_core.errors import InputError
 
 PYTHON_VERSION = "3.11"
 TOOL_VERSION = "0.9.5"
-REQUIREMENTS = (f"chess-tuning-tools=={TOOL_VERSION}", "scipy<1.11")
+# bask is pinned because the launcher adjusts its optimizer.
+REQUIREMENTS = (f"chess-tuning-tools=={TOOL_VERSION}", "bask==0.10.9", "scipy<1.11")
 
 
 def tool_python() -> Path:

@@ -15,7 +15,7 @@ import numpy as np
 from chess_core.build import SOURCE_ROOT
 from chess_core.errors import InputError
 from chess_core.files import write_atomically
-from tuning.bayes import cutechess
+from tuning.bayes import cutechess, launcher
 from tuning.bayes.environment import tool_python
 from tuning.folder import RunFolder, write_json
 from tuning.knobs import Experiment
@@ -28,13 +28,6 @@ CONFIG_FILE, OPENINGS_FILE, DATA_FILE, PLOTS_FOLDER = "config.json", "openings.e
 OPTIMUM_FILE, WEIGHTS_FILE = "optimum.json", "weights.toml"
 MOST_INITIAL_POINTS = 16
 PLOT_EVERY = 10
-# The tool has no iteration limit. It must not outlive us, so it ends when our pipe to it closes.
-LAUNCHER = """
-import os, threading
-threading.Thread(target=lambda: (os.read(0, 1), os._exit(1)), daemon=True).start()
-from tune.cli import cli
-cli()
-"""
 
 
 def _config(experiment: Experiment, iterations: int, rounds: int, concurrency: int) -> dict[str, Any]:
@@ -72,7 +65,7 @@ def _config(experiment: Experiment, iterations: int, rounds: int, concurrency: i
     }
 
 
-def _environment(out: Path) -> dict[str, str]:
+def _environment(out: Path, seed: int) -> dict[str, str]:
     environment = {**os.environ, "MPLBACKEND": "Agg"}
     if shutil.which("cutechess-cli"):
         return environment
@@ -80,19 +73,19 @@ def _environment(out: Path) -> dict[str, str]:
         raise InputError("on Windows, bayes needs cutechess-cli on the PATH")
     stand_in = (out / "bin" / "cutechess-cli").absolute()
     stand_in.parent.mkdir(exist_ok=True)
-    command = ["env", f"PYTHONPATH={SOURCE_ROOT}", sys.executable, "-P", "-m", cutechess.__name__]
+    command = ["env", f"PYTHONPATH={SOURCE_ROOT}", sys.executable, "-P", "-m", cutechess.__name__, str(seed)]
     write_atomically(stand_in, f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n')
     stand_in.chmod(0o755)
     return {**environment, "PATH": os.pathsep.join([str(stand_in.parent), os.environ.get("PATH", "")])}
 
 
-def _run_tool(out: Path, iterations: int) -> dict[str, float]:
+def _run_tool(out: Path, iterations: int, seed: int) -> dict[str, float]:
     """Returns the last optimum that the tool reported, if any."""
-    command = [str(tool_python()), "-I", "-u", "-c", LAUNCHER, "local", "-c", CONFIG_FILE]
+    command = [str(tool_python()), "-I", "-u", launcher.__file__, str(seed), "local", "-c", CONFIG_FILE]
     optimum: dict[str, float] = {}
     previous, iteration = "", 0
     pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    tool = subprocess.Popen(command, cwd=out, env=_environment(out), text=True, errors="replace", **pipes)
+    tool = subprocess.Popen(command, cwd=out, env=_environment(out, seed), text=True, errors="replace", **pipes)
     assert tool.stdout is not None
     with tool, ProgressBar("Iterations", iterations) as bar:
         try:
@@ -117,10 +110,19 @@ def _run_tool(out: Path, iterations: int) -> dict[str, float]:
     )
 
 
-def _best_point_tried(experiment: Experiment, out: Path) -> dict[str, float]:
+def _without_model(experiment: Experiment, out: Path) -> tuple[dict[str, float], str]:
+    """The best point tried, or the starting values if none beat them, and a line that says so."""
     with np.load(out / DATA_FILE) as data:
-        point = data["arr_0"][np.argmin(data["arr_1"])]  # The tool minimises.
-    return {knob.name: float(value) for knob, value in zip(experiment.knobs, point, strict=True)}
+        points, leads = data["arr_0"], -data["arr_1"]  # The tool minimises.
+    if len(leads) > 1 and np.ptp(leads) < launcher.TIE:
+        reason = "Every point scored the same, so there is no model"
+    else:
+        reason = "Too few iterations for a model"
+    if leads.max() < launcher.TIE:
+        starts = {knob.name: float(knob.start) for knob in experiment.knobs}
+        return starts, f"{reason}. No point beat the starting values, which are kept."
+    best = {knob.name: float(value) for knob, value in zip(experiment.knobs, points[leads.argmax()], strict=True)}
+    return best, f"{reason}. This is the best point tried."
 
 
 def run_bayes(experiment: Experiment, iterations: int, rounds: int, out: Path, concurrency: int | None) -> list[str]:
@@ -132,11 +134,7 @@ def run_bayes(experiment: Experiment, iterations: int, rounds: int, out: Path, c
         write_atomically(out / CONFIG_FILE, json.dumps(config, indent=2))
         write_atomically(out / OPENINGS_FILE, "".join(f"{opening.board().epd()}\n" for opening in experiment.openings))
         (out / cutechess.FAILURE_FILE).unlink(missing_ok=True)
-        modelled = _run_tool(out, iterations)
-        optimum = modelled or _best_point_tried(experiment, out)
+        modelled = _run_tool(out, iterations, experiment.seed)
+        optimum, note = (modelled, f"Plots: {out / PLOTS_FOLDER}") if modelled else _without_model(experiment, out)
         write_json(out / OPTIMUM_FILE, {"optimum": optimum, "from_model": bool(modelled)})
-        lines = experiment.save(out / WEIGHTS_FILE, optimum)
-    return [
-        *lines,
-        f"Plots: {out / PLOTS_FOLDER}" if modelled else "Too few iterations for a model: this is the best point tried.",
-    ]
+        return [*experiment.save(out / WEIGHTS_FILE, optimum), note]

@@ -1,0 +1,43 @@
+"""`plywood-lab bayes`, with the real chess-tuning-tools."""
+
+import json
+import re
+
+import numpy as np
+
+from eval.weight_file import load_weights, weight_slots
+from uci_engine.search.parameters import PARAMETERS
+
+from helpers import LAB, needs_bayes, run
+
+pytestmark = needs_bayes
+
+
+def openings_played(folder):
+    """One for each game pair."""
+    return re.findall(r'\[FEN "(.*)"\]', (folder / "out.pgn").read_text())[::2]
+
+
+def test_it_models_a_value_that_matters_and_resumes(tmp_path):
+    knob = "material_queen_mg=0:-2000:2000"
+    command = [*LAB, "bayes", "--param", knob, "--rounds", "3", "--nodes", "300", "--out", tmp_path]
+    for iterations in (3, 4):
+        run(command, "--iterations", iterations)
+        assert len(openings_played(tmp_path)) == 3 * iterations
+    optimum = json.loads((tmp_path / "optimum.json").read_text())
+    saved = load_weights(tmp_path / "weights.toml").values[weight_slots()["material_queen_mg"]]
+    assert optimum["from_model"] and optimum["optimum"] == {"material_queen_mg": saved}
+    assert list((tmp_path / "plots").rglob("*.png"))
+
+
+def test_tied_scores_keep_the_start_and_the_seed_repeats_the_run(tmp_path):
+    # The clock plays no part at a fixed depth, so every pair is level.
+    command = [*LAB, "bayes", "--param", "time_moves", "--rounds", "1", "--depth", "1", "--out"]
+    whole, short = tmp_path / "whole", tmp_path / "short"
+    assert "Every point scored the same" in run(command, whole, "--iterations", 3).stdout
+    assert load_weights(whole / "weights.toml").search == {"time_moves": PARAMETERS["time_moves"].default}
+    with np.load(whole / "data.npz") as data:
+        assert len(np.unique(data["arr_0"])) == 3
+    assert len(set(openings_played(whole))) == 3
+    assert "Too few iterations" in run(command, short, "--iterations", 1).stdout
+    assert openings_played(short) == openings_played(whole)[:1]
