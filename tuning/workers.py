@@ -6,6 +6,7 @@ import multiprocessing.connection
 import os
 import signal
 import threading
+import time
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import (
     FIRST_COMPLETED,
@@ -29,6 +30,7 @@ Outcome = TypeVar("Outcome")
 
 CONNECT_SECONDS = 10
 WORKER_WAIT_SECONDS = 60
+SUSPEND_SECONDS, SUSPEND_POLL_SECONDS = 1, 0.001
 
 
 def default_concurrency() -> int:
@@ -36,12 +38,20 @@ def default_concurrency() -> int:
     return min(psutil.cpu_count(logical=False) or allowed, allowed)
 
 
+def _suspend(process: psutil.Process) -> None:
+    """Wait for the signal to act: a fork that is under way still ends in a child."""
+    process.suspend()
+    deadline = time.monotonic() + SUSPEND_SECONDS
+    while process.status() not in (psutil.STATUS_STOPPED, psutil.STATUS_ZOMBIE) and time.monotonic() < deadline:
+        time.sleep(SUSPEND_POLL_SECONDS)
+
+
 def kill_family(pid: int) -> None:
     """Kill a process and all that it started."""
     with suppress(psutil.Error):
         process = psutil.Process(pid)
         try:
-            process.suspend()  # A child started after the listing would live on.
+            _suspend(process)  # A child started after the listing would live on.
             for child in process.children():
                 kill_family(child.pid)
         finally:
