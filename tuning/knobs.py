@@ -100,6 +100,9 @@ class Experiment:
         eval_file = start if start.lower() in BUILT_IN else str(Path(start).expanduser().absolute())
         return Experiment(knobs, eval_file, weights, limits, load_openings(openings, seed), seed)
 
+    def starts(self) -> dict[str, float]:
+        return {knob.name: float(knob.start) for knob in self.knobs}
+
     def settings(self) -> dict[str, object]:
         return {
             "parameters": [asdict(knob) for knob in self.knobs],

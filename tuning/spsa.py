@@ -25,7 +25,7 @@ class Spsa:
 
     def __init__(self, experiment: Experiment, iterations: int, rate: float) -> None:
         self._experiment, self._iterations, self._rate = experiment, iterations, rate
-        self.values = {knob.name: float(knob.start) for knob in experiment.knobs}
+        self.values = experiment.starts()
         self.done: set[int] = set()
         self.trajectory = [(0, dict(self.values))]
 

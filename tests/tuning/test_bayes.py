@@ -14,8 +14,8 @@ pytestmark = needs_bayes
 
 
 def openings_played(folder):
-    """One for each game pair."""
-    return re.findall(r'\[FEN "(.*)"\]', (folder / "out.pgn").read_text())[::2]
+    """One for each game."""
+    return re.findall(r'\[FEN "(.*)"\]', (folder / "out.pgn").read_text())
 
 
 def test_it_models_a_value_that_matters_and_resumes(tmp_path):
@@ -23,7 +23,7 @@ def test_it_models_a_value_that_matters_and_resumes(tmp_path):
     command = [*LAB, "bayes", "--param", knob, "--rounds", "3", "--nodes", "300", "--out", tmp_path]
     for iterations in (3, 4):
         run(command, "--iterations", iterations)
-        assert len(openings_played(tmp_path)) == 3 * iterations
+        assert len(openings_played(tmp_path)) == 2 * 3 * iterations
     optimum = json.loads((tmp_path / "optimum.json").read_text())
     saved = load_weights(tmp_path / "weights.toml").values[weight_slots()["material_queen_mg"]]
     assert optimum["from_model"] and optimum["optimum"] == {"material_queen_mg": saved}
@@ -40,4 +40,4 @@ def test_tied_scores_keep_the_start_and_the_seed_repeats_the_run(tmp_path):
         assert len(np.unique(data["arr_0"])) == 3
     assert len(set(openings_played(whole))) == 3
     assert "Too few iterations" in run(command, short, "--iterations", 1).stdout
-    assert openings_played(short) == openings_played(whole)[:1]
+    assert openings_played(short) == openings_played(whole)[:2]

@@ -33,13 +33,12 @@ PLOT_EVERY = 10
 def _config(experiment: Experiment, iterations: int, rounds: int, concurrency: int) -> dict[str, Any]:
     """The first engine is tuned. The second stays at the starting values."""
     limits = experiment.limits
-    starts = {knob.name: knob.start for knob in experiment.knobs}
     engines = [
         {
             "command": f'"{sys.executable}" -P -m uci_engine --tune',
             "fixed_parameters": {**experiment.engine("", values).options, WAIT_FOR_COMPILE.name: "true"},
         }
-        for values in ({}, starts)
+        for values in ({}, experiment.starts())
     ]
     given = {"tc": limits.clock, "npm": limits.nodes, "depth": limits.depth}
     return {
@@ -119,8 +118,7 @@ def _without_model(experiment: Experiment, out: Path) -> tuple[dict[str, float],
     else:
         reason = "Too few iterations for a model"
     if leads.max() < launcher.TIE:
-        starts = {knob.name: float(knob.start) for knob in experiment.knobs}
-        return starts, f"{reason}. No point beat the starting values, which are kept."
+        return experiment.starts(), f"{reason}. No point beat the starting values, which are kept."
     best = {knob.name: float(value) for knob, value in zip(experiment.knobs, points[leads.argmax()], strict=True)}
     return best, f"{reason}. This is the best point tried."
 
