@@ -197,11 +197,6 @@ def test_end_of_input_ends_a_search_and_lets_a_short_perft_finish():
     assert "Nodes searched" not in run(PLYWOOD, input="go perft 15\nquit\n").stdout
 
 
-def test_bench_repeats_in_another_process(uci):
-    nodes = re.fullmatch(r"(\d+) nodes \d+ nps", run(PLYWOOD, "bench").stdout.splitlines()[-1])[1]
-    assert uci.sync("setoption name Threads value 2", "bench")[-1].startswith(f"{nodes} nodes")
-
-
 def test_a_cold_engine_plays_on_its_fallback_and_then_on_the_build(tmp_path):
     with Uci(PLYWOOD_CACHE=str(tmp_path)) as cold:
         lines = cold.go("uci", BACK_RANK, "go wtime 20000 btime 20000")

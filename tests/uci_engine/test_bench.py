@@ -1,0 +1,10 @@
+"""The search's signature. A commit that changes the search or the weights changes it on purpose."""
+
+from helpers import PLYWOOD, run
+
+BENCH_NODES = 860106
+
+
+def test_the_bench_count(uci):
+    assert run(PLYWOOD, "bench").stdout.splitlines()[-1].startswith(f"{BENCH_NODES} nodes")
+    assert uci.sync("setoption name Threads value 2", "bench")[-1].startswith(f"{BENCH_NODES} nodes")
