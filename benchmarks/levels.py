@@ -9,8 +9,8 @@ from tuning.match.openings import load_openings
 from tuning.match.referee import Rules, play_game
 from tuning.match.standings import Standings
 from tuning.match.tournament import Tournament
-from tuning.workers import Site
-from uci_engine.strength import LEVELS
+from tuning.runs.workers import Site
+from uci_engine.thinking.strength import LEVELS
 
 TOP_NODES = LEVELS[-1][1]  # The top level is full strength, so it needs a limit from outside.
 

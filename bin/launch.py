@@ -60,8 +60,7 @@ def set_up(environment: str) -> None:
     stamp(environment).touch()
 
 
-def main() -> None:
-    environment, module, *arguments = sys.argv[1:]
+def main(environment: str, module: str, *arguments: str) -> None:
     if not is_set_up(environment):
         try:
             with (ROOT / ".venv.lock").open("a") as file:
@@ -80,4 +79,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])

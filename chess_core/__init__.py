@@ -1,1 +1,1 @@
-"""The rules of chess on bitboards, and the plumbing that compiles them."""
+"""The rules of chess on bitboards, and the bridge to python-chess."""

@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 
 from chess_core.bitboards import beside, forward
 from chess_core.constants import BISHOP, KNIGHT, QUEEN, ROOK, SQUARES
-from chess_core.jit import inline, shift_right
 from chess_core.magics import BISHOP_MAGICS, ROOK_MAGICS
-from chess_core.records import Table, constant, signed
+from plywood_base.jit.decorators import inline
+from plywood_base.jit.intrinsics import shift_right
+from plywood_base.jit.records import Table, constant, signed
 
 Steps = Sequence[tuple[int, int]]
 

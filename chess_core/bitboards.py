@@ -3,8 +3,9 @@
 import chess
 
 from chess_core.constants import WHITE
-from chess_core.jit import highest_bit, inline, lowest_bit, shift_right
-from chess_core.records import signed
+from plywood_base.jit.decorators import inline
+from plywood_base.jit.intrinsics import highest_bit, lowest_bit, shift_right
+from plywood_base.jit.records import signed
 
 ALL_SQUARES = -1
 FILE_A = signed(chess.BB_FILE_A)

@@ -3,7 +3,7 @@
 import chess
 
 from chess_core.constants import MAX_MEN_PER_SIDE
-from chess_core.errors import InputError, quoted
+from plywood_base.errors import InputError, quoted
 
 # Positions that are merely unreachable (nine pawns, a triple check) are played.
 UNPLAYABLE = {

@@ -5,7 +5,7 @@ import chess
 from chess_core import moves
 from chess_core.constants import BLACK, FIFTY_MOVE_PLIES, NO_SQUARE, WHITE
 from chess_core.position import Position
-from chess_core.records import signed, view
+from plywood_base.jit.records import signed, view
 
 
 def fill_position(pos: Position, board: chess.Board) -> None:
@@ -43,6 +43,26 @@ def encode_move(board: chess.Board, move: chess.Move) -> int:
     elif board.piece_type_at(origin) == chess.PAWN and chess.square_distance(origin, target) == 2:
         flag = moves.DOUBLE_PUSH
     return origin | target << moves.TARGET_SHIFT | flag << moves.FLAG_SHIFT
+
+
+def _state(board: chess.Board) -> tuple[object, ...]:
+    men = (board.pawns, board.knights, board.bishops, board.rooks, board.queens, board.kings, *board.occupied_co)
+    return *men, board.turn, board.clean_castling_rights(), board.ep_square, board.halfmove_clock
+
+
+def with_true_history(board: chess.Board) -> chess.Board:
+    """A copy that keeps only the last moves that can matter and really lead to it: a board can be edited."""
+    walker, plies = board.copy(stack=min(board.halfmove_clock, FIFTY_MOVE_PLIES)), 0
+    while walker.move_stack:
+        later, move = _state(walker), walker.pop()
+        if not walker.is_legal(move):
+            break
+        walker.push(move)
+        if _state(walker) != later:
+            break
+        walker.pop()
+        plies += 1
+    return board.copy(stack=plies)
 
 
 def recent_history(board: chess.Board) -> tuple[chess.Board, list[int]]:

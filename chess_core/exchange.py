@@ -3,10 +3,11 @@
 from chess_core.attacks import bishop_attacks, rook_attacks
 from chess_core.bitboards import bit, pawn_step
 from chess_core.constants import KING, PAWN, PIECE_POINTS
-from chess_core.jit import inline, kernel, lowest_bit
 from chess_core.moves import CASTLING, EN_PASSANT, flag_of, is_promotion, origin_of, promoted_kind, target_of
 from chess_core.position import Position, attackers, captured_kind, diagonal_sliders, occupied, straight_sliders
-from chess_core.records import constant
+from plywood_base.jit.decorators import inline, kernel
+from plywood_base.jit.intrinsics import lowest_bit
+from plywood_base.jit.records import constant
 
 PIECE_VALUES = constant([100 * points for points in PIECE_POINTS])
 

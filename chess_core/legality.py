@@ -20,9 +20,10 @@ from chess_core.bitboards import (
     without_lowest,
 )
 from chess_core.constants import KING, PAWN
-from chess_core.jit import inline, kernel, lowest_bit
 from chess_core.moves import CASTLING, DOUBLE_PUSH, EN_PASSANT, NORMAL, flag_of, is_promotion, origin_of, target_of
 from chess_core.position import Position, attackers, king_square, occupied, pinned_men
+from plywood_base.jit.decorators import inline, kernel
+from plywood_base.jit.intrinsics import lowest_bit
 
 
 @inline

@@ -3,7 +3,6 @@
 from chess_core.attacks import pawn_attacks
 from chess_core.bitboards import bit, contains, pawn_step, without_lowest
 from chess_core.constants import KINDS, KING, NO_PIECE, NO_SQUARE, PAWN, ROOK, SIDES, SQUARES, WHITE
-from chess_core.jit import inline, kernel, lowest_bit
 from chess_core.legality import can_take_en_passant, castled_squares
 from chess_core.moves import (
     CASTLING,
@@ -17,6 +16,8 @@ from chess_core.moves import (
 )
 from chess_core.position import Position, attackers, king_square, occupied, pieces
 from chess_core.zobrist import WHITE_TO_MOVE_KEY, castling_key, en_passant_key, piece_key
+from plywood_base.jit.decorators import inline, kernel
+from plywood_base.jit.intrinsics import lowest_bit
 
 
 @inline

@@ -15,10 +15,11 @@ from chess_core.bitboards import (
     without_lowest,
 )
 from chess_core.constants import KNIGHT, NO_SQUARE, PAWN
-from chess_core.jit import disjoint, inline, kernel, lowest_bit
 from chess_core.legality import can_castle, can_take_en_passant, check_answers, is_safe_for_king
 from chess_core.moves import CASTLING, DOUBLE_PUSH, EN_PASSANT, NORMAL, TO_KNIGHT, TO_QUEEN, MoveList, encode
 from chess_core.position import Position, diagonal_sliders, king_square, occupied, pieces, pinned_men, straight_sliders
+from plywood_base.jit.decorators import disjoint, inline, kernel
+from plywood_base.jit.intrinsics import lowest_bit
 
 # Noisy moves are captures and queen promotions.
 NOISY, QUIET, ALL_MOVES = 1, 2, 3

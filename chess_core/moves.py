@@ -3,8 +3,8 @@
 from typing import Annotated
 
 from chess_core.constants import KNIGHT, MAX_MOVES
-from chess_core.jit import inline
-from chess_core.records import Int16, Record, Table
+from plywood_base.jit.decorators import inline
+from plywood_base.jit.records import Int16, Record, Table
 
 NO_MOVE = 0
 TARGET_SHIFT, FLAG_SHIFT, MOVE_BITS = 6, 12, 15

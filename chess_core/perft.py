@@ -2,12 +2,13 @@
 
 from typing import Annotated
 
-from chess_core.jit import atomic_load, kernel
 from chess_core.makemove import make_move
 from chess_core.movegen import legal_moves
 from chess_core.moves import MoveList
 from chess_core.position import Position
-from chess_core.records import Record, Table
+from plywood_base.jit.decorators import kernel
+from plywood_base.jit.intrinsics import atomic_load
+from plywood_base.jit.records import Record, Table
 
 MAX_PERFT_DEPTH = 20
 

@@ -15,9 +15,10 @@ from chess_core.attacks import (
 )
 from chess_core.bitboards import bit, several, without_lowest
 from chess_core.constants import BISHOP, BLACK, KINDS, KING, KNIGHT, NO_PIECE, PAWN, QUEEN, ROOK, SIDES, SQUARES, WHITE
-from chess_core.jit import inline, lowest_bit
 from chess_core.moves import CASTLING, EN_PASSANT, TO_QUEEN, flag_of, origin_of, target_of
-from chess_core.records import Int8, Int16, Record, Table
+from plywood_base.jit.decorators import inline
+from plywood_base.jit.intrinsics import lowest_bit
+from plywood_base.jit.records import Int8, Int16, Record, Table
 
 
 class Position(Record):

@@ -4,9 +4,10 @@ from chess.polyglot import POLYGLOT_RANDOM_ARRAY
 
 from chess_core.bitboards import file_of, without_lowest
 from chess_core.constants import KINDS, SIDES, SQUARES, WHITE
-from chess_core.jit import inline, kernel, lowest_bit
 from chess_core.position import Position, king_square
-from chess_core.records import Block, constant, signed
+from plywood_base.jit.decorators import inline, kernel
+from plywood_base.jit.intrinsics import lowest_bit
+from plywood_base.jit.records import Block, constant, signed
 
 KEYS = constant([signed(key) for key in POLYGLOT_RANDOM_ARRAY])
 PIECE_KEYS = Block(0, (KINDS, SIDES, SQUARES))

@@ -5,9 +5,9 @@ from typing import Annotated
 from chess_core.attacks import king_attacks, pawn_attacks
 from chess_core.bitboards import G_FILE, SEVENTH_RANK, bit, east, file_of, forward, rank_of, square_at, west
 from chess_core.constants import KINDS, KING, KNIGHT, PAWN, SIDES
-from chess_core.jit import inline
 from chess_core.position import Position, king_square, occupied, pieces, shields
-from chess_core.records import Record, Table
+from plywood_base.jit.decorators import inline
+from plywood_base.jit.records import Record, Table
 
 
 class AttackMaps(Record):

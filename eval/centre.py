@@ -4,13 +4,14 @@ import chess
 
 from chess_core.bitboards import CENTRE, FOURTH_RANK, SECOND_RANK, THIRD_RANK, ahead, rank_mask
 from chess_core.constants import KING, PAWN
-from chess_core.jit import inline, popcount
 from chess_core.position import Position, pieces
-from chess_core.records import signed
 from eval import terms
 from eval.attack_maps import AttackMaps
 from eval.material import count_officers
 from eval.sinks import Sink, add
+from plywood_base.jit.decorators import inline
+from plywood_base.jit.intrinsics import popcount
+from plywood_base.jit.records import signed
 
 CENTRE_FILES = signed(chess.BB_FILE_C | chess.BB_FILE_D | chess.BB_FILE_E | chess.BB_FILE_F)
 

@@ -5,11 +5,12 @@ The side that leads is picked by counting pieces, never by the score, so all thi
 
 from chess_core.bitboards import FLIP_FILE, H_FILE, LIGHT_SQUARES, QUEEN_SIDE, edge_distance, file_of, rank_of, several
 from chess_core.constants import BISHOP, BLACK, KNIGHT, PAWN, PIECE_POINTS, QUEEN, ROOK, WHITE
-from chess_core.jit import inline, kernel, popcount
 from chess_core.position import Position, king_square, officers, pieces, straight_sliders
 from eval import terms
 from eval.material import has_bishop_pair, officer_points
 from eval.sinks import Sink, add
+from plywood_base.jit.decorators import inline, kernel
+from plywood_base.jit.intrinsics import popcount
 
 # The phase falls from FULL_PHASE to 0 as pieces go. A minor counts 1.
 ROOK_PHASE, QUEEN_PHASE, FULL_PHASE = 2, 4, 24

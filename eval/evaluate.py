@@ -1,7 +1,6 @@
 """The evaluation: a tapered sum of weight times feature."""
 
 from chess_core.constants import BLACK, KING, SIDES, WHITE
-from chess_core.jit import address_of, disjoint, inline, kernel, prefetch
 from chess_core.position import Position, king_square
 from chess_core.zobrist import piece_key
 from eval.attack_maps import AttackMaps, start_maps
@@ -16,6 +15,8 @@ from eval.placement import minor_posts, square_tables
 from eval.sinks import Sink, Tally, add, endgame_part, middlegame_part, pawn_slot, recall, remember
 from eval.terms import TEMPO
 from eval.threats import threats
+from plywood_base.jit.decorators import disjoint, inline, kernel
+from plywood_base.jit.intrinsics import address_of, prefetch
 
 # Static scores stay below the mate range.
 MAX_EVALUATION = 20_000

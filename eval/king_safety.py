@@ -21,11 +21,12 @@ from chess_core.bitboards import (
     without_lowest,
 )
 from chess_core.constants import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK
-from chess_core.jit import inline, lowest_bit, popcount
 from chess_core.position import Position, king_square, occupied, officers, pieces
 from eval import terms
 from eval.attack_maps import AttackMaps
 from eval.sinks import Sink, add
+from plywood_base.jit.decorators import inline
+from plywood_base.jit.intrinsics import lowest_bit, popcount
 
 MOST_ATTACKERS = len(terms.ASSAULT.labels) - 2
 MOST_SIGNS = terms.KING_PRESSURE.shape[1] - 1

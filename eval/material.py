@@ -2,10 +2,11 @@
 
 from chess_core.bitboards import LIGHT_SQUARES
 from chess_core.constants import BISHOP, KING, KNIGHT, PAWN, PIECE_POINTS
-from chess_core.jit import inline, popcount
 from chess_core.position import Position, officers, pieces
 from eval.sinks import Sink, add
 from eval.terms import BISHOP_PAIR, MATERIAL, NO_PAWNS, PIECE_BY_PAWNS, PIECE_LEAD, TWIN_PIECES
+from plywood_base.jit.decorators import inline
+from plywood_base.jit.intrinsics import popcount
 
 # Set-up positions can exceed the tables, so counts are capped at those of a real game.
 FULL_PAWNS = 8

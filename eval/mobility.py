@@ -5,13 +5,14 @@ import chess
 from chess_core.attacks import king_attacks, line, piece_attacks
 from chess_core.bitboards import contains, forward, without_lowest
 from chess_core.constants import BISHOP, KNIGHT, PAWN, QUEEN, ROOK, WHITE
-from chess_core.jit import inline, lowest_bit, popcount
 from chess_core.position import Position, king_square, occupied, pieces
-from chess_core.records import signed
 from eval import terms
 from eval.attack_maps import AttackMaps, held_by, note_attacks
 from eval.placement import officer_placement
 from eval.sinks import Sink, add
+from plywood_base.jit.decorators import inline
+from plywood_base.jit.intrinsics import lowest_bit, popcount
+from plywood_base.jit.records import signed
 
 BLACK_HALF = signed(chess.BB_RANK_5 | chess.BB_RANK_6 | chess.BB_RANK_7 | chess.BB_RANK_8)
 

@@ -12,11 +12,12 @@ from chess_core.bitboards import (
     relative_rank,
     without_lowest,
 )
-from chess_core.jit import inline, lowest_bit
 from chess_core.position import Position, king_square, occupied, officers, straight_sliders
 from eval import terms
 from eval.attack_maps import AttackMaps
 from eval.sinks import Sink, add
+from plywood_base.jit.decorators import inline
+from plywood_base.jit.intrinsics import lowest_bit
 
 
 @inline

@@ -15,11 +15,12 @@ from chess_core.bitboards import (
     without_lowest,
 )
 from chess_core.constants import PAWN
-from chess_core.jit import inline, lowest_bit, popcount
 from chess_core.position import Position, king_square, pieces
 from eval import terms
 from eval.placement import square_tables
 from eval.sinks import Sink, add
+from plywood_base.jit.decorators import inline
+from plywood_base.jit.intrinsics import lowest_bit, popcount
 
 FARTHEST = len(terms.DISTANCE.labels) - 1
 

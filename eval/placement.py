@@ -20,12 +20,13 @@ from chess_core.bitboards import (
     several,
 )
 from chess_core.constants import BISHOP, KING, KNIGHT, PAWN, ROOK
-from chess_core.jit import inline, popcount
 from chess_core.position import Position, king_square, pieces, shields
 from eval import terms
 from eval.attack_maps import AttackMaps
 from eval.material import count_pawns
 from eval.sinks import Sink, add
+from plywood_base.jit.decorators import inline
+from plywood_base.jit.intrinsics import popcount
 
 CLOSED, RAMMED, HALF_OPEN, OPEN = range(4)
 

@@ -6,9 +6,9 @@ Theme code calls `add(sink, side, TERM[...], count)` and is compiled once for ea
 from typing import Annotated
 
 from chess_core.constants import BLACK, SIDES, WHITE
-from chess_core.jit import by_record, inline
-from chess_core.records import Int32, Record, Table
 from eval.terms import WEIGHT_COUNT
+from plywood_base.jit.decorators import by_record, inline
+from plywood_base.jit.records import Int32, Record, Table
 
 # A weight packs its endgame value above its middlegame value, so one addition sums both.
 ENDGAME_SHIFT = 32

@@ -11,7 +11,7 @@ from enum import StrEnum
 import chess
 
 from chess_core.constants import PIECE_NAMES
-from chess_core.records import Block
+from plywood_base.jit.records import Block
 
 PHASES = ("mg", "eg")
 EACH_ROW = "each row"

@@ -3,12 +3,13 @@
 from chess_core.attacks import bishop_attacks, knight_attacks, pawn_attacks, rook_attacks
 from chess_core.bitboards import THIRD_RANK, contains, forward, rank_mask, several, without_lowest
 from chess_core.constants import BISHOP, KINDS, KING, KNIGHT, PAWN, QUEEN, ROOK
-from chess_core.jit import inline, lowest_bit, popcount
 from chess_core.position import Position, occupied, officers, pieces, straight_sliders
 from eval import terms
 from eval.attack_maps import AttackMaps, held_by
 from eval.mobility import safe_for_pawns
 from eval.sinks import Sink, add
+from plywood_base.jit.decorators import inline
+from plywood_base.jit.intrinsics import lowest_bit, popcount
 
 
 @inline

@@ -1,5 +1,6 @@
 """Weights, and the TOML files that hold them."""
 
+import itertools
 import math
 import textwrap
 import tomllib
@@ -9,9 +10,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from chess_core.errors import InputError, quoted
-from chess_core.files import LATIN1_FALLBACK, sniff_encoding
-from eval.terms import PHASES, TERMS, TERMS_BY_NAME, WEIGHT_COUNT, Term
+from eval.terms import PHASES, TERMS, TERMS_BY_NAME, WEIGHT_COUNT, Term, Theme
+from plywood_base.encoding import decode
+from plywood_base.errors import InputError, quoted
 
 FORMAT_VERSION = 1
 BUILT_IN = ("default", "classic")
@@ -29,6 +30,13 @@ class Weights:
 
     def table(self, term: Term, phase: int) -> list[int]:
         return self.values[_slots(term, phase)]
+
+    def of_theme(self, theme: Theme) -> "Weights":
+        part = Weights()
+        for term, phase in itertools.product(TERMS, range(len(PHASES))):
+            if term.theme == theme:
+                part.values[_slots(term, phase)] = self.table(term, phase)
+        return part
 
 
 def _slots(term: Term, phase: int) -> slice:
@@ -53,7 +61,7 @@ def load_weights(source: str | Path) -> Weights:
             content = file.read(MAX_FILE_SIZE + 1)
         if len(content) > MAX_FILE_SIZE:
             raise InputError(f"larger than {MAX_FILE_SIZE >> 20} MB")
-        text = content.decode(sniff_encoding(content), LATIN1_FALLBACK)
+        text = content.decode() if built_in else decode(content)
         return parse_weights("\n".join(text.splitlines()))
     except (OSError, ValueError, RuntimeError) as error:
         raise InputError(f"weights file {quoted(source, 300)}: {getattr(error, 'strerror', error)}") from None

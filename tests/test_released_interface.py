@@ -4,7 +4,7 @@ import json
 import re
 
 import tuning.cli
-import uci_engine.cli
+import uci_engine.commands
 
 from helpers import ROOT
 from interface import describe
@@ -28,7 +28,7 @@ def test_every_released_option_takes_what_it_took(uci):
 
 
 def test_every_released_flag_means_what_it_meant():
-    now = {"plywood": describe(uci_engine.cli.app), "plywood-lab": describe(tuning.cli.app)}
+    now = {"plywood": describe(uci_engine.commands.app), "plywood-lab": describe(tuning.cli.app)}
     for program, command, flag, facts in map(json.loads, (VERSION_1 / "flags.jsonl").read_text().splitlines()):
         flags, where = now[program][command], f"{program} {command} {flag}"
         if flag:

@@ -2,12 +2,15 @@
 
 import os
 
+from plywood_base.clone import refresh_environment
+
 
 def main() -> None:
+    refresh_environment("tuning")
     # Work is spread over processes and our own threads. BLAS threads would only compete with the games.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    from plywood_base.terminal import run_command
     from tuning.cli import app
-    from uci_engine.terminal import run_command
 
     run_command(app, "plywood-lab")
 

@@ -4,11 +4,11 @@ import time
 from pathlib import Path
 from typing import Any
 
-from chess_core.files import write_atomically
 from eval.weight_file import format_weights
+from plywood_base.files import write_atomically
+from plywood_base.pages import write_page
+from tuning.by_games.knobs import TUNING_HASH
 from tuning.data.selfplay import run_selfplay
-from tuning.folder import RunFolder, read_json, weights_fingerprint, write_json
-from tuning.knobs import TUNING_HASH
 from tuning.match.adjudication import QUICK_DRAW, QUICK_RESIGN
 from tuning.match.engines import PLYWOOD, EngineSpec, Limits
 from tuning.match.openings import load_openings
@@ -16,13 +16,13 @@ from tuning.match.referee import Rules
 from tuning.match.report import progress_plots
 from tuning.match.standings import Standings
 from tuning.match.tournament import Tournament, run_tournament
+from tuning.runs.folder import RunFolder, read_json, weights_fingerprint, write_json
+from tuning.runs.workers import Site
 from tuning.texel.recipe import Recipe
 from tuning.texel.run import REPORT_FILE, WEIGHTS_FILE, run_texel
-from tuning.workers import Site
 from uci_engine import options
-from uci_engine.pages import write_page
-from uci_engine.searcher import ENGINE_BUILD
 from uci_engine.settings import load_checked_weights
+from uci_engine.thinking.build import ENGINE_BUILD
 
 STATE_FILE, START_FILE = "progress.json", "start.toml"
 SELFPLAY_SHARE = 0.7

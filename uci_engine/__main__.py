@@ -2,8 +2,11 @@
 
 import sys
 
+from plywood_base.clone import refresh_environment
+
 
 def main() -> None:
+    refresh_environment("uci_engine")
     arguments = sys.argv[1:]
     # GUIs wait for `uciok`, so the plain engine skips the command-line library.
     if arguments in ([], ["--tune"]):
@@ -11,8 +14,8 @@ def main() -> None:
 
         run(tuning=bool(arguments))
     else:
-        from uci_engine.cli import app
-        from uci_engine.terminal import run_command
+        from plywood_base.terminal import run_command
+        from uci_engine.commands import app
 
         run_command(app, "plywood")
 

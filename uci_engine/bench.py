@@ -1,17 +1,11 @@
-"""Fixed work for the compiled code: the search benchmark, and perft."""
+"""The search benchmark."""
 
 import time
 from collections.abc import Iterator
 
 import chess
 
-from chess_core.bridge import encode_move, fill_position
-from chess_core.errors import InputError
-from chess_core.perft import MAX_PERFT_DEPTH, PerftStack
-from chess_core.records import allocate
 from uci_engine.engine import Engine, Limit
-from uci_engine.search import entries
-from uci_engine.searcher import ENGINE_BUILD
 
 BENCH_DEPTH = 13
 BENCH_POSITIONS = (
@@ -44,28 +38,3 @@ def run_bench() -> Iterator[str]:
             nodes += result.lines[0].nodes
             yield f"{result.move} {result.lines[0].nodes:8d}  {fen}"
     yield f"{nodes} nodes {round(nodes / seconds)} nps"
-
-
-class Perft:
-    def __init__(self, board: chess.Board, depth: int) -> None:
-        if not 0 <= depth <= MAX_PERFT_DEPTH:
-            raise InputError(f"the perft depth must be from 0 to {MAX_PERFT_DEPTH}")
-        ENGINE_BUILD.load()
-        self._board, self._depth = board.copy(stack=False), depth
-        self._stack = allocate(PerftStack)
-
-    @property
-    def stopped(self) -> bool:
-        return bool(self._stack.stop[0])
-
-    def stop(self) -> None:
-        self._stack.stop[0] = 1
-
-    def divide(self) -> Iterator[tuple[chess.Move, int]]:
-        """Each legal move with the number of leaves below it."""
-        for move in self._board.legal_moves if self._depth else ():
-            fill_position(self._stack.positions[self._depth - 1], self._board)
-            leaves = entries.count_leaves(self._stack, encode_move(self._board, move), self._depth - 1)
-            if self.stopped:
-                return
-            yield move, leaves

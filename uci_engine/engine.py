@@ -1,31 +1,37 @@
 """The engine as a Python object. The UCI loop is one of its clients; it knows no UCI text."""
 
 import dataclasses
+import functools
 import logging
 import math
 import random
+import threading
 import time
 from collections.abc import Callable, Iterable, Mapping
-from typing import Self
+from typing import Concatenate, ParamSpec, Self, TypeVar
 
 import chess
 from chess.engine import Limit
 
 from chess_core.boards import playable
-from chess_core.constants import FIFTY_MOVE_PLIES
-from chess_core.errors import InputError
+from chess_core.bridge import with_true_history
+from eval.evaluator import Evaluation, Evaluator
+from eval.packing import PackedWeights
+from plywood_base.errors import InputError
+from plywood_base.jit.records import erase
 from uci_engine import options
-from uci_engine.clock import Budget, is_unlimited, plan_budget
-from uci_engine.evaluator import Evaluator
-from uci_engine.results import Evaluation, Event, Line, Notice, Result, to_pov_score
-from uci_engine.running import Control, Search
+from uci_engine.results import Event, Line, Notice, Result, to_pov_score
 from uci_engine.search.scores import DRAW, MATE
-from uci_engine.searcher import ENGINE_BUILD, Searcher, erase, pack_weights
 from uci_engine.settings import Settings, search_parameters
-from uci_engine.strength import handicap_for
-from uci_engine.team import Job, TeamSearch
 from uci_engine.textbook.games import count_material
 from uci_engine.textbook.player import think
+from uci_engine.thinking.build import ENGINE_BUILD
+from uci_engine.thinking.clock import Budget, is_unlimited, plan_budget
+from uci_engine.thinking.job import Job
+from uci_engine.thinking.running import Control, Search
+from uci_engine.thinking.searcher import Searcher
+from uci_engine.thinking.strength import handicap_for
+from uci_engine.thinking.team import TeamSearch
 
 __all__ = ["Engine", "Evaluation", "InputError", "Limit", "Line", "Result", "Search"]
 
@@ -38,6 +44,20 @@ PROBING_SHARE = 0.7  # Of the hard limit.
 SEARCHER_OPTIONS = (options.HASH, options.THREADS, options.EVAL_FILE, options.SELECTIVE)
 COMPILING = "Plywood is compiling itself, which happens once; until then it plays with a weak fallback search"
 
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def _exclusive(method: Callable[Concatenate["Engine", P], T]) -> Callable[Concatenate["Engine", P], T]:
+    """One thread at a time, so that what a method has checked still holds when it acts."""
+
+    @functools.wraps(method)
+    def locked(engine: "Engine", /, *args: P.args, **keywords: P.kwargs) -> T:
+        with engine._lock:
+            return method(engine, *args, **keywords)
+
+    return locked
+
 
 class Engine:
     """A chess engine. It runs one search at a time, and shares no state with other engines.
@@ -47,8 +67,10 @@ class Engine:
     """
 
     def __init__(self, options: Mapping[str, object] | None = None, *, wait: bool = True) -> None:
+        self._lock = threading.RLock()
         self._settings = Settings()
-        self._searchers: list[Searcher] = []
+        self._searchers: list[Searcher] = []  # Empty until the compiled search is there.
+        self._evaluator: Evaluator | None = None
         self._params = search_parameters(self._settings.weights)
         self._search: Search | None = None
         self._outdated = True  # The searchers have yet to hear of the settings.
@@ -64,12 +86,14 @@ class Engine:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    @_exclusive
     def close(self) -> None:
         """Stop any search, and close the tablebases."""
         if self._search:
             self._search.__exit__()
         self._settings.change(options.SYZYGY_PATH, "")
 
+    @_exclusive
     def set_option(self, name: str, value: object = None) -> list[str]:
         """Set a UCI option, and return any warnings. If it raises `InputError`, nothing has changed."""
         self._require_idle()
@@ -78,7 +102,7 @@ class Engine:
         if option == options.CLEAR_HASH:
             self.new_game()
         elif option not in options.OPTIONS or option in SEARCHER_OPTIONS:
-            self._outdated = True
+            self._outdated, self._evaluator = True, None
         return warnings
 
     def wait_until_ready(self, seconds: float = math.inf) -> bool:
@@ -95,6 +119,7 @@ class Engine:
         self._update_searchers()
         return True
 
+    @_exclusive
     def new_game(self) -> None:
         """Forget earlier searches. After this, one thread with a depth or node limit repeats exactly."""
         self._require_idle()
@@ -104,9 +129,11 @@ class Engine:
                 searcher.forget()
         self._used = False
 
+    @_exclusive
     def evaluate(self, board: chess.Board) -> Evaluation:
         """The static evaluation, theme by theme."""
-        return Evaluator(self._settings.weights).by_theme(playable(board))
+        self._evaluator = self._evaluator or Evaluator(self._settings.weights)
+        return self._evaluator.by_theme(playable(board))
 
     def play(self, board: chess.Board, limit: Limit, *, root_moves: Iterable[chess.Move] | None = None) -> Result:
         """Choose a move, from the book if one is in use."""
@@ -126,6 +153,7 @@ class Engine:
         """Start analysing, until the limit or `stop`. Iterate over the search for its lines."""
         return self.start(board, limit or Limit(), multipv=multipv, root_moves=root_moves, use_book=False)
 
+    @_exclusive
     def start(
         self,
         board: chess.Board,
@@ -141,7 +169,7 @@ class Engine:
         """What `play`, `analyse` and the UCI loop have in common. Not part of the public API."""
         started, settings = time.monotonic(), self._settings
         self._require_idle()
-        board = playable(board).copy(stack=min(board.halfmove_clock, FIFTY_MOVE_PLIES))
+        board, limit = with_true_history(playable(board)), dataclasses.replace(limit)
         moves = None if root_moves is None else _legal_subset(board, root_moves)
         line_count = settings.number(options.MULTI_PV) if multipv is None else int(options.MULTI_PV.parse(multipv))
         overhead = settings.number(options.MOVE_OVERHEAD) / 1000
@@ -163,23 +191,28 @@ class Engine:
         )
         return self._search
 
+    def _is_searching(self) -> bool:
+        return self._search is not None and not self._search.finished
+
     def _require_idle(self) -> None:
-        if self._search and not self._search.finished:
+        if self._is_searching():
             raise RuntimeError("the engine is searching: stop the search and wait for it first")
 
+    @_exclusive
     def _update_searchers(self) -> None:
-        if not self._outdated:
+        if not self._outdated or self._is_searching():
             return
         settings = self._settings
         self._params = search_parameters(settings.weights)
         if not ENGINE_BUILD.loaded:
             return
-        self._searchers = [Searcher() for _ in range(settings.number(options.THREADS))]
-        weights = pack_weights(settings.weights.values)
+        self._searchers = settings.searchers
+        weights = PackedWeights(settings.weights)
         for searcher in self._searchers:
             searcher.use_table(settings.table)
             searcher.use_weights(weights)
             searcher.use_parameters(self._params)
+            searcher.forget()
             searcher.worker.selective = settings.flag(options.SELECTIVE)
         erase(settings.table)  # Its scores may be outdated, and new memory is slow until first written.
         self._outdated = self._used = False

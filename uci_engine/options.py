@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-from chess_core.errors import InputError, quoted
+from plywood_base.errors import InputError, quoted
 from uci_engine.search.parameters import PARAMETERS
 
 Value = bool | int | str

@@ -1,7 +1,7 @@
 """What the engine reports."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import chess
 from chess.engine import Cp, Mate, PovScore, Wdl
@@ -43,25 +43,6 @@ class Result:
     @property
     def score(self) -> PovScore | None:
         return self.lines[0].score if self.lines else None
-
-
-class Share(NamedTuple):
-    """What each side's features are worth to that side, in centipawns."""
-
-    white: float
-    black: float
-
-    @property
-    def net(self) -> float:
-        return self.white - self.black
-
-
-@dataclass(frozen=True)
-class Evaluation:
-    """The static evaluation from White's side. The themes' nets sum to `total`, up to rounding."""
-
-    total: int
-    themes: dict[str, Share]
 
 
 @dataclass(frozen=True)

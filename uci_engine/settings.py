@@ -1,13 +1,14 @@
 """An engine's options, and the things that they have loaded."""
 
-from chess_core.errors import InputError, quoted
 from eval.weight_file import Weights, load_weights, weight_slots
+from plywood_base.errors import InputError, quoted
 from uci_engine import options
-from uci_engine.book import Book
-from uci_engine.memory import allocate_table
+from uci_engine.knowledge.book import Book
+from uci_engine.knowledge.tablebases import Tablebases
 from uci_engine.options import Option, Value, find_option
 from uci_engine.search.parameters import PARAMETERS
-from uci_engine.tablebases import Tablebases
+from uci_engine.thinking.resources import allocate_table, resize_team
+from uci_engine.thinking.searcher import Searcher
 
 
 def load_checked_weights(source: str) -> Weights:
@@ -40,6 +41,7 @@ class Settings:
         self._values = {option: option.default for option in options.OPTIONS}
         self.weights = load_checked_weights(self.text(options.EVAL_FILE))
         self.table = allocate_table(self.number(options.HASH))
+        self.searchers = [Searcher()]
         self.book: Book | None = None
         self.tablebases: Tablebases | None = None
 
@@ -59,6 +61,8 @@ class Settings:
             return []
         if option == options.HASH and value != self._values[option]:
             self.table = allocate_table(int(value))
+        elif option == options.THREADS:
+            self.searchers = resize_team(self.searchers, int(value))
         elif option == options.EVAL_FILE:
             self.weights = load_checked_weights(str(value or option.default))
         elif option == options.BOOK_FILE:

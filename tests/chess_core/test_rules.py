@@ -14,13 +14,13 @@ from chess_core.bridge import decode_move, encode_move, fill_position, recent_hi
 from chess_core.constants import PIECE_POINTS
 from chess_core.draws import is_draw
 from chess_core.exchange import wins_at_least
-from chess_core.jit import entry
 from chess_core.legality import is_legal
 from chess_core.makemove import complete, make_move
 from chess_core.movegen import NOISY, QUIET, generate
 from chess_core.moves import MOVE_BITS, MoveList
 from chess_core.position import Position, may_give_check
-from chess_core.records import Int16, Record, Table, allocate, signed
+from plywood_base.jit.decorators import entry
+from plywood_base.jit.records import Int16, Record, Table, allocate, signed
 from uci_engine.bench import Perft
 
 from helpers import random_games, scattered_board, shared

@@ -3,10 +3,10 @@ import random
 import chess
 import pytest
 
-from chess_core.errors import InputError
 from eval import terms
+from eval.evaluator import Evaluator
 from eval.weight_file import Weights, format_weights, load_weights, parse_weights, weight_slots
-from uci_engine.evaluator import Evaluator
+from plywood_base.errors import InputError
 
 from helpers import random_games, scattered_board
 

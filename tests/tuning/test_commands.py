@@ -5,11 +5,11 @@ import subprocess
 import chess
 import pytest
 
-from chess_core.reader import read_positions
+from chess_core.notation import read_positions
 from eval.weight_file import load_weights, weight_slots
-from tuning.knobs import Experiment
+from tuning.by_games.knobs import Experiment
+from tuning.by_games.spsa import Spsa
 from tuning.match.engines import Limits
-from tuning.spsa import Spsa
 from uci_engine import Engine
 from uci_engine.search.parameters import PARAMETERS
 

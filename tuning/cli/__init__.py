@@ -4,8 +4,9 @@ from typing import Annotated
 
 import typer
 
-from tuning.cli import playing, tuners
-from uci_engine.terminal import make_app, print_version
+from plywood_base.terminal import make_app, version_flag
+from tuning.cli import by_games, data, fitting, playing
+from uci_engine.version import __version__
 
 app = make_app("Engine matches and tuning for Plywood. A long command resumes when it is run again.")
 
@@ -13,13 +14,16 @@ app = make_app("Engine matches and tuning for Plywood. A long command resumes wh
 @app.callback(invoke_without_command=True)
 def main(
     context: typer.Context,
-    version: Annotated[bool, typer.Option("--version", callback=print_version, help="Print the version.")] = False,
+    version: Annotated[bool, version_flag(__version__)] = False,
 ) -> None:
     if context.invoked_subcommand is None:
         print(context.get_help())
 
 
-for command in (playing.match, playing.suite, playing.openings):
+for command in (
+    *(playing.match, playing.suite),
+    *(data.openings, data.selfplay, data.extract),
+    *(fitting.texel, fitting.improve, fitting.wdl),
+    *(by_games.params, by_games.spsa, by_games.bayes),
+):
     app.command()(command)
-for name in ("selfplay", "extract", "texel", "improve", "params", "spsa", "bayes", "wdl"):
-    app.command()(getattr(tuners, name))

@@ -5,11 +5,11 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from chess_core.errors import InputError, quoted
+from plywood_base.errors import InputError, quoted
 from tuning.cli import shared
 from tuning.match.adjudication import DrawRule, ResignRule
 from tuning.match.engines import PLYWOOD, Limits, parse_engine
-from tuning.workers import Site
+from tuning.runs.workers import Site
 
 DEFAULT_GAMES, SPRT_GAMES = 100, 100_000
 SUITE_LIMITS = Limits(movetime=1)
@@ -94,18 +94,3 @@ def suite(
         attempts.append(attempt)
         print(f"{len(attempts)}/{len(problems)} {attempt}", flush=True)
     print(*summary_lines(attempts), sep="\n")
-
-
-def openings(
-    out: Annotated[Path, Option(metavar="FILE", help="The EPD file to write.")],
-    count: Annotated[int, Option(min=1)] = 2500,
-    weights: shared.Start = "default",
-    seed: shared.Seed = 1,
-    concurrency: shared.Concurrency = None,
-    scheduler: shared.Scheduler = None,
-) -> None:
-    """Generate a book of balanced openings."""
-    from tuning.data.book import run_book
-    from uci_engine.settings import load_checked_weights
-
-    run_book(out, count, load_checked_weights(weights), seed, Site(concurrency, scheduler))

@@ -5,8 +5,8 @@ from typing import Annotated
 
 from typer import Option
 
+from plywood_base.terminal import positive
 from tuning.match.engines import Limits, parse_clock
-from uci_engine.terminal import positive
 
 Out = Annotated[Path, Option(metavar="DIR", help="The folder for the results.")]
 Concurrency = Annotated[int | None, Option(min=1, max=4096, help="Tasks at once. Default: one per core.")]

@@ -4,12 +4,12 @@ import itertools
 import random
 from pathlib import Path
 
-from chess_core.errors import InputError
-from chess_core.files import write_atomically
 from eval.weight_file import Weights
+from plywood_base.errors import InputError
+from plywood_base.files import check_output, write_atomically
+from plywood_base.terminal import ProgressBar
 from tuning.data.player import QuickGame
-from tuning.workers import Site
-from uci_engine.terminal import ProgressBar, check_output
+from tuning.runs.workers import Site
 
 PLIES = 8
 CANDIDATES, CANDIDATE_NODES, LARGEST_CONCESSION = 6, 6000, 45

@@ -10,8 +10,9 @@ import chess
 import chess.pgn
 
 from chess_core.constants import PIECE_POINTS
-from chess_core.errors import InputError
-from chess_core.reader import GameText, split_games
+from chess_core.notation import GameText, split_games
+from plywood_base.errors import InputError
+from plywood_base.terminal import ProgressBar, warn
 from tuning.data.positions import (
     BATCH_PATTERN,
     LARGEST_SCORE,
@@ -21,9 +22,9 @@ from tuning.data.positions import (
     labelled,
     write_batch,
 )
-from tuning.folder import Journal, RunFolder, file_fingerprint
-from tuning.workers import Site
-from uci_engine.terminal import ProgressBar, warn
+from tuning.runs.folder import RunFolder, file_fingerprint
+from tuning.runs.journal import Journal
+from tuning.runs.workers import Site
 
 GAMES_PER_BATCH = 200
 FIRST_PLY = 16

@@ -15,13 +15,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chess_core.constants import MAX_MEN_PER_SIDE, PIECE_POINTS, SQUARES
-from chess_core.errors import InputError, quoted
-from chess_core.reader import is_pgn, numbered_lines
-from chess_core.reader.positions import COMMENT_STARTS
-from chess_core.records import signed
+from chess_core.notation import Source
+from chess_core.notation.positions import COMMENT_STARTS
+from plywood_base.errors import InputError, quoted
+from plywood_base.jit.records import signed
+from plywood_base.terminal import warn
 from tuning.data.positions import BATCH_PATTERN, FORMAT_VERSION, HEADER
 from tuning.data.spellings import FEN, FEN_MARK, Labels, choose_reader, is_header, read_epd
-from uci_engine.terminal import warn
 
 EXPAND = str.maketrans({str(count): "." * count for count in range(1, 9)})
 SNIFFED_LINES = 500
@@ -97,9 +97,10 @@ class _Collector:
         self._skipped = 0
 
     def read(self, path: Path) -> None:
-        if is_pgn(path):
+        source = Source(path)
+        if source.is_pgn:
             raise InputError(f"{path} holds games; make positions from it with `plywood-lab extract`")
-        lines = numbered_lines(path)
+        lines = source.lines
         head = list(islice(lines, SNIFFED_LINES))
         if head and head[0][1].startswith(HEADER) and head[0][1] != f"{HEADER}{FORMAT_VERSION}":
             raise InputError(f"{path}: {quoted(head[0][1])}; this Plywood reads version {FORMAT_VERSION}")

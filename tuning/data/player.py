@@ -4,11 +4,13 @@ import chess
 
 from chess_core.bridge import decode_move
 from chess_core.draws import SHORTEST_CYCLE
-from chess_core.records import CACHE_LINE, allocate_array
+from eval.packing import PackedWeights
 from eval.weight_file import Weights
+from plywood_base.jit.records import CACHE_LINE, allocate_array, erase
 from uci_engine.search.table import Cluster
-from uci_engine.searcher import ENGINE_BUILD, Searcher, Variation, erase, pack_weights
 from uci_engine.settings import search_parameters
+from uci_engine.thinking.build import ENGINE_BUILD
+from uci_engine.thinking.searcher import Searcher, Variation
 
 TABLE_BYTES = 4 << 20
 HARD_NODE_FACTOR = 8
@@ -22,7 +24,7 @@ class QuickGame:
         self._table = allocate_array(Cluster, TABLE_BYTES // CACHE_LINE)
         self._searcher = Searcher()
         self._searcher.use_table(self._table)
-        self._searcher.use_weights(pack_weights(weights.values))
+        self._searcher.use_weights(PackedWeights(weights))
         self._searcher.use_parameters(search_parameters(weights))
         self.restart()
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import chess
 
-from chess_core.files import write_atomically
+from plywood_base.files import write_atomically
 
 FORMAT_VERSION = 1
 HEADER = "# plywood positions version "

@@ -10,6 +10,7 @@ import chess
 
 from chess_core.bridge import decode_move
 from eval.weight_file import Weights
+from plywood_base.terminal import ProgressBar
 from tuning.data.player import QuickGame
 from tuning.data.positions import (
     BATCH_PATTERN,
@@ -20,10 +21,9 @@ from tuning.data.positions import (
     labelled,
     write_batch,
 )
-from tuning.folder import RunFolder, weights_fingerprint
 from tuning.match.adjudication import Adjudicator, DrawRule, ResignRule
-from tuning.workers import Site
-from uci_engine.terminal import ProgressBar
+from tuning.runs.folder import RunFolder, weights_fingerprint
+from tuning.runs.workers import Site
 
 GAMES_PER_BATCH = 20
 RANDOM_PLIES = (8, 9)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from itertools import takewhile
 
-from chess_core.errors import quoted
+from plywood_base.errors import quoted
 
 FEN = re.compile(r"([1-8pnbrqkPNBRQK/]{15,})\s+([wb])\s+([-KQkqA-Ha-h]+)\s+(?:-|[a-h][36])(?:\s+\d+\s+\d+(?![\d./-]))?")
 EPD_RESULT = re.compile(r'\bc[0-9]\s+"?(1-0|0-1|1/2-1/2|1/2|[01]\.[05]0*)"?\s*(?:;|$)')

@@ -14,10 +14,10 @@ from typing import TypeVar
 import chess
 import chess.engine
 
-from chess_core.build import child_environment
-from chess_core.errors import InputError, quoted
+from plywood_base.errors import InputError, quoted
+from plywood_base.jit.build import child_environment
 from tuning.match.engines import PLYWOOD, EngineSpec
-from tuning.workers import kill_family
+from tuning.runs.workers import kill_family
 from uci_engine.options import WAIT_FOR_COMPILE
 
 T = TypeVar("T")

@@ -9,7 +9,7 @@ import sysconfig
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from chess_core.errors import InputError, quoted
+from plywood_base.errors import InputError, quoted
 
 PLYWOOD = "plywood"
 TIME_CONTROL = re.compile(r"(?:(\d+)/)?(?:(\d+):)?(\d*\.?\d+)(?:\+(\d*\.?\d+))?")

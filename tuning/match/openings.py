@@ -7,8 +7,8 @@ from pathlib import Path
 import chess
 import chess.polyglot
 
-from chess_core.errors import InputError
-from chess_core.reader import read_positions
+from chess_core.notation import read_positions
+from plywood_base.errors import InputError
 
 SHIPPED_BOOK = Path(__file__).with_name("book.epd")
 

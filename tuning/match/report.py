@@ -5,10 +5,10 @@ from pathlib import Path
 import numpy as np
 from markupsafe import Markup
 
+from plywood_base.pages import BLUE, GREEN, GREY, RED, inline_svg, new_figure, write_page
 from tuning.match.engines import EngineSpec
 from tuning.match.standings import Standings
 from tuning.match.statistics import estimate
-from uci_engine.pages import BLUE, GREEN, GREY, RED, inline_svg, new_figure, write_page
 
 LARGEST_PLOTTED_ELO = 1000
 
@@ -55,4 +55,4 @@ def progress_plots(standings: Standings) -> Markup:
 
 def write_report(path: Path, standings: Standings, engines: list[EngineSpec], planned: int) -> None:
     plots = progress_plots(standings)
-    write_page(path, "tuning", "match.html", standings=standings, engines=engines, planned=planned, plots=plots)
+    write_page(path, "tuning.match", "match.html", standings=standings, engines=engines, planned=planned, plots=plots)

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Coroutine
 from typing import Any, TypeVar
 
-from chess_core.errors import InputError, quoted
+from plywood_base.errors import InputError, quoted
 from tuning.match.driver import EngineFaultError, Player
 from tuning.match.engines import EngineSpec
 

@@ -11,7 +11,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from chess_core.errors import InputError, quoted
+from plywood_base.errors import InputError, quoted
 
 PAIR_SCORES = (0, 0.25, 0.5, 0.75, 1)
 # Added to the counts for the variance, so that a run of equal results does not look certain.

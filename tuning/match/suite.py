@@ -8,13 +8,13 @@ from pathlib import Path
 import chess
 import chess.engine
 
-from chess_core.errors import InputError, quoted
-from chess_core.reader import Entry, read_positions
+from chess_core.notation import Entry, read_positions
+from plywood_base.errors import InputError, quoted
 from tuning.match.driver import EngineFaultError, Reply
 from tuning.match.engines import EngineSpec
 from tuning.match.referee import LATE_SECONDS, MOVETIME_MARGIN
 from tuning.match.stable import Stable, check_engine, with_stable
-from tuning.workers import Site
+from tuning.runs.workers import Site
 
 MOVE_POINTS = re.compile(r"([^\s,]+)=(\d+)(?=\s*(?:,|$))")
 

@@ -7,8 +7,8 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-from chess_core.errors import InputError, quoted
-from tuning.folder import Journal, RunFolder, append_durably, fingerprint, write_json
+from plywood_base.errors import InputError, quoted
+from plywood_base.terminal import ProgressBar, warn
 from tuning.match.engines import EngineSpec, Limits
 from tuning.match.openings import Opening
 from tuning.match.referee import FORFEITS, GameRecord, Pairing, Rules, play_game
@@ -16,8 +16,9 @@ from tuning.match.report import write_report
 from tuning.match.stable import check_engine
 from tuning.match.standings import Standings
 from tuning.match.statistics import Sprt
-from tuning.workers import Site, Workers
-from uci_engine.terminal import ProgressBar, warn
+from tuning.runs.folder import RunFolder, fingerprint, write_json
+from tuning.runs.journal import Journal, append_durably
+from tuning.runs.workers import Site, Workers
 
 JOURNAL_FILE, PGN_FILE, RESULTS_FILE, REPORT_FILE = "games.jsonl", "games.pgn", "results.json", "report.html"
 RESULTS_SECONDS = 5.0

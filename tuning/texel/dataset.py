@@ -8,16 +8,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from chess_core.build import Build
-from chess_core.errors import InputError
-from chess_core.records import allocate, allocate_array
-from eval import EVALUATION_SOURCES
+from eval.build import EVALUATION_SOURCES
 from eval.sinks import MAX_TRACE_LENGTH
 from eval.terms import WEIGHT_COUNT
+from plywood_base.errors import InputError
+from plywood_base.jit.build import Build
+from plywood_base.jit.records import allocate, allocate_array
 from tuning.data.labels import Positions
 from tuning.texel import entries
 
-TUNER_BUILD = Build("tuning.texel.entries", *EVALUATION_SOURCES, "tuning/texel/entries.py")
+TUNER_BUILD = Build("tuner", "tuning.texel.entries", [*EVALUATION_SOURCES, "tuning/texel/entries.py"])
 
 SHARD_SIZE = 4096
 USUAL_FEATURES = 256

@@ -4,14 +4,14 @@ import math
 
 from chess_core.bitboards import FLIP_RANK, bit
 from chess_core.constants import KINDS, NO_SQUARE, SIDES, SQUARES
-from chess_core.jit import entry, inline, kernel
 from chess_core.makemove import complete
 from chess_core.position import Position
-from chess_core.records import Float32, Int8, Int16, Int32, Record, Table, constant
 from eval.attack_maps import AttackMaps
 from eval.endings import TAPER, taper
 from eval.evaluate import collect_features
 from eval.sinks import MAX_TRACE_LENGTH, Trace
+from plywood_base.jit.decorators import entry, inline, kernel
+from plywood_base.jit.records import Float32, Int8, Int16, Int32, Record, Table, constant
 
 # For each character: side * KINDS + kind, or -1.
 MEN_BY_LETTER = constant(["PNBRQKpnbrqk".find(chr(code)) for code in range(128)])

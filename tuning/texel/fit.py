@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chess_core.constants import PIECE_NAMES
-from chess_core.errors import InputError, quoted
-from chess_core.files import write_atomically
 from eval.terms import EACH_ROW, MATERIAL, TERMS
-from tuning.folder import FORMAT_VERSION
+from plywood_base.errors import InputError, quoted
+from plywood_base.files import write_atomically
+from tuning.runs.folder import FORMAT_VERSION
+from tuning.runs.workers import default_concurrency
 from tuning.texel.dataset import Dataset, Floats, Shard, count_samples
-from tuning.workers import default_concurrency
 
 SHARDS_PER_STEP = 4
 FIRST_RATE, LAST_RATE, RATE_DECAY = 1.0, 0.02, 0.5  # Centipawns per step.

@@ -10,9 +10,9 @@ from markupsafe import Markup
 from eval import terms
 from eval.terms import Term
 from eval.weight_file import Weights
+from plywood_base.pages import BLUE, GREY, ORANGE, inline_svg, new_figure, write_page
 from tuning.texel.dataset import Dataset, Floats, sigmoid
 from tuning.texel.fit import Progress
-from uci_engine.pages import BLUE, GREY, ORANGE, inline_svg, new_figure, write_page
 
 PHASE_NAMES = ("middlegame", "endgame")
 CALIBRATION_BINS = 20
@@ -113,4 +113,4 @@ def write_report(path: Path, summary: Summary, data: Dataset) -> None:
     for weights in (summary.before, summary.after):
         tables.append([round(data.piece_worth(np.array(weights.values, np.float64), letter)) for letter in "PNBRQ"])
     piece_values = list(zip(terms.NON_KING.labels, *tables, strict=True))
-    write_page(path, "tuning", "texel.html", summary=summary, piece_values=piece_values, plots=plots)
+    write_page(path, "tuning.texel", "texel.html", summary=summary, piece_values=piece_values, plots=plots)

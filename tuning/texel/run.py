@@ -6,15 +6,15 @@ from pathlib import Path
 
 import numpy as np
 
-from chess_core.files import write_atomically
 from eval.weight_file import MAX_WEIGHT, Weights, format_weights
+from plywood_base.files import write_atomically
+from plywood_base.terminal import ProgressBar
 from tuning.data.labels import Positions, read_labelled, source_files
-from tuning.folder import RunFolder, file_fingerprint, fingerprint, weights_fingerprint
+from tuning.runs.folder import RunFolder, file_fingerprint, fingerprint, weights_fingerprint
 from tuning.texel.dataset import Dataset
 from tuning.texel.fit import Fit, Progress, frozen_mask, with_presets
 from tuning.texel.recipe import Recipe
 from tuning.texel.report import Summary, write_report
-from uci_engine.terminal import ProgressBar
 
 WEIGHTS_FILE, REPORT_FILE, CHECKPOINT_FILE = "weights.toml", "report.html", "checkpoint.npz"
 CHECKPOINT_SECONDS = 1.0

@@ -11,14 +11,15 @@ from rich.live import Live
 from rich.text import Text
 
 from chess_core.boards import parse_fen
-from chess_core.errors import InputError, quoted
-from chess_core.files import write_atomically
-from chess_core.reader import is_pgn, read_games, read_positions
+from chess_core.notation import Source
+from plywood_base.errors import InputError, quoted
+from plywood_base.files import check_output, write_atomically
+from plywood_base.terminal import ProgressBar, compile_with_progress
 from uci_engine.analysis.annotate import annotate, describe
 from uci_engine.analysis.review import format_score, review
 from uci_engine.engine import Engine, Limit
 from uci_engine.results import Line
-from uci_engine.terminal import ProgressBar, check_output, compile_with_progress
+from uci_engine.thinking.build import ENGINE_BUILD
 
 POSITION_LIMIT, GAME_LIMIT = Limit(time=5), Limit(time=0.2)
 SHOWN_PLIES = 12
@@ -55,15 +56,16 @@ def analyse_position(engine: Engine, board: chess.Board, limit: Limit, line_coun
     print(f"Best move: {board.san(lines[0].pv[0])} ({format_score(lines[0].score)})")
 
 
-def analyse_games(engine: Engine, source: Path, limit: Limit, out: Path | None, html: Path | None) -> None:
+def analyse_games(engine: Engine, source: Source, limit: Limit, out: Path | None, html: Path | None) -> None:
     from uci_engine.analysis.page import game_section, write_games
 
     # A first pass finds a bad game now, rather than after an hour's work.
-    total = sum(len(list(game.mainline_moves())) for game in read_games(source))
+    games = list(source.games())
+    total = sum(len(list(text.parse().mainline_moves())) for text in games)
     texts, sections, done = [], [], itertools.count(1)
     try:
         with ProgressBar("Moves", total) as bar:
-            for game in read_games(source):
+            for game in (text.parse() for text in games):
                 print(f"{game.headers['White']} - {game.headers['Black']}, {game.headers['Result']}")
                 plies = []
                 for ply in review(engine, game, limit):
@@ -78,7 +80,7 @@ def analyse_games(engine: Engine, source: Path, limit: Limit, out: Path | None, 
         if out and texts:
             write_atomically(out, "\n\n".join(texts) + "\n")
         if html and sections:
-            write_games(html, source, sections)
+            write_games(html, source.path, sections)
 
 
 def analyse(
@@ -87,16 +89,17 @@ def analyse(
     path, is_file = Path(subject), False
     with suppress(OSError, ValueError):
         is_file = path.exists()
-    if is_file and is_pgn(path):
+    source = Source(path) if is_file else None
+    if source and source.is_pgn:
         for target in filter(None, (out, html)):
             check_output(target, path)
         if out and html and out.resolve() == html.resolve():
             raise InputError("--out and --html name the same file")
         with _engine(options) as engine:
-            analyse_games(engine, path, GAME_LIMIT if limit == Limit() else limit, out, html)
+            analyse_games(engine, source, GAME_LIMIT if limit == Limit() else limit, out, html)
         return
-    if is_file:
-        boards = [entry.board for entry in read_positions(path)]
+    if source:
+        boards = [entry.board for entry in source.positions()]
     elif subject == "startpos" or (subject.count("/") >= FEN_SLASHES and not path.suffix):
         boards = [chess.Board() if subject == "startpos" else parse_fen(subject)]
     else:
@@ -116,6 +119,6 @@ def _engine(options: dict[str, object]) -> Engine:
     for name, value in options.items():
         for warning in engine.set_option(name, value):
             raise InputError(warning)
-    compile_with_progress()
+    compile_with_progress(ENGINE_BUILD)
     engine.wait_until_ready()
     return engine

@@ -8,9 +8,9 @@ import chess.pgn
 import chess.svg
 from markupsafe import Markup
 
+from plywood_base.pages import BLUE, GREY, ORANGE, RED, inline_svg, new_figure, write_page
 from uci_engine.analysis.annotate import BETTER_LINE_PLIES
 from uci_engine.analysis.review import MATE_SCORE, SMALLEST_REASON, VERDICTS, Fault, Ply, format_score
-from uci_engine.pages import BLUE, GREY, ORANGE, RED, inline_svg, new_figure, write_page
 
 GRAPH_LIMIT = 6  # Pawns.
 MARKS = {"Blunder": RED, "Mistake": ORANGE, "Inaccuracy": "#c9a800"}
@@ -60,4 +60,4 @@ def game_section(game: chess.pgn.Game, plies: list[Ply]) -> dict[str, object]:
 
 
 def write_games(path: Path, source: Path, sections: list[dict[str, object]]) -> None:
-    write_page(path, "uci_engine", "games.html", source=source.name, games=sections)
+    write_page(path, "uci_engine.analysis", "games.html", source=source.name, games=sections)

@@ -5,9 +5,9 @@ kernel of its own in the modules beside this one.
 """
 
 from chess_core.exchange import wins_at_least
-from chess_core.jit import kernel
 from chess_core.moves import NO_MOVE
 from chess_core.position import is_noisy
+from plywood_base.jit.decorators import kernel
 from uci_engine.search import depth as depths
 from uci_engine.search import history as histories
 from uci_engine.search import pruning

@@ -2,10 +2,11 @@
 
 from chess_core.bitboards import several
 from chess_core.constants import BLACK, WHITE
-from chess_core.jit import address_of, inline, kernel, multiply_high, prefetch
 from chess_core.moves import NO_MOVE
 from chess_core.position import is_noisy
 from eval.evaluate import MAX_EVALUATION, evaluate
+from plywood_base.jit.decorators import inline, kernel
+from plywood_base.jit.intrinsics import address_of, multiply_high, prefetch
 from uci_engine.search.history import HISTORY_BITS, HISTORY_LIMIT, nudged
 from uci_engine.search.scores import NO_SCORE, clamp, is_mate
 from uci_engine.search.siege import besieged_sides

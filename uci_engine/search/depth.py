@@ -2,9 +2,9 @@
 
 import math
 
-from chess_core.jit import inline, kernel
 from chess_core.moves import NO_MOVE
 from chess_core.position import is_noisy
+from plywood_base.jit.decorators import inline, kernel
 from uci_engine.search.scores import NO_SCORE, is_mate
 from uci_engine.search.siege import is_besieging
 from uci_engine.search.state import REDUCTION_AXIS, Node, Worker, ancestor, child_of

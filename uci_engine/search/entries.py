@@ -1,13 +1,11 @@
 """Every way from Python into the engine's compiled code."""
 
-from chess_core.jit import entry
 from chess_core.makemove import complete, make_move
 from chess_core.movegen import legal_moves
 from chess_core.moves import NO_MOVE
 from chess_core.perft import PerftStack, perft
-from chess_core.records import Int16, Table
-from eval.endings import TAPER
-from eval.evaluate import blend, evaluate
+from plywood_base.jit.decorators import entry
+from plywood_base.jit.records import Int16, Table
 from uci_engine.search.alphabeta import search
 from uci_engine.search.depth import fill_reductions
 from uci_engine.search.scores import MAX_PLY, NO_SCORE
@@ -35,17 +33,6 @@ def set_root(worker: Worker, moves: Table[Int16]) -> None:
         make_move(pos, moves[index])
     worker.root_index = len(moves)
     legal_moves(pos, worker.root_moves)
-
-
-@entry
-def static_score(worker: Worker) -> int:
-    return evaluate(worker.tally, node_at(worker, 0).pos, worker.maps)
-
-
-@entry
-def side_share(worker: Worker, side: int) -> float:
-    """What one side's own features added to the last `static_score`."""
-    return blend(node_at(worker, 0).pos, worker.tally.total[side]) / TAPER
 
 
 @entry

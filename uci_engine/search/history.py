@@ -2,9 +2,9 @@
 
 from chess_core.bitboards import contains
 from chess_core.constants import KINDS, SQUARES
-from chess_core.jit import inline, kernel
 from chess_core.moves import origin_of, route_of, target_of
 from chess_core.position import Position, captured_kind, is_noisy
+from plywood_base.jit.decorators import inline, kernel
 from uci_engine.search.scores import NO_SCORE, clamp
 from uci_engine.search.state import MOVES_REMEMBERED, NO_STEP, Node, Worker, ancestor
 

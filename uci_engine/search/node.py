@@ -1,11 +1,11 @@
 """Book-keeping at a node: arriving, playing a move, and passing the best line up."""
 
 from chess_core.draws import is_draw
-from chess_core.jit import inline, kernel
 from chess_core.makemove import likely_key_after, make_move, make_null_move
 from chess_core.moves import NO_MOVE, route_of
 from chess_core.position import is_noisy
 from eval.evaluate import prefetch_pawns
+from plywood_base.jit.decorators import inline, kernel
 from uci_engine.search.correction import prefetch_corrections
 from uci_engine.search.history import step_of
 from uci_engine.search.scores import MAX_PLY, NO_SCORE

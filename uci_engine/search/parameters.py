@@ -6,7 +6,7 @@ Margins are in centipawns. Reductions are in 1024ths of a ply.
 
 from typing import Any, NamedTuple
 
-from chess_core.records import Record
+from plywood_base.jit.records import Record
 
 
 class Tunable(NamedTuple):

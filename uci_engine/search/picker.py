@@ -4,11 +4,11 @@ from chess_core.attacks import bishop_attacks, king_attacks, knight_attacks, paw
 from chess_core.bitboards import contains
 from chess_core.constants import BISHOP, KINDS, KNIGHT, MAX_MOVES, PAWN, QUEEN, ROOK
 from chess_core.exchange import immediate_gain, piece_value, wins_at_least
-from chess_core.jit import inline, kernel
 from chess_core.legality import is_legal
 from chess_core.movegen import NOISY, QUIET, generate
 from chess_core.moves import NO_MOVE, origin_of, target_of
 from chess_core.position import attacks_by, is_noisy, king_square, may_give_check, occupied, pieces
+from plywood_base.jit.decorators import inline, kernel
 from uci_engine.search.history import capture_history, quiet_history
 from uci_engine.search.siege import is_besieging
 from uci_engine.search.state import Node, Picker, Worker

@@ -2,9 +2,9 @@
 
 from chess_core.constants import FIFTY_MOVE_PLIES
 from chess_core.exchange import immediate_gain, wins_at_least
-from chess_core.jit import inline, kernel
 from chess_core.moves import NO_MOVE, is_promotion, target_of
 from chess_core.position import gives_direct_check, is_noisy, may_give_check, officers
+from plywood_base.jit.decorators import inline, kernel
 from uci_engine.search.depth import PLY, base_reduction
 from uci_engine.search.history import PER_CENT
 from uci_engine.search.picker import GOOD_NOISY, give_up_on_quiets

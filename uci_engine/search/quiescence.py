@@ -1,8 +1,8 @@
 """Quiescence search: play out the captures, so that no position is judged in mid-exchange."""
 
-from chess_core.jit import inline, kernel
 from chess_core.movegen import legal_moves
 from chess_core.moves import NO_MOVE
+from plywood_base.jit.decorators import inline, kernel
 from uci_engine.search.correction import assess
 from uci_engine.search.node import anticipate, arrive, ends_here, extend_pv, play
 from uci_engine.search.picker import NO_QUIETS, map_threats, next_move, start_picking

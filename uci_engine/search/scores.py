@@ -1,6 +1,6 @@
 """The scale of search scores: centipawns, with mates at both ends."""
 
-from chess_core.jit import inline
+from plywood_base.jit.decorators import inline
 
 MAX_PLY = 128
 DRAW = 0

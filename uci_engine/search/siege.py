@@ -5,7 +5,7 @@ no reverse futility and a deeper null move, and the attacker's checks are all se
 """
 
 from chess_core.constants import BLACK, WHITE
-from chess_core.jit import inline
+from plywood_base.jit.decorators import inline
 from uci_engine.search.state import Node, Worker
 
 

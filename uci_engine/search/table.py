@@ -6,9 +6,10 @@ move is checked for legality before it is played.
 
 from typing import Annotated
 
-from chess_core.jit import inline, kernel, multiply_high, prefetch, record_at
 from chess_core.moves import NO_MOVE
-from chess_core.records import CACHE_LINE, Int8, Int16, Int32, Record, Table
+from plywood_base.jit.decorators import inline, kernel
+from plywood_base.jit.intrinsics import multiply_high, prefetch, record_at
+from plywood_base.jit.records import CACHE_LINE, Int8, Int16, Int32, Record, Table
 from uci_engine.search.scores import MAX_PLY, NO_SCORE, is_loss, is_win
 from uci_engine.search.state import Node, Worker
 

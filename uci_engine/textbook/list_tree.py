@@ -9,7 +9,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from chess_core.errors import InputError, quoted
+from plywood_base.errors import InputError, quoted
 from uci_engine.textbook.game import CHANCE, MAX, Game
 
 MAX_TEXT_LENGTH = 100_000

@@ -8,18 +8,18 @@ from typing import cast
 
 import chess
 
+from uci_engine.knowledge.wdl import predict_wdl
 from uci_engine.results import Line, Result, to_pov_score
-from uci_engine.running import Control
 from uci_engine.search.scores import MATE, SLOWEST_MATE
-from uci_engine.searcher import MAX_DEPTH
-from uci_engine.team import Job
 from uci_engine.textbook.alphabeta import AlphaBeta
 from uci_engine.textbook.expectimax import expectimax
 from uci_engine.textbook.games import CENTIPAWNS_PER_LOGIT, Chess
 from uci_engine.textbook.mcts import MonteCarlo
 from uci_engine.textbook.minimax import minimax
 from uci_engine.textbook.node import Node, OutOfBudgetError, Tree
-from uci_engine.wdl import predict_wdl
+from uci_engine.thinking.job import Job
+from uci_engine.thinking.running import Control
+from uci_engine.thinking.searcher import MAX_DEPTH
 
 ChessTree = Tree[chess.Board, chess.Move]
 ChessNode = Node[chess.Board, chess.Move]

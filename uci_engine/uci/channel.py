@@ -7,10 +7,15 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
-from chess_core.errors import InputError, quoted
-from chess_core.files import LATIN1_FALLBACK
+from plywood_base.encoding import BYTE_ORDER_MARK, decode
+from plywood_base.errors import InputError, quoted
 
 MAX_LINE_BYTES = 1 << 20
+
+
+def _as_text(raw: bytes) -> str:
+    # Nearly every command is ASCII, and is read while the engine's clock runs.
+    return (raw.decode() if raw.isascii() else decode(raw)).replace(BYTE_ORDER_MARK, "").replace("\0", "").strip()
 
 
 class Channel:
@@ -20,14 +25,20 @@ class Channel:
         self._log: TextIO | None = None
 
     def lines(self) -> Iterator[str | None]:
-        """Each line of input, or None for one that is too long."""
+        """Each line of input, or None for one that cannot be read."""
         while raw := self._source.readline(MAX_LINE_BYTES + 1):
             if len(raw) > MAX_LINE_BYTES:
                 while raw and not raw.endswith(b"\n"):
                     raw = self._source.readline(MAX_LINE_BYTES)
+                self.tell(f"ignored a line of over {MAX_LINE_BYTES} bytes")
                 yield None
                 continue
-            line = raw.decode("utf-8", LATIN1_FALLBACK).replace("\ufeff", "").replace("\0", "").strip()
+            try:
+                line = _as_text(raw)
+            except UnicodeError as error:
+                self.tell(f"ignored a line: {error}")
+                yield None
+                continue
             with self._lock:
                 self._record(">>", line)
             yield line

@@ -7,7 +7,7 @@ import time
 from typing import TYPE_CHECKING, NoReturn
 
 from uci_engine.options import EMPTY, OPTIONS, Option, tuning_options
-from uci_engine.uci.channel import MAX_LINE_BYTES, Channel
+from uci_engine.uci.channel import Channel
 from uci_engine.version import __version__
 
 if TYPE_CHECKING:
@@ -76,7 +76,6 @@ def run(tuning: bool) -> NoReturn:
     try:
         for line in channel.lines():
             if line is None:
-                channel.tell(f"ignored a line of over {MAX_LINE_BYTES} bytes")
                 if session:
                     session.handle("lost", "")
                 continue

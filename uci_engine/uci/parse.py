@@ -8,8 +8,8 @@ import chess
 from chess.engine import Limit
 
 from chess_core.boards import parse_fen
-from chess_core.errors import InputError, quoted
-from uci_engine.clock import is_unlimited
+from plywood_base.errors import InputError, quoted
+from uci_engine.thinking.clock import is_unlimited
 
 MAX_GAME_PLIES = 20_000  # The longest legal game has 17,697.
 LARGEST_NUMBER = 1 << 60

@@ -3,7 +3,8 @@
 import chess
 import chess.polyglot
 
-from uci_engine.results import CurrentMove, Evaluation, Line, Result, Share
+from eval.evaluator import Evaluation, Share
+from uci_engine.results import CurrentMove, Line, Result
 
 SHORTEST_TIME = 1e-3
 

@@ -11,13 +11,14 @@ from collections.abc import Callable
 
 import chess
 
-from chess_core.errors import InputError
+from plywood_base.errors import InputError
 from uci_engine import options
-from uci_engine.bench import Perft, run_bench
-from uci_engine.clock import Budget
+from uci_engine.bench import run_bench
 from uci_engine.engine import COMPILING, Engine
 from uci_engine.results import CurrentMove, Event, Line, Notice, Result
-from uci_engine.running import Control, Search
+from uci_engine.thinking.clock import Budget
+from uci_engine.thinking.perft import Perft
+from uci_engine.thinking.running import Control, Search
 from uci_engine.uci import replies
 from uci_engine.uci.channel import Channel
 from uci_engine.uci.parse import Go, PositionReader, parse_go, parse_move, parse_setoption
@@ -51,7 +52,7 @@ class Session:
             "d": lambda _: channel.send(*replies.board_lines(self._current_board())),
             "eval": self._eval,
             "bench": self._bench,
-            "lost": self._lose_position,  # A line too long to read may have been a position.
+            "lost": self._lose_position,  # A line that could not be read may have been a position.
         }
 
     def handle(self, name: str, arguments: str) -> None:

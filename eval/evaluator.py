@@ -1,0 +1,58 @@
+"""Scoring a `chess.Board`, whole and by theme."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import chess
+
+from chess_core.bridge import fill_position
+from eval import entries
+from eval.build import EVALUATION_BUILD
+from eval.packing import PackedWeights
+from eval.terms import Theme
+from eval.weight_file import Weights
+from plywood_base.jit.records import allocate, view
+
+
+class Share(NamedTuple):
+    """What each side's features are worth to that side, in centipawns."""
+
+    white: float
+    black: float
+
+    @property
+    def net(self) -> float:
+        return self.white - self.black
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """The static evaluation from White's side. The themes' nets sum to `total`, up to rounding."""
+
+    total: int
+    themes: dict[str, Share]
+
+
+class Evaluator:
+    """For one thread at a time. The board must be playable."""
+
+    def __init__(self, weights: Weights) -> None:
+        EVALUATION_BUILD.load()
+        self._weights, self._packed = weights, PackedWeights(weights)
+        self._scales = allocate(entries.Scales)
+        self._packed.install(self._scales.tally)
+
+    def __call__(self, board: chess.Board) -> int:
+        """Centipawns for the side to move."""
+        fill_position(self._scales.pos, board)
+        return entries.static_score(self._scales)
+
+    def by_theme(self, board: chess.Board) -> Evaluation:
+        """As the evaluation is linear, a theme's share is the score with all other weights at zero."""
+        themes = {}
+        for theme in Theme:
+            PackedWeights(self._weights.of_theme(theme)).install(self._scales.tally)
+            self(board)
+            themes[theme.value] = Share(*view(self._scales.shares).tolist())
+        self._packed.install(self._scales.tally)
+        return Evaluation(self(board) if board.turn == chess.WHITE else -self(board), themes)

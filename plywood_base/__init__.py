@@ -1,0 +1,1 @@
+"""What knows no chess: errors, files, text, the terminal, pages, and the compiler."""

@@ -1,0 +1,37 @@
+"""Writing files so that a crash leaves the old one whole, and no input is lost."""
+
+import os
+from pathlib import Path
+
+from plywood_base.errors import InputError, quoted
+
+
+def write_atomically(path: Path, content: str | bytes) -> None:
+    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        with draft.open("wb") as file:
+            file.write(content.encode() if isinstance(content, str) else content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def check_output(path: Path, *inputs: Path) -> None:
+    """Find out before the work whether its result can be written."""
+    if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
+        raise InputError(f"{path} is an input file, and will not be overwritten")
+    if path.is_dir():
+        raise InputError(f"{path} is a folder")
+    if not path.absolute().parent.is_dir() or not os.access(path.absolute().parent, os.W_OK):
+        raise InputError(f"cannot write {path}: its folder is missing or read-only")
+
+
+def check_picture(path: Path | None, *suffixes: str) -> None:
+    if path:
+        if path.suffix.lower() not in suffixes:
+            raise InputError(f"--out must end in {' or '.join(suffixes)}, not {quoted(path.name)}")
+        check_output(path)

@@ -1,0 +1,1 @@
+"""From Python to machine code: all of Numba's tricks, records, and the build cache."""

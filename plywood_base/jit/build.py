@@ -1,0 +1,179 @@
+"""The build cache: compile a module's entry points once, and load them in later processes.
+
+A build is one checksummed file in the user's cache folder. Its name hashes everything that the
+machine code depends on, and not the install path, so copies of the same source share it.
+"""
+
+import hashlib
+import importlib
+import os
+import pickle
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+from filelock import FileLock
+
+from plywood_base.files import write_atomically
+
+SOURCE_ROOT = Path(__file__).resolve().parents[2]
+BUILDS_KEPT = 12
+CHECKSUM_SIZE = hashlib.sha256().digest_size
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("PLYWOOD_CACHE") or platformdirs.user_cache_dir("plywood", appauthor=False))
+
+
+def child_environment() -> dict[str, str]:
+    """The environment in which a child Python imports this same copy of Plywood."""
+    paths = [str(SOURCE_ROOT), *filter(None, [os.environ.get("PYTHONPATH")])]
+    return {**os.environ, "PYTHONPATH": os.pathsep.join(paths), "PYTHONSAFEPATH": "1"}
+
+
+def _folders() -> Iterator[Path]:
+    """The cache folder, then a private temporary one for when that is read-only."""
+    yield cache_folder()
+    user = os.getuid() if hasattr(os, "getuid") else None
+    with suppress(OSError):
+        spare = Path(tempfile.gettempdir(), f"plywood-cache-{user}")
+        # Builds are code: never take one from a folder that another user made.
+        if user is None or not spare.exists() or spare.lstat().st_uid == user:
+            yield spare
+
+
+def _writable_folder() -> Path | None:
+    for folder in _folders():
+        with suppress(OSError):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=folder).close()
+            return folder
+    return None
+
+
+def _prune(folder: Path) -> None:
+    with suppress(OSError):
+        builds = sorted(folder.glob("*.build"), key=lambda path: path.stat().st_mtime, reverse=True)
+        for path in builds[BUILDS_KEPT:]:
+            path.unlink()
+            path.with_suffix(".lock").unlink(missing_ok=True)
+
+
+class Build:
+    """The entry points of `module`, which are compiled from the files matching `sources`.
+
+    A `base` is a build whose kernels this one uses too. Compiling both in one process does that work once.
+    """
+
+    def __init__(self, name: str, module: str, sources: Sequence[str], base: "Build | None" = None) -> None:
+        self.name, self.module, self._base = name, module, base
+        self.sources: tuple[str, ...] = (*sources, *(base.sources if base else ()))
+        self.loaded = False
+        self._compiler: subprocess.Popen[bytes] | None = None
+        self._thread: threading.Thread | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Build, (self.name, self.module, self.sources, self._base)
+
+    @cached_property
+    def file_name(self) -> str:
+        import numba
+        from llvmlite import binding
+        from numba.core.codegen import get_host_cpu_features
+
+        config = numba.config
+        cpu = (config.CPU_NAME or binding.get_host_cpu_name(), config.CPU_FEATURES or get_host_cpu_features())
+        settings = (sys.version, sys.platform, numba.__version__, cpu, config.BOUNDSCHECK, int(config.OPT))
+        digest = hashlib.sha256(repr(settings).encode())
+        for path in sorted({path for pattern in self.sources for path in SOURCE_ROOT.glob(pattern)}):
+            digest.update(path.read_bytes())
+        return f"{self.name}-{digest.hexdigest()[:20]}.build"
+
+    def _entries(self) -> list[Any]:
+        from plywood_base.jit.decorators import Entry
+
+        return [item for item in vars(importlib.import_module(self.module)).values() if isinstance(item, Entry)]
+
+    def _read(self) -> dict[str, bytes] | None:
+        for folder in _folders():
+            with suppress(OSError):
+                path = folder / self.file_name
+                content = path.read_bytes()
+                checksum, body = content[:CHECKSUM_SIZE], content[CHECKSUM_SIZE:]
+                if checksum == hashlib.sha256(body).digest():
+                    with suppress(OSError):
+                        path.touch()  # Builds in use outlive pruning.
+                    return dict(pickle.loads(body))
+        return None
+
+    def try_load(self) -> bool:
+        """Load the build if the cache holds it. Never compiles."""
+        if not self.loaded and (code := self._read()):
+            for entry in self._entries():
+                entry.install(code[entry.name])
+            self.loaded = True
+        return self.loaded
+
+    def load(self, on_step: Callable[[str, int, int], None] = lambda name, done, total: None) -> None:
+        """Load the build, first compiling it, or waiting for the process that does, if need be."""
+        if self.try_load():
+            return
+        folder = _writable_folder()
+        if folder is None:
+            self._compile(on_step)
+            return
+        with _lock(folder / self.file_name):
+            if not self.try_load():
+                body = self._compile(on_step)
+                with suppress(OSError):  # With a full disk, this process still has the code.
+                    write_atomically(folder / self.file_name, hashlib.sha256(body).digest() + body)
+                _prune(folder)
+
+    def _compile(self, on_step: Callable[[str, int, int], None]) -> bytes:
+        if self._base:
+            self._base.load(on_step)
+        entries = self._entries()
+        code = {}
+        for done, entry in enumerate(entries):
+            on_step(entry.name, done, len(entries))
+            code[entry.name] = entry.export()
+        self.loaded = True
+        return pickle.dumps(code)
+
+    def compile_in_background(self) -> bool:
+        """Have a detached process fill the cache. False once that has ended or cannot be done."""
+        if self._compiler is None and (folder := _writable_folder()):
+            with suppress(OSError):
+                self._compiler = subprocess.Popen(
+                    [sys.executable, "-m", __name__, str(folder / self.file_name), pickle.dumps(self).hex()],
+                    stdin=subprocess.DEVNULL,
+                    stdout=subprocess.DEVNULL,
+                    stderr=subprocess.DEVNULL,
+                    env=child_environment(),
+                    start_new_session=True,
+                    creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+                )
+        return self._compiler is not None and self._compiler.poll() is None
+
+    def compile_in_thread(self) -> None:
+        """The last resort, when no cache can be written: compile for this process alone."""
+        if self._thread is None:
+            self._thread = threading.Thread(target=self.load, daemon=True)
+            self._thread.start()
+
+
+def _lock(build_file: Path) -> FileLock:
+    return FileLock(build_file.with_suffix(".lock"), is_singleton=True)
+
+
+if __name__ == "__main__":
+    # Queue up before importing Numba, so that the processes that only wait cost nothing.
+    with _lock(Path(sys.argv[1])):
+        pickle.loads(bytes.fromhex(sys.argv[2])).load()

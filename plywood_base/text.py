@@ -1,0 +1,49 @@
+"""The lines of a text file or a pipe, however it was compressed and encoded."""
+
+import io
+from collections.abc import Generator
+from pathlib import Path
+from typing import Any
+
+from xopen import xopen
+
+from plywood_base.encoding import BYTE_ORDER_MARK, encoding_of
+from plywood_base.errors import InputError
+
+MAX_LINE_LENGTH = 1 << 22
+HEAD_BYTES = 8 << 20  # What the encoding is told from. A stray byte after that is replaced.
+DOS_END_OF_FILE = "\x1a"
+
+
+def _whole_characters(head: bytes) -> bytes:
+    """A head that was cut from a longer file must not end inside a character."""
+    if len(head) < HEAD_BYTES:
+        return head
+    return head[: next((end for end in range(len(head), 0, -4) if head[end - 1 : end].isascii()), len(head))]
+
+
+def _raw_lines(path: Path) -> Generator[str, None, None]:
+    # Opened again by number, so that xopen goes by the content: a file's name can mislead.
+    with path.open("rb") as named, open(named.fileno(), "rb", closefd=False) as file:
+        unpacked: Any = xopen(file, "rb", threads=0)
+        stream = io.BufferedReader(unpacked, HEAD_BYTES)
+        with io.TextIOWrapper(stream, encoding_of(_whole_characters(stream.peek())), "replace") as text:
+            yield from iter(lambda: text.readline(MAX_LINE_LENGTH + 1), "")
+
+
+def numbered_lines(path: Path) -> Generator[tuple[int, str], None, None]:
+    """Each line that is not blank, stripped, with its number from 1."""
+    number = 0
+    try:
+        for number, line in enumerate(_raw_lines(path), 1):
+            if len(line) > MAX_LINE_LENGTH:
+                raise InputError(f"{path}:{number}: the line is over {MAX_LINE_LENGTH} characters long")
+            if not line.isascii():  # Files that were joined, or pasted from a web page.
+                line = line.replace(BYTE_ORDER_MARK, "").replace("\xa0", " ")
+            if line := line.strip().strip(DOS_END_OF_FILE):
+                yield number, line
+    except InputError:
+        raise
+    except Exception as error:  # Each decompressor has errors of its own.
+        where = f"{path}:{number + 1}" if number else path
+        raise InputError(f"{where}: cannot read: {getattr(error, 'strerror', None) or error}") from None

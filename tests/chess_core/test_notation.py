@@ -1,0 +1,95 @@
+import bz2
+import gzip
+import lzma
+
+import pytest
+import zstandard
+
+from chess_core.notation import read_games, read_positions
+from plywood_base.errors import InputError
+
+from helpers import shared
+
+PGN = """[Event "One"]
+[White "Réti"]
+
+1. e4 e5 {a comment
+
+with a gap} 2. Nf3 (2. f4 exf4) Nc6
+
+3. Bb5 ; the Spanish
+a6 1-0
+[Event "Two"]
+1. d4 d5 1/2-1/2
+"""
+EPD = """# openings
+rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - bm e5; id "é";
+
+rnbqkbnr/pppppppp/8/8/3P4/8/PPP1PPPP/RNBQKBNR b KQkq - 3 7
+"""
+SAVINGS = {
+    "plain": str.encode,
+    "bom": lambda text: text.encode("utf-8-sig"),
+    "crlf": lambda text: text.replace("\n", "\r\n").encode(),
+    "cr": lambda text: text.replace("\n", "\r").encode(),
+    "latin1": lambda text: text.encode("latin-1"),
+    "utf16": lambda text: text.encode("utf-16"),
+    "utf16be without a mark": lambda text: text.encode("utf-16-be"),
+    "gz": lambda text: gzip.compress(text.encode("utf-16")),
+    "xz": lambda text: lzma.compress(text.encode()),
+    "bz2": lambda text: bz2.compress(text.encode()),
+    "zst in two frames": lambda text: zstandard.compress(text[:20].encode()) + zstandard.compress(text[20:].encode()),
+}
+
+
+@pytest.mark.parametrize("saving", SAVINGS)
+def test_files_read_alike_however_they_were_saved(saving, tmp_path):
+    path = tmp_path / "file"
+    path.write_bytes(SAVINGS[saving](PGN))
+    one, two = read_games(path)
+    assert (one.headers["White"], one.headers["Result"], two.headers["Result"]) == ("Réti", "1-0", "1/2-1/2")
+    assert one.board().variation_san(one.mainline_moves()) == "1. e4 e5 2. Nf3 Nc6 3. Bb5 a6"
+    assert one.end().parent.comments == ["the Spanish"]
+    assert [len(entry.board.move_stack) for entry in read_positions(path)] == [6, 2]
+
+    path.write_bytes(SAVINGS[saving](EPD))
+    first, second = read_positions(path)
+    assert (first.operations["id"], first.operations["bm"][0].uci()) == ("é", "e7e5")
+    assert (second.board.halfmove_clock, second.board.fullmove_number, second.location) == (3, 7, f"{path}:4")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (PGN.replace("Bb5", "Bb6"), ":8: illegal san"),
+        (PGN.replace("Bb5", "Bz5"), ":8: cannot read 'Bz5'"),
+        (PGN.replace("gap}", "gap"), ":4: a comment is never closed"),
+        (PGN.replace("exf4)", "exf4"), ":1: the game's parentheses"),
+        (PGN.replace('"Réti"]', "Réti]"), ":2: malformed tag"),
+        ('[FEN "8/8/8/8/8/8/8/K7 w - - 0 1"]\n*', ":1: unplayable position: a king is missing"),
+        (EPD.replace("3P4", "3P5"), ":4: malformed FEN"),
+        (EPD.replace("bm e5", "bm e4"), ":2: illegal san"),
+        (EPD + "hello", ":5: not a FEN"),
+    ],
+)
+def test_a_bad_record_is_named_by_file_and_line(text, message, tmp_path):
+    (tmp_path / "bad").write_text(text, encoding="utf-8")
+    with pytest.raises(InputError, match=f"bad{message}"):
+        list(read_positions(tmp_path / "bad"))
+
+
+@pytest.mark.parametrize("compress", [gzip.compress, lzma.compress, bz2.compress, zstandard.compress])
+def test_a_file_cut_short_is_an_error(compress, tmp_path):
+    (tmp_path / "cut").write_bytes(compress(PGN.encode())[:-12])
+    with pytest.raises(InputError, match="cannot read"):
+        list(read_games(tmp_path / "cut"))
+
+
+def test_the_sample_formats():
+    folder = shared("data/formats")
+    several = {"utf8-bom": 2, "cutechess-fischerrandom": 4, "kasparov-deep-blue-1997": 6, "cp850-name": 3}
+    several |= {"latin1-name": 3, "crlf-tcec-tournament-4": 30, "crlf-openings": 50}
+    for path in folder.iterdir():
+        assert len(list(read_positions(path))) == several.get(path.stem, 1), path
+    assert any("é" in "".join(game.headers.values()) for game in read_games(folder / "latin1-name.pgn"))
+    assert all(entry.board.chess960 for entry in read_positions(folder / "cutechess-fischerrandom.pgn"))

@@ -1,0 +1,136 @@
+import os
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from typing import Annotated
+
+import numba
+import pytest
+
+from plywood_base.jit.build import BUILDS_KEPT
+from plywood_base.jit.decorators import entry, kernel
+from plywood_base.jit.records import Block, Int8, Record, Table, allocate
+
+from helpers import run
+
+GRID = Block(10, (3, 4))
+
+
+class Cells(Record):
+    small: Int8
+    values: Annotated[Table[int], 4]
+
+
+@kernel
+def factorial(number, flag):
+    return 1 if number <= 1 else number * factorial(number - 1, False) + 0 * factorial(0, True)
+
+
+@entry
+def call_with_all_kinds(cells: Cells) -> int:
+    return factorial(3, True) + factorial(cells.small, cells.small > 0)
+
+
+@entry
+def read(cells: Cells, index: int) -> int:
+    return cells.values[index] + GRID[2, 1]
+
+
+def test_a_recursive_kernel_has_one_signature():
+    cells = allocate(Cells)
+    cells.small = 5
+    assert call_with_all_kinds(cells) == 6 + 120
+    assert len(factorial.signatures) == 1
+
+
+def test_python_cannot_call_a_kernel():
+    with pytest.raises(TypeError, match="factorial is a kernel"):
+        factorial(3, True)
+
+
+def test_a_block_indexes_alike_in_python_and_in_kernels():
+    assert read(allocate(Cells), 0) == GRID[2, 1] == 19
+
+
+@pytest.mark.skipif(not numba.config.BOUNDSCHECK, reason="needs NUMBA_BOUNDSCHECK=1")
+@pytest.mark.parametrize("index", [4, -1])
+def test_bounds_checking_reaches_nested_arrays(index):
+    with pytest.raises(IndexError):
+        read(allocate(Cells), index)
+
+
+def test_a_field_that_numpy_would_hide_is_refused():
+    class Sized(Record):
+        size: int
+
+    with pytest.raises(TypeError, match="size"):
+        allocate(Sized)
+
+
+@pytest.fixture
+def project(tmp_path):
+    """A tiny program with a build of its own. Running it prints its answer, and whether it compiled."""
+
+    def make(name, answer=42):
+        folder = tmp_path / name
+        folder.mkdir(exist_ok=True)
+        (folder / "callee.py").write_text(
+            f"from plywood_base.jit.decorators import kernel\n@kernel\ndef answer():\n return {answer}\n"
+        )
+        (folder / "tiny.py").write_text(
+            "from plywood_base.jit.decorators import entry\n"
+            "from callee import answer\n@entry\ndef ask() -> int:\n return answer()\n"
+        )
+        (folder / "main.py").write_text(
+            "import pathlib, tiny\nfrom plywood_base.jit import build\n"
+            "build.SOURCE_ROOT = pathlib.Path(__file__).parent\n"
+            "build.Build('tiny', 'tiny', ['*.py']).load(lambda *_: print('compiled'))\nprint(tiny.ask())\n"
+        )
+        return [sys.executable, str(folder / "main.py")]
+
+    return make
+
+
+def output(command, cache, **environment):
+    return run(command, env={"PLYWOOD_CACHE": str(cache), "PYTHONDONTWRITEBYTECODE": "1", **environment}).stdout.split()
+
+
+def test_the_cache_is_shared_by_copies_and_never_stale(project, tmp_path):
+    cache = tmp_path / "cache"
+    assert output(project("one"), cache) == ["compiled", "42"]
+    assert output(project("one"), cache) == ["42"]
+    assert output(project("two"), cache) == ["42"]
+    assert output(project("one", answer=43), cache) == ["compiled", "43"]
+
+
+def test_a_damaged_build_is_replaced(project, tmp_path):
+    command, cache = project("one"), tmp_path / "cache"
+    output(command, cache)
+    (build,) = cache.glob("*.build")
+    content = build.read_bytes()
+    build.write_bytes(content[:2000] + bytes(50) + content[2050:-1])
+    assert output(command, cache) == ["compiled", "42"]
+    assert output(command, cache) == ["42"]
+
+
+def test_an_unwritable_cache_falls_back_to_the_temporary_folder(project, tmp_path):
+    (tmp_path / "file").touch()
+    spare = dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(tmp_path))
+    assert output(project("one"), tmp_path / "file" / "cache", **spare) == ["compiled", "42"]
+    assert output(project("one"), tmp_path / "file" / "cache", **spare) == ["42"]
+
+
+def test_processes_that_start_together_compile_once(project, tmp_path):
+    command = project("one")
+    with ThreadPoolExecutor(4) as pool:
+        outputs = list(pool.map(lambda _: output(command, tmp_path / "cache"), range(4)))
+    assert sorted(outputs) == [["42"]] * 3 + [["compiled", "42"]]
+
+
+def test_old_builds_are_pruned(project, tmp_path):
+    (cache := tmp_path / "cache").mkdir()
+    for age in range(BUILDS_KEPT + 3):
+        (cache / f"old{age}.build").touch()
+        os.utime(cache / f"old{age}.build", (1000 - age, 1000 - age))
+    output(project("one"), cache)
+    assert len(list(cache.glob("*.build"))) == BUILDS_KEPT
+    assert list(cache.glob("tiny*.build"))

@@ -1,0 +1,262 @@
+import json
+import os
+import shlex
+import signal
+import socket
+import subprocess
+import sys
+from contextlib import ExitStack, suppress
+
+import chess
+import psutil
+import pytest
+
+from chess_core.notation import read_games
+from tuning.match.adjudication import Adjudicator, DrawRule, ResignRule
+from tuning.match.engines import Clock, parse_engine
+from tuning.match.openings import load_openings
+from tuning.runs.workers import kill_family
+
+from helpers import LAB, PATIENCE, ROOT, debian_engine, refusal, run, wait_until
+
+posix_only = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals and limits")
+QUICK = ["--nodes", "1", "--draw", "1,8,0", "--concurrency", "2"]
+
+
+def mock(fault="none", extra=""):
+    script = shlex.quote(str(ROOT / "tests/support/mock_engine.py"))
+    return f"cmd={shlex.quote(sys.executable)} arg={script} arg={fault} {extra}"
+
+
+def results(folder):
+    return json.loads((folder / "results.json").read_bytes())
+
+
+def rounds(folder):
+    return sorted(int(game.headers["Round"]) for game in read_games(folder / "games.pgn"))
+
+
+def games_played(folder):
+    return (folder / "games.jsonl").read_bytes().count(b"\n") if (folder / "games.jsonl").exists() else 0
+
+
+def all_ended(processes):
+    def is_running(process):
+        with suppress(psutil.NoSuchProcess):
+            return process.status() != psutil.STATUS_ZOMBIE
+
+    return not any(map(is_running, processes))
+
+
+def test_engines_are_written_as_in_cute_chess():
+    spec = parse_engine('cmd="/a b/e" arg=-x arg="y z" name="A B" dir=/d "option.Move Overhead=5" tc=40/1:30+0.5')
+    assert (spec.command, spec.arguments, spec.name, spec.folder) == ("/a b/e", ("-x", "y z"), "A B", "/d")
+    assert (spec.options, spec.limits.clock) == ({"Move Overhead": "5"}, Clock(90, 0.5, 40))
+    assert parse_engine("/a b/e").command == "/a b/e"
+
+
+def test_the_shipped_book_is_large_enough_and_its_order_is_seeded():
+    assert len(load_openings(None, 1)) >= 2000
+    assert load_openings(None, 1) == load_openings(None, 1) != load_openings(None, 2)
+
+
+def test_adjudication_needs_both_sides_to_agree():
+    judge = Adjudicator(DrawRule(10, 1, 5), ResignRule(2, 500))
+    assert [judge.note(score, 1) for score in (0, 0, -600, -600, -600, None, -600, -600, -600)] == [None] * 9
+    assert judge.note(-600, 1) == "0-1"
+    assert [judge.note(0, 10), judge.note(5, 10)] == [None, "1/2-1/2"]
+
+
+def test_a_match_against_a_real_engine(tmp_path):
+    name = '<b>"$x$" \\ {é}'
+    engines = [
+        f"cmd=plywood name={shlex.quote(name)} nodes=2000",
+        f"cmd={debian_engine('glaurung')} option.Threads=1 option.OwnBook=false",
+    ]
+    (tmp_path / "book.pgn").write_text("1. e4 e5 2. Nf3 Nc6 3. Bc4 Bc5 4. O-O *\n1. d4 d5 *\n")
+    run(
+        LAB,
+        "match",
+        *engines,
+        "--depth",
+        3,
+        "--games",
+        4,
+        "--openings",
+        tmp_path / "book.pgn",
+        "--out",
+        tmp_path / "out",
+    )
+    games = sorted(read_games(tmp_path / "out" / "games.pgn"), key=lambda game: game.headers["Round"])
+    assert [game.headers["White"] for game in games] == [name, "Glaurung 2.2"] * 2
+    for game in games:
+        assert game.end().board().result(claim_draw=True) == game.headers["Result"]
+        assert game.next().comments == ["book"] and "/" in list(game.mainline())[10].comments[0]
+    points = sum({"1-0": 1 - at % 2, "0-1": at % 2}.get(game.headers["Result"], 0.5) for at, game in enumerate(games))
+    assert results(tmp_path / "out")["pairings"][0]["points"] == points
+    page = (tmp_path / "out" / "report.html").read_text(encoding="utf-8")
+    assert "<b>" not in page and "&lt;b&gt;" in page and "<svg" in page
+
+
+def test_chess960_openings_are_recognised(tmp_path):
+    (tmp_path / "book.epd").write_text(chess.Board.from_chess960_pos(7).epd())
+    run(
+        LAB,
+        "match",
+        "plywood",
+        "plywood",
+        "--nodes",
+        500,
+        "--games",
+        2,
+        "--openings",
+        tmp_path / "book.epd",
+        "--out",
+        tmp_path / "out",
+    )
+    one, two = read_games(tmp_path / "out" / "games.pgn")
+    assert one.board().chess960 and list(one.mainline_moves()) == list(two.mainline_moves())
+    assert one.headers["White"] != two.headers["White"]
+
+
+@pytest.mark.parametrize(
+    ("fault", "limit", "termination", "reason"),
+    [
+        ("crash", "--nodes=1", "crash", "exited with code 1"),
+        ("hang", "--depth=1", "stalled", "did not move"),
+        ("flood", "--tc=60", "output flood", "flooded"),
+        ("illegal", "--nodes=1", "illegal move", "'a1a1q'"),
+        ("null", "--nodes=1", "illegal move", "'0000'"),
+        ("slow", "--tc=1", "time forfeit", "overstepped"),
+    ],
+)
+def test_a_faulty_engine_loses_and_is_restarted(fault, limit, termination, reason, tmp_path):
+    engines = (mock(fault, "name=bad"), mock(extra="name=good nodes=1"))
+    run(LAB, "match", *engines, limit, "--games", 2, "--stall-timeout", 2, "--concurrency", 1, "--out", tmp_path)
+    assert [(engine["wins"], engine["forfeits"]) for engine in results(tmp_path)["engines"]] == [
+        (2, {}),
+        (0, {termination: 2}),
+    ]
+    for game in read_games(tmp_path / "games.pgn"):
+        assert reason in game.end().comments[0] and int(game.headers["PlyCount"]) >= 3
+
+
+def test_a_repeating_control_refills_the_clock(tmp_path):
+    engines = (mock("logged", "tc=2/100"), mock(extra="tc=50+1"))
+    arguments = ["--games", 2, "--draw", "1,5,0", "--concurrency", 1, "--out", tmp_path / "out"]
+    run(LAB, "match", *engines, *arguments, env={"MOCK_LOG": str(tmp_path / "log")})
+    commands = [line.split() for line in (tmp_path / "log.logged").read_text().splitlines() if line.startswith("go")][
+        :4
+    ]
+    assert [(round(int(words[2]), -4), words[-1]) for words in commands] == [
+        (100_000, "2"),
+        (100_000, "1"),
+        (200_000, "2"),
+        (200_000, "1"),
+    ]
+
+
+def test_round_robins_gauntlets_and_early_stops(tmp_path):
+    engines = [mock(extra=f"name={name}") for name in "abc"]
+    assert "rating" in run(LAB, "match", *engines, *QUICK, "--games", 2, "--out", tmp_path / "all").stdout
+    run(LAB, "match", *engines, *QUICK, "--games", 2, "--gauntlet", "--out", tmp_path / "one")
+    assert [results(tmp_path / name)["games"] for name in ("all", "one")] == [6, 4]
+    assert (
+        "H1 accepted"
+        in run(LAB, "match", mock(), mock("null"), *QUICK, "--sprt", "0,100", "--out", tmp_path / "sprt").stdout
+    )
+    assert results(tmp_path / "sprt")["finished"] and results(tmp_path / "sprt")["games"] < 100
+
+
+def test_mistakes_are_named_before_the_first_game(tmp_path):
+    (tmp_path / "one.epd").write_text(f"{chess.STARTING_FEN}\n" * 2)
+    (tmp_path / "bad.epd").write_text(f"{chess.STARTING_FEN}\n7k/5K2/6Q1/8/8/8/8/8 b - -\n")
+    mistakes = {
+        "was not found": [tmp_path / "nothing"],
+        "no option 'Hash'": [mock(extra="option.Hash=1")],
+        "at most 9": [mock(extra="option.Skill=10")],
+        "no such file": [f"cmd=plywood option.EvalFile={tmp_path / 'nothing'}"],
+        "exited with code": [f"cmd={shlex.quote(sys.executable)} arg=-V"],
+        "is none of": [mock(extra="colour=red")],
+        "repeat its games": [mock(), "--openings", tmp_path / "one.epd", "--games", 4],
+        "bad.epd:2: the game is already over": [mock(), "--openings", tmp_path / "bad.epd"],
+        "must be even": [mock(), "--games", 3],
+        "time control": [mock(), "--tc", "soon"],
+    }
+    for message, arguments in mistakes.items():
+        assert message in refusal(LAB, "match", mock(), *arguments, "--nodes", 1, "--out", tmp_path / "out")
+        assert not (tmp_path / "out").exists()
+
+
+def heed_ctrl_c():
+    """A shell's background job inherits an ignored SIGINT."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
+@posix_only
+def test_a_family_is_killed_whole_while_it_grows():
+    script = "for n in $(seq 200); do (echo started; sleep 20; echo survived) & done; wait"
+    with subprocess.Popen(["sh", "-c", script], stdout=subprocess.PIPE, text=True) as parent:
+        assert parent.stdout.readline() == "started\n"
+        kill_family(parent.pid)
+        assert "survived" not in parent.stdout.read()
+
+
+@posix_only
+def test_interruptions_lose_nothing_and_leave_nothing_running(tmp_path):
+    command = [*LAB, "match", mock(), mock("other"), *QUICK, "--games", "300", "--out", str(tmp_path)]
+    for interrupt in (lambda pid: os.killpg(pid, signal.SIGINT), lambda pid: os.kill(pid, signal.SIGKILL)):
+        before = games_played(tmp_path)
+        with subprocess.Popen(command, start_new_session=True, preexec_fn=heed_ctrl_c) as match:
+            wait_until(lambda before=before: games_played(tmp_path) > before + 10)
+            family = psutil.Process(match.pid).children(recursive=True)
+            interrupt(match.pid)
+        assert match.returncode != 0 and len(family) >= 4
+        wait_until(lambda family=family: all_ended(family))
+
+    import resource
+
+    size = (tmp_path / "games.jsonl").stat().st_size + 50_000
+    full = run(command, ok=False, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size)))
+    assert "resumes" in full.stderr
+    run(command)
+    assert rounds(tmp_path) == list(range(1, 301))
+    assert results(tmp_path)["games"] == 300 and "crash" not in results(tmp_path)["terminations"]
+    assert "different run: its games" in refusal(command, "--games", 302)
+
+
+def test_a_cluster_finishes_a_match_that_loses_a_worker(tmp_path):
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    address, dask = f"tcp://127.0.0.1:{port}", [sys.executable, "-m", "dask"]
+    local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    with ExitStack() as stack:
+
+        def start(*command):
+            process = stack.enter_context(subprocess.Popen(command, stderr=subprocess.DEVNULL, cwd=tmp_path))
+            stack.callback(kill_family, process.pid)
+            return process
+
+        start(*dask, "scheduler", "--port", str(port), *local)
+        workers = [start(*dask, "worker", address, "--nthreads", "1", "--no-nanny", *local) for _ in range(2)]
+        wait_until(lambda: all(len(psutil.Process(worker.pid).net_connections()) >= 3 for worker in workers))
+        match = start(
+            *LAB, "match", mock(), mock("other"), *QUICK, "--games", "120", "--scheduler", address, "--out", "out"
+        )
+        wait_until(lambda: games_played(tmp_path / "out") > 5 and psutil.Process(workers[0].pid).children())
+        workers[0].kill()
+        assert games_played(tmp_path / "out") < 120
+        assert match.wait(PATIENCE) == 0
+        assert rounds(tmp_path / "out") == list(range(1, 121))
+        wait_until(lambda: all_ended(psutil.Process(workers[1].pid).children()))
+        run(LAB, "selfplay", "--games", 2, "--nodes", 200, "--scheduler", address, "--out", tmp_path / "data")
+        assert list((tmp_path / "data").glob("*.epd"))
+
+
+def test_a_suite_scores_each_kind_of_problem(tmp_path):
+    fen = "6k1/5ppp/8/8/8/8/8/R3K3 w - -"
+    problems = ["bm Ra8#;", "bm Ra7;", "am Ra8#;", "am Ra7;", "dm 1;", 'bm Ra7; c0 "Ra7=10, Ra8#=4";']
+    (tmp_path / "suite.epd").write_text("".join(f"{fen} {problem}\n" for problem in problems))
+    output = run(LAB, "suite", tmp_path / "suite.epd", "--depth", 3, "--go-mate").stdout
+    assert "Solved 3 of 6\nPoints 4 of 10\nMate in 1: 1 of 1" in output

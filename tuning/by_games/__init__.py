@@ -1,0 +1,1 @@
+"""Values from games: SPSA and Bayesian tuning."""

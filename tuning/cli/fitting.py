@@ -1,0 +1,65 @@
+"""The commands that fit numbers to positions."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from plywood_base.terminal import positive
+from tuning.cli import shared
+from tuning.data.labels import View
+from tuning.runs.workers import Site
+from tuning.texel.recipe import Recipe
+
+
+def texel(
+    data: Annotated[list[Path], Argument(help="Files of labelled positions, or folders from selfplay or extract.")],
+    out: shared.Out,
+    start: shared.Start = "classic",
+    freeze: Annotated[list[str] | None, Option(metavar="TERM", help="A term or theme to leave as it is.")] = None,
+    score_weight: Annotated[
+        float, Option(min=0, max=1, help="The search score's share of a label.")
+    ] = Recipe.score_weight,
+    regularisation: Annotated[
+        float, Option(min=0, help="The pull toward the start, in positions.")
+    ] = Recipe.regularisation,
+    held_out: Annotated[float, Option(min=0, max=0.9, help="The share of games for validation.")] = Recipe.held_out,
+    epochs: Annotated[int, Option(min=1, help="At most; it stops when validation stops improving.")] = Recipe.epochs,
+    scale: Annotated[float | None, Option(callback=positive, help="Centipawns per logit. Default: fitted.")] = None,
+    results_from: Annotated[View, Option(help="Whose side the results are from.")] = Recipe.results_from,
+    scores_from: Annotated[View | None, Option(help="Default: mover for EPD ce, white for columns.")] = None,
+    seed: shared.Seed = Recipe.seed,
+) -> None:
+    """Fit the evaluation's weights to labelled positions."""
+    from tuning.texel.run import REPORT_FILE, WEIGHTS_FILE, run_texel
+    from uci_engine.settings import load_checked_weights
+
+    recipe = Recipe(
+        freeze or [], score_weight, regularisation, held_out, epochs, scale, results_from, scores_from, seed
+    )
+    summary = run_texel(data, load_checked_weights(start), recipe, out)
+    print(summary.headline(), f"Weights: {out / WEIGHTS_FILE}", f"Report: {out / REPORT_FILE}", sep="\n")
+
+
+def improve(
+    minutes: Annotated[float, Option(callback=positive, help="About how long to take.")],
+    out: shared.Out,
+    start: shared.Start = "classic",
+    seed: shared.Seed = 1,
+    concurrency: shared.Concurrency = None,
+    scheduler: shared.Scheduler = None,
+) -> None:
+    """Self-play, fit, and a match against the starting weights. Needs no data."""
+    from tuning.improve import run_improve
+
+    print(*run_improve(minutes, start, seed, out, Site(concurrency, scheduler)), sep="\n")
+
+
+def wdl(
+    data: Annotated[list[Path], Argument(help="Plywood's scored positions, from selfplay or extract.")],
+    out: Annotated[Path, Option(metavar="FILE", help="The model file to write.")],
+) -> None:
+    """Fit the model behind UCI_ShowWDL."""
+    from tuning.texel.wdl import run_wdl
+
+    print(run_wdl(data, out))

@@ -1,0 +1,1 @@
+"""Long work that resumes: its folder, its journals and its workers."""

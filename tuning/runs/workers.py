@@ -1,0 +1,152 @@
+"""Where tasks run: local processes or a Dask cluster, behind one `concurrent.futures` interface."""
+
+import itertools
+import multiprocessing
+import multiprocessing.connection
+import os
+import signal
+import threading
+import time
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import (
+    FIRST_COMPLETED,
+    BrokenExecutor,
+    CancelledError,
+    Executor,
+    Future,
+    ProcessPoolExecutor,
+    wait,
+)
+from contextlib import AbstractContextManager, contextmanager, suppress
+from dataclasses import dataclass
+from typing import TypeVar
+
+import psutil
+
+from plywood_base.errors import InputError, quoted
+
+Task = TypeVar("Task")
+Outcome = TypeVar("Outcome")
+
+CONNECT_SECONDS = 10
+WORKER_WAIT_SECONDS = 60
+SUSPEND_SECONDS, SUSPEND_POLL_SECONDS = 1, 0.001
+
+
+def default_concurrency() -> int:
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(psutil.cpu_count(logical=False) or allowed, allowed)
+
+
+def _suspend(process: psutil.Process) -> None:
+    """Wait for the signal to act: a fork that is under way still ends in a child."""
+    process.suspend()
+    deadline = time.monotonic() + SUSPEND_SECONDS
+    while process.status() not in (psutil.STATUS_STOPPED, psutil.STATUS_ZOMBIE) and time.monotonic() < deadline:
+        time.sleep(SUSPEND_POLL_SECONDS)
+
+
+def kill_family(pid: int) -> None:
+    """Kill a process and all that it started."""
+    with suppress(psutil.Error):
+        process = psutil.Process(pid)
+        try:
+            _suspend(process)  # A child started after the listing would live on.
+            for child in process.children():
+                kill_family(child.pid)
+        finally:
+            process.kill()
+
+
+@dataclass(frozen=True)
+class Workers:
+    executor: Executor
+    slots: Callable[[], int]  # A cluster can grow and shrink.
+
+    def run(self, function: Callable[[Task], Outcome], tasks: Iterable[Task]) -> Generator[Outcome, None, None]:
+        """Outcomes as they finish. A task is drawn only when a worker is free, so memory stays flat."""
+        tasks = iter(tasks)
+        running: set[Future[Outcome]] = set()
+        try:
+            while True:
+                for task in itertools.islice(tasks, max(self.slots() - len(running), 0)):
+                    running.add(self.executor.submit(function, task))
+                if not running:
+                    return
+                done, running = wait(running, timeout=1, return_when=FIRST_COMPLETED)
+                yield from (future.result() for future in done)
+        except BrokenExecutor:
+            raise InputError("a worker process was killed; the same command resumes the run") from None
+        finally:
+            for future in running:
+                future.cancel()
+
+
+def _start_local_worker() -> None:
+    """Ctrl-C is for the main process alone: an engine that it killed would be scored as a crash."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    multiprocessing.connection.wait([parent.sentinel])
+    for child in psutil.Process().children():
+        kill_family(child.pid)
+    os._exit(1)
+
+
+@contextmanager
+def _local_workers(concurrency: int) -> Iterator[Workers]:
+    before = set(multiprocessing.active_children())
+    pool = ProcessPoolExecutor(concurrency, multiprocessing.get_context("spawn"), _start_local_worker)
+    try:
+        yield Workers(pool, lambda: concurrency)
+    finally:
+        for worker in set(multiprocessing.active_children()) - before:
+            if worker.pid:
+                kill_family(worker.pid)
+        pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _cluster_workers(address: str, concurrency: int | None) -> Iterator[Workers]:
+    try:
+        from distributed import Client, KilledWorker
+    except ImportError:
+        raise InputError('--scheduler needs the extra `cluster`: pip install ".[cluster]"') from None
+    try:
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, RuntimeError) as error:
+        raise InputError(f"cannot reach the scheduler {quoted(address)}: {error}") from None
+
+    def slots() -> int:
+        if client.status != "running":
+            raise InputError("lost the scheduler; the same command resumes the run")
+        return concurrency or max(sum(client.nthreads().values()), 1)
+
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=WORKER_WAIT_SECONDS)
+        except TimeoutError:
+            raise InputError(f"the scheduler {quoted(address)} has no workers") from None
+        try:
+            yield Workers(client.get_executor(pure=False), slots)
+        except (KilledWorker, CancelledError) as error:
+            raise InputError(
+                f"the cluster lost a task ({type(error).__name__}); the same command resumes the run"
+            ) from None
+
+
+@dataclass(frozen=True)
+class Site:
+    """The user's choice of where to work. It may change when a run is resumed."""
+
+    concurrency: int | None = None
+    scheduler: str | None = None
+
+    def open(self) -> AbstractContextManager[Workers]:
+        if self.scheduler:
+            return _cluster_workers(self.scheduler, self.concurrency)
+        return _local_workers(self.concurrency or default_concurrency())

@@ -1,0 +1,28 @@
+"""`plywood analyse`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from plywood_base.terminal import positive
+
+
+def analyse(
+    subject: Annotated[str, Argument(metavar="FEN|FILE", help="A FEN in quotes, startpos, or a PGN or EPD file.")],
+    out: Annotated[Path | None, Option(metavar="FILE", help="Write the annotated PGN here.")] = None,
+    html: Annotated[Path | None, Option(metavar="FILE", help="Write a page with graphs and boards here.")] = None,
+    movetime: Annotated[
+        float | None, Option(callback=positive, help="Seconds a position. Default: 5; 0.2 in games.")
+    ] = None,
+    depth: Annotated[int | None, Option(min=1, help="Depth for each position.")] = None,
+    nodes: Annotated[int | None, Option(min=1, help="Nodes for each position.")] = None,
+    lines: Annotated[int, Option(min=1, max=256, help="Best lines to show for a position.")] = 3,
+    option: Annotated[list[str] | None, Option(metavar="NAME=VALUE", help="A UCI option, such as Threads=4.")] = None,
+) -> None:
+    """Show the best lines in a position, or find and explain the mistakes in games."""
+    from uci_engine.analysis import command
+    from uci_engine.engine import Limit
+
+    options: dict[str, object] = {name: value for name, _, value in (text.partition("=") for text in option or [])}
+    command.analyse(subject, Limit(movetime, depth, nodes), lines, options, out, html)

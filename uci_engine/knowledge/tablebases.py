@@ -1,0 +1,127 @@
+"""Syzygy tablebases at the root: which moves keep the result."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import chess
+import chess.syzygy
+
+from chess_core.constants import FIFTY_MOVE_PLIES
+from plywood_base.errors import InputError, quoted
+
+WIN, CURSED_WIN = 2, 1  # A cursed win takes too long for the fifty-move rule.
+WIN_SCORE = 20_000
+# Until a win needs this many plies of the fifty-move count, the search may pick any winning move.
+LEISURE_PLIES = 60
+
+
+@dataclass(frozen=True)
+class Verdict:
+    moves: list[chess.Move]
+    score: int
+    probes: int
+
+
+class Tablebases:
+    def __init__(self, path: str) -> None:
+        self._tables = chess.syzygy.Tablebase()
+        self.warnings: list[str] = []
+        self.most_men = 0
+        for folder in filter(None, map(str.strip, path.replace(";", os.pathsep).split(os.pathsep))):
+            try:
+                names = [file.stem for file in Path(folder).expanduser().iterdir() if self._tables.add_file(file)]
+                self.most_men = max([self.most_men, *(len(name) - len("v") for name in names)])
+                if not names:
+                    self.warnings.append(f"SyzygyPath: no tables in {quoted(folder, 300)}")
+            except (OSError, ValueError, RuntimeError) as error:
+                self.warnings.append(
+                    f"SyzygyPath: cannot read {quoted(folder, 300)}: {getattr(error, 'strerror', error)}"
+                )
+
+    def close(self) -> None:
+        self._tables.close()
+
+    def judge(
+        self, board: chess.Board, moves: list[chess.Move], fifty_moves: bool, in_a_hurry: Callable[[], bool]
+    ) -> Verdict | None:
+        """The best of `moves`. None if the tables do not reach the position or the time is too short."""
+        if board.occupied.bit_count() > self.most_men or board.castling_rights:
+            return None
+        probe = _RootProbe(self._tables, board.copy(stack=FIFTY_MOVE_PLIES), fifty_moves, in_a_hurry)
+        try:
+            return probe.judge(moves)
+        except chess.syzygy.MissingTableError as error:
+            raise InputError(f"Syzygy: {error.args[0]}; playing without it") from None
+        except Exception as error:  # A damaged table can fail in any way.
+            raise InputError(f"Syzygy: a table for {chess.syzygy.calc_key(board)} is damaged: {error}") from None
+
+
+class _RootProbe:
+    def __init__(
+        self, tables: chess.syzygy.Tablebase, board: chess.Board, fifty_moves: bool, in_a_hurry: Callable[[], bool]
+    ) -> None:
+        self._tables, self._board, self._fifty_moves, self._in_a_hurry = (tables, board, fifty_moves, in_a_hurry)
+        self._probes = 0
+
+    def judge(self, moves: list[chess.Move]) -> Verdict | None:
+        results = {}
+        for move in moves:
+            if self._in_a_hurry():
+                return None
+            results[move] = self._result_after(move)
+        result = max(results.values())
+        best = [move for move in moves if results[move] == result]
+        decisive = abs(result) >= (WIN if self._fifty_moves else CURSED_WIN)
+        plies = self._plies_to_progress(best, result) if result else {}
+        if plies:
+            goal = min(plies.values()) if result > 0 else max(plies.values())
+            if len(plies) == len(best) and self._fifty_moves and goal > FIFTY_MOVE_PLIES:
+                decisive = False
+            if result > 0:
+                limit = goal if self._has_repeated() else max(goal, LEISURE_PLIES)
+                best = [move for move in plies if plies[move] <= limit]
+            elif not decisive:
+                best = [move for move in plies if plies[move] == goal]
+        return Verdict(best, (WIN_SCORE if result > 0 else -WIN_SCORE) if decisive else 0, self._probes)
+
+    def _result_after(self, move: chess.Move) -> int:
+        self._probes += 1
+        self._board.push(move)
+        result = 0 if self._board.is_repetition() else -self._tables.probe_wdl(self._board)
+        self._board.pop()
+        return result
+
+    def _plies_to_progress(self, moves: list[chess.Move], result: int) -> dict[chess.Move, int]:
+        """For each move, what the fifty-move count will have reached when it is next reset.
+
+        These probes are the slow ones. Short of time, a winner stops at the first move that gets closer.
+        """
+        board, plies = self._board, dict[chess.Move, int]()
+        try:
+            self._probes += 1
+            needed = board.halfmove_clock + abs(self._tables.probe_dtz(board))
+            for move in sorted(moves, key=lambda move: not board.is_zeroing(move)):
+                if self._in_a_hurry():
+                    return plies if result > 0 and plies and min(plies.values()) <= max(needed, LEISURE_PLIES) else {}
+                board.push(move)
+                try:
+                    if board.is_checkmate() or board.halfmove_clock == 0:
+                        plies[move] = 0
+                    else:
+                        self._probes += 1
+                        plies[move] = board.halfmove_clock + abs(self._tables.probe_dtz(board))
+                finally:
+                    board.pop()
+        except chess.syzygy.MissingTableError:  # Many users have only the WDL files.
+            return {}
+        return plies
+
+    def _has_repeated(self) -> bool:
+        board = self._board.copy()
+        while board.move_stack and board.halfmove_clock:
+            if board.is_repetition(2):
+                return True
+            board.pop()
+        return False

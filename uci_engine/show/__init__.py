@@ -1,0 +1,1 @@
+"""Search trees and comparisons, as text and as pictures."""

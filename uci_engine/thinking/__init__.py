@@ -1,0 +1,1 @@
+"""One move: its iterations, its threads and its clock."""

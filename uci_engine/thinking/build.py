@@ -1,0 +1,6 @@
+"""The compiled search's place in the build cache."""
+
+from eval.build import EVALUATION_BUILD
+from plywood_base.jit.build import Build
+
+ENGINE_BUILD = Build("engine", "uci_engine.search.entries", ["uci_engine/search/*.py"], EVALUATION_BUILD)

@@ -1,0 +1,19 @@
+"""What one search is asked to do."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import chess
+from chess.engine import Limit
+
+from uci_engine.knowledge.tablebases import Verdict
+
+
+@dataclass(frozen=True)
+class Job:
+    board: chess.Board
+    limit: Limit
+    moves: list[chess.Move] | None  # None for all legal moves.
+    line_count: int
+    params: Mapping[str, int]
+    verdict: Verdict | None = None

@@ -1,0 +1,197 @@
+"""One search thread seen from Python: its state, and the iterative deepening loop."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import chess
+import numpy as np
+from numpy.typing import NDArray
+
+from chess_core.bridge import fill_position, recent_history
+from chess_core.moves import NO_MOVE, ROUTES
+from eval.packing import PackedWeights
+from plywood_base.jit.records import allocate, view
+from uci_engine.results import Bound
+from uci_engine.search import entries
+from uci_engine.search.scores import DRAW, INFINITE, MATE, MAX_PLY, SLOWEST_MATE
+from uci_engine.search.state import ROOT, History, Worker
+from uci_engine.search.table import GENERATIONS
+from uci_engine.thinking.clock import PER_CENT
+
+MAX_DEPTH = MAX_PLY - 8
+MOST_FAIL_HIGH_PLIES = 3
+NO_NODE_LIMIT = 1 << 62
+# The first iteration ignores stops and limits for this many nodes, so that the move is a sane one.
+FIRST_ITERATION_NODES = 5000
+
+
+class Variation(NamedTuple):
+    moves: list[int]
+    score: int
+    depth: int
+    seldepth: int
+    bound: Bound = "exact"
+
+
+class Searcher:
+    def __init__(self) -> None:
+        self.worker = allocate(Worker)
+        self.worker.selective = True
+        self.lines: list[Variation] = []  # Best first. Usable at any moment.
+        self._root = self.worker.stack[ROOT]
+        self._root_moves = self.worker.root_moves
+        self._stop = self.worker.stop
+        self._params: Mapping[str, int] = {}
+        self._legal: list[int] = []
+        self._searches = 0
+
+    def use_table(self, table: NDArray[Any]) -> None:
+        self._table = table  # The worker has only its address.
+        self.worker.table_address, self.worker.table_clusters = table.ctypes.data, len(table)
+
+    def use_weights(self, weights: PackedWeights) -> None:
+        weights.install(self.worker.tally)
+
+    def use_parameters(self, params: Mapping[str, int]) -> None:
+        self._params = params
+        for name, value in params.items():
+            setattr(self.worker.params, name, value)
+        entries.reset_stack(self.worker)
+
+    def forget(self) -> None:
+        for name in History.__annotations__:
+            getattr(self.worker.history, name).fill(0)
+        self._searches = 0
+        entries.reset_stack(self.worker)
+
+    def set_position(self, board: chess.Board) -> list[int]:
+        """Returns the legal moves."""
+        return self.set_history(*recent_history(board))
+
+    def set_history(self, start: chess.Board, moves: Sequence[int]) -> list[int]:
+        fill_position(self._root.pos, start)
+        entries.set_root(self.worker, np.array(moves, np.int16))
+        self._legal = view(self._root_moves.moves)[: self._root_moves.length].tolist()
+        return list(self._legal)
+
+    def begin(self, node_limit: int = NO_NODE_LIMIT) -> None:
+        """Ready for a new search, before anything may call `stop`."""
+        worker = self.worker
+        self.lines, self._node_limit = [], node_limit
+        self._searches += 1
+        self._stop[0] = worker.nodes = worker.root_move_number = 0
+        worker.generation = self._searches % GENERATIONS
+        view(worker.root_nodes).fill(0)
+
+    def stop(self) -> None:
+        self._stop[0] = 1
+
+    @property
+    def nodes(self) -> int:
+        return int(self.worker.nodes)
+
+    def node_share(self, move: int) -> float:
+        return int(self.worker.root_nodes[move % ROUTES]) / max(self.nodes, 1)
+
+    def deepen(
+        self,
+        moves: Sequence[int],
+        max_depth: int = MAX_DEPTH,
+        line_count: int = 1,
+        on_bound: Callable[[Variation], None] = lambda line: None,
+    ) -> Iterator[int]:
+        """Search `moves` ever deeper, and yield each depth as it is completed."""
+        line_count = min(line_count, len(moves))
+        for depth in range(1, min(max_depth, MAX_DEPTH) + 1):
+            if depth <= 2:
+                self._set_limits(first_iteration=depth == 1)
+            self.worker.seldepth = 0
+            found: list[Variation] = []
+            for _ in range(line_count):
+                taken = {line.moves[0] for line in found}
+                earlier = [line for line in self.lines if line.moves[0] not in taken]
+                self._allow([move for move in moves if move not in taken])
+                line = self._aspire(depth, earlier[0] if earlier else None, on_bound)
+                if self._halted():
+                    self._keep_partial(found, line, earlier, line_count)
+                    self.lines = self.lines or [Variation([moves[0]], self._root_evaluation(), 1, 1)]
+                    return
+                assert line is not None
+                found.append(line)
+            self.lines = sorted(found, key=lambda line: -line.score)
+            yield depth
+
+    def prove_mate(self, moves: Sequence[int], mate_moves: int) -> bool | None:
+        """Look at every line for a mate within so many moves. None if the search was stopped."""
+        plies, selective = 2 * mate_moves - 1, self.worker.selective
+        self._set_limits(first_iteration=False)
+        self._allow(moves)
+        self.worker.selective = False
+        bar = MATE - plies - 1
+        score = self._search(bar, INFINITE, plies, NO_MOVE)
+        self.worker.selective = selective
+        if self._halted():
+            return None
+        if score > bar:
+            self.lines = [self._variation(score, max(plies, self.lines[0].depth), "exact")]
+        return score > bar
+
+    def _root_evaluation(self) -> int:
+        return DRAW if self._root.pos.checkers else int(self._root.raw_evaluation)
+
+    def _keep_partial(
+        self, found: list[Variation], line: Variation | None, earlier: list[Variation], count: int
+    ) -> None:
+        if found:
+            self.lines = sorted(found + earlier[: count - len(found)], key=lambda line: -line.score)
+        elif line:
+            self.lines = [line, *(other for other in earlier if other.moves[0] != line.moves[0])][:count]
+
+    def _set_limits(self, first_iteration: bool) -> None:
+        self._stoppable = self.worker.stoppable = not first_iteration
+        self._nodes_allowed = self.worker.node_limit = FIRST_ITERATION_NODES if first_iteration else self._node_limit
+
+    def _halted(self) -> bool:
+        return self.nodes >= self._nodes_allowed or (self._stoppable and self._stop[0] != 0)
+
+    def _allow(self, moves: Sequence[int]) -> None:
+        view(self._root_moves.moves)[: len(moves)] = moves
+        self._root_moves.length = len(moves)
+        self.worker.all_root_moves = len(moves) == len(self._legal)
+
+    def _search(self, alpha: int, beta: int, depth: int, first_move: int) -> int:
+        self.worker.root_hint = first_move
+        return entries.search_root(self.worker, alpha, beta, depth)
+
+    def _variation(self, score: int, depth: int, bound: Bound) -> Variation:
+        moves = view(self._root.pv)[: self._root.pv_length].tolist()
+        return Variation(moves, score, depth, int(self.worker.seldepth), bound)
+
+    def _aspire(self, depth: int, earlier: Variation | None, on_bound: Callable[[Variation], None]) -> Variation | None:
+        """Search in a narrow window around the last score, widening it until the score falls inside.
+
+        If it is halted, this returns the best that was proven by then, if anything.
+        """
+        alpha, beta, width = -INFINITE, INFINITE, self._params["aspiration_window"]
+        if earlier and depth >= self._params["aspiration_depth"] and abs(earlier.score) < SLOWEST_MATE:
+            alpha, beta = earlier.score - width, earlier.score + width
+        proven, fail_highs, selective = None, 0, self.worker.selective
+        while True:
+            lead = proven or earlier
+            score = self._search(alpha, beta, max(depth - fail_highs, 1), lead.moves[0] if lead else NO_MOVE)
+            if self._halted():
+                return self._variation(int(self.worker.root_score), depth, "lower") if self._root.pv_length else proven
+            if alpha < score < beta:
+                return self._variation(score, depth, "exact")
+            width = width * self._params["aspiration_growth"] // PER_CENT + 1
+            if score >= beta:
+                proven = self._variation(score, depth, "lower")
+                on_bound(proven)
+                beta = INFINITE if score + width >= SLOWEST_MATE else score + width
+                # A move that is clearly better need not be confirmed at full depth.
+                fail_highs = min(fail_highs + 1, MOST_FAIL_HIGH_PLIES) if selective and score < SLOWEST_MATE else 0
+            else:
+                assert lead is not None
+                on_bound(lead._replace(score=score, depth=depth, bound="upper"))
+                beta, fail_highs = (alpha + beta) // 2 + 1, 0
+                alpha = -INFINITE if score - width <= -SLOWEST_MATE else score - width

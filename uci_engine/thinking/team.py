@@ -1,0 +1,132 @@
+"""Lazy SMP: searchers on real threads that share a hash table, and what they do for one move."""
+
+import threading
+from functools import partial
+
+from chess_core.bridge import decode_move, encode_move, recent_history
+from uci_engine.knowledge.wdl import predict_wdl
+from uci_engine.results import CurrentMove, Line, Notice, Result, to_pov_score
+from uci_engine.search import entries
+from uci_engine.search.scores import MATE, SLOWEST_MATE
+from uci_engine.search.state import ROOT
+from uci_engine.thinking.clock import FIRST_STEADY_DEPTH, Pace
+from uci_engine.thinking.job import Job
+from uci_engine.thinking.mate_hunt import MateHunt
+from uci_engine.thinking.resources import start_thread
+from uci_engine.thinking.running import Control
+from uci_engine.thinking.searcher import MAX_DEPTH, NO_NODE_LIMIT, Searcher, Variation
+
+DETAIL_AFTER = 1.0  # Seconds before bounds and the current move are worth reporting.
+MATE_CONFIRMATION_PLIES = 10
+
+
+class TeamSearch:
+    def __init__(self, searchers: list[Searcher], job: Job, control: Control) -> None:
+        self._searchers, self._main, self._job, self._control = searchers, searchers[0], job, control
+        self._failures: list[Exception] = []
+        history = recent_history(job.board)
+        nodes = NO_NODE_LIMIT if job.limit.nodes is None else min(job.limit.nodes // len(searchers), NO_NODE_LIMIT)
+        for searcher in searchers:
+            self._moves = searcher.set_history(*history)
+            searcher.begin(max(nodes, 0))
+        if job.moves is not None:
+            self._moves = [encode_move(job.board, move) for move in job.moves]
+        self._max_depth = MAX_DEPTH if job.limit.depth is None else max(job.limit.depth, 1)
+
+    def run(self) -> Result:
+        control = self._control
+        control.on_stop, control.on_tick = self._stop_all, self._report_current_move
+        if control.stopped:
+            self._stop_all()
+        threads: list[threading.Thread] = []
+        try:
+            self._start_helpers(threads)
+            self._lead()
+        finally:
+            self._stop_all()
+            for thread in threads:
+                thread.join()
+        if self._failures:
+            raise self._failures[0]
+        lines = self._report(self._best_searcher().lines)
+        return Result(lines[0].pv[0], lines)
+
+    def _stop_all(self) -> None:
+        for searcher in self._searchers:
+            searcher.stop()
+
+    def _start_helpers(self, threads: list[threading.Thread]) -> None:
+        try:
+            for helper in self._searchers[1:]:
+                threads.append(start_thread(partial(self._help, helper)))
+        except RuntimeError as error:
+            self._control.report(Notice(f"searching with {1 + len(threads)} threads: {error}"))
+
+    def _help(self, helper: Searcher) -> None:
+        try:
+            for _ in helper.deepen(self._moves, self._max_depth) if not self._control.stopped else ():
+                pass
+        except Exception as error:
+            self._failures.append(error)
+            self._stop_all()
+
+    def _lead(self) -> None:
+        main, job, control = self._main, self._job, self._control
+        pace, mate_hunt = Pace(job.params), MateHunt(main, self._moves, job.limit.mate)
+        for depth in main.deepen(self._moves, self._max_depth, job.line_count, self._report_bound):
+            best = main.lines[0]
+            factor = pace.factor(depth, best.moves[0], best.score, main.node_share(best.moves[0]))
+            if control.has_thought_enough(0 if self._is_settled(best) else factor) or mate_hunt.is_over():
+                return
+            if depth < self._max_depth:  # The last is reported as the result.
+                self._report(main.lines)
+
+    def _is_settled(self, best: Variation) -> bool:
+        """Whether more time on the clock could change nothing."""
+        if len(self._moves) == 1:
+            return best.depth >= FIRST_STEADY_DEPTH
+        return best.score >= SLOWEST_MATE and best.depth >= MATE - best.score + MATE_CONFIRMATION_PLIES
+
+    def _best_searcher(self) -> Searcher:
+        """A helper overrules the main thread if it has seen at least as deep and found better."""
+        best = self._main
+        if self._job.line_count == 1 and self._job.limit.depth is None:
+            for helper in filter(lambda searcher: searcher.lines, self._searchers[1:]):
+                theirs, ours = helper.lines[0], best.lines[0]
+                if theirs.score > ours.score and (theirs.depth >= ours.depth or theirs.score >= SLOWEST_MATE):
+                    best = helper
+        return best
+
+    def _report(self, variations: list[Variation]) -> list[Line]:
+        board, verdict = self._job.board, self._job.verdict
+        nodes, hashfull = (sum(searcher.nodes for searcher in self._searchers), entries.hash_full(self._main.worker))
+        lines = []
+        for rank, variation in enumerate(variations, 1):
+            known = verdict is not None and abs(variation.score) < SLOWEST_MATE
+            score = verdict.score if verdict and known else variation.score
+            line = Line(
+                pv=[decode_move(move, board.chess960) for move in variation.moves],
+                score=to_pov_score(score, board.turn),
+                depth=variation.depth,
+                seldepth=variation.seldepth,
+                nodes=nodes,
+                time=self._control.elapsed(),
+                rank=rank,
+                bound="exact" if known else variation.bound,
+                hashfull=hashfull,
+                tbhits=verdict.probes if verdict else 0,
+                wdl=predict_wdl(score, board, certain=known),
+            )
+            self._control.report(line)
+            lines.append(line)
+        return lines
+
+    def _report_bound(self, variation: Variation) -> None:
+        if self._job.line_count == 1 and self._control.elapsed() > DETAIL_AFTER:
+            self._report([variation])
+
+    def _report_current_move(self) -> None:
+        worker, board = self._main.worker, self._job.board
+        code, number = worker.stack[ROOT].move, int(worker.root_move_number)
+        if number and self._control.elapsed() > DETAIL_AFTER:
+            self._control.report(CurrentMove(decode_move(code, board.chess960), number, int(worker.root_depth)))
