@@ -128,13 +128,3 @@ def gives_direct_check(pos: Position, move: int) -> bool:
     kind, target = pos.kind_on[origin_of(move)], target_of(move)
     attacks = pawn_attacks(pos.side, bit(target)) if kind == PAWN else piece_attacks(kind, target, occupied(pos))
     return attacks & pieces(pos, pos.side ^ 1, KING) != 0
-
-
-@inline
-def may_give_check(pos: Position, move: int) -> bool:
-    """A direct check, or any move by a man that screens the enemy king from one of our sliders.
-
-    Misses checks by promotion, castling or en passant.
-    """
-    them = pos.side ^ 1
-    return gives_direct_check(pos, move) or shields(pos, them, king_square(pos, them)) & bit(origin_of(move)) != 0

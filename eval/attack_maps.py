@@ -20,7 +20,6 @@ class AttackMaps(Record):
     # What each side's pieces do to the other king's ring.
     ring_attackers: Annotated[Table[int], SIDES]
     ring_attacks: Annotated[Table[int], SIDES, KINDS]
-    danger_signs: Annotated[Table[int], SIDES]  # Against each king. The search reads them too.
 
 
 @inline

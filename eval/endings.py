@@ -4,7 +4,7 @@ The side that leads is picked by counting pieces, never by the score, so all thi
 """
 
 from chess_core.bitboards import FLIP_FILE, H_FILE, LIGHT_SQUARES, QUEEN_SIDE, edge_distance, file_of, rank_of, several
-from chess_core.constants import BISHOP, BLACK, KNIGHT, PAWN, PIECE_POINTS, QUEEN, ROOK, WHITE
+from chess_core.constants import BISHOP, BLACK, KNIGHT, PAWN, PIECE_POINTS, QUEEN, ROOK, SIDES, WHITE
 from chess_core.position import Position, king_square, officers, pieces, straight_sliders
 from eval import terms
 from eval.material import has_bishop_pair, officer_points
@@ -23,6 +23,7 @@ BASE_SCALE, SCALE_PER_PAWN = 40, 6
 OPPOSITE_BISHOPS, OPPOSITE_BISHOPS_PER_PAWN, OPPOSITE_BISHOPS_WITH_PIECES = 12, 4, 6
 
 MINOR_POINTS = PIECE_POINTS[BISHOP]
+MOST_PAWNS = terms.PAWNLESS_LEAD.shape[1] - 1
 STEPS_TO_CORNER, STEPS_ACROSS = 6, 14
 
 
@@ -68,6 +69,14 @@ def winning_chances(pos: Position, leader: int) -> int:
     return scale
 
 
+@inline
+def lacks_pawns_to_win(pos: Position, leader: int) -> bool:
+    """The leader can hardly win, but the other side's pawns may."""
+    if pieces(pos, leader, PAWN) or not pos.by_kind[PAWN]:
+        return False
+    return winning_chances(pos, leader) <= SLIM_PAWNLESS_LEAD
+
+
 @kernel
 def taper(pos: Position) -> tuple[int, int]:
     """The factors for middlegame and endgame weights, in parts of TAPER."""
@@ -75,10 +84,10 @@ def taper(pos: Position) -> tuple[int, int]:
     phase += ROOK_PHASE * popcount(pos.by_kind[ROOK]) + QUEEN_PHASE * popcount(pos.by_kind[QUEEN])
     phase = min(phase, FULL_PHASE)
     lead = material_lead(pos)
-    if lead == 0:
-        scale = max(winning_chances(pos, WHITE), winning_chances(pos, BLACK))
-    else:
-        scale = winning_chances(pos, WHITE if lead > 0 else BLACK)
+    leader = WHITE if lead > 0 else BLACK
+    scale = winning_chances(pos, leader)
+    if lead == 0 or lacks_pawns_to_win(pos, leader):
+        scale = max(scale, winning_chances(pos, leader ^ 1))
     middlegame_scale = scale if scale <= SLIM_PAWNLESS_LEAD else FULL_SCALE
     return phase * middlegame_scale, (FULL_PHASE - phase) * scale
 
@@ -90,6 +99,9 @@ def conversion(sink: Sink, pos: Position) -> None:
     leader, pawns = WHITE if lead > 0 else BLACK, pos.by_kind[PAWN]
     add(sink, leader, terms.BOTH_WINGS[0], (lead != 0) & (pawns & QUEEN_SIDE != 0) & (pawns & ~QUEEN_SIDE != 0))
     add(sink, leader, terms.PAWN_ENDING_LEAD[0], (lead != 0) & (officers(pos, WHITE) | officers(pos, BLACK) == 0))
+    for side in range(SIDES):
+        if lacks_pawns_to_win(pos, side) and officer_points(pos, side) > officer_points(pos, side ^ 1):
+            add(sink, side, terms.PAWNLESS_LEAD[can_force_mate(pos, side), min(popcount(pawns), MOST_PAWNS)])
 
 
 @inline

@@ -2,15 +2,21 @@
 
 from typing import Annotated
 
-from chess_core.constants import SIDES
+from chess_core.constants import KING, KNIGHT, SIDES, SQUARES, WHITE
 from chess_core.makemove import complete
 from chess_core.position import Position
 from eval.attack_maps import AttackMaps
-from eval.endings import TAPER
+from eval.endings import TAPER, hunts_lone_king, taper
 from eval.evaluate import blend, evaluate
+from eval.pair_cells import number_cells
+from eval.pairs import MEN, fresh_pair_total, list_men, man_of, pair_table_at
+from eval.placement import by_enemy_king, by_own_king
 from eval.sinks import Tally
+from eval.terms import PHASES
 from plywood_base.jit.decorators import entry
-from plywood_base.jit.records import Record, Table
+from plywood_base.jit.records import Block, Int32, Record, Table
+
+BY_KING = Block(0, (SIDES, SQUARES, MEN))
 
 
 class Scales(Record):
@@ -19,14 +25,46 @@ class Scales(Record):
     tally: Tally
     maps: AttackMaps
     pos: Position
-    shares: Annotated[Table[float], SIDES]  # What each side's own features are worth to it.
+    shares: Annotated[Table[float], SIDES]  # What each side's own features are worth to it, without pairs.
+    layout: int
+    men: Annotated[Table[int], SQUARES]
+    man_count: int  # Zero if the pair terms do not count.
+    pair_factors: Annotated[Table[float], len(PHASES)]  # What a pair's weights are multiplied by.
 
 
 @entry
 def static_score(scales: Scales) -> int:
     """Score the position that the bridge put on the scales."""
-    complete(scales.pos)
-    score = evaluate(scales.tally, scales.pos, scales.maps)
+    tally, pos = scales.tally, scales.pos
+    complete(pos)
+    pair_total = fresh_pair_total(pair_table_at(tally.pair_table), pos) if tally.pair_table else 0
+    score = evaluate(tally, pos, scales.maps, pair_total)
+    scales.layout, scales.man_count = list_men(pos, scales.men)
     for side in range(SIDES):
-        scales.shares[side] = blend(scales.pos, scales.tally.total[side]) / TAPER
+        scales.shares[side] = blend(pos, tally.total[side]) / TAPER
+        scales.man_count *= not hunts_lone_king(pos, side)
+    for phase, factor in enumerate(taper(pos)):
+        scales.pair_factors[phase] = factor / TAPER
     return score
+
+
+@entry
+def number_pair_cells(term: int, numbers: Table[Int32], codes: Table[Int32]) -> int:
+    return number_cells(term, numbers, codes)
+
+
+@entry
+def weigh_officers_by_kings(tally: Tally, out: Table[int]) -> None:
+    """The square tables as pairs: for each king and each officer, the packed weights for White."""
+    for king_side in range(SIDES):
+        for king in range(SQUARES):
+            for side in range(SIDES):
+                for kind in range(KNIGHT, KING):
+                    for square in range(SQUARES):
+                        tally.total[side] = 0
+                        if side == king_side:
+                            by_own_king(tally, side, kind, square, king)
+                        else:
+                            by_enemy_king(tally, side, kind, square, king)
+                        total = tally.total[side]
+                        out[BY_KING[king_side, king, man_of(side, kind, square)]] = total if side == WHITE else -total

@@ -13,7 +13,7 @@ from eval.passed_pawns import passed_pawns
 from eval.pawns import pawn_structure
 from eval.placement import minor_posts, square_tables
 from eval.sinks import Sink, Tally, add, endgame_part, middlegame_part, pawn_slot, recall, remember
-from eval.terms import TEMPO
+from eval.terms import PAIR_UNIT, TEMPO
 from eval.threats import threats
 from plywood_base.jit.decorators import disjoint, inline, kernel
 from plywood_base.jit.intrinsics import address_of, prefetch
@@ -53,14 +53,16 @@ def with_attacks_known(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> 
 
 
 @disjoint
-def collect_features(sink: Sink, pos: Position, maps: AttackMaps) -> None:
-    """Pour the position's features into an empty sink. Each side gets its own copy of the code."""
+def collect_features(sink: Sink, pos: Position, maps: AttackMaps) -> bool:
+    """Pour the position's features into an empty sink, and say whether the pair terms count too.
+
+    Each side gets its own copy of the code.
+    """
     for side in range(SIDES):
         if hunts_lone_king(pos, side):
-            maps.danger_signs[WHITE] = maps.danger_signs[BLACK] = 0
             material(sink, pos, side)
             mop_up(sink, pos, side)
-            return
+            return False
     key = pawn_king_key(pos)
     if not recall(sink, key):
         sink.passed = 0
@@ -75,6 +77,7 @@ def collect_features(sink: Sink, pos: Position, maps: AttackMaps) -> None:
     with_attacks_known(sink, pos, maps, BLACK)
     conversion(sink, pos)
     add(sink, pos.side, TEMPO[0])
+    return True
 
 
 @inline
@@ -85,9 +88,10 @@ def blend(pos: Position, packed: int) -> int:
 
 
 @kernel
-def evaluate(tally: Tally, pos: Position, maps: AttackMaps) -> int:
+def evaluate(tally: Tally, pos: Position, maps: AttackMaps, pair_total: int) -> int:
     """Centipawns for the side to move."""
     tally.total[WHITE] = tally.total[BLACK] = 0
-    collect_features(tally, pos, maps)
-    score = (blend(pos, tally.total[pos.side] - tally.total[pos.side ^ 1]) + TAPER // 2) // TAPER
+    counts_pairs = collect_features(tally, pos, maps)
+    total = (tally.total[WHITE] - tally.total[BLACK]) * PAIR_UNIT + pair_total * counts_pairs
+    score = (blend(pos, total if pos.side == WHITE else -total) + TAPER * PAIR_UNIT // 2) // (TAPER * PAIR_UNIT)
     return min(max(score, -MAX_EVALUATION), MAX_EVALUATION)

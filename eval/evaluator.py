@@ -1,6 +1,7 @@
 """Scoring a `chess.Board`, whole and by theme."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import chess
@@ -9,6 +10,7 @@ from chess_core.bridge import fill_position
 from eval import entries
 from eval.build import EVALUATION_BUILD
 from eval.packing import PackedWeights
+from eval.pair_shares import PairShares
 from eval.terms import Theme
 from eval.weight_file import Weights
 from plywood_base.jit.records import allocate, view
@@ -49,10 +51,23 @@ class Evaluator:
 
     def by_theme(self, board: chess.Board) -> Evaluation:
         """As the evaluation is linear, a theme's share is the score with all other weights at zero."""
-        themes = {}
-        for theme in Theme:
-            PackedWeights(self._weights.of_theme(theme)).install(self._scales.tally)
+        scales, shares = self._scales, {}
+        for theme, packed in self._by_theme.items():
+            packed.install(scales.tally)
             self(board)
-            themes[theme.value] = Share(*view(self._scales.shares).tolist())
-        self._packed.install(self._scales.tally)
-        return Evaluation(self(board) if board.turn == chess.WHITE else -self(board), themes)
+            shares[theme] = view(scales.shares).copy()
+        self._packed.install(scales.tally)
+        total = self(board) if board.turn == chess.WHITE else -self(board)
+        if self._weights.pairs:
+            men = view(scales.men)[: scales.man_count]
+            for theme, *sides in self._pair_shares.split(scales.layout, men, view(scales.pair_factors)):
+                shares[theme] += sides
+        return Evaluation(total, {theme.value: Share(*sides.tolist()) for theme, sides in shares.items()})
+
+    @cached_property
+    def _by_theme(self) -> dict[Theme, PackedWeights]:
+        return {theme: PackedWeights(self._weights.of_theme(theme)) for theme in Theme}
+
+    @cached_property
+    def _pair_shares(self) -> PairShares:
+        return PairShares(self._weights)

@@ -112,7 +112,6 @@ def king_safety(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
     add(sink, us, terms.FLANK_DEFENCE[queen_on], popcount(camp & maps.once[us]))
     signs += flank_attacks // FLANK_ATTACKS_PER_SIGN
 
-    maps.danger_signs[us] = signs
     add(sink, us, terms.KING_PRESSURE[queen_on, min(signs, MOST_SIGNS)])
     add(sink, us, terms.CASTLING_RIGHTS[0], popcount(pos.castling & pos.by_side[us]))
     pins(sink, pos, maps, us)

@@ -39,15 +39,25 @@ def offset_from(us: int, square: int, king: int) -> tuple[int, int]:
 
 
 @inline
-def square_tables(sink: Sink, pos: Position, us: int, kind: int, square: int) -> None:
-    king = king_square(pos, us)
+def by_own_king(sink: Sink, us: int, kind: int, square: int, king: int) -> None:
     mirror = us * FLIP_RANK ^ (FLIP_FILE if file_of(king) < E_FILE else 0)
     add(sink, us, terms.PIECE_SQUARE[kind, square ^ mirror])
     if kind != KING:
         ranks, files = offset_from(us, square, king)
         add(sink, us, terms.NEAR_OWN_KING[kind, ranks, files])
-        ranks, files = offset_from(us, square, king_square(pos, us ^ 1))
-        add(sink, us, terms.NEAR_ENEMY_KING[kind, ranks, files])
+
+
+@inline
+def by_enemy_king(sink: Sink, us: int, kind: int, square: int, king: int) -> None:
+    ranks, files = offset_from(us, square, king)
+    add(sink, us, terms.NEAR_ENEMY_KING[kind, ranks, files])
+
+
+@inline
+def square_tables(sink: Sink, pos: Position, us: int, kind: int, square: int) -> None:
+    by_own_king(sink, us, kind, square, king_square(pos, us))
+    if kind != KING:
+        by_enemy_king(sink, us, kind, square, king_square(pos, us ^ 1))
 
 
 @inline
@@ -89,7 +99,8 @@ def file_state(pos: Position, us: int, square: int) -> int:
 
 @inline
 def officer_placement(sink: Sink, pos: Position, us: int, kind: int, square: int, attacks: int) -> None:
-    square_tables(sink, pos, us, kind, square)
+    if not sink.folded:
+        square_tables(sink, pos, us, kind, square)
     if kind == KNIGHT:
         add(sink, us, terms.KNIGHT_CLOSEDNESS[count_pawns(rammed_pawns(pos, us))])
     elif kind == BISHOP:

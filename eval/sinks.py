@@ -29,15 +29,17 @@ class Tally(Record):
 
     total: Annotated[Table[int], SIDES]
     passed: int  # The passed pawns of both sides.
-    spare: int  # Starts the cache's entries on a multiple of their size.
+    pair_table: int  # Its address, or 0 if there are no pair weights.
     pawn_cache: Annotated[Table[PawnEntry], PAWN_CACHE_SIZE]
     weights: Annotated[Table[int], WEIGHT_COUNT]
+    folded: bool  # The pair table holds the officers' square tables too.
 
 
 class Trace(Record):
     """Counts features, White's less Black's, and lists the ones it touched."""
 
     passed: int
+    folded: bool  # Never: the tuner needs each term apart.
     length: int
     touched: Annotated[Table[Int32], MAX_TRACE_LENGTH]
     counts: Annotated[Table[Int32], WEIGHT_COUNT]

@@ -1,7 +1,8 @@
 """The term table: every weight of the evaluation is declared here, once.
 
 A term is a table of (middlegame, endgame) weights. `TERM[i, j]` is an index into the one flat
-weight vector. Weight files, the `eval` breakdown and the tuner's columns all follow from this file.
+weight vector. A pair term gives such a weight to every two men on the board. Weight files, the
+`eval` breakdown and the tuner's columns all follow from this file.
 """
 
 import itertools
@@ -10,10 +11,11 @@ from enum import StrEnum
 
 import chess
 
-from chess_core.constants import PIECE_NAMES
+from chess_core.constants import KING, PAWN, PIECE_NAMES
 from plywood_base.jit.records import Block
 
 PHASES = ("mg", "eg")
+PAIR_UNIT = 8  # Pair weights are kept in eighths of a centipawn.
 EACH_ROW = "each row"
 
 
@@ -47,22 +49,55 @@ class Term(Block):
     once_per: str | None
     # For what results cannot teach, as every such position is won. The tuner sets it and leaves it.
     preset: int | None
+    release: int  # The first that had it.
 
     def cell_names(self) -> list[str]:
         cells = itertools.product(*(axis.labels for axis in self.axes))
         return ["_".join((self.name, *cell)) for cell in cells]
 
 
+@dataclass(frozen=True)
+class PairTerm:
+    """Pairs that are alike under its symmetries share a cell. `pair_cells.py` numbers them."""
+
+    number: int
+    name: str
+    meaning: str
+    size: int
+
+    @property
+    def bytes(self) -> int:
+        return 2 * len(PHASES) * self.size
+
+
 TERMS: list[Term] = []
+PAIR_TERMS: list[PairTerm] = []
 
 
 def term(
-    name: str, theme: Theme, meaning: str, *axes: Axis, once_per: str | None = None, preset: int | None = None
+    name: str,
+    theme: Theme,
+    meaning: str,
+    *axes: Axis,
+    once_per: str | None = None,
+    preset: int | None = None,
+    release: int = 1,
 ) -> Term:
     offset = TERMS[-1].span.stop if TERMS else 0
     shape = tuple(len(axis.labels) for axis in axes) or (1,)
-    TERMS.append(Term(offset, shape, name, theme, meaning, axes, once_per, preset))
+    TERMS.append(Term(offset, shape, name, theme, meaning, axes, once_per, preset, release))
     return TERMS[-1]
+
+
+def pair_term(name: str, meaning: str, size: int) -> int:
+    PAIR_TERMS.append(PairTerm(len(PAIR_TERMS), name, meaning, size))
+    return PAIR_TERMS[-1].number
+
+
+def pair_theme(first_kind: int, second_kind: int) -> Theme:
+    if KING in (first_kind, second_kind):
+        return Theme.KING_SAFETY
+    return Theme.PAWNS if first_kind == second_kind == PAWN else Theme.PLACEMENT
 
 
 def count(title: str, size: int) -> Axis:
@@ -189,6 +224,8 @@ QUEEN_HUNT = term("queen_hunt", _, "each safe square from which to attack the qu
 _ = Theme.ENDINGS
 BOTH_WINGS = term("both_wings", _, "a material lead with pawns on both wings")
 PAWN_ENDING_LEAD = term("pawn_ending_lead", _, "a material lead in a pawn ending")
+PAWNLESS_LEAD = term("pawnless_lead", _, "a lead too slim to win without pawns, by the enemy's pawns",
+                     either("cannot_mate", "can_mate"), count("pawns", 5), release=2)
 LONE_KING = term("lone_king", _, "mating material against a lone king", preset=600)
 LONE_KING_EDGE = term("lone_king_edge", _, "each step of the lone king from the centre", preset=20)
 LONE_KING_CLOSE = term("lone_king_close", _, "each step of the winning king toward it", preset=12)
@@ -196,7 +233,13 @@ LONE_KING_CORNER = term("lone_king_corner", _, "each step toward a corner where 
                         preset=60)
 
 TEMPO = term("tempo", Theme.TEMPO, "being the side to move")
+
+# From coarse to fine: each learns from little data what the next refines.
+RELATIVE_PAIRS = pair_term("relative_pairs", "two men, by the offset between them", 3709)
+ABSOLUTE_PAIRS = pair_term("absolute_pairs", "two men, by their squares", 65_532)
+WING_PAIRS = pair_term("wing_pairs", "two men, by their squares and the wings of both kings", 220_896)
 # fmt: on
 
 WEIGHT_COUNT = TERMS[-1].span.stop
 TERMS_BY_NAME = {term.name: term for term in TERMS}
+ALL_TERMS: list[Term | PairTerm] = [*TERMS, *PAIR_TERMS]

@@ -1,37 +1,47 @@
 """Weights, and the TOML files that hold them."""
 
+import base64
 import itertools
 import math
 import textwrap
 import tomllib
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from eval.terms import PHASES, TERMS, TERMS_BY_NAME, WEIGHT_COUNT, Term, Theme
+from eval.terms import PAIR_TERMS, PAIR_UNIT, PHASES, TERMS, TERMS_BY_NAME, WEIGHT_COUNT, PairTerm, Term, Theme
 from plywood_base.encoding import decode
 from plywood_base.errors import InputError, quoted
 
-FORMAT_VERSION = 1
-BUILT_IN = ("default", "classic")
+FORMAT_VERSION = 2
+READABLE_VERSIONS = (1, 2)
+FORMER_DEFAULTS = ("release1",)
+BUILT_IN = ("default", "classic", *FORMER_DEFAULTS)
 MAX_WEIGHT = 10_000
+MAX_PAIR_WEIGHT = 250
 MAX_FILE_SIZE = 4 << 20
 VALUES_PER_LINE = 8
 
 
 @dataclass
 class Weights:
-    """`values[2 * index + phase]` in centipawns, and any search parameters that differ from the defaults."""
+    """`values[2 * index + phase]` in centipawns, and any search parameters that differ from the defaults.
+
+    `pairs` has the pair terms that are not all zero, in the same order: little-endian, 16 bits, in eighths.
+    """
 
     values: list[int] = field(default_factory=lambda: [0] * (len(PHASES) * WEIGHT_COUNT))
     search: dict[str, int] = field(default_factory=dict)
+    pairs: dict[str, bytes] = field(default_factory=dict, repr=False)
 
     def table(self, term: Term, phase: int) -> list[int]:
         return self.values[_slots(term, phase)]
 
     def of_theme(self, theme: Theme) -> "Weights":
+        """Without the pair terms, whose cells have themes of their own."""
         part = Weights()
         for term, phase in itertools.product(TERMS, range(len(PHASES))):
             if term.theme == theme:
@@ -51,7 +61,7 @@ def weight_slots() -> dict[str, int]:
 
 
 def load_weights(source: str | Path) -> Weights:
-    """Read `default`, `classic` or a file."""
+    """Read built-in weights by their name, or a file."""
     built_in = isinstance(source, str) and source.lower() in BUILT_IN
     try:
         path = Path(__file__).parent / "weights" / f"{source}.toml".lower() if built_in else Path(source).expanduser()
@@ -73,10 +83,13 @@ def parse_weights(text: str) -> Weights:
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"not valid TOML: {error}") from None
     version = tables.pop("version", None)
-    if version != FORMAT_VERSION:
+    if version not in READABLE_VERSIONS:
         found = "no version line" if version is None else f"version {quoted(version)}"
-        raise InputError(f"has {found}; this Plywood reads version = {FORMAT_VERSION}")
+        raise InputError(f"has {found}; this Plywood reads up to version = {FORMAT_VERSION}")
     weights = Weights()
+    for pair_term in PAIR_TERMS:
+        if pair_term.name in tables:
+            weights.pairs[pair_term.name] = _unpack_pairs(tables.pop(pair_term.name), pair_term)
     for name, table in tables.items():
         if name != "search" and name not in TERMS_BY_NAME:
             raise InputError(f"unknown table {quoted(name)}")
@@ -90,6 +103,21 @@ def parse_weights(text: str) -> Weights:
         for phase, key in enumerate(PHASES):
             weights.values[_slots(term, phase)] = _flatten(table[key], shape, f"[{name}] {key}", shape)
     return weights
+
+
+def _unpack_pairs(table: Any, term: PairTerm) -> bytes:
+    import numpy as np
+
+    try:
+        unpacker = zlib.decompressobj()
+        content = unpacker.decompress(base64.b64decode(table["packed"]), term.bytes + 1)
+    except (TypeError, KeyError, ValueError, zlib.error):
+        content = b""
+    if len(content) != term.bytes or not unpacker.eof or len(table) > 1:
+        raise InputError(f"[{term.name}] is damaged: it must have one key, packed, as the tuner wrote it")
+    if np.abs(np.frombuffer(content, "<i2"), dtype=np.int32).max() > MAX_PAIR_WEIGHT * PAIR_UNIT:
+        raise InputError(f"[{term.name}] has a weight beyond {MAX_PAIR_WEIGHT} centipawns")
+    return content
 
 
 def _number(value: Any, where: str, limit: float) -> int:
@@ -139,4 +167,9 @@ def format_weights(weights: Weights) -> str:
                 lines.append(f"{key} = {_format_table(table, term, 0) if term.axes else table[0]}")
     if weights.search:
         lines += ["", "[search]", *(f"{name} = {value}" for name, value in weights.search.items())]
+    for pair_term in PAIR_TERMS:
+        if content := weights.pairs.get(pair_term.name):
+            packed = base64.encodebytes(zlib.compress(content)).decode()
+            lines += ["", f"# Pairs: {pair_term.meaning}. Not for editing, but the table may be deleted."]
+            lines += [f"[{pair_term.name}]", f"packed = '''\n{packed}'''"]
     return "\n".join(lines) + "\n"

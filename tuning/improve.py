@@ -1,22 +1,28 @@
-"""`plywood-lab improve`: self-play, a fit and a match, sharing out a budget of time."""
+"""`plywood-lab improve`: data, a fit and a match, sharing out a budget of time."""
 
 import time
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from eval.weight_file import format_weights
 from plywood_base.files import write_atomically
 from plywood_base.pages import write_page
+from plywood_base.terminal import compile_with_progress
 from tuning.by_games.knobs import TUNING_HASH
+from tuning.data.label import label_new_positions
 from tuning.data.selfplay import run_selfplay
+from tuning.data.teacher import Teacher
+from tuning.data.wander import WANDER_BUILD
 from tuning.match.adjudication import QUICK_DRAW, QUICK_RESIGN
 from tuning.match.engines import PLYWOOD, EngineSpec, Limits
 from tuning.match.openings import load_openings
 from tuning.match.referee import Rules
 from tuning.match.report import progress_plots
+from tuning.match.stable import check_engine
 from tuning.match.standings import Standings
 from tuning.match.tournament import Tournament, run_tournament
-from tuning.runs.folder import RunFolder, read_json, weights_fingerprint, write_json
+from tuning.runs.folder import RunFolder, read_json, weights_fingerprint, weights_to_resume, write_json
 from tuning.runs.workers import Site
 from tuning.texel.recipe import Recipe
 from tuning.texel.run import REPORT_FILE, WEIGHTS_FILE, run_texel
@@ -25,12 +31,13 @@ from uci_engine.settings import load_checked_weights
 from uci_engine.thinking.build import ENGINE_BUILD
 
 STATE_FILE, START_FILE = "progress.json", "start.toml"
-SELFPLAY_SHARE = 0.7
+DATA_SHARE = 0.7
 NODES = 5000
 MATCH_LIMITS = Limits(nodes=NODES)
-POSITIONS_PER_MATCH_GAME = 400  # Makes the match take about a quarter of the self-play's time.
+# Positions for each game of the match, which then takes about a quarter of the time that they took.
+SELFPLAY_POSITIONS, TAUGHT_POSITIONS = 400, 12_000
 FEWEST_PAIRS = 10
-REGULARISATION = 300  # Firmer than for a large data set.
+REGULARISATION = 300  # For self-play: firmer than for a large data set.
 
 
 def _verdict(standings: Standings) -> str:
@@ -43,11 +50,21 @@ def _verdict(standings: Standings) -> str:
     return f"The new weights are not proven better: {standings.first}, {found}. More minutes would help."
 
 
-def run_improve(minutes: float, start: str, seed: int, out: Path, site: Site) -> list[str]:
+def run_improve(minutes: float, start: str, teacher: EngineSpec | None, seed: int, out: Path, site: Site) -> list[str]:
+    start = weights_to_resume(start, out)
     weights = load_checked_weights(start)
-    settings = {"minutes": minutes, "start": weights_fingerprint(weights), "seed": seed}
+    settings = {
+        "minutes": minutes,
+        "start": weights_fingerprint(weights),
+        "seed": seed,
+        "teacher": teacher and asdict(teacher),
+    }
+    if teacher:
+        with site.open() as workers:  # A mistake is named before the folder is claimed.
+            list(workers.run(check_engine, [(teacher, False)]))
     with RunFolder(out, "improve", settings, [STATE_FILE, START_FILE, WEIGHTS_FILE, REPORT_FILE]):
-        ENGINE_BUILD.load()
+        for build in (ENGINE_BUILD, WANDER_BUILD) if teacher else (ENGINE_BUILD,):
+            compile_with_progress(build)
         write_atomically(out / START_FILE, format_weights(weights))
         state: dict[str, Any] = (
             read_json(out / STATE_FILE) if (out / STATE_FILE).exists() else {"seconds": 0, "positions": 0}
@@ -57,13 +74,17 @@ def run_improve(minutes: float, start: str, seed: int, out: Path, site: Site) ->
         def has_time() -> bool:
             state["seconds"] = time.monotonic() - began
             write_json(out / STATE_FILE, state)
-            return bool(state["seconds"] < 60 * minutes * SELFPLAY_SHARE)
+            return bool(state["seconds"] < 60 * minutes * DATA_SHARE)
 
         if not state["positions"]:
-            state["positions"] = run_selfplay(out / "data", weights, None, NODES, seed, site, has_time)
+            if teacher:
+                state["positions"] = label_new_positions(out / "data", weights, Teacher(teacher), seed, site, has_time)
+            else:
+                state["positions"] = run_selfplay(out / "data", weights, None, NODES, seed, site, has_time)
             write_json(out / STATE_FILE, state)
 
-        fit = run_texel([out / "data"], weights, Recipe(regularisation=REGULARISATION, seed=seed), out / "fit")
+        recipe = Recipe(seed=seed) if teacher else Recipe(regularisation=REGULARISATION, seed=seed)
+        fit = run_texel([out / "data"], weights, recipe, out / "fit")
         write_atomically(out / WEIGHTS_FILE, format_weights(fit.after))
 
         engines = [
@@ -78,7 +99,10 @@ def run_improve(minutes: float, start: str, seed: int, out: Path, site: Site) ->
             for name, path in (("new", out / WEIGHTS_FILE), ("start", out / START_FILE))
         ]
         openings = load_openings(None, seed)
-        pairs = min(max(state["positions"] // POSITIONS_PER_MATCH_GAME // 2, FEWEST_PAIRS), len(openings))
+        pairs = min(
+            max(state["positions"] // (TAUGHT_POSITIONS if teacher else SELFPLAY_POSITIONS) // 2, FEWEST_PAIRS),
+            len(openings),
+        )
         match = Tournament(engines, 2 * pairs, openings, Rules(draw=QUICK_DRAW, resign=QUICK_RESIGN))
         standings = run_tournament(match, out / "match", site)
         write_page(
@@ -86,6 +110,7 @@ def run_improve(minutes: float, start: str, seed: int, out: Path, site: Site) ->
             "tuning",
             "improve.html",
             start=start,
+            teacher=teacher and teacher.label,
             verdict=_verdict(standings),
             positions=state["positions"],
             fit=fit,

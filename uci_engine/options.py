@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from plywood_base.errors import InputError, quoted
-from uci_engine.search.parameters import PARAMETERS
+from uci_engine.search.parameters import PARAMETERS, RETIRED
 
 Value = bool | int | str
 
@@ -54,7 +54,7 @@ PONDER = Option("Ponder", "check", False, "Tells the engine that it may get to t
 MOVE_OVERHEAD = Option("Move Overhead", "spin", 10, "Milliseconds lost per move to the GUI or network.", 0, 10_000)
 CHESS960 = Option("UCI_Chess960", "check", False, "Play Chess960, and write castling as king takes rook.")
 DEBUG_LOG = Option("Debug Log File", "string", "", "Append all UCI traffic to this file.")
-EVAL_FILE = Option("EvalFile", "string", "default", "`default`, `classic`, or the path of a weights file.")
+EVAL_FILE = Option("EvalFile", "string", "default", "`default`, `classic`, `release1`, or the path of a weights file.")
 SELECTIVE = Option("Selective", "check", True, "False turns off all that can change the minimax value.")
 WAIT_FOR_COMPILE = Option("WaitForCompile", "check", False, "Make `isready` wait for the first compile to end.")
 SYZYGY_PATH = Option("SyzygyPath", "string", "", "Folders of Syzygy tables, separated by `:` (`;` on Windows).")
@@ -71,7 +71,7 @@ OPTIONS = [value for value in list(globals().values()) if isinstance(value, Opti
 
 
 def parameter_options() -> list[Option]:
-    return [Option(name, "spin", p.default, "", p.minimum, p.maximum) for name, p in PARAMETERS.items()]
+    return [Option(name, "spin", p.default, "", p.minimum, p.maximum) for name, p in (PARAMETERS | RETIRED).items()]
 
 
 def weight_option(name: str, default: int = 0) -> Option:

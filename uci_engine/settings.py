@@ -6,7 +6,7 @@ from uci_engine import options
 from uci_engine.knowledge.book import Book
 from uci_engine.knowledge.tablebases import Tablebases
 from uci_engine.options import Option, Value, find_option
-from uci_engine.search.parameters import PARAMETERS
+from uci_engine.search.parameters import PARAMETERS, RETIRED
 from uci_engine.thinking.resources import allocate_table, resize_team
 from uci_engine.thinking.searcher import Searcher
 
@@ -16,7 +16,7 @@ def load_checked_weights(source: str) -> Weights:
     weights = load_weights(source)
     try:
         for name, value in weights.search.items():
-            if name not in PARAMETERS:
+            if name not in PARAMETERS | RETIRED:
                 raise InputError(f"unknown parameter {quoted(name)}")
             find_option(name).parse(value)
     except InputError as error:
@@ -32,7 +32,7 @@ def set_tunable(weights: Weights, name: str, value: int) -> None:
     """Change one search parameter or one weight."""
     if name in PARAMETERS:
         weights.search[name] = value
-    else:
+    elif name not in RETIRED:
         weights.values[weight_slots()[name]] = value
 
 

@@ -5,7 +5,7 @@ import difflib
 import json
 import re
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, astuple, dataclass
 from pathlib import Path
 
 from eval.weight_file import BUILT_IN, Weights, format_weights, weight_slots
@@ -13,7 +13,7 @@ from plywood_base.errors import InputError, quoted
 from plywood_base.files import write_atomically
 from tuning.match.engines import PLYWOOD, EngineSpec, Limits
 from tuning.match.openings import Opening, load_openings
-from tuning.runs.folder import fingerprint, weights_fingerprint
+from tuning.runs.folder import fingerprint, stored_settings, weights_fingerprint, weights_to_resume
 from uci_engine import options
 from uci_engine.search.parameters import PARAMETERS
 from uci_engine.settings import load_checked_weights, search_parameters, set_tunable
@@ -41,18 +41,21 @@ class Knob:
         return f"Integer({self.minimum}, {self.maximum})"
 
 
-def parse_knob(text: str, weights: Weights) -> Knob:
+def parse_knob(text: str, weights: Weights, stored: Mapping[str, Knob]) -> Knob:
+    """A run that is resumed keeps its `stored` knobs, though their parameters have been retuned or retired."""
     match = KNOB.fullmatch(text.strip().lower())
     if not match:
         raise InputError(f"--param takes NAME[=START][:MIN:MAX] with whole numbers, not {quoted(text)}")
     name = match[1]
-    if name not in PARAMETERS and name not in weight_slots():
+    if name not in PARAMETERS and name not in weight_slots() and name not in stored:
         near = difflib.get_close_matches(name, [*PARAMETERS, *weight_slots()])
         raise InputError(
             f"no parameter or weight is called {quoted(name)}" + (f"; try {', '.join(near)}" if near else "")
         )
     option = options.find_option(name)
-    if name in PARAMETERS:
+    if name in stored:
+        _, value, low, high, step = astuple(stored[name])
+    elif name in PARAMETERS:
         value, (_, low, high, step) = search_parameters(weights)[name], PARAMETERS[name]
     else:
         value = weights.values[weight_slots()[name]]
@@ -92,9 +95,13 @@ class Experiment:
     seed: int
 
     @staticmethod
-    def plan(params: list[str], start: str, limits: Limits, openings: Path | None, seed: int) -> "Experiment":
+    def plan(
+        params: list[str], start: str, limits: Limits, openings: Path | None, seed: int, out: Path
+    ) -> "Experiment":
+        start = weights_to_resume(start, out)
         weights = load_checked_weights(start)
-        knobs = [parse_knob(text, weights) for group in params for text in group.split(",")]
+        stored = {knob["name"]: Knob(**knob) for knob in stored_settings(out).get("parameters", [])}
+        knobs = [parse_knob(text, weights, stored) for group in params for text in group.split(",")]
         if len({knob.name for knob in knobs}) < len(knobs):
             raise InputError("--param names the same thing twice")
         eval_file = start if start.lower() in BUILT_IN else str(Path(start).expanduser().absolute())

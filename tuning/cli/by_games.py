@@ -51,7 +51,7 @@ def spsa(
     from tuning.by_games.spsa import run_spsa
 
     limits = shared.limits_from(tc, None, nodes, depth) or TUNING_LIMITS
-    experiment = Experiment.plan(param + (more or []), start, limits, openings, seed)
+    experiment = Experiment.plan(param + (more or []), start, limits, openings, seed, out)
     print(*run_spsa(experiment, iterations, rate, out, Site(concurrency, scheduler)), sep="\n")
 
 
@@ -74,5 +74,5 @@ def bayes(
     from tuning.by_games.knobs import Experiment
 
     limits = shared.limits_from(tc, None, nodes, depth) or TUNING_LIMITS
-    experiment = Experiment.plan(param + (more or []), start, limits, openings, seed)
+    experiment = Experiment.plan(param + (more or []), start, limits, openings, seed, out)
     print(*run_bayes(experiment, iterations, rounds, out, concurrency), sep="\n")

@@ -5,7 +5,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from plywood_base.errors import InputError
+from plywood_base.terminal import positive
 from tuning.cli import shared
+from tuning.match.engines import Limits, parse_engine
 from tuning.runs.workers import Site
 
 
@@ -20,9 +23,10 @@ def selfplay(
 ) -> None:
     """Write labelled quiet positions from Plywood's games against itself."""
     from tuning.data.selfplay import run_selfplay
-    from uci_engine.settings import load_checked_weights
 
-    positions = run_selfplay(out, load_checked_weights(weights), games, nodes, seed, Site(concurrency, scheduler))
+    positions = run_selfplay(
+        out, shared.starting_weights(weights, out), games, nodes, seed, Site(concurrency, scheduler)
+    )
     print(f"{positions:,} positions in {out}")
 
 
@@ -51,3 +55,59 @@ def openings(
     from uci_engine.settings import load_checked_weights
 
     run_book(out, count, load_checked_weights(weights), seed, Site(concurrency, scheduler))
+
+
+def positions(
+    count: Annotated[int, Option(min=1, help="How many to make.")],
+    out: shared.Out,
+    sources: Annotated[
+        list[Path] | None,
+        Option("--from", metavar="FILES...", help="Positions or games to play on from. Default: openings."),
+    ] = None,
+    more: Annotated[list[Path] | None, Argument(hidden=True)] = None,
+    weights: shared.Start = "default",
+    seed: shared.Seed = 1,
+    concurrency: shared.Concurrency = None,
+    scheduler: shared.Scheduler = None,
+) -> None:
+    """Make varied, quiet positions without labels, by short noisy play."""
+    from tuning.data.wander import run_positions
+
+    if more and not sources:
+        raise InputError(f"put --from before {more[0]}")
+    starts = (sources or []) + (more or [])
+    made = run_positions(out, count, starts, shared.starting_weights(weights, out), seed, Site(concurrency, scheduler))
+    print(f"{made:,} positions in {out}")
+
+
+def label(
+    data: Annotated[list[Path], Argument(help="Folders of positions, or EPD, FEN or PGN files.")],
+    engine: Annotated[str, Option(help="The teacher, written as for match.")],
+    out: shared.Out,
+    static: Annotated[
+        bool, Option("--static", help="Ask with `eval`. This is the default, if the engine has that command.")
+    ] = False,
+    depth: Annotated[int | None, Option(min=1, help="Search each position to this depth.")] = None,
+    nodes: Annotated[int | None, Option(min=1, help="Search each position for this many nodes.")] = None,
+    count: Annotated[int | None, Option(min=1, help="Label only a random sample of this size.")] = None,
+    stall_timeout: Annotated[float, Option(callback=positive, help="Seconds that one position may take.")] = 60,
+    seed: shared.Seed = 1,
+    concurrency: shared.Concurrency = None,
+    scheduler: shared.Scheduler = None,
+) -> None:
+    """Have any UCI engine score positions."""
+    from tuning.data.label import run_label
+    from tuning.data.teacher import Teacher
+
+    teacher = Teacher(parse_engine(engine).with_default_limits(Limits(nodes=nodes, depth=depth)), stall_timeout)
+    print(run_label(data, teacher, static, count, seed, out, Site(concurrency, scheduler)))
+
+
+def export(
+    data: Annotated[list[Path], Argument(help="Folders from positions or label.")],
+    out: Annotated[Path, Option(metavar="FILE", help="The EPD file to write.")],
+) -> None:
+    """Write packed positions, with their labels, as EPD."""
+    from tuning.data.export import run_export
+
+    print(f"{run_export(data, out):,} positions in {out}")

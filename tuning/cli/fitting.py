@@ -7,16 +7,20 @@ from typer import Argument, Option
 
 from plywood_base.terminal import positive
 from tuning.cli import shared
-from tuning.data.labels import View
+from tuning.data.spellings import View
+from tuning.match.engines import parse_engine
 from tuning.runs.workers import Site
 from tuning.texel.recipe import Recipe
 
 
 def texel(
-    data: Annotated[list[Path], Argument(help="Files of labelled positions, or folders from selfplay or extract.")],
+    data: Annotated[
+        list[Path], Argument(help="Files of labelled positions, or folders from label, selfplay or extract.")
+    ],
     out: shared.Out,
     start: shared.Start = "classic",
     freeze: Annotated[list[str] | None, Option(metavar="TERM", help="A term or theme to leave as it is.")] = None,
+    only: Annotated[list[str] | None, Option(metavar="TERM", help="Fit this term or theme, and no other.")] = None,
     score_weight: Annotated[
         float, Option(min=0, max=1, help="The search score's share of a label.")
     ] = Recipe.score_weight,
@@ -24,7 +28,7 @@ def texel(
         float, Option(min=0, help="The pull toward the start, in positions.")
     ] = Recipe.regularisation,
     held_out: Annotated[float, Option(min=0, max=0.9, help="The share of games for validation.")] = Recipe.held_out,
-    epochs: Annotated[int, Option(min=1, help="At most; it stops when validation stops improving.")] = Recipe.epochs,
+    epochs: Annotated[int, Option(min=1, help="At most. It takes four, or on small data more.")] = Recipe.epochs,
     scale: Annotated[float | None, Option(callback=positive, help="Centipawns per logit. Default: fitted.")] = None,
     results_from: Annotated[View, Option(help="Whose side the results are from.")] = Recipe.results_from,
     scores_from: Annotated[View | None, Option(help="Default: mover for EPD ce, white for columns.")] = None,
@@ -32,12 +36,20 @@ def texel(
 ) -> None:
     """Fit the evaluation's weights to labelled positions."""
     from tuning.texel.run import REPORT_FILE, WEIGHTS_FILE, run_texel
-    from uci_engine.settings import load_checked_weights
 
     recipe = Recipe(
-        freeze or [], score_weight, regularisation, held_out, epochs, scale, results_from, scores_from, seed
+        freeze or [],
+        score_weight,
+        regularisation,
+        held_out,
+        epochs,
+        scale,
+        results_from,
+        scores_from,
+        seed,
+        only or None,
     )
-    summary = run_texel(data, load_checked_weights(start), recipe, out)
+    summary = run_texel(data, shared.starting_weights(start, out), recipe, out)
     print(summary.headline(), f"Weights: {out / WEIGHTS_FILE}", f"Report: {out / REPORT_FILE}", sep="\n")
 
 
@@ -45,14 +57,22 @@ def improve(
     minutes: Annotated[float, Option(callback=positive, help="About how long to take.")],
     out: shared.Out,
     start: shared.Start = "classic",
+    teacher: Annotated[
+        str | None, Option(metavar="ENGINE", help="Learn from this engine's scores, and not from self-play.")
+    ] = None,
     seed: shared.Seed = 1,
     concurrency: shared.Concurrency = None,
     scheduler: shared.Scheduler = None,
 ) -> None:
-    """Self-play, fit, and a match against the starting weights. Needs no data."""
+    """Make data, fit, and play a match against the starting weights. Needs no data."""
     from tuning.improve import run_improve
 
-    print(*run_improve(minutes, start, seed, out, Site(concurrency, scheduler)), sep="\n")
+    print(
+        *run_improve(
+            minutes, start, parse_engine(teacher) if teacher else None, seed, out, Site(concurrency, scheduler)
+        ),
+        sep="\n",
+    )
 
 
 def wdl(

@@ -54,11 +54,10 @@ def match(
     from tuning.match.referee import Rules
     from tuning.match.report import summary_lines
     from tuning.match.statistics import Sprt
-    from tuning.match.tournament import REPORT_FILE, Tournament, run_tournament, with_default_limits
+    from tuning.match.tournament import REPORT_FILE, Tournament, run_tournament
 
-    specs = with_default_limits(
-        [parse_engine(text) for text in engines], shared.limits_from(tc, movetime, nodes, depth)
-    )
+    limits = shared.limits_from(tc, movetime, nodes, depth)
+    specs = [parse_engine(text).with_default_limits(limits) for text in engines]
     rules = Rules(
         None if margin is None else margin / 1000,
         stall_timeout,
@@ -86,9 +85,8 @@ def suite(
 ) -> None:
     """Score an engine on test positions, by default at one second each."""
     from tuning.match.suite import read_suite, run_suite, summary_lines
-    from tuning.match.tournament import with_default_limits
 
-    (spec,) = with_default_limits([parse_engine(engine)], Limits(None, movetime, nodes, depth) or SUITE_LIMITS)
+    spec = parse_engine(engine).with_default_limits(Limits(None, movetime, nodes, depth) or SUITE_LIMITS)
     problems, attempts = read_suite(file), []
     for attempt in run_suite(problems, spec, go_mate, stall_timeout, Site(concurrency, scheduler)):
         attempts.append(attempt)

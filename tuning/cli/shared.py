@@ -1,18 +1,21 @@
 """Flags that several commands take."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from plywood_base.terminal import positive
 from tuning.match.engines import Limits, parse_clock
 
+if TYPE_CHECKING:
+    from eval.weight_file import Weights
+
 Out = Annotated[Path, Option(metavar="DIR", help="The folder for the results.")]
 Concurrency = Annotated[int | None, Option(min=1, max=4096, help="Tasks at once. Default: one per core.")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")]
 Seed = Annotated[int, Option(min=0, help="Seeds every random choice.")]
-Start = Annotated[str, Option(metavar="WEIGHTS", help="default, classic or a weights file.")]
+Start = Annotated[str, Option(metavar="WEIGHTS", help="default, classic, release1 or a weights file.")]
 Openings = Annotated[Path | None, Option(metavar="FILE", help="EPD or PGN openings. Default: the shipped book.")]
 Tc = Annotated[str | None, Option("--tc", metavar="TC", help="The clock in seconds: 3+0.03, or 40/60.")]
 Movetime = Annotated[float | None, Option(callback=positive, help="Seconds for each move.")]
@@ -23,3 +26,10 @@ Stall = Annotated[float, Option(callback=positive, help="Seconds that a move may
 
 def limits_from(tc: str | None, movetime: float | None, nodes: int | None, depth: int | None) -> Limits:
     return Limits(parse_clock(tc) if tc else None, movetime, nodes, depth)
+
+
+def starting_weights(name: str, out: Path) -> "Weights":
+    from tuning.runs.folder import weights_to_resume
+    from uci_engine.settings import load_checked_weights
+
+    return load_checked_weights(weights_to_resume(name, out))

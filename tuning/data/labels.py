@@ -2,64 +2,51 @@
 
 import re
 import zlib
-from array import array
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from enum import StrEnum
 from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
 
 import chess
 import numpy as np
-from numpy.typing import NDArray
 
-from chess_core.constants import MAX_MEN_PER_SIDE, PIECE_POINTS, SQUARES
+from chess_core.constants import MAX_MEN_PER_SIDE, NO_SQUARE, SQUARES
 from chess_core.notation import Source
 from chess_core.notation.positions import COMMENT_STARTS
 from plywood_base.errors import InputError, quoted
 from plywood_base.jit.records import signed
-from plywood_base.terminal import warn
+from plywood_base.terminal import ProgressBar, warn
 from tuning.data.positions import BATCH_PATTERN, FORMAT_VERSION, HEADER
-from tuning.data.spellings import FEN, FEN_MARK, Labels, choose_reader, is_header, read_epd
+from tuning.data.samples import Samples, blank_samples, material, set_men
+from tuning.data.spellings import FEN, FEN_MARK, Labels, View, choose_reader, is_header, read_epd, read_plain_result
+from tuning.data.store import PACK_PATTERN, PACK_SIZE, pack_length, read_pack
+from tuning.runs.folder import file_fingerprint, fingerprint
 
 EXPAND = str.maketrans({str(count): "." * count for count in range(1, 9)})
 SNIFFED_LINES = 500
 FAULTS_SHOWN = 10
 LINES_PER_GUESSED_GAME = 100  # Without game ids, neighbouring lines are held out together.
-PROGRESS_LINES = 1 << 16
+CHECKED_PARTS = 50
 CLEAR_REVERSAL = -3.0  # Standard errors.
-
-
-class View(StrEnum):
-    """Whose side a label is from."""
-
-    WHITE = "white"
-    MOVER = "mover"
 
 
 @dataclass
 class Positions:
-    """One source's positions. Results and scores are from White's side, and a missing score is NaN."""
+    """One source's positions, in parts: arrays, or packed files that are read when their turn comes."""
 
     name: str
-    boards: NDArray[np.int8]  # 64 FEN letters each, from a8.
-    black_to_move: NDArray[np.int8]
-    castling: NDArray[np.int64]
-    results: NDArray[np.float32]
-    scores: NDArray[np.float32]
-    games: NDArray[np.uint32]  # Hashed.
-    skipped: int
+    parts: Sequence[Samples | Path]
+    skipped: int = 0
 
     def __len__(self) -> int:
-        return len(self.results)
+        return sum(self.lengths())
 
-    def material(self, black_sign: int = -1) -> NDArray[np.int32]:
-        """White's lead in points, or with `black_sign` 1 the points on the board."""
-        points = np.zeros(128, np.int8)
-        for letter, value in zip(b"PNBRQ", PIECE_POINTS, strict=False):
-            points[letter], points[ord(chr(letter).lower())] = value, black_sign * value
-        return np.concatenate([points[part].sum(axis=1, dtype=np.int32) for part in np.array_split(self.boards, 64)])
+    def lengths(self) -> list[int]:
+        return [pack_length(part) if isinstance(part, Path) else len(part) for part in self.parts]
+
+    def chunks(self) -> Iterator[Samples]:
+        return (read_pack(part) if isinstance(part, Path) else part for part in self.parts)
 
 
 @lru_cache(maxsize=4096)
@@ -88,79 +75,117 @@ def _board_letters(placement: str) -> str:
     return letters
 
 
+def _en_passant_square(name: str, letters: str, black: bool) -> int:
+    """Dropped unless a pawn can just have passed it."""
+    square, step = chess.parse_square(name), -8 if black else 8
+    if name[1] != "63"[black]:
+        return NO_SQUARE
+    trail = "".join(letters[chess.square_mirror(square + steps * step)] for steps in (1, 0, -1))
+    return square if trail == (".." + "pP"[black]) else NO_SQUARE
+
+
 class _Collector:
-    def __init__(self, results_from: View, scores_from: View | None, on_progress: Callable[[int], None]) -> None:
+    """Turns lines into samples. With `results_from` None it wants no labels, and keeps those that are plain."""
+
+    def __init__(self, results_from: View | None, scores_from: View | None, on_progress: Callable[[int], None]) -> None:
         self._results_from, self._scores_from, self._on_progress = results_from, scores_from, on_progress
-        self._boards, self._black = bytearray(), bytearray()
-        self._castling, self._games = array("q"), array("I")
-        self._results, self._scores = array("f"), array("f")
-        self._skipped = 0
+        self._parts: list[Samples] = []
+        self._rows: list[tuple[str, int, bool, int, float, float, int]] = []
+        self._count = self._skipped = 0
 
     def read(self, path: Path) -> None:
         source = Source(path)
-        if source.is_pgn:
+        if source.is_pgn and self._results_from:
             raise InputError(f"{path} holds games; make positions from it with `plywood-lab extract`")
-        lines = source.lines
-        head = list(islice(lines, SNIFFED_LINES))
+        if source.is_pgn:
+            self._read_games(source)
+            return
+        head = list(islice(source.lines, SNIFFED_LINES))
         if head and head[0][1].startswith(HEADER) and head[0][1] != f"{HEADER}{FORMAT_VERSION}":
             raise InputError(f"{path}: {quoted(head[0][1])}; this Plywood reads version {FORMAT_VERSION}")
         try:
-            reader = choose_reader([line for _, line in head if not line.startswith(COMMENT_STARTS)])
+            records = [line for _, line in head if not line.startswith(COMMENT_STARTS)]
+            reader = choose_reader(records) if self._results_from else read_plain_result
         except ValueError as error:
             raise InputError(f"{path}: {error}") from None
         scores_from = self._scores_from or (View.MOVER if reader is read_epd else View.WHITE)
-        first = len(self._results)
-        for number, line in chain(head, lines):
+        first = self._count
+        for number, line in chain(head, source.lines):
             if line.startswith(COMMENT_STARTS) or not line.strip(",;|"):
                 continue
-            if len(self._results) == first and is_header(line):
+            if self._count == first and is_header(line):
                 continue
             try:
-                self._add(line, reader, scores_from)
+                self.add(line, reader, scores_from)
             except ValueError as error:
-                self._skipped += 1
-                if self._skipped <= FAULTS_SHOWN:
-                    warn(f"skipped {path}:{number}: {error}")
+                self._skip(f"{path}:{number}: {error}")
 
-    def _add(self, line: str, reader: Callable[[str], Labels], scores_from: View) -> None:
+    def _read_games(self, source: Source) -> None:
+        for text in source.games():
+            try:
+                game = text.parse()
+            except InputError as error:
+                self._skip(str(error))
+                continue
+            board, labels = game.board(), f'c9 "{game.headers["Result"]}"; id "{source.path.name} {text.numbers[0]}";'
+            self.add(f"{board.epd(shredder=True)} {labels}")
+            for move in game.mainline_moves():
+                board.push(move)
+                self.add(f"{board.epd(shredder=True)} {labels}")
+
+    def _skip(self, reason: str) -> None:
+        self._skipped += 1
+        if self._skipped <= FAULTS_SHOWN:
+            warn(f"skipped {reason}")
+
+    def add(
+        self, line: str, reader: Callable[[str], Labels] = read_plain_result, scores_from: View = View.WHITE
+    ) -> None:
         fen = FEN.search(line)
         if not fen:
             raise ValueError(f"no FEN in {quoted(line)}")
-        letters, black, count = _board_letters(fen[1]), fen[2] == "b", len(self._results)
+        letters, black = _board_letters(fen[1]), fen[2] == "b"
         castling = 0 if fen[3] == "-" else _castling_rooks(fen[3], letters[:8], letters[-8:])
+        target = NO_SQUARE if fen[4] == "-" else _en_passant_square(fen[4], letters, black)
         result, score, game = reader(f"{line[: fen.start()]}{FEN_MARK}{line[fen.end() :]}")
-        self._boards += letters.encode()
-        self._black.append(black)
-        self._castling.append(castling)
-        self._results.append(1 - result if black and self._results_from == View.MOVER else result)
-        self._scores.append(-score if black and scores_from == View.MOVER else score)
-        self._games.append(zlib.crc32((game or f"lines {count // LINES_PER_GUESSED_GAME}").encode()))
-        if count % PROGRESS_LINES == 0:
-            self._on_progress(count)
+        result = 1 - result if black and self._results_from == View.MOVER else result
+        score = -score if black and scores_from == View.MOVER else score
+        game_hash = zlib.crc32((game or f"lines {self._count // LINES_PER_GUESSED_GAME}").encode())
+        self._rows.append((letters, castling, black, target, result, score, game_hash))
+        self._count += 1
+        if len(self._rows) == PACK_SIZE:
+            self._flush()
+
+    def _flush(self) -> None:
+        if self._rows:
+            samples = blank_samples(len(self._rows))
+            letters, castling, *columns, games = zip(*self._rows, strict=True)
+            set_men(samples, "".join(letters).encode(), castling)
+            samples["side"], samples["en_passant"], samples["result"], samples["score"] = columns
+            samples["game"] = np.array(games, np.uint32).view(np.int32)
+            self._parts.append(samples)
+            self._rows = []
+            self._on_progress(self._count)
 
     def finish(self, name: str) -> Positions:
+        self._flush()
         if self._skipped > FAULTS_SHOWN:
             warn(f"skipped {self._skipped:,} lines of {name} in all")
-        if len(self._results) <= self._skipped:
+        if self._count <= self._skipped:
             raise InputError(f"{name}: " + ("most lines cannot be read" if self._skipped else "no positions"))
-        return Positions(
-            name,
-            np.frombuffer(self._boards, np.int8).reshape(-1, SQUARES),
-            np.frombuffer(self._black, np.int8),
-            np.frombuffer(self._castling, np.int64),
-            np.frombuffer(self._results, np.float32),
-            np.frombuffer(self._scores, np.float32),
-            np.frombuffer(self._games, np.uint32),
-            self._skipped,
-        )
+        return Positions(name, self._parts, self._skipped)
 
 
 def _check_direction(positions: Positions) -> None:
     """More material should go with better labels, whoever is to move."""
-    lead = np.sign(positions.material())
-    for kind, labels in (("results", positions.results - 0.5), ("scores", positions.scores)):
+    spread = Positions("", positions.parts[:: len(positions.parts) // CHECKED_PARTS + 1])
+    samples = np.concatenate(list(spread.chunks()))
+    if np.isnan(samples["result"]).all() and np.isnan(samples["score"]).all():
+        raise InputError(f"{positions.name} has no labels; score its positions with `plywood-lab label`")
+    lead = np.concatenate([np.sign(material(chunk)) for chunk in spread.chunks()])
+    for kind, labels in (("results", samples["result"] - 0.5), ("scores", samples["score"])):
         votes = lead * np.sign(np.nan_to_num(labels))
-        by_turn = [votes[positions.black_to_move == black] for black in (0, 1)]
+        by_turn = [votes[samples["side"] == black] for black in (0, 1)]
         reversed_for = [part.sum() < CLEAR_REVERSAL * np.sqrt(np.count_nonzero(part)) for part in by_turn]
         if reversed_for[0]:
             raise InputError(f"{positions.name}: the {kind} look reversed: they favour the side with less material")
@@ -172,10 +197,36 @@ def _check_direction(positions: Positions) -> None:
 
 
 def source_files(source: Path) -> list[Path]:
-    files = sorted(source.glob(BATCH_PATTERN)) if source.is_dir() else [source]
+    files = sorted(source.glob(PACK_PATTERN)) or sorted(source.glob(BATCH_PATTERN)) if source.is_dir() else [source]
     if not files:
-        raise InputError(f"{source} holds no {BATCH_PATTERN} files")
+        raise InputError(f"{source} holds no {PACK_PATTERN} or {BATCH_PATTERN} files")
     return files
+
+
+def sources_fingerprint(sources: list[Path]) -> list[str]:
+    return [fingerprint(map(file_fingerprint, source_files(source))) for source in sources]
+
+
+def _read(source: Path, collector: _Collector) -> Positions:
+    files = source_files(source)
+    if files[0].suffix == Path(PACK_PATTERN).suffix:
+        return Positions(str(source), files)
+    for path in files:
+        collector.read(path)
+    return collector.finish(str(source))
+
+
+def read_unlabelled(source: Path) -> Positions:
+    """Any positions, and of a PGN file every one. Only results in EPD's `c9` or PGN's tag are kept."""
+    with ProgressBar(f"Reading {source.name}", None) as bar:
+        return _read(source, _Collector(None, None, bar.update))
+
+
+def samples_of(boards: Iterable[chess.Board]) -> Samples:
+    collector = _Collector(None, None, lambda count: None)
+    for board in boards:
+        collector.add(board.epd(shredder=True))
+    return np.concatenate(list(collector.finish("boards").chunks()))
 
 
 def read_labelled(
@@ -184,13 +235,10 @@ def read_labelled(
     scores_from: View | None = None,
     on_progress: Callable[[int], None] = lambda count: None,
 ) -> Positions:
-    """Read a file, or a folder that `selfplay` or `extract` wrote. Unreadable lines are reported and skipped.
+    """Read a file, or a folder that the lab wrote. Unreadable lines are reported and skipped.
 
     By default an EPD `ce` score is the mover's, as the standard says, and a score in a column is White's.
     """
-    collector = _Collector(results_from, scores_from, on_progress)
-    for path in source_files(source):
-        collector.read(path)
-    positions = collector.finish(str(source))
+    positions = _read(source, _Collector(results_from, scores_from, on_progress))
     _check_direction(positions)
     return positions

@@ -16,20 +16,24 @@ TABLE_BYTES = 4 << 20
 HARD_NODE_FACTOR = 8
 
 
+def quick_searcher(weights: Weights) -> Searcher:
+    ENGINE_BUILD.load()
+    searcher = Searcher()
+    searcher.use_table(allocate_array(Cluster, TABLE_BYTES // CACHE_LINE))
+    searcher.use_weights(PackedWeights(weights))
+    searcher.use_parameters(search_parameters(weights))
+    return searcher
+
+
 class QuickGame:
     """A game, and a searcher that follows it."""
 
     def __init__(self, weights: Weights) -> None:
-        ENGINE_BUILD.load()
-        self._table = allocate_array(Cluster, TABLE_BYTES // CACHE_LINE)
-        self._searcher = Searcher()
-        self._searcher.use_table(self._table)
-        self._searcher.use_weights(PackedWeights(weights))
-        self._searcher.use_parameters(search_parameters(weights))
+        self._searcher = quick_searcher(weights)
         self.restart()
 
     def restart(self) -> None:
-        erase(self._table)
+        erase(self._searcher.table)
         self._searcher.forget()
         self.board = chess.Board()
         self._mark_irreversible()

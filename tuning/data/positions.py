@@ -22,10 +22,11 @@ def is_quiet(board: chess.Board, best: chess.Move) -> bool:
     return bool(best) and not (best.promotion or board.is_capture(best) or board.is_check())
 
 
-def labelled(epd: str, result: str, score: int | None, game: int) -> str:
+def labelled(epd: str, result: str | None, score: int | None, game: int) -> str:
     """`score` is in centipawns for the side to move."""
     ce = "" if score is None else f" ce {score};"
-    return f'{epd} c9 "{result}";{ce} id "{game}";\n'
+    c9 = f' c9 "{result}";' if result else ""
+    return f'{epd}{c9}{ce} id "{game}";\n'
 
 
 def write_batch(folder: Path, batch: int, lines: Iterable[str]) -> None:

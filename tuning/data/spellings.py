@@ -3,11 +3,12 @@
 import math
 import re
 from collections.abc import Callable
+from enum import StrEnum
 from itertools import takewhile
 
 from plywood_base.errors import quoted
 
-FEN = re.compile(r"([1-8pnbrqkPNBRQK/]{15,})\s+([wb])\s+([-KQkqA-Ha-h]+)\s+(?:-|[a-h][36])(?:\s+\d+\s+\d+(?![\d./-]))?")
+FEN = re.compile(r"([1-8pnbrqkPNBRQK/]{15,})\s+([wb])\s+([-KQkqA-Ha-h]+)\s+(-|[a-h][36])(?:\s+\d+\s+\d+(?![\d./-]))?")
 EPD_RESULT = re.compile(r'\bc[0-9]\s+"?(1-0|0-1|1/2-1/2|1/2|[01]\.[05]0*)"?\s*(?:;|$)')
 EPD_SCORE = re.compile(r"\bce\s+([-+]?\d+)")
 EPD_GAME = re.compile(r'\bid\s+"?([^";]+)')
@@ -19,11 +20,19 @@ COLUMN_NAMES = {
 }
 
 FEN_NAMES = ("fen", "epd", "position")
+KNOWN_NAMES = {"", "depth", *FEN_NAMES, *COLUMN_NAMES["score"], *COLUMN_NAMES["game"]}
 FEN_MARK = "\0"  # Stands for the FEN in the lines that the readers get.
 SEPARATOR = re.compile(r'\0"? *([|;\t,])|([|;\t,]) *"?\0')
 WRAPPERS = str.maketrans('"[]', "   ")
 
-Labels = tuple[float, float, str]  # Result, score or NaN, game or "".
+Labels = tuple[float, float, str]  # Result or NaN, score or NaN, game or "".
+
+
+class View(StrEnum):
+    """Whose side a label is from."""
+
+    WHITE = "white"
+    MOVER = "mover"
 
 
 def _number(text: str) -> float:
@@ -51,9 +60,15 @@ def _score(text: str) -> float:
 
 def read_epd(rest: str) -> Labels:
     result, score, game = EPD_RESULT.search(rest), EPD_SCORE.search(rest), EPD_GAME.search(rest)
-    if not result:
-        raise ValueError('no result, such as c9 "1-0";')
-    return _result(result[1]), float(score[1]) if score else math.nan, game[1] if game else ""
+    if not (result or score):
+        raise ValueError('no result or score, such as c9 "1-0"; or ce 34;')
+    return _result(result[1]) if result else math.nan, float(score[1]) if score else math.nan, game[1] if game else ""
+
+
+def read_plain_result(rest: str) -> Labels:
+    """For positions that need no labels."""
+    result, game = EPD_RESULT.search(rest), EPD_GAME.search(rest)
+    return _result(result[1]) if result else math.nan, math.nan, game[1] if game else ""
 
 
 def _likeness_to_result(text: str) -> int:
@@ -75,7 +90,7 @@ class _Columns:
         widths = [len(row) for row in rows]
         self._width = max(widths, key=widths.count)
         roles = self._named(titles) or self._guessed([row for row in rows if len(row) == self._width])
-        self._result, self._score, self._game = roles["result"], roles.get("score"), roles.get("game")
+        self._result, self._score, self._game = roles.get("result"), roles.get("score"), roles.get("game")
 
     def _named(self, titles: list[str]) -> dict[str, int]:
         for title in titles:
@@ -83,11 +98,11 @@ class _Columns:
             found = {
                 role: names.index(name) for role, known in COLUMN_NAMES.items() for name in known[::-1] if name in names
             }
-            if "result" in found:
+            if "result" in found or "score" in found:
+                if "result" not in found and any(name not in KNOWN_NAMES for name in names):
+                    raise ValueError(f"its header {quoted(title)} names no result column, and one that may be it")
                 self._width = max(self._width, len(names))
                 return found
-            if "score" in found:
-                raise ValueError(f"its header {quoted(title)} names no result column")
         return {}
 
     def _guessed(self, rows: list[list[str]]) -> dict[str, int]:
@@ -120,13 +135,16 @@ class _Columns:
         score = "" if self._score is None else cells[self._score]
         if self._has_decimal_commas and "." in score:
             raise ValueError(f"the score {quoted(score)} has a point in a file with decimal commas")
-        return _result(cells[self._result]), _score(score), "" if self._game is None else cells[self._game]
+        result = math.nan if self._result is None else _result(cells[self._result])
+        return result, _score(score), "" if self._game is None else cells[self._game]
 
 
 def choose_reader(lines: list[str]) -> Callable[[str], Labels]:
     """The reader for a file that starts with these lines."""
     samples = [FEN.sub(FEN_MARK, line, count=1) for line in lines if FEN.search(line)]
-    if not samples or sum(bool(EPD_RESULT.search(line)) for line in samples) * 2 > len(samples):
+    if not samples or sum(bool(EPD_RESULT.search(line) or EPD_SCORE.search(line)) for line in samples) * 2 > len(
+        samples
+    ):
         return read_epd
     return _Columns(list(takewhile(lambda line: not FEN.search(line), lines)), samples)
 

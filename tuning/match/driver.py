@@ -7,9 +7,9 @@ import re
 import signal
 import sys
 import time
-from collections.abc import Awaitable
+from collections.abc import AsyncGenerator, Awaitable, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import chess
 import chess.engine
@@ -26,6 +26,8 @@ START_SECONDS = 60
 COMPILE_SECONDS = 600
 MOST_OUTPUT = 8 << 20  # Bytes per command.
 STDOUT = 1
+READY = b"readyok"
+GATHER_SECONDS = 0.0015
 PR_SET_PDEATHSIG = 1
 SCORE = re.compile(r"\bscore (cp|mate) ([-+]?\d{1,9})\b")
 DEPTH = re.compile(r"\bdepth (\d{1,9})\b")
@@ -61,6 +63,7 @@ class TimedProtocol(chess.engine.UciProtocol):
         self.received = 0
         self.last_score = self.last_move = self.last_error = b""
         self.complaints: list[str] = []
+        self.overheard: asyncio.Queue[bytes] | None = None  # Takes all output, in place of the parser.
         self._partial = b""
 
     def send_line(self, line: str) -> None:
@@ -78,6 +81,8 @@ class TimedProtocol(chess.engine.UciProtocol):
             self.kill()
         elif fd != STDOUT:
             self.last_error = data.strip().rpartition(b"\n")[2][-200:] or self.last_error
+        elif self.overheard:
+            self.overheard.put_nowait(data)
         else:
             *lines, self._partial = (self._partial + data).split(b"\n")
             for line in map(bytes.strip, lines):
@@ -185,6 +190,34 @@ class Player:
         found, depth = SCORE.search(line), DEPTH.search(line)
         score = (chess.engine.Cp if found[1] == "cp" else chess.engine.Mate)(int(found[2])) if found else None
         return Reply(played.move, protocol.answered - protocol.asked, score, int(depth[1]) if depth else None)
+
+    async def converse(self, commands: Sequence[str], patience: float) -> AsyncGenerator[bytes, None]:
+        """Send all commands ahead of the replies, and yield what the engine says to each."""
+        protocol, unread = self.protocol, b""
+        heard = protocol.overheard = asyncio.Queue()
+        protocol.send_line("\n".join(f"{command}\nisready" for command in commands))
+        try:
+            for _ in commands:
+                while READY not in unread:
+                    unread += await self._within(patience, self._next_output(heard), f"was silent for {patience:.3g} s")
+                reply, _ready, unread = unread.partition(READY)
+                protocol.received = 0
+                yield reply
+        finally:
+            protocol.overheard = None
+
+    async def _next_output(self, heard: asyncio.Queue[bytes]) -> bytes:
+        if heard.empty():
+            time.sleep(GATHER_SECONDS)  # Waking for each line would cost a third of the engine's own time.
+        output = asyncio.ensure_future(heard.get())
+        try:
+            events: list[asyncio.Future[Any]] = [output, self.protocol.returncode]
+            await asyncio.wait(events, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            died = output.cancel()
+        if died:
+            raise chess.engine.EngineTerminatedError
+        return output.result()
 
     def _illegal_move(self) -> EngineFaultError:
         words = self.protocol.last_move.decode(errors="replace").split()

@@ -88,8 +88,9 @@ class EngineSpec:
             raise InputError(f"the program {quoted(self.command, 300)} {reason}")
         return [str(Path(found).absolute()), *self.arguments]
 
-    def with_options(self, options: dict[str, str]) -> "EngineSpec":
-        return replace(self, options={**self.options, **options})
+    def with_default_limits(self, limits: Limits) -> "EngineSpec":
+        """An engine's own limits replace the command's."""
+        return replace(self, limits=self.limits or limits)
 
 
 def _split(text: str) -> list[str]:

@@ -63,6 +63,10 @@ class Stable:
                 await self._players.pop(next(iter(self._players))).close()
             return player
 
+    async def dismiss(self, player: Player) -> None:
+        self._players = {key: other for key, other in self._players.items() if other is not player}
+        await player.close()
+
 
 def with_stable(work: Callable[[Stable], Coroutine[Any, Any, T]]) -> T:
     if not hasattr(_local, "stable"):

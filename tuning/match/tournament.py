@@ -9,7 +9,7 @@ from pathlib import Path
 
 from plywood_base.errors import InputError, quoted
 from plywood_base.terminal import ProgressBar, warn
-from tuning.match.engines import EngineSpec, Limits
+from tuning.match.engines import EngineSpec
 from tuning.match.openings import Opening
 from tuning.match.referee import FORFEITS, GameRecord, Pairing, Rules, play_game
 from tuning.match.report import write_report
@@ -93,11 +93,6 @@ class Tournament:
                 replace(engine, name=next(new for new in choices if all(new != old.name for old in engines)))
             )
         return replace(self, engines=engines)
-
-
-def with_default_limits(engines: list[EngineSpec], limits: Limits) -> list[EngineSpec]:
-    """An engine's own limits replace the match's."""
-    return [replace(engine, limits=engine.limits or limits) for engine in engines]
 
 
 class Ledger:

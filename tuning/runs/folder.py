@@ -3,12 +3,13 @@
 import hashlib
 import json
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 from typing import Any, Self
 
 from filelock import FileLock, Timeout
 
-from eval.weight_file import Weights, weight_slots
+from eval.weight_file import FORMER_DEFAULTS, Weights, load_weights, weight_slots
 from plywood_base.errors import InputError, quoted
 from plywood_base.files import write_atomically
 
@@ -35,7 +36,7 @@ def file_fingerprint(path: Path) -> str:
 def weights_fingerprint(weights: Weights) -> str:
     """By name and without zeros, so that it stays the same when a later release adds terms."""
     named = {name: weights.values[slot] for name, slot in weight_slots().items() if weights.values[slot]}
-    return fingerprint(sorted((named | weights.search).items()))
+    return fingerprint([*sorted((named | weights.search).items()), *chain(*sorted(weights.pairs.items()))])
 
 
 def write_json(path: Path, content: dict[str, Any]) -> None:
@@ -51,6 +52,18 @@ def read_json(path: Path) -> dict[str, Any]:
     if content.get("version") != FORMAT_VERSION:
         raise InputError(f"{path} has version {content.get('version')}; this Plywood reads version {FORMAT_VERSION}")
     return content
+
+
+def stored_settings(folder: Path) -> dict[str, Any]:
+    """Those of the run that the folder holds, if any."""
+    return dict(read_json(folder / SETTINGS_FILE).get("settings", {})) if (folder / SETTINGS_FILE).is_file() else {}
+
+
+def weights_to_resume(name: str, folder: Path) -> str:
+    """In a folder that an earlier release began, `default` still means that release's."""
+    settings = stored_settings(folder) if name.lower() == "default" else {}
+    stored = settings.get("start") or settings.get("weights")
+    return next((old for old in FORMER_DEFAULTS if stored and stored == weights_fingerprint(load_weights(old))), name)
 
 
 class RunFolder:

@@ -1,121 +1,161 @@
-"""The tuner's compiled code: features from the engine's own term code, and the loss with its gradient."""
+"""The tuner's compiled code: features from the engine's own term code, the loss, and its gradient.
+
+Features are worked out afresh for each visit to a position, which costs little and takes no memory.
+Vectors hold a middlegame and an endgame value for each weight in turn.
+"""
 
 import math
+from typing import Annotated
 
-from chess_core.bitboards import FLIP_RANK, bit
-from chess_core.constants import KINDS, NO_SQUARE, SIDES, SQUARES
-from chess_core.makemove import complete
+from chess_core.constants import SQUARES
 from chess_core.position import Position
 from eval.attack_maps import AttackMaps
 from eval.endings import TAPER, taper
 from eval.evaluate import collect_features
+from eval.pairs import PAIRS, list_men
 from eval.sinks import MAX_TRACE_LENGTH, Trace
+from eval.terms import WEIGHT_COUNT
 from plywood_base.jit.decorators import entry, inline, kernel
-from plywood_base.jit.records import Float32, Int8, Int16, Int32, Record, Table, constant
+from plywood_base.jit.records import Float32, Int32, Record, Table
+from tuning.data.packed import Sample, unpack
 
-# For each character: side * KINDS + kind, or -1.
-MEN_BY_LETTER = constant(["PNBRQKpnbrqk".find(chr(code)) for code in range(128)])
+MOST_FEATURES = MAX_TRACE_LENGTH + SQUARES * SQUARES // 2
+MOMENTUM, VARIANCE_DECAY, EPSILON = 0.9, 0.999, 1e-12
 
 
 class Workspace(Record):
     pos: Position
     maps: AttackMaps
     sink: Trace
-
-
-class Feature(Record):
-    index: Int16
-    count: Int16
-
-
-class Sample(Record):
-    """A position. Its features are `first` up to `last`, and the factors taper its weights."""
-
-    first: Int32
-    last: Int32
-    middlegame: Float32
-    endgame: Float32
-    steepness: Float32  # Of the sigmoid, per centipawn.
-    target: Float32
+    men: Annotated[Table[int], SQUARES]
+    # The features of one position, and the factors that taper their weights.
+    length: int
+    indices: Annotated[Table[Int32], MOST_FEATURES]
+    counts: Annotated[Table[Float32], MOST_FEATURES]
+    middlegame: float
+    endgame: float
 
 
 @inline
-def set_up(pos: Position, letters: Table[Int8], start: int, side: int, castling: int) -> None:
-    for kind in range(KINDS):
-        pos.by_kind[kind] = 0
-    for colour in range(SIDES):
-        pos.by_side[colour] = 0
-    for square in range(SQUARES):
-        man = MEN_BY_LETTER[letters[start + (square ^ FLIP_RANK)]]
-        if man >= 0:
-            pos.by_side[man // KINDS] |= bit(square)
-            pos.by_kind[man % KINDS] |= bit(square)
-    pos.side, pos.castling, pos.en_passant = side, castling, NO_SQUARE
-    complete(pos)
+def list_terms(work: Workspace) -> int:
+    trace, length = work.sink, 0
+    for touch in range(trace.length):
+        index = trace.touched[touch]
+        work.indices[length], work.counts[length] = index, trace.counts[index]
+        length += trace.counts[index] != 0
+        trace.counts[index] = 0
+    return length
 
 
-@entry
-def extract_features(
-    work: Workspace,
-    letters: Table[Int8],
-    sides: Table[Int8],
-    castling: Table[int],
-    samples: Table[Sample],
-    features: Table[Feature],
-) -> int:
-    """Returns the number of features written, or -1 if they may not fit."""
-    trace, used = work.sink, 0
-    for row in range(len(samples)):
-        if used + MAX_TRACE_LENGTH > len(features):
-            return -1
-        set_up(work.pos, letters, row * SQUARES, sides[row], castling[row])
-        trace.length = 0
-        collect_features(trace, work.pos, work.maps)
-        sample = samples[row]
-        sample.first = used
-        for touch in range(trace.length):
-            index = trace.touched[touch]
-            if trace.counts[index]:
-                features[used].index, features[used].count = index, trace.counts[index]
-                trace.counts[index] = 0
-                used += 1
-        middlegame, endgame = taper(work.pos)
-        sample.last, sample.middlegame, sample.endgame = used, middlegame / TAPER, endgame / TAPER
-    return used
+@inline
+def list_pairs(work: Workspace, codes: Table[Int32], length: int) -> int:
+    """One feature for each pair: its cell in the finest pair term, which follows the other weights."""
+    layout, count = list_men(work.pos, work.men)
+    for first in range(count):
+        row = PAIRS[layout, work.men[first], 0]
+        for second in range(first + 1, count):
+            code = codes[row + work.men[second]]
+            work.indices[length], work.counts[length] = WEIGHT_COUNT + (code >> 1), 1 - 2 * (code & 1)
+            length += 1
+    return length
 
 
 @kernel
-def dot(sample: Sample, features: Table[Feature], weights: Table[float]) -> float:
+def list_features(work: Workspace, sample: Sample, codes: Table[Int32]) -> None:
+    """`codes` is empty if the pair terms play no part."""
+    unpack(sample, work.pos)
+    work.sink.length = 0
+    counts_pairs = collect_features(work.sink, work.pos, work.maps)
+    work.length = list_terms(work)
+    if counts_pairs and len(codes):
+        work.length = list_pairs(work, codes, work.length)
+    middlegame, endgame = taper(work.pos)
+    work.middlegame, work.endgame = middlegame / TAPER, endgame / TAPER
+
+
+@kernel
+def dot(work: Workspace, weights: Table[Float32]) -> float:
     middlegame = endgame = 0.0
-    for at in range(sample.first, sample.last):
-        feature = features[at]
-        middlegame += weights[2 * feature.index] * feature.count
-        endgame += weights[2 * feature.index + 1] * feature.count
-    return middlegame * sample.middlegame + endgame * sample.endgame
+    for at in range(work.length):
+        middlegame += weights[2 * work.indices[at]] * work.counts[at]
+        endgame += weights[2 * work.indices[at] + 1] * work.counts[at]
+    return middlegame * work.middlegame + endgame * work.endgame
+
+
+@kernel
+def spread(work: Workspace, slope: float, gradient: Table[Float32]) -> None:
+    middlegame, endgame = slope * work.middlegame, slope * work.endgame
+    for at in range(work.length):
+        index, count = 2 * work.indices[at], work.counts[at]
+        gradient[index] += middlegame * count
+        gradient[index + 1] += endgame * count
+
+
+# What `visit` adds to its vector.
+NOTHING, GRADIENT, OCCURRENCES = range(3)
 
 
 @entry
-def score_samples(samples: Table[Sample], features: Table[Feature], weights: Table[float], out: Table[float]) -> None:
-    """Centipawns for White."""
-    for row in range(len(samples)):
-        out[row] = dot(samples[row], features, weights)
-
-
-@entry
-def add_gradient(
-    samples: Table[Sample], features: Table[Feature], weights: Table[float], gradient: Table[float]
+def visit(
+    work: Workspace,
+    samples: Table[Sample],
+    codes: Table[Int32],
+    weights: Table[Float32],
+    steepness: Table[float],
+    scores: Table[float],
+    wanted: int,
+    sums: Table[Float32],
 ) -> float:
-    """Returns the sum of squared errors, and adds its gradient."""
+    """Write White's scores, and return the sum of squared errors against the samples' results.
+
+    `steepness` is the sigmoid's, per centipawn, for each source.
+    """
     loss = 0.0
     for row in range(len(samples)):
         sample = samples[row]
-        predicted = 1 / (1 + math.exp(-sample.steepness * dot(sample, features, weights)))
-        error = predicted - sample.target
+        list_features(work, sample, codes)
+        scores[row] = dot(work, weights)
+        predicted = 1 / (1 + math.exp(-steepness[sample.source] * scores[row]))
+        error = predicted - sample.result
         loss += error * error
-        slope = 2 * error * predicted * (1 - predicted) * sample.steepness
-        middlegame, endgame = slope * sample.middlegame, slope * sample.endgame
-        for at in range(sample.first, sample.last):
-            feature = features[at]
-            gradient[2 * feature.index] += middlegame * feature.count
-            gradient[2 * feature.index + 1] += endgame * feature.count
+        if wanted == GRADIENT:
+            spread(work, 2 * error * predicted * (1 - predicted) * steepness[sample.source], sums)
+        elif wanted == OCCURRENCES:
+            for at in range(work.length):
+                work.counts[at] = abs(work.counts[at])
+            spread(work, 1.0, sums)
     return loss
+
+
+@entry
+def add_by_codes(codes: Table[Int32], coarse: Table[Float32], fine: Table[Float32], downward: bool) -> None:
+    """Add a coarse pair term's weights to the finest's cells, or the finest's gradient to the coarse one's."""
+    for cell in range(len(codes)):
+        parent, sign = codes[cell] >> 1, 1 - 2 * (codes[cell] & 1)
+        for phase in range(2 if parent else 0):
+            if downward:
+                fine[2 * cell + phase] += sign * coarse[2 * (parent - 1) + phase]
+            else:
+                coarse[2 * (parent - 1) + phase] += sign * fine[2 * cell + phase]
+
+
+@entry
+def adam_step(
+    gradient: Table[Float32],
+    positions: int,
+    step: int,
+    pace: float,
+    anchor: Table[Float32],
+    pulls: Table[Float32],
+    rates: Table[Float32],
+    momentum: Table[Float32],
+    variance: Table[Float32],
+    weights: Table[Float32],
+) -> None:
+    """`gradient` is summed over so many positions, and `pace` is the share of the rates that still applies."""
+    pace *= math.sqrt(1 - VARIANCE_DECAY**step) / (1 - MOMENTUM**step)
+    for at in range(len(gradient)):
+        slope = gradient[at] / positions + pulls[at] * (weights[at] - anchor[at])
+        momentum[at] += (1 - MOMENTUM) * (slope - momentum[at])
+        variance[at] += (1 - VARIANCE_DECAY) * (slope * slope - variance[at])
+        weights[at] -= pace * rates[at] * momentum[at] / (math.sqrt(variance[at]) + EPSILON)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from tuning.data.labels import View
+from tuning.data.spellings import View
 
 
 @dataclass(frozen=True)
@@ -16,3 +16,4 @@ class Recipe:
     results_from: View = View.WHITE
     scores_from: View | None = None
     seed: int = 1
+    only: list[str] | None = None

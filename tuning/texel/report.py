@@ -1,5 +1,6 @@
 """The report of a fit."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -7,21 +8,34 @@ import chess
 import numpy as np
 from markupsafe import Markup
 
+from chess_core.constants import BLACK, KINDS, KING, PAWN, PIECE_NAMES, SQUARES, WHITE
 from eval import terms
+from eval.pair_shares import PairShares
+from eval.pairs import SAME_WING
 from eval.terms import Term
 from eval.weight_file import Weights
 from plywood_base.pages import BLUE, GREY, ORANGE, inline_svg, new_figure, write_page
-from tuning.texel.dataset import Dataset, Floats, sigmoid
-from tuning.texel.fit import Progress
+from tuning.data.packed import CODE_LETTERS
+from tuning.data.samples import Samples, codes_of, set_codes
+from tuning.texel.model import Floats, Model, to_vector
+from tuning.texel.progress import Progress
+from tuning.texel.targets import Scales, sigmoid
 
 PHASE_NAMES = ("middlegame", "endgame")
 CALIBRATION_BINS = 20
+EXAMPLES = 20_000
+# The men beside which the pair terms are shown.
+PARTNERS = (
+    ("the enemy king on g8", BLACK, KING, chess.G8),
+    ("its own king on g1", WHITE, KING, chess.G1),
+    ("an enemy pawn on d6", BLACK, PAWN, chess.D6),
+)
 
 
 @dataclass(frozen=True)
 class Summary:
     sources: list[tuple[str, int, int]]  # Name, positions, lines skipped.
-    scales: list[float]
+    scales: list[Scales]
     before: Weights
     after: Weights
     progress: Progress
@@ -46,20 +60,42 @@ def _loss_curves(progress: Progress) -> Markup:
     return inline_svg(figure)
 
 
-def _heat_maps(weights: Weights) -> Markup:
-    pieces = terms.PIECE.labels
+def _heat_maps(tables: Floats) -> Markup:
+    """A board for each phase and kind."""
+    pieces = PIECE_NAMES[: tables.shape[1]]
     figure, plots = new_figure(len(PHASE_NAMES), len(pieces), height=3.6)
-    tables = [_table(weights, terms.PIECE_SQUARE, phase).reshape(-1, 8, 8) for phase in range(len(PHASE_NAMES))]
     limit = max(float(np.percentile(np.abs(tables), 98)), 1)
     for index, plot in enumerate(plots):
         phase, kind = divmod(index, len(pieces))
-        image = plot.imshow(tables[phase][kind], origin="lower", cmap="RdBu", vmin=-limit, vmax=limit)
+        image = plot.imshow(tables[phase, kind].reshape(8, 8), origin="lower", cmap="RdBu", vmin=-limit, vmax=limit)
         plot.set_title(f"{pieces[kind]}, {PHASE_NAMES[phase]}", fontsize=8)
         plot.set_xticks(range(8), chess.FILE_NAMES)
         plot.set_yticks(range(8), chess.RANK_NAMES)
         plot.tick_params(length=0, labelsize=7)
     figure.colorbar(image, ax=plots, shrink=0.8, label="centipawns")
     return inline_svg(figure)
+
+
+def _pair_plots(weights: Weights) -> list[tuple[str, str, Markup]]:
+    shares, plots = PairShares(weights), []
+    for title, side, kind, square in PARTNERS if weights.pairs else ():
+        partner = np.array([(side * KINDS + kind) * SQUARES + square])
+        boards = shares.phases(SAME_WING, partner, np.arange(KING * SQUARES))[0].T.reshape(-1, KING, SQUARES)
+        note = "What the pair terms add for a white man on each square, with both kings on files e to h."
+        plots.append((f"Pairs: given {title}", note, _heat_maps(boards)))
+    return plots
+
+
+def _piece_worth(model: Model, samples: Samples, weights: Weights) -> Iterator[int]:
+    """What White loses on average, over all terms, when one piece of each kind leaves a position."""
+    codes, vector = codes_of(samples), to_vector(weights)
+    for letter in "PNBRQ":
+        places = (codes == CODE_LETTERS.index(letter)) * (1 + np.random.default_rng(0).random(codes.shape))
+        rows = np.flatnonzero(places.any(axis=1))
+        fewer, without = codes[rows], samples[rows]
+        fewer[np.arange(len(rows)), places[rows].argmax(axis=1)] = 0
+        set_codes(without, fewer)
+        yield round(np.sum(model.scores(samples[rows], vector) - model.scores(without, vector)) / max(len(rows), 1))
 
 
 def _curves(summary: Summary, curves: list[tuple[str, str, Term, tuple[int | slice, ...]]]) -> Markup:
@@ -74,25 +110,24 @@ def _curves(summary: Summary, curves: list[tuple[str, str, Term, tuple[int | sli
     return inline_svg(figure)
 
 
-def _calibration(summary: Summary, data: Dataset) -> Markup:
+def _calibration(summary: Summary, model: Model, samples: Samples) -> Markup:
     figure, (plot,) = new_figure()
     plot.plot([0, 1], [0, 1], ":", color=GREY)
-    results = np.concatenate([shard.results for shard in data.validation])
+    results = samples["result"]
     for label, weights in (("after", summary.after), ("before", summary.before)):
-        values = np.array(weights.values, np.float64)
-        predicted = np.concatenate(
-            [sigmoid(shard.scores(values) * shard.samples["steepness"]) for shard in data.validation]
-        )
+        predicted = sigmoid(model.scores(samples, to_vector(weights)) * model.steepness[samples["source"]])
         bins = np.array_split(np.argsort(predicted), min(CALIBRATION_BINS, len(predicted)))
         plot.plot(
             [predicted[rows].mean() for rows in bins], [results[rows].mean() for rows in bins], "o-", ms=3, label=label
         )
-    plot.set(xlabel="predicted result for White", ylabel="real result")
+    plot.set(xlabel="predicted result for White", ylabel="label")
     plot.legend()
     return inline_svg(figure)
 
 
-def write_report(path: Path, summary: Summary, data: Dataset) -> None:
+def write_report(path: Path, summary: Summary, model: Model, held_out: Samples) -> None:
+    examples = held_out[:: len(held_out) // EXAMPLES + 1].copy()
+    squares = np.stack([_table(summary.after, terms.PIECE_SQUARE, phase) for phase in range(len(PHASE_NAMES))])
     tables = [weights.table(terms.MATERIAL, phase) for phase in (0, 1) for weights in (summary.before, summary.after)]
     mobility = (terms.KNIGHT_MOBILITY, terms.BISHOP_MOBILITY, terms.ROOK_MOBILITY, terms.QUEEN_MOBILITY)
     assault = "no queen, then 0 to 3 attackers"
@@ -105,12 +140,17 @@ def write_report(path: Path, summary: Summary, data: Dataset) -> None:
     dotted = "Dotted lines are the starting weights."
     plots = [
         ("Loss", "The weights of the epoch with the lowest held-out loss are kept.", _loss_curves(summary.progress)),
-        ("Piece-square tables", "For White, with the king on files e to h.", _heat_maps(summary.after)),
+        ("Piece-square tables", "For White, with the king on files e to h.", _heat_maps(squares)),
+        *_pair_plots(summary.after),
         ("Mobility", dotted, _curves(summary, [(str(term.once_per), "safe squares", term, ()) for term in mobility])),
         ("King safety", f"For the king's own side. {dotted}", _curves(summary, king_safety)),
-        ("Predicted against real results", "Held-out positions, in groups of equal size.", _calibration(summary, data)),
+        (
+            "Predictions against labels",
+            "Held-out positions, in groups of equal size.",
+            _calibration(summary, model, examples),
+        ),
     ]
     for weights in (summary.before, summary.after):
-        tables.append([round(data.piece_worth(np.array(weights.values, np.float64), letter)) for letter in "PNBRQ"])
+        tables.append(list(_piece_worth(model, examples, weights)))
     piece_values = list(zip(terms.NON_KING.labels, *tables, strict=True))
     write_page(path, "tuning.texel", "texel.html", summary=summary, piece_values=piece_values, plots=plots)

@@ -6,18 +6,22 @@ from pathlib import Path
 
 import numpy as np
 
-from eval.weight_file import MAX_WEIGHT, Weights, format_weights
+from eval.weight_file import Weights, format_weights
 from plywood_base.files import write_atomically
-from plywood_base.terminal import ProgressBar
-from tuning.data.labels import Positions, read_labelled, source_files
-from tuning.runs.folder import RunFolder, file_fingerprint, fingerprint, weights_fingerprint
-from tuning.texel.dataset import Dataset
-from tuning.texel.fit import Fit, Progress, frozen_mask, with_presets
+from plywood_base.terminal import ProgressBar, compile_with_progress
+from tuning.data.labels import Positions, read_labelled, sources_fingerprint
+from tuning.runs.folder import RunFolder, weights_fingerprint
+from tuning.texel.constraints import frozen_mask, with_presets
+from tuning.texel.dataset import Dataset, survey
+from tuning.texel.fit import Fit
+from tuning.texel.model import SMALL, TUNER_BUILD, Model, to_vector, to_weights
 from tuning.texel.recipe import Recipe
 from tuning.texel.report import Summary, write_report
+from tuning.texel.targets import fit_scales
 
 WEIGHTS_FILE, REPORT_FILE, CHECKPOINT_FILE = "weights.toml", "report.html", "checkpoint.npz"
-CHECKPOINT_SECONDS = 1.0
+CHECKPOINT_SECONDS = 2.0
+PER_CENT = 100
 
 
 def _read(sources: list[Path], recipe: Recipe) -> list[Positions]:
@@ -36,36 +40,42 @@ def _read(sources: list[Path], recipe: Recipe) -> list[Positions]:
     return read
 
 
+def _optimise(fit: Fit, checkpoint: Path) -> None:
+    progress, saved = fit.progress, time.monotonic()
+    with ProgressBar("Fitting, per cent", PER_CENT, PER_CENT * max(progress.epoch, 0) / progress.last_epoch) as bar:
+        for epoch in fit.run():
+            if epoch == progress.epoch and time.monotonic() > saved + CHECKPOINT_SECONDS:
+                progress.save(checkpoint)
+                saved = time.monotonic()
+            bar.update(PER_CENT * epoch / progress.last_epoch, f"held-out loss {progress.validation_losses[-1]:.6f}")
+    progress.save(checkpoint)
+
+
 def run_texel(sources: list[Path], start: Weights, recipe: Recipe, out: Path) -> Summary:
-    frozen = frozen_mask(recipe.freeze)
-    files = [fingerprint(map(file_fingerprint, source_files(source))) for source in sources]
-    positions = _read(sources, recipe)
-    counts = [(source.name, len(source), source.skipped) for source in positions]
-    with ProgressBar("Extracting features", sum(map(len, positions))) as bar:
-        data = Dataset(positions, recipe.score_weight, recipe.held_out, recipe.seed, bar.update)
-    del positions
+    frozen = frozen_mask(recipe.freeze, recipe.only)
+    settings = {"data": sources_fingerprint(sources), "start": weights_fingerprint(start), **asdict(recipe)}
+    surveys = survey(_read(sources, recipe), recipe.held_out, recipe.seed)
+    compile_with_progress(TUNER_BUILD)
+    first = with_presets(to_vector(start))
+    model = Model(with_pairs=bool(start.pairs) or not frozen[SMALL.stop :].all())
+    scales = [
+        fit_scales(found.sample, model.scores(found.sample, first), recipe.score_weight, recipe.scale)
+        for found in surveys
+    ]
+    model.steepness = 1 / np.array([scale.ours for scale in scales])
+    with_results = [np.isfinite(found.sample["result"]).mean() for found in surveys]
+    results = float(np.average(with_results, weights=[len(found.source) for found in surveys]))
 
-    settings = {"data": files, "start": weights_fingerprint(start), **asdict(recipe)}
-    with RunFolder(out, "texel", settings, [WEIGHTS_FILE, REPORT_FILE, CHECKPOINT_FILE]):
-        first = with_presets(np.array(start.values, np.float64))
-        # Fitted once and then held, so that the weights keep the scale that the search margins expect.
-        scales = [recipe.scale] * len(sources) if recipe.scale else data.fit_scales(first)
-        data.use_scales(scales)
-        fit = Fit(data, first, frozen, recipe.regularisation, recipe.seed)
+    outputs = [WEIGHTS_FILE, REPORT_FILE, CHECKPOINT_FILE]
+    with RunFolder(out, "texel", settings, outputs), Dataset(surveys, recipe.held_out, out) as data:
+        with ProgressBar("Shuffling", data.total) as bar:
+            data.fill(scales, recipe.seed, bar.update)
+        fit = Fit(model, data, first, frozen, recipe, results)
         if (out / CHECKPOINT_FILE).exists():
-            fit.progress = Progress.load(out / CHECKPOINT_FILE)
-        saved = time.monotonic()
-        with ProgressBar("Fitting, epoch", None) as bar:
-            for progress in fit.epochs(recipe.epochs):
-                if time.monotonic() > saved + CHECKPOINT_SECONDS:
-                    progress.save(out / CHECKPOINT_FILE)
-                    saved = time.monotonic()
-                losses = progress.validation_losses
-                bar.update(len(losses) - 1, f"held-out loss {losses[-1]:.6f}, rate {progress.rate:.2f}")
-        fit.progress.save(out / CHECKPOINT_FILE)
-
-        values = np.clip(np.rint(fit.progress.best), -MAX_WEIGHT, MAX_WEIGHT).astype(int).tolist()
-        summary = Summary(counts, scales, start, Weights(values, start.search), fit.progress)
+            fit.progress.resume(out / CHECKPOINT_FILE, recipe.epochs)
+        _optimise(fit, out / CHECKPOINT_FILE)
+        counts = [(found.source.name, len(found.source), found.source.skipped) for found in surveys]
+        summary = Summary(counts, scales, start, to_weights(fit.progress.best, start.search), fit.progress)
         write_atomically(out / WEIGHTS_FILE, format_weights(summary.after))
-        write_report(out / REPORT_FILE, summary, data)
+        write_report(out / REPORT_FILE, summary, model, data.validation.pile(0))
     return summary

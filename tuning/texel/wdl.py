@@ -7,7 +7,9 @@ import numpy as np
 from plywood_base.errors import InputError
 from plywood_base.files import check_output, write_atomically
 from tuning.data.labels import read_labelled
-from tuning.texel.dataset import Floats, sigmoid
+from tuning.data.samples import material
+from tuning.texel.model import Floats
+from tuning.texel.targets import sigmoid
 from uci_engine.knowledge.wdl import FORMAT_VERSION, FULL_MATERIAL, Model
 
 FEWEST_POSITIONS, MOST_POSITIONS = 1000, 200_000
@@ -38,15 +40,18 @@ def fit_model(scores: Floats, material: Floats, results: Floats) -> Model:
 def run_wdl(sources: list[Path], out: Path) -> str:
     check_output(out, *sources)
     columns = [
-        np.stack([data.scores, data.material(black_sign=1) / FULL_MATERIAL, data.results])
-        for data in map(read_labelled, sources)
+        np.stack([chunk["score"], material(chunk, black_sign=1) / FULL_MATERIAL, chunk["result"]])
+        for source in sources
+        for chunk in read_labelled(source).chunks()
     ]
     table = np.hstack(columns)
-    table = table[:, np.isfinite(table[0])]
+    table = table[:, np.isfinite(table).all(axis=0)]
     if table.shape[1] < FEWEST_POSITIONS:
-        raise InputError(f"the model needs {FEWEST_POSITIONS} positions with a score, and there are {table.shape[1]}")
-    scores, material, results = table[:, :: table.shape[1] // MOST_POSITIONS + 1]
-    model = fit_model(scores, np.minimum(material, 1), results)
+        raise InputError(
+            f"the model needs {FEWEST_POSITIONS} positions with a score and a result, and there are {table.shape[1]}"
+        )
+    scores, shares, results = table[:, :: table.shape[1] // MOST_POSITIONS + 1]
+    model = fit_model(scores, np.minimum(shares, 1), results)
     lines = [f"# Fitted by `plywood-lab wdl` to {len(scores)} positions.", f"version = {FORMAT_VERSION}", "", "[model]"]
     text = "\n".join(lines + [f"{name} = {value:.1f}" for name, value in model._asdict().items()])
     write_atomically(out, text + "\n")

@@ -161,7 +161,7 @@ def search(worker: Worker, node: Node, alpha: int, beta: int, depth: int, expect
 
         nodes_before = worker.nodes
         child = play(worker, node, move)
-        next_depth = depths.depth_after_move(worker, node, depth, extension)
+        next_depth = depth - 1 + (extension if move == node.hash_move else 0)
         if is_root:
             worker.root_move_number = number
 

@@ -8,8 +8,8 @@ from eval.evaluate import MAX_EVALUATION, evaluate
 from plywood_base.jit.decorators import inline, kernel
 from plywood_base.jit.intrinsics import address_of, multiply_high, prefetch
 from uci_engine.search.history import HISTORY_BITS, HISTORY_LIMIT, nudged
+from uci_engine.search.pair_total import pair_total
 from uci_engine.search.scores import NO_SCORE, clamp, is_mate
-from uci_engine.search.siege import besieged_sides
 from uci_engine.search.state import (
     BY_BLACK_PIECES,
     BY_MOVES,
@@ -73,14 +73,12 @@ def corrected(worker: Worker, node: Node) -> int:
 
 @kernel
 def assess(worker: Worker, node: Node) -> None:
-    """Set the node's evaluation, estimate and sieges, after its hash entry has been probed."""
+    """Set the node's evaluation and estimate, after its hash entry has been probed."""
     if node.pos.checkers:
         node.raw_evaluation = node.evaluation = node.estimate = NO_SCORE
-        node.besieged = ancestor(worker, node, 1).besieged
         return
     if node.raw_evaluation == NO_SCORE:
-        node.raw_evaluation = evaluate(worker.tally, node.pos, worker.maps)
-        node.besieged = besieged_sides(worker)
+        node.raw_evaluation = evaluate(worker.tally, node.pos, worker.maps, pair_total(worker, node))
     node.evaluation = node.estimate = node.raw_evaluation
     if worker.selective:
         node.evaluation = node.estimate = corrected(worker, node)

@@ -6,7 +6,6 @@ from chess_core.moves import NO_MOVE
 from chess_core.position import is_noisy
 from plywood_base.jit.decorators import inline, kernel
 from uci_engine.search.scores import NO_SCORE, is_mate
-from uci_engine.search.siege import is_besieging
 from uci_engine.search.state import REDUCTION_AXIS, Node, Worker, ancestor, child_of
 from uci_engine.search.table import LOWER
 
@@ -73,24 +72,10 @@ def singular_extension(worker: Worker, node: Node, lead: int, beta: int, expect_
     return 3 if lead > worker.params.triple_extension_margin and not is_noisy(node.pos, node.hash_move) else 2
 
 
-@inline
-def checks_besieged_king(worker: Worker, node: Node) -> bool:
-    return worker.selective and is_besieging(node) and child_of(worker, node).pos.checkers != 0
-
-
-@inline
-def depth_after_move(worker: Worker, node: Node, depth: int, singular_plies: int) -> int:
-    """Check extension: in a siege a check costs no ply, until the line is as long as the iteration is deep."""
-    extension = singular_plies if node.move == node.hash_move else 0
-    if checks_besieged_king(worker, node) and node.ply < worker.root_depth:
-        extension = max(extension, 1)
-    return depth - 1 + extension
-
-
 @kernel
 def late_move_reduction(worker: Worker, node: Node, number: int, history: int, depth: int, expect_cut: bool) -> int:
     """Plies to take off the move just played, the `number`th of its node."""
-    if not worker.selective or depth < 2 or number <= 1 + (node.ply == 0) or checks_besieged_king(worker, node):
+    if not worker.selective or depth < 2 or number <= 1 + (node.ply == 0):
         return 0
     params, child = worker.params, child_of(worker, node)
     noisy_hash_move = node.hash_move != NO_MOVE and is_noisy(node.pos, node.hash_move)

@@ -15,12 +15,12 @@ from uci_engine.search.table import permille_full
 
 @entry
 def reset_stack(worker: Worker) -> None:
-    """Ready a worker for a new game, or for new parameters."""
+    """Ready a worker for a new game, or for new weights or parameters."""
     fill_reductions(worker)
     for ply in range(-ROOT, MAX_PLY + 2):
         node = node_at(worker, ply)
         node.ply, node.step, node.evaluation = ply, NO_STEP, NO_SCORE
-        node.killer, node.cutoffs = NO_MOVE, 0
+        node.killer, node.cutoffs, node.pair_key = NO_MOVE, 0, 0
 
 
 @entry

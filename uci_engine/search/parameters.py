@@ -57,9 +57,6 @@ class Parameters(Record):
     quiescence_exchange: int = tunable(30, 0, 200, 10)
     quiescence_moves: int = tunable(3, 1, 10, 1)
 
-    siege_signs: int = tunable(20, 8, 100, 2)  # As king safety counts them.
-    siege_null_move_reduction: int = tunable(4, 2, 8, 1)  # Plies.
-
     singular_depth: int = tunable(6, 4, 12, 1)
     singular_entry_lag: int = tunable(3, 1, 6, 1)  # Plies.
     singular_margin: int = tunable(18, 4, 64, 3)  # Sixteenths of a centipawn per ply.
@@ -116,3 +113,5 @@ class Parameters(Record):
 
 
 PARAMETERS = {name: value for name, value in vars(Parameters).items() if isinstance(value, Tunable)}
+# Earlier releases had these. Stored files may name them, and they have no effect.
+RETIRED = {"siege_signs": Tunable(20, 8, 100, 2), "siege_null_move_reduction": Tunable(4, 2, 8, 1)}

@@ -7,16 +7,14 @@ from chess_core.exchange import immediate_gain, piece_value, wins_at_least
 from chess_core.legality import is_legal
 from chess_core.movegen import NOISY, QUIET, generate
 from chess_core.moves import NO_MOVE, origin_of, target_of
-from chess_core.position import attacks_by, is_noisy, king_square, may_give_check, occupied, pieces
+from chess_core.position import attacks_by, is_noisy, king_square, occupied, pieces
 from plywood_base.jit.decorators import inline, kernel
 from uci_engine.search.history import capture_history, quiet_history
-from uci_engine.search.siege import is_besieging
 from uci_engine.search.state import Node, Picker, Worker
 
 HASH_MOVE, GENERATE_NOISY, GOOD_NOISY, KILLER, GENERATE_QUIET, QUIETS, BAD_NOISY = range(7)
 # A picker for noisy moves alone takes this shorter way.
 ONLY_HASH_MOVE, ONLY_GENERATE, ONLY_NOISY = range(7, 10)
-ALL_QUIETS, ONLY_CHECKS, NO_QUIETS = range(3)
 
 
 @kernel
@@ -35,14 +33,9 @@ def map_threats(node: Node) -> None:
 def start_picking(node: Node, with_quiets: bool) -> None:
     picker = node.picker
     picker.stage = HASH_MOVE if with_quiets else ONLY_HASH_MOVE
-    picker.quiets = ALL_QUIETS
+    picker.wants_quiets = True
     picker.first = node.hash_move
     picker.list.length = picker.next = picker.bad_count = picker.bad_next = 0
-
-
-@inline
-def give_up_on_quiets(node: Node) -> None:
-    node.picker.quiets = ONLY_CHECKS if is_besieging(node) else NO_QUIETS
 
 
 @kernel
@@ -75,17 +68,6 @@ def add_quiet_moves(worker: Worker, node: Node) -> None:
         relief = int(contains(node.in_danger[kind], origin)) - int(contains(node.in_danger[kind], target))
         rank = quiet_history(worker, node, move) + relief * piece_value(kind) * params.danger_order
         picker.ranks[index] = rank + contains(worker.safe_checks[kind], target) * params.check_order
-
-
-@kernel
-def keep_only_checks(node: Node) -> None:
-    picker = node.picker
-    kept = picker.next
-    for index in range(picker.next, picker.list.length):
-        if may_give_check(node.pos, picker.list.moves[index]):
-            picker.list.moves[kept], picker.ranks[kept] = picker.list.moves[index], picker.ranks[index]
-            kept += 1
-    picker.list.length = kept
 
 
 @inline
@@ -157,7 +139,7 @@ def next_move(worker: Worker, node: Node) -> int:
         if move != NO_MOVE:
             return move
         picker.stage = KILLER
-    if picker.quiets == NO_QUIETS:
+    if not picker.wants_quiets:
         picker.stage = BAD_NOISY
     if picker.stage == KILLER:
         picker.stage, picker.killer = GENERATE_QUIET, NO_MOVE
@@ -169,8 +151,6 @@ def next_move(worker: Worker, node: Node) -> int:
         add_quiet_moves(worker, node)
         picker.stage = QUIETS
     if picker.stage == QUIETS:
-        if picker.quiets == ONLY_CHECKS:
-            keep_only_checks(node)
         move = next_unplayed(picker, picker.killer)
         if move != NO_MOVE:
             return move

@@ -3,13 +3,12 @@
 from chess_core.constants import FIFTY_MOVE_PLIES
 from chess_core.exchange import immediate_gain, wins_at_least
 from chess_core.moves import NO_MOVE, is_promotion, target_of
-from chess_core.position import gives_direct_check, is_noisy, may_give_check, officers
+from chess_core.position import gives_direct_check, is_noisy, officers
 from plywood_base.jit.decorators import inline, kernel
 from uci_engine.search.depth import PLY, base_reduction
 from uci_engine.search.history import PER_CENT
-from uci_engine.search.picker import GOOD_NOISY, give_up_on_quiets
+from uci_engine.search.picker import GOOD_NOISY
 from uci_engine.search.scores import is_loss, is_mate
-from uci_engine.search.siege import is_besieged, is_besieging
 from uci_engine.search.state import Node, Worker, ancestor
 from uci_engine.search.table import UPPER, hash_score_settles
 
@@ -35,7 +34,7 @@ def may_prune_node(worker: Worker, node: Node, beta: int) -> bool:
 def is_far_above(worker: Worker, node: Node, beta: int, depth: int) -> bool:
     """Reverse futility: so far ahead that the opponent will not catch up in the plies left."""
     params = worker.params
-    if depth > params.reverse_futility_depth or is_besieged(node):
+    if depth > params.reverse_futility_depth:
         return False
     margin = params.reverse_futility_margin * depth - params.reverse_futility_improving * node.improving
     return node.estimate - max(margin, 0) >= beta
@@ -44,7 +43,7 @@ def is_far_above(worker: Worker, node: Node, beta: int, depth: int) -> bool:
 @inline
 def is_far_below(worker: Worker, node: Node, alpha: int, depth: int) -> bool:
     """Razoring: so far behind that only a capture could help."""
-    if depth > worker.params.razoring_depth or is_besieging(node):
+    if depth > worker.params.razoring_depth:
         return False
     return node.estimate + worker.params.razoring_margin * depth < alpha
 
@@ -62,8 +61,6 @@ def may_pass(worker: Worker, node: Node, beta: int, depth: int) -> bool:
 @inline
 def depth_after_pass(worker: Worker, node: Node, beta: int, depth: int) -> int:
     params = worker.params
-    if is_besieged(node):
-        return max(depth - params.siege_null_move_reduction, 1)  # Quiescence would miss a quiet mate.
     surplus = min((node.estimate - beta) // params.null_move_surplus_per_ply, params.null_move_surplus_plies)
     return depth - (params.null_move_reduction + params.null_move_reduction_per_ply * depth) // PLY - surplus
 
@@ -86,12 +83,10 @@ def may_prune_moves(worker: Worker, node: Node, best: int) -> bool:
 def is_hopeless(worker: Worker, node: Node, move: int, number: int, history: int, alpha: int, depth: int) -> bool:
     """Whether to skip the `number`th move. May also give up on all the remaining quiet moves."""
     params, picker = worker.params, node.picker
-    if is_besieging(node) and may_give_check(node.pos, move):
-        return False
     # Late move pruning: with good ordering, a quiet move this far down is rarely best.
     patience = params.late_move_base + depth * depth * params.late_move_growth // PER_CENT
     if number >= (patience if node.improving else patience >> 1):
-        give_up_on_quiets(node)
+        picker.wants_quiets = False
     if is_noisy(node.pos, move):
         allowance = params.noisy_exchange_margin * depth + history // params.capture_history_per_centipawn
         return picker.stage > GOOD_NOISY and not wins_at_least(node.pos, move, -allowance)
@@ -103,7 +98,7 @@ def is_hopeless(worker: Worker, node: Node, move: int, number: int, history: int
     # Futility: a quiet move will not make up this much.
     hope = node.evaluation + params.futility_base + params.futility_margin * reduced
     if not node.pos.checkers and reduced <= params.futility_depth and hope <= alpha:
-        give_up_on_quiets(node)
+        picker.wants_quiets = False
         return not gives_direct_check(node.pos, move)
     return not wins_at_least(node.pos, move, -params.quiet_exchange_margin * reduced * reduced)
 

@@ -5,7 +5,7 @@ from chess_core.moves import NO_MOVE
 from plywood_base.jit.decorators import inline, kernel
 from uci_engine.search.correction import assess
 from uci_engine.search.node import anticipate, arrive, ends_here, extend_pv, play
-from uci_engine.search.picker import NO_QUIETS, map_threats, next_move, start_picking
+from uci_engine.search.picker import map_threats, next_move, start_picking
 from uci_engine.search.pruning import hash_cuts_off, is_pointless_capture
 from uci_engine.search.scores import DRAW, NO_SCORE, is_loss, is_mate, mated_in
 from uci_engine.search.state import Node, Worker, must_stop
@@ -59,7 +59,7 @@ def quiescence(worker: Worker, node: Node, alpha: int, beta: int) -> int:
             return DRAW
         best = max(best, score)
         if worker.selective and not is_loss(best):
-            node.picker.quiets = NO_QUIETS  # One escape from check is enough.
+            node.picker.wants_quiets = False  # One escape from check is enough.
         if score > alpha:
             alpha, best_move = score, move
             if node.is_pv:

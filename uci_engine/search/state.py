@@ -30,7 +30,7 @@ class Picker(Record):
     """The state of a node's staged move picking."""
 
     stage: int
-    quiets: int  # Which quiet moves are still wanted.
+    wants_quiets: bool
     first: int  # These two are tried before generation, and skipped after it.
     killer: int
     next: int
@@ -54,7 +54,8 @@ class Node(Record):
     raw_evaluation: int
     evaluation: int  # After correction. NO_SCORE in check.
     estimate: int  # The evaluation, or the hash score where that knows better.
-    besieged: int  # A bit for each side whose king is under heavy attack.
+    pair_total: int
+    pair_key: int  # Of the position that the total belongs to.
     threatened: int  # Squares that the opponent attacks.
     in_danger: Annotated[Table[int], KINDS]  # Squares where a cheaper man attacks each kind.
     killer: int

@@ -19,7 +19,6 @@ PV_FLAG, GENERATION_SHIFT, GENERATIONS = 4, 3, 32
 
 ENTRIES = 5
 CHECK_SHIFT = 32
-SIEGE_BITS = 3  # An entry keeps the besieged sides in the lowest bits of its check.
 NO_DEPTH = -1
 PLIES_PER_GENERATION = 4  # What a search of age costs an entry, when one must go.
 OVERWRITE_LEEWAY = 4
@@ -56,12 +55,7 @@ def prefetch_cluster(worker: Worker, key: int) -> None:
 @inline
 def check_of(key: int) -> int:
     """The key's lower half, since the upper half picks the cluster."""
-    return key << CHECK_SHIFT >> CHECK_SHIFT & ~SIEGE_BITS
-
-
-@inline
-def has_check(entry: Entry, check: int) -> bool:
-    return entry.check & ~SIEGE_BITS == check
+    return key << CHECK_SHIFT >> CHECK_SHIFT
 
 
 @inline
@@ -83,10 +77,9 @@ def probe(worker: Worker, node: Node) -> None:
     cluster, check = cluster_at(cluster_address(worker, node.pos.key)), check_of(node.pos.key)
     for index in range(ENTRIES):
         entry = cluster.entries[index]
-        if has_check(entry, check):
+        if entry.check == check:
             node.hash_move, node.hash_score = entry.move, shift_mate(entry.score, -node.ply)
             node.hash_depth, node.raw_evaluation = entry.depth, entry.evaluation
-            node.besieged = entry.check & SIEGE_BITS
             node.hash_bound = NO_BOUND if node.hash_score == NO_SCORE else entry.marks & EXACT
             node.was_pv = node.is_pv or entry.marks & PV_FLAG != 0
             return
@@ -101,7 +94,7 @@ def entry_to_replace(worker: Worker, cluster: Cluster, check: int) -> Entry:
     victim, lowest = 0, MAX_PLY
     for index in range(ENTRIES):
         entry = cluster.entries[index]
-        if has_check(entry, check) or entry.check == 0:
+        if entry.check == check or entry.check == 0:
             return entry
         worth = entry.depth - PLIES_PER_GENERATION * age_of(worker, entry)
         if worth < lowest:
@@ -113,13 +106,13 @@ def entry_to_replace(worker: Worker, cluster: Cluster, check: int) -> Entry:
 def store(worker: Worker, node: Node, move: int, score: int, depth: int, bound: int) -> None:
     check = check_of(node.pos.key)
     entry = entry_to_replace(worker, cluster_at(cluster_address(worker, node.pos.key)), check)
-    same = has_check(entry, check)
+    same = entry.check == check
     if move != NO_MOVE or not same:
         entry.move = move
     much_shallower = depth + OVERWRITE_LEEWAY + 2 * node.was_pv <= entry.depth
     if same and bound != EXACT and much_shallower and age_of(worker, entry) == 0:
         return
-    entry.check = check | node.besieged
+    entry.check = check
     entry.score, entry.evaluation = shift_mate(score, node.ply), node.raw_evaluation
     entry.depth = min(depth, MAX_PLY - 1)
     entry.marks = bound | PV_FLAG * node.was_pv | worker.generation << GENERATION_SHIFT

@@ -46,10 +46,11 @@ class Searcher:
         self._searches = 0
 
     def use_table(self, table: NDArray[Any]) -> None:
-        self._table = table  # The worker has only its address.
+        self.table = table  # The worker has only its address.
         self.worker.table_address, self.worker.table_clusters = table.ctypes.data, len(table)
 
     def use_weights(self, weights: PackedWeights) -> None:
+        self._weights = weights  # The worker has only the pair table's address.
         weights.install(self.worker.tally)
 
     def use_parameters(self, params: Mapping[str, int]) -> None:

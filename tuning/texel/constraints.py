@@ -1,0 +1,72 @@
+"""Which weights a fit may move, and how it settles what the data leaves open."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from chess_core.constants import KINDS, PIECE_NAMES, SQUARES
+from eval.packing import pair_codes
+from eval.pair_shares import THEMES
+from eval.pairs import MEN, PAIRS
+from eval.terms import ALL_TERMS, EACH_ROW, MATERIAL, PHASES, TERMS, TERMS_BY_NAME, Theme
+from plywood_base.errors import InputError, quoted
+from tuning.texel.model import PAIR_SPANS, SMALL, VECTOR_SIZE, Vector
+
+ALL_PAIRS = "pairs"
+NEVER_SEEN = 1e-12
+
+
+def _named(flag: str, names: list[str]) -> NDArray[np.bool_]:
+    """The weights of these terms and themes. `material` is the term."""
+    wanted = {name.strip().lower().replace(" ", "_") for text in names for name in text.split(",")}
+    themes = {theme for theme in Theme if theme.replace(" ", "_") in wanted - TERMS_BY_NAME.keys()}
+    known = {ALL_PAIRS, *(term.name for term in ALL_TERMS), *(theme.replace(" ", "_") for theme in Theme)}
+    for name in wanted - known:
+        raise InputError(f"{flag}: no term or theme is called {quoted(name)}")
+    mask = np.zeros(VECTOR_SIZE, bool)
+    chosen = [term.name in wanted or term.theme in themes for term in TERMS]
+    mask[SMALL] = np.repeat(chosen, [len(PHASES) * term.size for term in TERMS])
+    kinds = np.arange(MEN) // SQUARES % KINDS
+    in_themes = np.isin(THEMES, list(themes))[np.ix_(kinds, kinds)]
+    for term, span in PAIR_SPANS.items():
+        cells = np.full(1 + term.size, term.name in wanted or ALL_PAIRS in wanted)
+        if in_themes.any():
+            cells[pair_codes(term).reshape(PAIRS.shape)[:, in_themes] >> 1] = True
+        mask[span] = np.repeat(cells[1:], len(PHASES))
+    return mask
+
+
+def frozen_mask(freeze: list[str], only: list[str] | None = None) -> NDArray[np.bool_]:
+    """The weights that stay as they are, the preset ones among them."""
+    frozen = _named("--freeze", freeze + [term.name for term in TERMS if term.preset is not None])
+    return frozen | ~_named("--only", only) if only else frozen
+
+
+def with_presets(weights: Vector) -> Vector:
+    pairs = weights.reshape(-1, 2).copy()
+    for term in TERMS:
+        if term.preset is not None and not pairs[term.span].any():
+            pairs[term.span] = term.preset
+    return pairs.ravel()
+
+
+def _redundant_tables() -> Iterator[tuple[slice, int | None]]:
+    """Each table that holds every piece of a kind once, with the material weight that it overlaps."""
+    for term in TERMS:
+        pieces = term.axes[0].labels if term.once_per == EACH_ROW else [term.once_per] if term.once_per else []
+        for row, piece in enumerate(pieces):
+            size, kind = term.size // len(pieces), PIECE_NAMES.index(piece)
+            start = term.offset + row * size
+            yield slice(start, start + size), MATERIAL[kind] if kind < MATERIAL.size else None
+
+
+def centre(weights: Vector, occurrences: Vector, frozen: NDArray[np.bool_]) -> None:
+    """Move each redundant table's mean into the piece's value, or drop it if that is frozen."""
+    pairs, seen, fixed = weights.reshape(-1, 2), occurrences.reshape(-1, 2), frozen[::2]
+    for cells, material in _redundant_tables():
+        if not fixed[cells.start]:
+            mean = (pairs[cells] * seen[cells]).sum(axis=0) / np.maximum(seen[cells].sum(axis=0), NEVER_SEEN)
+            pairs[cells] -= mean * (seen[cells] > 0)
+            if material is not None and not fixed[material]:
+                pairs[material] += mean

@@ -1,0 +1,69 @@
+"""All that a fit needs to go on after an interruption."""
+
+import io
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from eval.terms import ALL_TERMS, PHASES, TERMS
+from plywood_base.errors import InputError
+from plywood_base.files import write_atomically
+from tuning.texel.model import Vector
+
+FORMAT_VERSION = 2
+VECTORS = ("weights", "best", "momentum", "variance")
+SIZES = {term.name: len(PHASES) * term.size for term in ALL_TERMS}
+VERSION_1_LAST_RATE = 0.02  # Its fits were finished below this.
+
+
+@dataclass
+class Progress:
+    weights: Vector
+    best: Vector
+    momentum: Vector
+    variance: Vector
+    # The rate falls to zero in a straight line between these epochs.
+    first_epoch: int
+    last_epoch: int
+    steps: int = 0
+    # Index 0 is before the fit, then one for each epoch.
+    training_losses: list[float] = field(default_factory=list)
+    validation_losses: list[float] = field(default_factory=list)
+
+    @property
+    def epoch(self) -> int:
+        return len(self.validation_losses) - 1
+
+    def save(self, path: Path) -> None:
+        buffer = io.BytesIO()
+        np.savez(buffer, version=FORMAT_VERSION, terms=list(SIZES), **vars(self))
+        write_atomically(path, buffer.getvalue())
+
+    def resume(self, path: Path, most_epochs: int) -> None:
+        """Take over a checkpoint. Terms that it does not know keep their values."""
+        try:
+            with np.load(path) as archive:
+                saved = {name: archive[name] if name in VECTORS else archive[name].tolist() for name in archive}
+            version = saved.pop("version")
+            if version <= FORMAT_VERSION:
+                self._take(self._from_version_1(saved, most_epochs) if version == 1 else saved)
+        except Exception:
+            raise InputError(f"{path} is damaged; remove it to start the fit again") from None
+        if version > FORMAT_VERSION:
+            raise InputError(f"{path} has version {version}; this Plywood reads up to version {FORMAT_VERSION}")
+
+    def _from_version_1(self, saved: dict[str, Any], most_epochs: int) -> dict[str, Any]:
+        done = len(saved["validation_losses"]) - 1
+        last = done if saved["rate"] < VERSION_1_LAST_RATE else min(done + self.last_epoch, most_epochs)
+        terms = [term.name for term in TERMS if term.release == 1]
+        return {**saved, "terms": terms, "first_epoch": done, "last_epoch": last}
+
+    def _take(self, saved: dict[str, Any]) -> None:
+        known = np.repeat([name in saved["terms"] for name in SIZES], list(SIZES.values()))
+        for name in list(vars(self)):
+            if name in VECTORS:
+                getattr(self, name)[known] = saved[name]
+            else:
+                setattr(self, name, saved[name])
