@@ -1,4 +1,4 @@
-"""Who attacks what: built once per evaluation and shared by the themes."""
+"""Who attacks what, and who leads: built once per evaluation and shared by the themes."""
 
 from typing import Annotated
 
@@ -6,11 +6,13 @@ from chess_core.attacks import king_attacks, pawn_attacks
 from chess_core.bitboards import G_FILE, SEVENTH_RANK, bit, east, file_of, forward, rank_of, square_at, west
 from chess_core.constants import KINDS, KING, KNIGHT, PAWN, SIDES
 from chess_core.position import Position, king_square, occupied, pieces, shields
+from eval.scale import Balance
 from plywood_base.jit.decorators import inline
 from plywood_base.jit.records import Record, Table
 
 
 class AttackMaps(Record):
+    balance: Balance
     by_kind: Annotated[Table[int], SIDES, KINDS]
     once: Annotated[Table[int], SIDES]
     twice: Annotated[Table[int], SIDES]

@@ -1,107 +1,33 @@
-"""The game's phase, drawish material, and mating a lone king.
-
-The side that leads is picked by counting pieces, never by the score, so all this stays linear.
-"""
+"""Turning a lead into a win, and mating a lone king."""
 
 from chess_core.bitboards import FLIP_FILE, H_FILE, LIGHT_SQUARES, QUEEN_SIDE, edge_distance, file_of, rank_of, several
-from chess_core.constants import BISHOP, BLACK, KNIGHT, PAWN, PIECE_POINTS, QUEEN, ROOK, SIDES, WHITE
+from chess_core.constants import BISHOP, BLACK, PAWN, WHITE
 from chess_core.position import Position, king_square, officers, pieces, straight_sliders
 from eval import terms
-from eval.material import has_bishop_pair, officer_points
+from eval.material import can_force_mate, count_pawns, has_bishop_pair
+from eval.scale import CLEAR_LEAD, Balance
 from eval.sinks import Sink, add
 from plywood_base.jit.decorators import inline, kernel
 from plywood_base.jit.intrinsics import popcount
 
-# The phase falls from FULL_PHASE to 0 as pieces go. A minor counts 1.
-ROOK_PHASE, QUEEN_PHASE, FULL_PHASE = 2, 4, 24
-
-# Scale factors, in parts of FULL_SCALE.
-FULL_SCALE = 64
-TAPER = FULL_PHASE * FULL_SCALE
-CANNOT_MATE, SLIM_PAWNLESS_LEAD = 2, 10
-BASE_SCALE, SCALE_PER_PAWN = 40, 6
-OPPOSITE_BISHOPS, OPPOSITE_BISHOPS_PER_PAWN, OPPOSITE_BISHOPS_WITH_PIECES = 12, 4, 6
-
-MINOR_POINTS = PIECE_POINTS[BISHOP]
+LARGEST_LEAD = len(terms.LEAD.labels) - 1
 MOST_PAWNS = terms.PAWNLESS_LEAD.shape[1] - 1
 STEPS_TO_CORNER, STEPS_ACROSS = 6, 14
 
 
 @inline
-def material_lead(pos: Position) -> int:
-    """White's, in points."""
-    pawns = popcount(pieces(pos, WHITE, PAWN)) - popcount(pieces(pos, BLACK, PAWN))
-    return pawns + officer_points(pos, WHITE) - officer_points(pos, BLACK)
-
-
-@inline
-def can_force_mate(pos: Position, us: int) -> bool:
-    """Against a lone king, without promoting."""
-    if pos.by_side[us] & straight_sliders(pos) or has_bishop_pair(pos, us):
-        return True
-    knights = popcount(pieces(pos, us, KNIGHT))
-    return knights > (0 if pieces(pos, us, BISHOP) else 2)
-
-
-@inline
-def has_opposite_bishops(pos: Position) -> bool:
-    bishops = pos.by_kind[BISHOP]
-    one_each = popcount(bishops) == 2 and popcount(bishops & pos.by_side[WHITE]) == 1
-    return one_each and popcount(bishops & LIGHT_SQUARES) == 1
-
-
-@inline
-def winning_chances(pos: Position, leader: int) -> int:
-    """How much of its endgame score the side ahead in material can expect to keep."""
-    pawns = popcount(pieces(pos, leader, PAWN))
-    ours, theirs = officer_points(pos, leader), officer_points(pos, leader ^ 1)
-    if pawns == 0 and not can_force_mate(pos, leader):
-        return CANNOT_MATE
-    if pawns == 0 and ours - theirs <= MINOR_POINTS:
-        return SLIM_PAWNLESS_LEAD
-    if ours - theirs > MINOR_POINTS or ours == 0:
-        return FULL_SCALE
-    scale = min(BASE_SCALE + SCALE_PER_PAWN * pawns, FULL_SCALE)
-    if has_opposite_bishops(pos):
-        if ours == theirs == MINOR_POINTS:
-            return min(OPPOSITE_BISHOPS + OPPOSITE_BISHOPS_PER_PAWN * pawns, FULL_SCALE)
-        return scale - OPPOSITE_BISHOPS_WITH_PIECES
-    return scale
-
-
-@inline
-def lacks_pawns_to_win(pos: Position, leader: int) -> bool:
-    """The leader can hardly win, but the other side's pawns may."""
-    if pieces(pos, leader, PAWN) or not pos.by_kind[PAWN]:
-        return False
-    return winning_chances(pos, leader) <= SLIM_PAWNLESS_LEAD
-
-
-@kernel
-def taper(pos: Position) -> tuple[int, int]:
-    """The factors for middlegame and endgame weights, in parts of TAPER."""
-    phase = popcount(pos.by_kind[KNIGHT] | pos.by_kind[BISHOP])
-    phase += ROOK_PHASE * popcount(pos.by_kind[ROOK]) + QUEEN_PHASE * popcount(pos.by_kind[QUEEN])
-    phase = min(phase, FULL_PHASE)
-    lead = material_lead(pos)
-    leader = WHITE if lead > 0 else BLACK
-    scale = winning_chances(pos, leader)
-    if lead == 0 or lacks_pawns_to_win(pos, leader):
-        scale = max(scale, winning_chances(pos, leader ^ 1))
-    middlegame_scale = scale if scale <= SLIM_PAWNLESS_LEAD else FULL_SCALE
-    return phase * middlegame_scale, (FULL_PHASE - phase) * scale
-
-
-@inline
-def conversion(sink: Sink, pos: Position) -> None:
+def conversion(sink: Sink, pos: Position, balance: Balance) -> None:
     """What makes a material lead easier to turn into a win."""
-    lead = material_lead(pos)
-    leader, pawns = WHITE if lead > 0 else BLACK, pos.by_kind[PAWN]
-    add(sink, leader, terms.BOTH_WINGS[0], (lead != 0) & (pawns & QUEEN_SIDE != 0) & (pawns & ~QUEEN_SIDE != 0))
-    add(sink, leader, terms.PAWN_ENDING_LEAD[0], (lead != 0) & (officers(pos, WHITE) | officers(pos, BLACK) == 0))
-    for side in range(SIDES):
-        if lacks_pawns_to_win(pos, side) and officer_points(pos, side) > officer_points(pos, side ^ 1):
-            add(sink, side, terms.PAWNLESS_LEAD[can_force_mate(pos, side), min(popcount(pawns), MOST_PAWNS)])
+    leader, lead, pawns = balance.leader, balance.lead, pos.by_kind[PAWN]
+    if lead == 0:
+        return
+    add(sink, leader, terms.BOTH_WINGS[0], (pawns & QUEEN_SIDE != 0) & (pawns & ~QUEEN_SIDE != 0))
+    add(sink, leader, terms.PAWN_ENDING_LEAD[0], officers(pos, WHITE) | officers(pos, BLACK) == 0)
+    add(sink, leader, terms.LEAD_BY_PAWNS[min(lead, LARGEST_LEAD), count_pawns(pieces(pos, leader, PAWN))])
+    ours, theirs = balance.forces[leader], balance.forces[leader ^ 1]
+    add(sink, leader, terms.LEAD_BY_FORCES[ours, theirs, min(lead, CLEAR_LEAD)])
+    if balance.lacks_pawns:
+        add(sink, leader, terms.PAWNLESS_LEAD[can_force_mate(pos, leader), min(popcount(pawns), MOST_PAWNS)])
 
 
 @inline

@@ -2,12 +2,12 @@
 
 from typing import Annotated
 
-from chess_core.constants import KING, KNIGHT, SIDES, SQUARES, WHITE
+from chess_core.constants import BLACK, KING, KNIGHT, SIDES, SQUARES, WHITE
 from chess_core.makemove import complete
 from chess_core.position import Position
 from eval.attack_maps import AttackMaps
-from eval.endings import TAPER, hunts_lone_king, taper
-from eval.evaluate import blend, evaluate
+from eval.endings import hunts_lone_king
+from eval.evaluate import WHOLE, blend, evaluate, factors
 from eval.pair_cells import number_cells
 from eval.pairs import MEN, fresh_pair_total, list_men, man_of, pair_table_at
 from eval.placement import by_enemy_king, by_own_king
@@ -28,7 +28,7 @@ class Scales(Record):
     shares: Annotated[Table[float], SIDES]  # What each side's own features are worth to it, without pairs.
     layout: int
     men: Annotated[Table[int], SQUARES]
-    man_count: int  # Zero if the pair terms do not count.
+    man_count: int
     pair_factors: Annotated[Table[float], len(PHASES)]  # What a pair's weights are multiplied by.
 
 
@@ -39,12 +39,13 @@ def static_score(scales: Scales) -> int:
     complete(pos)
     pair_total = fresh_pair_total(pair_table_at(tally.pair_table), pos) if tally.pair_table else 0
     score = evaluate(tally, pos, scales.maps, pair_total)
+    contested = not (hunts_lone_king(pos, WHITE) or hunts_lone_king(pos, BLACK))
+    by_phase = factors(tally, scales.maps.balance, contested)
     scales.layout, scales.man_count = list_men(pos, scales.men)
     for side in range(SIDES):
-        scales.shares[side] = blend(pos, tally.total[side]) / TAPER
-        scales.man_count *= not hunts_lone_king(pos, side)
-    for phase, factor in enumerate(taper(pos)):
-        scales.pair_factors[phase] = factor / TAPER
+        scales.shares[side] = blend(tally.total[side], by_phase) / WHOLE
+    for phase, factor in enumerate(by_phase):
+        scales.pair_factors[phase] = contested * factor / WHOLE
     return score
 
 

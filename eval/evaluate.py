@@ -5,13 +5,14 @@ from chess_core.position import Position, king_square
 from chess_core.zobrist import piece_key
 from eval.attack_maps import AttackMaps, start_maps
 from eval.centre import centre
-from eval.endings import TAPER, conversion, hunts_lone_king, mop_up, taper
+from eval.endings import conversion, hunts_lone_king, mop_up
 from eval.king_safety import king_safety, shelter
 from eval.material import imbalance, material
 from eval.mobility import freedom, officer_activity
 from eval.passed_pawns import passed_pawns
 from eval.pawns import pawn_structure
 from eval.placement import minor_posts, square_tables
+from eval.scale import LEAST_SCALE, MOST_SCALE, TAPER, UNCORRECTED, Balance, weigh_material
 from eval.sinks import Sink, Tally, add, endgame_part, middlegame_part, pawn_slot, recall, remember
 from eval.terms import PAIR_UNIT, TEMPO
 from eval.threats import threats
@@ -20,6 +21,7 @@ from plywood_base.jit.intrinsics import address_of, prefetch
 
 # Static scores stay below the mate range.
 MAX_EVALUATION = 20_000
+WHOLE = TAPER * UNCORRECTED
 
 
 @inline
@@ -54,10 +56,11 @@ def with_attacks_known(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> 
 
 @disjoint
 def collect_features(sink: Sink, pos: Position, maps: AttackMaps) -> bool:
-    """Pour the position's features into an empty sink, and say whether the pair terms count too.
+    """Pour the position's features into an empty sink, and say whether the game is still contested.
 
-    Each side gets its own copy of the code.
+    Against a lone king, pair terms and scale terms do not count. Each side gets its own copy of the code.
     """
+    weigh_material(pos, maps.balance)
     for side in range(SIDES):
         if hunts_lone_king(pos, side):
             material(sink, pos, side)
@@ -75,23 +78,37 @@ def collect_features(sink: Sink, pos: Position, maps: AttackMaps) -> bool:
     officer_activity(sink, pos, maps, BLACK)
     with_attacks_known(sink, pos, maps, WHITE)
     with_attacks_known(sink, pos, maps, BLACK)
-    conversion(sink, pos)
+    conversion(sink, pos, maps.balance)
     add(sink, pos.side, TEMPO[0])
     return True
 
 
 @inline
-def blend(pos: Position, packed: int) -> int:
-    """A packed sum in parts of TAPER."""
-    middlegame, endgame = taper(pos)
-    return middlegame_part(packed) * middlegame + endgame_part(packed) * endgame
+def corrected_scale(correction: int) -> int:
+    return min(max(UNCORRECTED + correction, LEAST_SCALE), MOST_SCALE)
+
+
+@inline
+def factors(tally: Tally, balance: Balance, contested: bool) -> tuple[int, int]:
+    """For middlegame and endgame weights, in parts of WHOLE."""
+    correction = 0
+    for index in range(len(balance.scale_cells)):
+        correction += tally.weights[balance.scale_cells[index]] * contested
+    middlegame, endgame = corrected_scale(middlegame_part(correction)), corrected_scale(endgame_part(correction))
+    return balance.middlegame * middlegame, balance.endgame * endgame
+
+
+@inline
+def blend(packed: int, factors: tuple[int, int]) -> int:
+    return middlegame_part(packed) * factors[0] + endgame_part(packed) * factors[1]
 
 
 @kernel
 def evaluate(tally: Tally, pos: Position, maps: AttackMaps, pair_total: int) -> int:
     """Centipawns for the side to move."""
     tally.total[WHITE] = tally.total[BLACK] = 0
-    counts_pairs = collect_features(tally, pos, maps)
-    total = (tally.total[WHITE] - tally.total[BLACK]) * PAIR_UNIT + pair_total * counts_pairs
-    score = (blend(pos, total if pos.side == WHITE else -total) + TAPER * PAIR_UNIT // 2) // (TAPER * PAIR_UNIT)
+    contested = collect_features(tally, pos, maps)
+    total = (tally.total[WHITE] - tally.total[BLACK]) * PAIR_UNIT + pair_total * contested
+    blended = blend(total if pos.side == WHITE else -total, factors(tally, maps.balance, contested))
+    score = (blended + WHOLE * PAIR_UNIT // 2) // (WHOLE * PAIR_UNIT)
     return min(max(score, -MAX_EVALUATION), MAX_EVALUATION)

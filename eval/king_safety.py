@@ -24,12 +24,14 @@ from chess_core.constants import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK
 from chess_core.position import Position, king_square, occupied, officers, pieces
 from eval import terms
 from eval.attack_maps import AttackMaps
+from eval.material import officer_points
 from eval.sinks import Sink, add
 from plywood_base.jit.decorators import inline
 from plywood_base.jit.intrinsics import lowest_bit, popcount
 
 MOST_ATTACKERS = len(terms.ASSAULT.labels) - 2
 MOST_SIGNS = terms.KING_PRESSURE.shape[1] - 1
+POINTS_PER_ROW, LAST_ROW = 4, terms.PRESSURE_BY_FORCE.shape[0] - 1
 # How many signs each of these counts as. Every attack on the ring, and every attacker, is one.
 SAFE_CHECK_SIGNS, WEAK_SQUARE_SIGNS, FLANK_ATTACKS_PER_SIGN = 4, 2, 4
 
@@ -62,11 +64,14 @@ def flank(us: int, king: int) -> int:
 
 
 @inline
-def checks_by(sink: Sink, maps: AttackMaps, us: int, kind: int, squares: int, safe: int, assault: int) -> int:
+def checks_by(
+    sink: Sink, pos: Position, maps: AttackMaps, us: int, kind: int, squares: int, safe: int, assault: int
+) -> int:
     """Count the checks that a kind of enemy piece has from `squares`, and return their signs."""
     checks = squares & maps.by_kind[us ^ 1, kind]
     add(sink, us, terms.SAFE_CHECKS[assault, kind - KNIGHT], popcount(checks & safe))
     add(sink, us, terms.UNSAFE_CHECKS[assault > 0, kind - KNIGHT], popcount(checks & ~safe))
+    add(sink, us, terms.CHECK_AT_HAND[assault > 0, kind - KNIGHT], (checks & safe != 0) & (pos.side != us))
     return SAFE_CHECK_SIGNS if checks & safe else int(checks != 0)
 
 
@@ -77,6 +82,13 @@ def pins(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
     while pinned:
         add(sink, us, terms.PINNED[pos.kind_on[lowest_bit(pinned)]])
         pinned = without_lowest(pinned)
+
+
+@inline
+def pressure(sink: Sink, pos: Position, us: int, queen_on: bool, signs: int) -> None:
+    add(sink, us, terms.KING_PRESSURE[queen_on, signs])
+    add(sink, us, terms.PRESSURE_BY_TURN[queen_on, pos.side == us, signs >> 1])
+    add(sink, us, terms.PRESSURE_BY_FORCE[min(officer_points(pos, us ^ 1) // POINTS_PER_ROW, LAST_ROW), signs >> 1])
 
 
 @inline
@@ -100,10 +112,10 @@ def king_safety(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
     open_to_them = ~pos.by_side[them]
     diagonals = bishop_attacks(king, occupied(pos)) & open_to_them
     straights = rook_attacks(king, occupied(pos)) & open_to_them
-    signs += checks_by(sink, maps, us, KNIGHT, knight_attacks(king) & open_to_them, safe, assault)
-    signs += checks_by(sink, maps, us, BISHOP, diagonals, safe, assault)
-    signs += checks_by(sink, maps, us, ROOK, straights, safe, assault)
-    signs += checks_by(sink, maps, us, QUEEN, diagonals | straights, safe & ~maps.by_kind[us, QUEEN], assault)
+    signs += checks_by(sink, pos, maps, us, KNIGHT, knight_attacks(king) & open_to_them, safe, assault)
+    signs += checks_by(sink, pos, maps, us, BISHOP, diagonals, safe, assault)
+    signs += checks_by(sink, pos, maps, us, ROOK, straights, safe, assault)
+    signs += checks_by(sink, pos, maps, us, QUEEN, diagonals | straights, safe & ~maps.by_kind[us, QUEEN], assault)
     add(sink, us, terms.KING_LINES[assault], popcount((diagonals | straights) & ~pos.by_side[us]))
 
     camp = flank(us, king)
@@ -112,6 +124,6 @@ def king_safety(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
     add(sink, us, terms.FLANK_DEFENCE[queen_on], popcount(camp & maps.once[us]))
     signs += flank_attacks // FLANK_ATTACKS_PER_SIGN
 
-    add(sink, us, terms.KING_PRESSURE[queen_on, min(signs, MOST_SIGNS)])
+    pressure(sink, pos, us, queen_on, min(signs, MOST_SIGNS))
     add(sink, us, terms.CASTLING_RIGHTS[0], popcount(pos.castling & pos.by_side[us]))
     pins(sink, pos, maps, us)

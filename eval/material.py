@@ -1,16 +1,17 @@
 """Material, and how the pieces' values depend on what else is on the board."""
 
-from chess_core.bitboards import LIGHT_SQUARES
-from chess_core.constants import BISHOP, KING, KNIGHT, PAWN, PIECE_POINTS
-from chess_core.position import Position, officers, pieces
+from chess_core.bitboards import LIGHT_SQUARES, several, without_lowest
+from chess_core.constants import BISHOP, BLACK, KING, KNIGHT, PAWN, PIECE_POINTS, QUEEN, WHITE
+from chess_core.position import Position, officers, pieces, straight_sliders
 from eval.sinks import Sink, add
-from eval.terms import BISHOP_PAIR, MATERIAL, NO_PAWNS, PIECE_BY_PAWNS, PIECE_LEAD, TWIN_PIECES
+from eval.terms import BISHOP_PAIR, FORCES, MATERIAL, NO_PAWNS, PIECE_BY_PAWNS, PIECE_LEAD, TWIN_PIECES
 from plywood_base.jit.decorators import inline
-from plywood_base.jit.intrinsics import popcount
+from plywood_base.jit.intrinsics import lowest_bit, popcount
 
 # Set-up positions can exceed the tables, so counts are capped at those of a real game.
 FULL_PAWNS = 8
 FULL_OFFICERS = 7
+NO_FORCE, TWO_OFFICERS, QUEEN_AND_MORE = map(FORCES.index, ("none", "two", "queen_and_more"))
 
 
 @inline
@@ -54,3 +55,28 @@ def imbalance(sink: Sink, pos: Position, us: int) -> None:
     add(sink, us, BISHOP_PAIR[0], has_bishop_pair(pos, us))
     theirs = count_officers(pos, us ^ 1)
     add(sink, us, PIECE_LEAD[theirs], count_officers(pos, us) > theirs)
+
+
+@inline
+def material_lead(pos: Position) -> int:
+    """White's, in points."""
+    pawns = popcount(pieces(pos, WHITE, PAWN)) - popcount(pieces(pos, BLACK, PAWN))
+    return pawns + officer_points(pos, WHITE) - officer_points(pos, BLACK)
+
+
+@inline
+def force_of(pos: Position, side: int) -> int:
+    """A side's officers, as an index into FORCES."""
+    men = officers(pos, side)
+    if not several(men):
+        return pos.kind_on[lowest_bit(men)] if men else NO_FORCE
+    return QUEEN_AND_MORE if men & pos.by_kind[QUEEN] else TWO_OFFICERS + several(without_lowest(men))
+
+
+@inline
+def can_force_mate(pos: Position, us: int) -> bool:
+    """Against a lone king, without promoting."""
+    if pos.by_side[us] & straight_sliders(pos) or has_bishop_pair(pos, us):
+        return True
+    knights = popcount(pieces(pos, us, KNIGHT))
+    return knights > (0 if pieces(pos, us, BISHOP) else 2)

@@ -10,6 +10,7 @@ from chess_core.bitboards import (
     forward,
     rearmost,
     relative_rank,
+    several,
     without_lowest,
 )
 from chess_core.position import Position, king_square, occupied, officers, straight_sliders
@@ -32,6 +33,8 @@ def outruns_king(pos: Position, us: int, rank: int, path: int) -> bool:
 def passed_pawns(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
     them = us ^ 1
     passers = sink.passed & pos.by_side[us]
+    force = maps.balance.forces[them]
+    add(sink, us, terms.PASSED_SEVERAL[force], several(passers))
     while passers:
         square = lowest_bit(passers)
         pawn, rank = bit(square), relative_rank(us, square)
@@ -39,6 +42,8 @@ def passed_pawns(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
         add(sink, us, terms.PASSED[stop & occupied(pos) != 0, stop & maps.once[them] != 0, rank])
         add(sink, us, terms.PASSED_CLEAR_PATH[rank], path & (maps.once[them] | pos.by_side[them]) == 0)
         add(sink, us, terms.PASSED_ESCORTED[rank], stop & maps.once[us] != 0)
+        add(sink, us, terms.PASSED_TO_MOVE[stop & (occupied(pos) | maps.once[them]) == 0, rank], pos.side == us)
+        add(sink, us, terms.PASSED_AGAINST[force, rank])
         behind = rook_attacks(square, occupied(pos)) & ahead(them, pawn) & straight_sliders(pos)
         add(sink, us, terms.PASSED_ROOK[behind & pos.by_side[them] != 0, rank], behind != 0)
         if not officers(pos, them):

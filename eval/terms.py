@@ -123,6 +123,10 @@ DISTANCE = count("distance", 8)
 TURN = either("waiting", "moving")
 ASSAULT = Axis("assault", ("queenless", "attackers0", "attackers1", "attackers2", "attackers3"))
 QUEEN_ON = either("queenless", "queen")
+FORCES = ("none", *PIECE_NAMES[1:-1], "two", "more", "queen_and_more")  # A side's officers.
+OWN_FORCE, ENEMY_FORCE = Axis("own officers", FORCES), Axis("enemy officers", FORCES)
+LEAD = count("lead in points", 7)
+SIGN_PAIRS = count("pairs of signs", 16)
 
 # fmt: off
 _ = Theme.MATERIAL
@@ -173,6 +177,11 @@ SAFE_CHECKS = term("safe_checks", _, "each square for a safe check", ASSAULT, OF
 UNSAFE_CHECKS = term("unsafe_checks", _, "each square for a check that can be taken", QUEEN_ON, OFFICER)
 RING_DEFENDERS = term("ring_defenders", _, "each square around the king that a minor defends", ASSAULT)
 KING_PRESSURE = term("king_pressure", _, "all signs of an attack, counted together", QUEEN_ON, count("signs", 32))
+PRESSURE_BY_TURN = term("pressure_by_turn", _, "the signs again, by whether the king's side is to move",
+                        QUEEN_ON, TURN, SIGN_PAIRS, release=2)
+PRESSURE_BY_FORCE = term("pressure_by_force", _, "the signs again, by what the enemy has to attack with",
+                         count("officers, in fours of points", 8), SIGN_PAIRS, release=2)
+CHECK_AT_HAND = term("check_at_hand", _, "a safe check that the enemy can give at once", QUEEN_ON, OFFICER, release=2)
 KING_LINES = term("king_lines", _, "each square on an open line to the king", ASSAULT)
 FLANK_ATTACKS = term("flank_attacks", _, "each enemy attack on the king's flank", QUEEN_ON)
 FLANK_DEFENCE = term("flank_defence", _, "each defended square on the king's flank", QUEEN_ON)
@@ -209,6 +218,10 @@ PASSED_ENEMY_KING = term("passed_enemy_king", _, "a passed pawn, by the enemy ki
 PASSED_CLEAR_PATH = term("passed_clear_path", _, "a passed pawn with nothing hostile on its path", RANK)
 PASSED_ESCORTED = term("passed_escorted", _, "a passed pawn whose next square is defended", RANK)
 PASSED_ROOK = term("passed_rook", _, "a rook or queen right behind a passed pawn", either("own", "enemy"), RANK)
+PASSED_TO_MOVE = term("passed_to_move", _, "a passed pawn whose side is to move", either("held", "free"), RANK,
+                      release=2)
+PASSED_AGAINST = term("passed_against", _, "a passed pawn, by what can stop it", ENEMY_FORCE, RANK, release=2)
+PASSED_SEVERAL = term("passed_several", _, "two or more passed pawns", ENEMY_FORCE, release=2)
 UNSTOPPABLE = term("unstoppable", _, "a passed pawn that a lone king cannot catch", RANK)
 CANDIDATE = term("candidate", _, "a pawn that can force its way through", either("alone", "supported"), RANK)
 
@@ -226,11 +239,25 @@ BOTH_WINGS = term("both_wings", _, "a material lead with pawns on both wings")
 PAWN_ENDING_LEAD = term("pawn_ending_lead", _, "a material lead in a pawn ending")
 PAWNLESS_LEAD = term("pawnless_lead", _, "a lead too slim to win without pawns, by the enemy's pawns",
                      either("cannot_mate", "can_mate"), count("pawns", 5), release=2)
+LEAD_BY_PAWNS = term("lead_by_pawns", _, "a material lead, by the leader's pawns", LEAD, count("pawns", 9), release=2)
+LEAD_BY_FORCES = term("lead_by_forces", _, "a material lead, by both sides' officers",
+                      OWN_FORCE, ENEMY_FORCE, count("lead in points", 5), release=2)
 LONE_KING = term("lone_king", _, "mating material against a lone king", preset=600)
 LONE_KING_EDGE = term("lone_king_edge", _, "each step of the lone king from the centre", preset=20)
 LONE_KING_CLOSE = term("lone_king_close", _, "each step of the winning king toward it", preset=12)
 LONE_KING_CORNER = term("lone_king_corner", _, "each step toward a corner where bishop and knight mate",
                         preset=60)
+
+# These are not added to the score. They change its scale, by the material alone, seen from the side that leads.
+SCALE_BY_FORCES = term("scale_by_forces", _, "per cent added to the scale, by both sides' officers",
+                       OWN_FORCE, ENEMY_FORCE, count("leader's pawns", 6), release=2)
+SCALE_BY_LEAD = term("scale_by_lead", _, "per cent added to the scale, by the lead",
+                     OWN_FORCE, count("lead in points", 5), count("leader's pawns", 6), release=2)
+SCALE_BY_PAWNS = term("scale_by_pawns", _, "per cent added to the scale, by both sides' pawns",
+                      either("other", "opposite_bishops"), count("leader's pawns", 9), count("pawns", 9), release=2)
+SCALE_BY_RUNNER = term("scale_by_runner", _, "per cent added to the scale, by the foremost pawn against a leader "
+                       "who lacks pawns to win; rank 1 is every other position", count("pawns", 4), RANK, release=2)
+SCALE_TERMS = (SCALE_BY_FORCES, SCALE_BY_LEAD, SCALE_BY_PAWNS, SCALE_BY_RUNNER)
 
 TEMPO = term("tempo", Theme.TEMPO, "being the side to move")
 

@@ -12,7 +12,18 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from eval.terms import PAIR_TERMS, PAIR_UNIT, PHASES, TERMS, TERMS_BY_NAME, WEIGHT_COUNT, PairTerm, Term, Theme
+from eval.terms import (
+    PAIR_TERMS,
+    PAIR_UNIT,
+    PHASES,
+    SCALE_TERMS,
+    TERMS,
+    TERMS_BY_NAME,
+    WEIGHT_COUNT,
+    PairTerm,
+    Term,
+    Theme,
+)
 from plywood_base.encoding import decode
 from plywood_base.errors import InputError, quoted
 
@@ -22,7 +33,7 @@ FORMER_DEFAULTS = ("release1",)
 BUILT_IN = ("default", "classic", *FORMER_DEFAULTS)
 MAX_WEIGHT = 10_000
 MAX_PAIR_WEIGHT = 250
-MAX_FILE_SIZE = 4 << 20
+MAX_FILE_SIZE = 8 << 20
 VALUES_PER_LINE = 8
 
 
@@ -41,10 +52,10 @@ class Weights:
         return self.values[_slots(term, phase)]
 
     def of_theme(self, theme: Theme) -> "Weights":
-        """Without the pair terms, whose cells have themes of their own."""
+        """With the scale, which all themes share, and without the pair terms, whose cells have several."""
         part = Weights()
         for term, phase in itertools.product(TERMS, range(len(PHASES))):
-            if term.theme == theme:
+            if term.theme == theme or term in SCALE_TERMS:
                 part.values[_slots(term, phase)] = self.table(term, phase)
         return part
 

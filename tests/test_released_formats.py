@@ -1,6 +1,7 @@
 """Files that release 1.0 wrote. Every later release must open them: add to these, never edit them."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -13,6 +14,25 @@ from uci_engine import Engine
 from helpers import LAB, needs_bayes, run
 
 VERSION_1 = Path(__file__).parent / "formats" / "1"
+OPENINGS = ["--openings", VERSION_1 / "openings.epd"]
+KNOBS = ["--param", "material_knight_mg", "razoring_margin", "siege_signs", "--nodes", 300, *OPENINGS]
+
+
+def unfinished(command, tmp_path):
+    """A folder that release 1 began from its `default`, and was killed in."""
+    return shutil.copytree(VERSION_1 / "unfinished" / command, tmp_path / "out")
+
+
+def lines_after_resuming(command, out, name):
+    before, after = (VERSION_1 / "unfinished" / command / name).read_bytes(), (out / name).read_bytes()
+    assert after.startswith(before)
+    return after.count(b"\n")
+
+
+def changes_from_release_1(path):
+    tuned, start = load_weights(path), load_weights("release1")
+    assert not tuned.pairs
+    return {name for name, slot in weight_slots().items() if tuned.values[slot] != start.values[slot]}
 
 
 def test_every_released_term_still_loads():
@@ -46,7 +66,7 @@ def test_an_spsa_folder_and_its_weights(tmp_path):
 
 
 def test_a_texel_folder(tmp_path):
-    """The checkpoint holds weights in the order of term_shapes.json, so a release that adds terms must migrate it."""
+    """The checkpoint holds weights in the order of term_shapes.json."""
     out = shutil.copytree(VERSION_1 / "texel", tmp_path / "out")
     (out / "weights.toml").unlink()
     run(LAB, "texel", VERSION_1 / "positions.epd", "--epochs", 2, "--out", out)
@@ -61,3 +81,63 @@ def test_a_bayes_folder(tmp_path):
     run(LAB, "bayes", *knobs, "--iterations", 3, "--rounds", 1, "--depth", 1, "--out", out)
     with np.load(VERSION_1 / "bayes/data.npz") as before, np.load(out / "data.npz") as after:
         assert after["arr_0"][:-1].tolist() == before["arr_0"].tolist()
+
+
+def test_every_released_parameter_still_loads_over_its_range(tmp_path):
+    released = json.loads((VERSION_1 / "parameters.json").read_bytes())
+    for end in (1, 2):
+        lines = "".join(f"{name} = {numbers[end]}\n" for name, numbers in released.items())
+        (tmp_path / "weights.toml").write_text(f"version = 1\n[search]\n{lines}")
+        Engine({"EvalFile": tmp_path / "weights.toml"}).close()
+
+
+def test_unfinished_selfplay(tmp_path):
+    out = unfinished("selfplay", tmp_path)
+    run(LAB, "selfplay", "--games", 22, "--nodes", 30, "--out", out)
+    assert lines_after_resuming("selfplay", out, "positions-000000.epd") == 1310
+    assert len(read_labelled(out)) > 1309
+
+
+def test_an_unfinished_fit(tmp_path):
+    out = unfinished("texel", tmp_path)
+    run(LAB, "texel", VERSION_1 / "positions.epd", "--start", "default", "--out", out)
+    with np.load(VERSION_1 / "unfinished/texel/checkpoint.npz") as before, np.load(out / "checkpoint.npz") as after:
+        old, new = before["validation_losses"], after["validation_losses"]
+    assert len(new) > len(old) and (new[: len(old)] == old).all()
+    assert new[len(old)] < 1.5 * old[-1]  # Weights out of their order would be far worse.
+
+
+def test_unfinished_spsa(tmp_path):
+    out = unfinished("spsa", tmp_path)
+    assert "material_knight_mg: 285 ->" in run(LAB, "spsa", *KNOBS, "--iterations", 4, "--rate", 1, "--out", out).stdout
+    assert lines_after_resuming("spsa", out, "pairs.jsonl") == 4
+    assert changes_from_release_1(out / "weights.toml") <= {"material_knight_mg"}
+
+
+@needs_bayes
+def test_unfinished_bayes(tmp_path):
+    out = unfinished("bayes", tmp_path)
+    run(LAB, "bayes", *KNOBS, "--iterations", 3, "--rounds", 1, "--out", out)
+    with np.load(out / "data.npz") as after:
+        assert len(after["arr_0"]) == 3 and after["arr_0"][0].tolist() == [292, 82, 12]
+    assert changes_from_release_1(out / "weights.toml") <= {"material_knight_mg"}
+
+
+def test_an_unfinished_match(tmp_path):
+    out = unfinished("match", tmp_path)
+    engines = ["cmd=plywood name=a option.EvalFile=default", "cmd=plywood name=b option.siege_signs=30 arg=--tune"]
+    run(LAB, "match", *engines, "--nodes", 300, "--games", 4, *OPENINGS, "--out", out)
+    assert lines_after_resuming("match", out, "games.jsonl") == 4
+
+
+def test_an_improve_folder(tmp_path):
+    out = shutil.copytree(VERSION_1 / "improve", tmp_path / "out")
+    settings = out / "match/run.json"  # It names the weights by their full paths.
+    paths = {name: json.dumps(str(out / name)) for name in ("weights.toml", "start.toml")}
+    settings.write_text(re.sub(r'"FOLDER/(.*)"', lambda found: paths[found[1]], settings.read_text()))
+    run(LAB, "improve", "--minutes", 0.001, "--start", "default", "--out", out)
+    assert (out / "match/games.jsonl").read_bytes() == (VERSION_1 / "improve/match/games.jsonl").read_bytes()
+    assert load_weights(out / "weights.toml") == load_weights(VERSION_1 / "improve/weights.toml")
+    assert (
+        load_weights(out / "start.toml") == load_weights("release1") == load_weights(VERSION_1 / "improve/start.toml")
+    )

@@ -33,6 +33,8 @@ SAVINGS = {
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
     "cr": lambda text: text.replace("\n", "\r").encode(),
     "latin1": lambda text: text.encode("latin-1"),
+    "utf32": lambda text: text.encode("utf-32"),
+    "utf16le without a mark": lambda text: text.encode("utf-16-le"),
     "utf16": lambda text: text.encode("utf-16"),
     "utf16be without a mark": lambda text: text.encode("utf-16-be"),
     "gz": lambda text: gzip.compress(text.encode("utf-16")),

@@ -1,4 +1,5 @@
 import random
+import sys
 
 import chess
 import pytest
@@ -8,14 +9,12 @@ from eval.evaluator import Evaluator
 from eval.weight_file import Weights, format_weights, load_weights, parse_weights, weight_slots
 from plywood_base.errors import InputError
 
-from helpers import random_games, scattered_board
+from helpers import random_games, random_weights, run, scattered_board
 
 
 @pytest.fixture(scope="module")
 def noisy():
-    """Every weight matters here, which is not so with tuned ones."""
-    rng = random.Random(1)
-    return Evaluator(Weights([rng.randrange(-40, 40) for _ in Weights().values]))
+    return Evaluator(random_weights(1))
 
 
 def boards():
@@ -79,7 +78,9 @@ def test_classic_is_the_textbook_count():
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_weights_file_round_trips(encoding, tmp_path):
-    weights = Weights(list(range(len(Weights().values))), {"razoring_margin": 300})
+    weights = Weights(
+        list(range(len(Weights().values))), {"razoring_margin": 300}, random_weights(1, pair_size=250).pairs
+    )
     (tmp_path / "w.toml").write_text(format_weights(weights), encoding=encoding, newline="\r\n")
     assert load_weights(tmp_path / "w.toml") == weights
 
@@ -93,7 +94,9 @@ def test_a_term_that_a_file_lacks_is_zero():
     ("text", "message"),
     [
         ("[tempo]\nmg = 1\neg = 1", "no version"),
-        ("version = 2", "version '2'"),
+        ("version = 3", "version '3'"),
+        ("version = 2\n[relative_pairs]\npacked = 'AAAA'", "relative_pairs. is damaged"),
+        ("version = 2\nrelative_pairs = 1", "relative_pairs. is damaged"),
         ("version = 1\n[temp]\nmg = 1\neg = 1", "unknown table 'temp'"),
         ("version = 1\n[tempo]\nmg = 1", "keys mg and eg"),
         ("version = 1\n[material]\nmg = [1]\neg = [1]", "wrong shape, expected 5"),
@@ -106,3 +109,16 @@ def test_a_term_that_a_file_lacks_is_zero():
 def test_a_bad_weights_file_is_refused(text, message):
     with pytest.raises(InputError, match=message):
         parse_weights(text)
+
+
+def test_a_leader_who_cannot_win_does_not_hide_the_other_sides_chances():
+    evaluate = Evaluator(load_weights("default"))
+    assert evaluate(chess.Board("8/8/1PP5/8/8/1K6/8/4k2n w")) > 200
+    assert evaluate(chess.Board("8/1P6/8/8/8/1K6/8/4k2n w")) > 100
+    assert abs(evaluate(chess.Board("8/8/3k4/3n4/8/8/4P3/4K3 w"))) < 100
+
+
+def test_scoring_a_board_needs_no_engine():
+    code = "import sys, chess; from eval.evaluator import *; from eval.weight_file import load_weights\n"
+    code += "print(Evaluator(load_weights('classic'))(chess.Board()), 'uci_engine' in sys.modules)"
+    assert run([sys.executable, "-c", code]).stdout.split() == ["0", "False"]

@@ -11,7 +11,11 @@ import time
 from pathlib import Path
 
 import chess
+import numpy as np
 import pytest
+
+from eval.terms import PAIR_TERMS
+from eval.weight_file import Weights
 
 ROOT = Path(__file__).resolve().parents[2]
 PLYWOOD = [sys.executable, "-P", "-m", "uci_engine"]
@@ -90,6 +94,16 @@ def scattered_board(rng, men, symbols="PPPNBRQpppnbrq"):
             return board
 
 
+def random_weights(seed, size=40, pair_size=10):
+    """Every weight matters here, which is not so with tuned ones."""
+    rng = np.random.default_rng(seed)
+    pairs = {
+        term.name: rng.integers(-8 * pair_size, 8 * pair_size + 1, 2 * term.size).astype("<i2").tobytes()
+        for term in (PAIR_TERMS if pair_size else ())
+    }
+    return Weights(rng.integers(-size, size + 1, len(Weights().values)).tolist(), {}, pairs)
+
+
 class Uci:
     def __init__(self, *arguments, command=PLYWOOD, **environment):
         self.process = subprocess.Popen(
@@ -133,3 +147,12 @@ class Uci:
         self.process.kill()
         self.process.wait()
         self.process.stdin.close()
+
+
+def write(path, lines):
+    path.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
+    return path
+
+
+def whole(positions):
+    return np.concatenate(list(positions.chunks()))

@@ -1,20 +1,21 @@
 import doctest
-import random
-import shutil
-import struct
-from collections import Counter
+import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import chess
 import chess.polyglot
 import chess.syzygy
+import psutil
 import pytest
 
 import uci_engine
 from uci_engine import Engine, InputError, Limit
-from uci_engine.knowledge.wdl import predict_wdl
 from uci_engine.options import OPTIONS
+from uci_engine.thinking import running, team
 
-from helpers import ROOT, shared
+from helpers import PLYWOOD, ROOT, Uci, run
 
 
 def test_the_documented_examples_run():
@@ -52,89 +53,80 @@ def test_misuse_raises(engine):
         engine.new_game()
 
 
-def test_book_moves_follow_their_weights_but_not_in_analysis(engine, tmp_path):
-    board, book = chess.Board(), tmp_path / "book.bin"
-    entries = [(chess.A2 << 6 | chess.A3, 3), (chess.H2 << 6 | chess.H4, 1), (chess.B2 << 6 | chess.B3, 0)]
-    book.write_bytes(b"".join(struct.pack(">QHHI", chess.polyglot.zobrist_hash(board), *entry, 0) for entry in entries))
-    engine.set_option("BookFile", book)
-    assert engine.play(board, Limit(depth=1)).lines
-    engine.set_option("OwnBook", True)
-    played = Counter(engine.play(board, Limit(depth=1)).move.uci() for _ in range(400))
-    assert set(played) == {"a2a3", "h2h4"} and 240 < played["a2a3"] < 360
-    with engine.start(board, Limit(), infinite=True) as search:
-        pass
-    assert search.wait().lines
-    engine.set_option("UCI_AnalyseMode", True)
-    assert engine.play(board, Limit(depth=1)).lines
+def test_of_two_callers_at_once_one_is_refused(engine, monkeypatch):
+    """The second is let in at the worst moment: after the first has found the engine idle."""
+    start_search, inside, arrived = running.Search.__init__, threading.Event(), threading.Event()
+
+    def dawdle(*args, **keywords):
+        inside.set()
+        arrived.wait()
+        time.sleep(0.05)
+        start_search(*args, **keywords)
+
+    monkeypatch.setattr(running.Search, "__init__", dawdle)
+    board = chess.Board()
+    for second in (lambda: engine.play(board, Limit(depth=1)), engine.new_game, lambda: engine.set_option("Hash", 1)):
+        inside.clear()
+        arrived.clear()
+        with ThreadPoolExecutor(1) as pool:
+            first = pool.submit(engine.analyse, board)
+            inside.wait()
+            arrived.set()
+            with pytest.raises(RuntimeError, match="searching"):
+                second()
+            with first.result() as search:
+                pass
+            assert board.is_legal(search.wait().move)
 
 
-@pytest.fixture
-def tables(engine):
-    assert engine.set_option("SyzygyPath", shared("data/syzygy")) == []
-    with chess.syzygy.open_tablebase(shared("data/syzygy")) as tables:
-        yield tables
+@pytest.mark.parametrize("algorithm", ["plywood", "alphabeta"])
+@pytest.mark.parametrize(
+    ("field", "value"), [("turn", chess.BLACK), ("castling_rights", 0), ("halfmove_clock", 99), ("halfmove_clock", 2)]
+)
+@pytest.mark.parametrize("plies_after", [0, 1])
+def test_an_edited_board_is_searched_as_it_stands(engine, algorithm, field, value, plies_after):
+    engine.set_option("Algorithm", algorithm)
+    board = chess.Board("r3k3/7p/8/1n6/6N1/8/P7/4K2R w Kq - 0 1")
+    for san in ("Ne3", "Nd6", "Ng4", "Nb5"):
+        board.push_san(san)
+    setattr(board, field, value)
+    for _ in range(plies_after):
+        board.push_san("Ne5" if board.turn else "Nd4")
+
+    def lines(position):
+        engine.new_game()
+        return {line.pv[0]: line.score for line in engine.analyse(position, Limit(depth=1), multipv=99).wait().lines}
+
+    assert lines(board) == lines(chess.Board(board.fen()))
 
 
-def test_tablebase_moves_keep_the_result(engine, tables):
-    for line in shared("data/suites/syzygy_probes.epd").read_text().splitlines()[::3]:
-        board, operations = chess.Board.from_epd(line)
-        if any(board.legal_moves):
-            result = engine.play(board, Limit(depth=1))
-            score = result.score.relative.score(mate_score=30_000)
-            assert result.lines[0].tbhits > 0 and (score > 10_000) - (score < -10_000) == operations["wdl"] // 2
-            board.push(result.move)
-            assert -tables.probe_wdl(board) == operations["wdl"], line
+def test_a_script_that_abandons_a_search_ends():
+    script = "import chess, uci_engine\nfor _ in uci_engine.Engine({'Threads': 2}).analyse(chess.Board()): break"
+    assert run([sys.executable, "-c", script]).stderr == ""
 
 
-@pytest.mark.parametrize("fen", ["8/8/8/3k4/8/8/8/1NB1K3 w", "8/8/2r5/3k4/8/8/8/Q3K3 w - - 20 1"])
-def test_tablebases_convert_a_win_with_next_to_no_search(engine, tables, fen):
-    board = chess.Board(fen)
-    while not (board.is_game_over() or board.is_fifty_moves() or board.is_repetition()):
-        board.push(engine.play(board, Limit(depth=1)).move)
-    assert board.result() == "1-0"
+def test_a_failure_on_any_thread_reaches_the_caller(monkeypatch):
+    def fail(*_):
+        raise ZeroDivisionError
+
+    with Engine({"Threads": 2}) as engine:
+        for owner, name in ((engine._settings.searchers[1], "deepen"), (team.TeamSearch, "_report_current_move")):
+            with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+                patch.setattr(owner, name, fail)
+                engine.analyse(chess.Board()).wait()
+            assert engine.play(chess.Board(), Limit(depth=3)).move
 
 
-def test_a_win_that_the_fifty_move_rule_spoils(engine, tables):
-    board = chess.Board("8/8/8/3k4/8/8/8/1NB1K3 w - - 90 1")
-    assert engine.play(board, Limit(depth=1)).score.relative.score() == 0
-    engine.set_option("Syzygy50MoveRule", False)
-    assert engine.play(board, Limit(depth=1)).score.relative.score() > 10_000
+@pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit")
+@pytest.mark.parametrize(("megabytes", "reason"), [(600, "not enough memory"), (3000, "cannot start")])
+def test_threads_that_cannot_be_had_are_refused(megabytes, reason):
+    import resource
 
-
-def test_missing_and_damaged_tables_are_reported(uci, tmp_path):
-    source = shared("data/syzygy")
-    for name in ("KQvK.rtbw", "KQvK.rtbz"):
-        shutil.copyfile(source / name, tmp_path / name)
-    (tmp_path / "KRvK.rtbw").write_bytes(random.Random(1).randbytes(208))
-    (warning,) = uci.sync(f"setoption name SyzygyPath value {tmp_path / 'none'};{tmp_path}")
-    assert "cannot read" in warning
-    for men, notice in (("R3K3", "damaged"), ("N3K3", "KNvK"), ("1Q2K3", "tbhits")):
-        lines = uci.go(f"position fen 8/8/8/3k4/8/8/8/{men} w", "go depth 2")
-        assert notice in lines[0] and lines[-1] != "bestmove 0000"
-
-
-def test_a_higher_level_beats_a_lower_one():
-    points = 0
-    with (
-        Engine({"UCI_LimitStrength": True, "UCI_Elo": 2100}) as strong,
-        Engine({"UCI_LimitStrength": True, "UCI_Elo": 900}) as weak,
-    ):
-        for colour in chess.COLORS * 2:
-            board = chess.Board()
-            while not board.is_game_over():
-                board.push((strong if board.turn == colour else weak).play(board, Limit(depth=30)).move)
-            points += {colour: 1, None: 0.5}.get(board.outcome().winner, 0)
-    assert points >= 3
-
-
-def test_the_weakest_level_gives_no_queen_away():
-    board = chess.Board("rnb1kbnr/pppp1ppp/8/4p3/4P2q/5N2/PPPP1PPP/RNBQKB1R w KQkq - 2 3")
-    with Engine({"UCI_LimitStrength": True, "UCI_Elo": 600}) as engine:
-        assert Counter(engine.play(board, Limit(depth=9)).move.uci() for _ in range(30))["f3h4"] >= 27
-
-
-def test_wdl_is_symmetric_and_rises_with_the_score():
-    chances = [predict_wdl(score, chess.Board()) for score in range(-2000, 2001, 50)]
-    assert [(wdl.wins, wdl.draws) for wdl in chances] == [(wdl.losses, wdl.draws) for wdl in reversed(chances)]
-    assert [wdl.wins for wdl in chances] == sorted(wdl.wins for wdl in chances)
-    assert (chances[0].losses, min(wdl.draws for wdl in chances)) == (1000, 0)
+    with Uci(command=["sh", "-c", 'ulimit -s 16384; exec "$@"', "sh", *PLYWOOD]) as uci:
+        uci.sync("setoption name Threads value 2")
+        limit = psutil.Process(uci.process.pid).memory_info().vms + (megabytes << 20)
+        resource.prlimit(uci.process.pid, resource.RLIMIT_AS, (limit, limit))
+        (line,) = uci.sync("setoption name Threads value 256")
+        assert reason in line and "256 Threads" in line
+        lines = uci.go("position startpos", "go depth 6")
+        assert lines[-1] != "bestmove 0000" and not any("string" in line for line in lines)

@@ -9,7 +9,7 @@ from chess_core.constants import KINDS, PIECE_NAMES, SQUARES
 from eval.packing import pair_codes
 from eval.pair_shares import THEMES
 from eval.pairs import MEN, PAIRS
-from eval.terms import ALL_TERMS, EACH_ROW, MATERIAL, PHASES, TERMS, TERMS_BY_NAME, Theme
+from eval.terms import ALL_TERMS, EACH_ROW, MATERIAL, PHASES, SCALE_TERMS, TERMS, TERMS_BY_NAME, Theme
 from plywood_base.errors import InputError, quoted
 from tuning.texel.model import PAIR_SPANS, SMALL, VECTOR_SIZE, Vector
 
@@ -52,7 +52,11 @@ def with_presets(weights: Vector) -> Vector:
 
 
 def _redundant_tables() -> Iterator[tuple[slice, int | None]]:
-    """Each table that holds every piece of a kind once, with the material weight that it overlaps."""
+    """Each table that holds every piece of a kind once, with the material weight that it overlaps.
+
+    The scale tables overlap all weights, as a larger scale does what larger weights do.
+    """
+    yield from ((term.span, None) for term in SCALE_TERMS)
     for term in TERMS:
         pieces = term.axes[0].labels if term.once_per == EACH_ROW else [term.once_per] if term.once_per else []
         for row, piece in enumerate(pieces):

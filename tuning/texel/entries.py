@@ -10,11 +10,11 @@ from typing import Annotated
 from chess_core.constants import SQUARES
 from chess_core.position import Position
 from eval.attack_maps import AttackMaps
-from eval.endings import TAPER, taper
 from eval.evaluate import collect_features
 from eval.pairs import PAIRS, list_men
+from eval.scale import LEAST_SCALE, MOST_SCALE, TAPER, UNCORRECTED
 from eval.sinks import MAX_TRACE_LENGTH, Trace
-from eval.terms import WEIGHT_COUNT
+from eval.terms import PHASES, WEIGHT_COUNT
 from plywood_base.jit.decorators import entry, inline, kernel
 from plywood_base.jit.records import Float32, Int32, Record, Table
 from tuning.data.packed import Sample, unpack
@@ -28,12 +28,14 @@ class Workspace(Record):
     maps: AttackMaps
     sink: Trace
     men: Annotated[Table[int], SQUARES]
-    # The features of one position, and the factors that taper their weights.
+    # The features of one position.
+    contested: bool
     length: int
     indices: Annotated[Table[Int32], MOST_FEATURES]
     counts: Annotated[Table[Float32], MOST_FEATURES]
-    middlegame: float
-    endgame: float
+    # For each phase: the factor for its weights, and what one more point of a scale term would add to the score.
+    factors: Annotated[Table[float], len(PHASES)]
+    scale_slopes: Annotated[Table[float], len(PHASES)]
 
 
 @inline
@@ -65,12 +67,22 @@ def list_features(work: Workspace, sample: Sample, codes: Table[Int32]) -> None:
     """`codes` is empty if the pair terms play no part."""
     unpack(sample, work.pos)
     work.sink.length = 0
-    counts_pairs = collect_features(work.sink, work.pos, work.maps)
+    work.contested = collect_features(work.sink, work.pos, work.maps)
     work.length = list_terms(work)
-    if counts_pairs and len(codes):
+    if work.contested and len(codes):
         work.length = list_pairs(work, codes, work.length)
-    middlegame, endgame = taper(work.pos)
-    work.middlegame, work.endgame = middlegame / TAPER, endgame / TAPER
+
+
+@inline
+def scaled(work: Workspace, weights: Table[Float32], phase: int, total: float, by_rule: int) -> float:
+    cells, scale = work.maps.balance.scale_cells, float(UNCORRECTED)
+    for at in range(len(cells) * work.contested):
+        scale += weights[2 * cells[at] + phase]
+    per_cent = by_rule / (TAPER * UNCORRECTED)
+    work.factors[phase] = per_cent * min(max(scale, LEAST_SCALE), MOST_SCALE)
+    # Past a bound the slope is kept, or a cell that strayed there could never come back.
+    work.scale_slopes[phase] = per_cent * total
+    return work.factors[phase] * total
 
 
 @kernel
@@ -79,16 +91,21 @@ def dot(work: Workspace, weights: Table[Float32]) -> float:
     for at in range(work.length):
         middlegame += weights[2 * work.indices[at]] * work.counts[at]
         endgame += weights[2 * work.indices[at] + 1] * work.counts[at]
-    return middlegame * work.middlegame + endgame * work.endgame
+    balance = work.maps.balance
+    return scaled(work, weights, 0, middlegame, balance.middlegame) + scaled(work, weights, 1, endgame, balance.endgame)
 
 
 @kernel
 def spread(work: Workspace, slope: float, gradient: Table[Float32]) -> None:
-    middlegame, endgame = slope * work.middlegame, slope * work.endgame
+    middlegame, endgame = slope * work.factors[0], slope * work.factors[1]
     for at in range(work.length):
         index, count = 2 * work.indices[at], work.counts[at]
         gradient[index] += middlegame * count
         gradient[index + 1] += endgame * count
+    cells = work.maps.balance.scale_cells
+    for at in range(len(cells) * work.contested):
+        for phase in range(len(work.factors)):
+            gradient[2 * cells[at] + phase] += slope * work.scale_slopes[phase]
 
 
 # What `visit` adds to its vector.
@@ -123,6 +140,8 @@ def visit(
         elif wanted == OCCURRENCES:
             for at in range(work.length):
                 work.counts[at] = abs(work.counts[at])
+            for phase in range(len(work.factors)):
+                work.scale_slopes[phase] = work.factors[phase]
             spread(work, 1.0, sums)
     return loss
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from eval.terms import PAIR_TERMS
+from eval.terms import PAIR_TERMS, PHASES, SCALE_TERMS
 from tuning.data.samples import Samples
 from tuning.texel import entries
 from tuning.texel.constraints import centre
@@ -17,7 +17,7 @@ from tuning.texel.recipe import Recipe
 
 FEWEST_EPOCHS, FEWEST_STEPS = 4, 600
 TYPICAL_SLOPE = 0.2  # Of the sigmoid. It makes the pull comparable to a number of positions.
-RATE = 2.0  # Centipawns per step, at first.
+RATE, SCALE_RATE = 2.0, 0.5  # Centipawns and per cent for each step, at first.
 # For each pair term: its rate, and how many times harder than the small tables it is pulled.
 PAIR_RATES, PAIR_PULLS = (0.5, 0.5, 0.5), (3, 3, 3)
 # A game's positions share one result, so each tells far less than a teacher's score does.
@@ -37,6 +37,8 @@ class Fit:
         for term, rate, pull in zip(PAIR_TERMS, PAIR_RATES, PAIR_PULLS, strict=True):
             self._rates[PAIR_SPANS[term]] = rate
             self._pulls[PAIR_SPANS[term]] = pull * (1 + RESULTS_PULL * results)
+        for table in SCALE_TERMS:
+            self._rates.reshape(-1, len(PHASES))[table.span] = SCALE_RATE
         self._rates[frozen] = 0
         self._pulls *= 2 * recipe.regularisation * (TYPICAL_SLOPE * model.steepness.mean()) ** 2 / len(data.training)
         self._moving = slice(VECTOR_SIZE if model.with_pairs else SMALL.stop)

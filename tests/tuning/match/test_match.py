@@ -252,6 +252,9 @@ def test_a_cluster_finishes_a_match_that_loses_a_worker(tmp_path):
         wait_until(lambda: all_ended(psutil.Process(workers[1].pid).children()))
         run(LAB, "selfplay", "--games", 2, "--nodes", 200, "--scheduler", address, "--out", tmp_path / "data")
         assert list((tmp_path / "data").glob("*.epd"))
+        run(LAB, "positions", "--count", 50, "--scheduler", address, "--out", tmp_path / "bare")
+        label = [*LAB, "label", tmp_path / "bare", "--engine", "plywood", "--scheduler", address]
+        assert "50 positions" in run(label, "--out", tmp_path / "labelled").stdout
 
 
 def test_a_suite_scores_each_kind_of_problem(tmp_path):

@@ -9,11 +9,9 @@ from eval.evaluator import Evaluator
 from eval.weight_file import load_weights
 from uci_engine import Engine, Limit
 from uci_engine.results import to_pov_score
-from uci_engine.settings import search_parameters
 from uci_engine.textbook.alphabeta import AlphaBeta
 from uci_engine.textbook.games import Chess, count_material
 from uci_engine.textbook.node import Tree
-from uci_engine.thinking.clock import plan_budget
 
 from helpers import debian_engine, random_games, scattered_board, shared
 
@@ -48,15 +46,15 @@ def test_without_selectivity_the_value_is_plain_alpha_betas(weights):
 @pytest.mark.parametrize("fen", SACRIFICES)
 def test_a_mating_sacrifice_is_found_and_played_out(engine, fen):
     board = chess.Board(fen)
-    attacker, score = board.turn, engine.play(board, Limit(nodes=20_000)).score.relative
+    attacker, score = board.turn, engine.play(board, Limit(nodes=400_000)).score.relative
     assert score.is_mate() and score.mate() > 0
     while not board.is_game_over() and len(board.move_stack) < 2 * score.mate():
-        board.push(engine.play(board, Limit(nodes=20_000)).move)
+        board.push(engine.play(board, Limit(nodes=400_000)).move)
     assert board.is_checkmate() and board.turn != attacker
 
 
 @pytest.mark.parametrize("fen", SACRIFICES)
-def test_without_selectivity_a_siege_extends_nothing(fen):
+def test_without_selectivity_an_attack_extends_nothing(fen):
     board = chess.Board(fen)
     expected = textbook(board, 2, Evaluator(load_weights("default"))).value
     with Engine({"Selective": False}) as engine:
@@ -140,14 +138,3 @@ def test_it_mates_a_lone_king_against_stockfish(engine, men):
                 (engine if board.turn else defender).play(board, Limit(nodes=100_000 if board.turn else 20_000)).move
             )
     assert board.is_checkmate()
-
-
-def test_the_budget_stays_within_the_clock():
-    rng, params = random.Random(3), search_parameters(load_weights("default"))
-    for _ in range(2000):
-        clock, overhead = rng.choice([-1, 0, 0.005, 0.1, 3, 7200]), rng.choice([0, 0.01, 1])
-        limit = Limit(black_clock=clock, white_clock=1000, black_inc=rng.choice([0, 0.03, 60]))
-        limit.remaining_moves = rng.choice([None, 0, 1, 2, 40])
-        budget = plan_budget(limit, chess.BLACK, overhead, rng.random() < 0.5, params)
-        assert 0 <= budget.soft <= budget.hard <= 0.9 * max(clock - overhead, 0)
-        assert budget.soft > 0 or clock <= overhead

@@ -203,7 +203,7 @@ def test_a_cold_engine_plays_on_its_fallback_and_then_on_the_build(tmp_path):
         assert best(lines) == "a1a8" and any("compiling" in line for line in lines)
         cold.sync("setoption name WaitForCompile value true")
         assert not any("compiling" in line for line in cold.go("position startpos", "go depth 8"))
-    assert len(list(tmp_path.glob("*.build"))) == 1
+    assert sorted(path.name.split("-")[0] for path in tmp_path.glob("*.build")) == ["engine", "evaluation"]
 
 
 def test_the_position_reader_follows_any_sequence_of_games():

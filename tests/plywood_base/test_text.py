@@ -1,0 +1,68 @@
+import gzip
+import os
+
+import pytest
+
+from chess_core.notation import read_games
+from plywood_base import text
+from plywood_base.encoding import decode
+from plywood_base.errors import InputError
+
+from helpers import LAB, PLYWOOD, run, shared
+
+NAMES = ["Réti", "Šolc, Željko", "“Hübner”", "Ljubojević, Ljubomir", "Карпов", "Nepomniachtchi"]
+
+
+def lines(path):
+    return [line for _, line in text.numbered_lines(path)]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("form", ['[White "{}"]\n', "setoption name BookFile value C:\\{}.bin\n", "8/8/8/8 w - - {}"])
+def test_short_texts_are_read_right(encoding, form):
+    for line in (form.format(name) for name in NAMES):
+        if line.encode(encoding, "ignore").decode(encoding) == line:
+            assert decode(line.encode(encoding)) == line
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+@pytest.mark.parametrize("shift", range(4))
+def test_the_head_may_end_inside_a_character(encoding, shift, tmp_path, monkeypatch):
+    monkeypatch.setattr(text, "HEAD_BYTES", 4096)
+    content = ["a" * (shift + 1), *["Réti – Grünfeld"] * 600]
+    for padding in range(20):
+        content[1] = "b" * (padding + 1)
+        (tmp_path / "file").write_bytes("\n".join(content).encode(encoding))
+        assert lines(tmp_path / "file") == content
+
+
+def test_a_stray_byte_after_the_head_stops_nothing(tmp_path, monkeypatch):
+    monkeypatch.setattr(text, "HEAD_BYTES", 4096)
+    (tmp_path / "file").write_bytes("Réti\n".encode() * 2000 + b"R\xe9ti\nend")
+    assert lines(tmp_path / "file")[-3:] == ["Réti", "R\ufffdti", "end"]
+
+
+def test_a_name_does_not_mislead_and_what_is_not_text_is_named(tmp_path):
+    (tmp_path / "plain.gz").write_text("one")
+    (tmp_path / "packed.xz").write_bytes(gzip.compress(b"two"))
+    (tmp_path / "empty").touch()
+    assert [lines(tmp_path / name) for name in ("plain.gz", "packed.xz", "empty")] == [["one"], ["two"], []]
+    (tmp_path / "noise").write_bytes(bytes(range(255)) * 3)
+    with pytest.raises(InputError, match="noise: cannot read: it is not text"):
+        lines(tmp_path / "noise")
+
+
+def test_windows_1252():
+    (game,) = read_games(shared("cases/windows-1252.pgn"))
+    assert "Šolc, Željko" in game.headers.values()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs /dev/stdin")
+def test_a_pipe_is_read_whole_or_refused(tmp_path):
+    games = "".join(f'[White "{number}"]\n\n1. e4 {{{"x" * 9000}}} *\n\n' for number in range(3))
+    assert run(PLYWOOD, "analyse", "/dev/stdin", "--depth", 1, input=games).stdout.count(" - ?, *") == 3
+    suite = "6k1/5ppp/8/8/8/8/8/R3K3 w - - bm Ra8#;\n" * 2
+    assert "Solved 2 of 2" in run(LAB, "suite", "/dev/stdin", "--depth", 2, input=suite).stdout
+    for command in ("extract", "texel"):
+        refused = run(LAB, command, "/dev/stdin", "--out", tmp_path, input=games, ok=False)
+        assert "/dev/stdin is a pipe" in refused.stderr

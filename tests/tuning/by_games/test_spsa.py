@@ -1,0 +1,58 @@
+import json
+import random
+
+import pytest
+
+from eval.weight_file import load_weights, weight_slots
+from tuning.by_games.knobs import Experiment
+from tuning.by_games.spsa import Spsa
+from tuning.match.engines import Limits
+from uci_engine.search.parameters import PARAMETERS
+
+from helpers import LAB, refusal, run
+
+
+def test_params_in_the_tuners_formats():
+    assert (
+        "razoring_margin, int, {}, {}, {}, {}, 0.002".format(*PARAMETERS["razoring_margin"])
+        in run(LAB, "params", "--format", "openbench").stdout
+    )
+    ranges = json.loads(run(LAB, "params", "--format", "ctt").stdout)["parameter_ranges"]
+    assert list(ranges) == list(PARAMETERS) and ranges["razoring_depth"] == "Integer(0, 8)"
+    assert all(p.minimum <= p.default <= p.maximum for p in PARAMETERS.values())
+
+
+def test_spsa_climbs_a_noisy_hill(tmp_path):
+    experiment = Experiment.plan(
+        ["razoring_margin=700", "futility_base=20"], "default", Limits(), None, 1, tmp_path / "new"
+    )
+    spsa, rng = Spsa(experiment, 6000, 0.1), random.Random(1)
+
+    def strength(values):
+        return -(((values["razoring_margin"] - 300) / 150) ** 2) - ((values["futility_base"] - 200) / 75) ** 2
+
+    for iteration in range(6000):
+        lead = (strength(spsa.probe(iteration, 1)) - strength(spsa.probe(iteration, -1))) / 4
+        spsa.update(iteration, round(lead + rng.gauss(0, 1)))
+    assert spsa.values == pytest.approx({"razoring_margin": 300, "futility_base": 200}, abs=50)
+
+
+def test_spsa_saves_what_it_finds_and_resumes(tmp_path):
+    names = ["razoring_margin", "material_queen_mg=300"]
+    command = [*LAB, "spsa", "--param", *names, "--iterations", "6", "--nodes", "300", "--rate", "1", "--out", tmp_path]
+    run(command)
+    weights, journal = load_weights(tmp_path / "weights.toml"), (tmp_path / "pairs.jsonl").read_text()
+    # So few games may lead anywhere: the saved values must be wherever the journal leads.
+    replay = Spsa(Experiment.plan(names, "default", Limits(), None, 1, tmp_path / "new"), 6, 1)
+    assert replay.values["material_queen_mg"] == 300
+    for pair in map(json.loads, journal.splitlines()):
+        replay.update(pair["iteration"], pair["lead"])
+    saved = {**weights.search, "material_queen_mg": weights.values[weight_slots()["material_queen_mg"]]}
+    assert saved == {name: round(value) for name, value in replay.values.items()}
+    (tmp_path / "pairs.jsonl").write_text(journal[:-9])
+    run(command)
+    assert sorted(json.loads(line)["iteration"] for line in (tmp_path / "pairs.jsonl").read_text().splitlines()) == [
+        *range(6)
+    ]
+    assert "<svg" in (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "try razoring_margin" in refusal(LAB, "spsa", "--param", "razor_margin", "--out", tmp_path / "other")

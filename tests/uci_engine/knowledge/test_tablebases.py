@@ -1,0 +1,56 @@
+import random
+import shutil
+
+import chess
+import chess.polyglot
+import chess.syzygy
+import pytest
+
+from uci_engine import Limit
+
+from helpers import shared
+
+
+@pytest.fixture
+def tables(engine):
+    assert engine.set_option("SyzygyPath", shared("data/syzygy")) == []
+    with chess.syzygy.open_tablebase(shared("data/syzygy")) as tables:
+        yield tables
+
+
+def test_tablebase_moves_keep_the_result(engine, tables):
+    for line in shared("data/suites/syzygy_probes.epd").read_text().splitlines()[::3]:
+        board, operations = chess.Board.from_epd(line)
+        if any(board.legal_moves):
+            result = engine.play(board, Limit(depth=1))
+            score = result.score.relative.score(mate_score=30_000)
+            assert result.lines[0].tbhits > 0 and (score > 10_000) - (score < -10_000) == operations["wdl"] // 2
+            board.push(result.move)
+            assert -tables.probe_wdl(board) == operations["wdl"], line
+
+
+@pytest.mark.parametrize("fen", ["8/8/8/3k4/8/8/8/1NB1K3 w", "8/8/2r5/3k4/8/8/8/Q3K3 w - - 20 1"])
+def test_tablebases_convert_a_win_with_next_to_no_search(engine, tables, fen):
+    board = chess.Board(fen)
+    while not (board.is_game_over() or board.is_fifty_moves() or board.is_repetition()):
+        board.push(engine.play(board, Limit(depth=1)).move)
+    assert board.result() == "1-0"
+
+
+def test_a_win_that_the_fifty_move_rule_spoils(engine, tables):
+    board = chess.Board("8/8/8/3k4/8/8/8/1NB1K3 w - - 90 1")
+    assert engine.play(board, Limit(depth=1)).score.relative.score() == 0
+    engine.set_option("Syzygy50MoveRule", False)
+    assert engine.play(board, Limit(depth=1)).score.relative.score() > 10_000
+
+
+def test_missing_and_damaged_tables_are_reported(uci, tmp_path):
+    source = shared("data/syzygy")
+    for name in ("KQvK.rtbw", "KQvK.rtbz"):
+        shutil.copyfile(source / name, tmp_path / name)
+    (tmp_path / "KRvK.rtbw").write_bytes(random.Random(1).randbytes(208))
+    (warning,) = uci.sync(f"setoption name SyzygyPath value {tmp_path / 'none'};{tmp_path}")
+    assert "cannot read" in warning
+    for men, notice in (("R3K3", "damaged"), ("N3K3", "KNvK"), ("1Q2K3", "tbhits")):
+        lines = uci.go(f"position fen 8/8/8/3k4/8/8/8/{men} w", "go depth 2")
+        assert notice in lines[0] and lines[-1] != "bestmove 0000"
