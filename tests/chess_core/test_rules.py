@@ -18,7 +18,7 @@ from chess_core.legality import is_legal
 from chess_core.makemove import complete, make_move
 from chess_core.movegen import NOISY, QUIET, generate
 from chess_core.moves import MOVE_BITS, MoveList
-from chess_core.position import Position, may_give_check
+from chess_core.position import Position, gives_direct_check
 from plywood_base.jit.decorators import entry
 from plywood_base.jit.records import Int16, Record, Table, allocate, signed
 from uci_engine.bench import Perft
@@ -64,7 +64,7 @@ def exchange_reaches(probe: Probe, move: int, threshold: int) -> bool:
 
 @entry
 def looks_like_check(probe: Probe, move: int) -> bool:
-    return may_give_check(probe.pos, move)
+    return gives_direct_check(probe.pos, move)
 
 
 @entry
@@ -105,17 +105,17 @@ def test_moves_match_python_chess():
 
 
 def test_the_quick_check_test_errs_only_as_documented():
-    discovered = 0
+    checks = 0
     for board in positions():
-        probe, king = probe_of(board), board.king(not board.turn)
+        probe = probe_of(board)
         for move in board.legal_moves:
-            if move.promotion or board.is_castling(move) or board.is_en_passant(move):
-                continue
-            along_the_line = chess.ray(king, move.from_square) & chess.BB_SQUARES[move.to_square]
-            guess, truth = looks_like_check(probe, encode_move(board, move)), board.gives_check(move)
-            assert guess == truth or (guess and along_the_line), (board.fen(), move)
-            discovered += truth and board.piece_type_at(move.from_square) == chess.KING
-    assert discovered > 0
+            if not (move.promotion or board.is_castling(move) or board.is_en_passant(move)):
+                after = board.copy(stack=False)
+                after.push(move)
+                direct = move.to_square in after.checkers()
+                assert looks_like_check(probe, encode_move(board, move)) == direct, (board.fen(), move)
+                checks += direct
+    assert checks > 0
 
 
 def test_hash_after_a_move_matches_polyglot_and_a_fresh_one():

@@ -113,7 +113,11 @@ def test_a_pair_weight_out_of_range_is_refused():
 
 
 def test_cells_keep_the_order_that_files_rely_on():
-    assert [zlib.crc32(pair_codes(term).astype("<i4").tobytes()) for term in terms.PAIR_TERMS] == [0, 0, 0]
+    assert [zlib.crc32(pair_codes(term).astype("<i4").tobytes()) for term in terms.PAIR_TERMS] == [
+        2737287649,
+        790692904,
+        3774955287,
+    ]
 
 
 def test_the_shipped_weights_have_pairs_and_stay_small():

@@ -40,7 +40,7 @@ def debian_engine(name):
 
 def run(command, *arguments, ok=True, **keywords):
     done = subprocess.run(
-        [*command, *map(str, arguments)],
+        list(map(str, [*command, *arguments])),
         capture_output=True,
         encoding="utf-8",
         timeout=2 * PATIENCE,

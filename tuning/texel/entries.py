@@ -146,16 +146,28 @@ def visit(
     return loss
 
 
+@inline
+def parent_of(code: int) -> tuple[int, int]:
+    """Where a coarse cell's weights are, and their sign: 0 if it has none."""
+    return max((code & ~1) - 2, 0), (1 - 2 * (code & 1)) * (code > 1)
+
+
 @entry
-def add_by_codes(codes: Table[Int32], coarse: Table[Float32], fine: Table[Float32], downward: bool) -> None:
-    """Add a coarse pair term's weights to the finest's cells, or the finest's gradient to the coarse one's."""
+def add_downward(codes: Table[Int32], coarse: Table[Float32], fine: Table[Float32]) -> None:
+    """Add a coarse pair term's weights to the finest's cells."""
     for cell in range(len(codes)):
-        parent, sign = codes[cell] >> 1, 1 - 2 * (codes[cell] & 1)
-        for phase in range(2 if parent else 0):
-            if downward:
-                fine[2 * cell + phase] += sign * coarse[2 * (parent - 1) + phase]
-            else:
-                coarse[2 * (parent - 1) + phase] += sign * fine[2 * cell + phase]
+        parent, sign = parent_of(codes[cell])
+        fine[2 * cell] += sign * coarse[parent]
+        fine[2 * cell + 1] += sign * coarse[parent + 1]
+
+
+@entry
+def add_upward(codes: Table[Int32], fine: Table[Float32], coarse: Table[Float32]) -> None:
+    """Add the finest pair term's gradient to a coarse one's."""
+    for cell in range(len(codes)):
+        parent, sign = parent_of(codes[cell])
+        coarse[parent] += sign * fine[2 * cell]
+        coarse[parent + 1] += sign * fine[2 * cell + 1]
 
 
 @entry
@@ -173,8 +185,9 @@ def adam_step(
 ) -> None:
     """`gradient` is summed over so many positions, and `pace` is the share of the rates that still applies."""
     pace *= math.sqrt(1 - VARIANCE_DECAY**step) / (1 - MOMENTUM**step)
+    share = 1 / positions
     for at in range(len(gradient)):
-        slope = gradient[at] / positions + pulls[at] * (weights[at] - anchor[at])
+        slope = gradient[at] * share + pulls[at] * (weights[at] - anchor[at])
         momentum[at] += (1 - MOMENTUM) * (slope - momentum[at])
         variance[at] += (1 - VARIANCE_DECAY) * (slope * slope - variance[at])
         weights[at] -= pace * rates[at] * momentum[at] / (math.sqrt(variance[at]) + EPSILON)

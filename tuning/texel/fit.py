@@ -12,12 +12,12 @@ from tuning.texel import entries
 from tuning.texel.constraints import centre
 from tuning.texel.dataset import BATCH_SIZE, Dataset, Piles
 from tuning.texel.model import PAIR_SPANS, SMALL, VECTOR_SIZE, Model, Vector
-from tuning.texel.progress import Progress
+from tuning.texel.progress import FIRST_RATE, Progress
 from tuning.texel.recipe import Recipe
 
 FEWEST_EPOCHS, FEWEST_STEPS = 4, 600
 TYPICAL_SLOPE = 0.2  # Of the sigmoid. It makes the pull comparable to a number of positions.
-RATE, SCALE_RATE = 2.0, 0.5  # Centipawns and per cent for each step, at first.
+SCALE_RATE = 0.5  # Per cent for each step.
 # For each pair term: its rate, and how many times harder than the small tables it is pulled.
 PAIR_RATES, PAIR_PULLS = (0.5, 0.5, 0.5), (3, 3, 3)
 # A game's positions share one result, so each tells far less than a teacher's score does.
@@ -33,7 +33,7 @@ class Fit:
         self._occurrences = model.occurrences(data.training.pile(0))
         self._anchor = start.copy()
         centre(self._anchor[SMALL], self._occurrences, frozen)
-        self._rates, self._pulls = np.full(VECTOR_SIZE, RATE, np.float32), np.ones(VECTOR_SIZE, np.float32)
+        self._rates, self._pulls = np.full(VECTOR_SIZE, FIRST_RATE, np.float32), np.ones(VECTOR_SIZE, np.float32)
         for term, rate, pull in zip(PAIR_TERMS, PAIR_RATES, PAIR_PULLS, strict=True):
             self._rates[PAIR_SPANS[term]] = rate
             self._pulls[PAIR_SPANS[term]] = pull * (1 + RESULTS_PULL * results)

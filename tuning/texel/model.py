@@ -30,7 +30,7 @@ SMALL, VECTOR_SIZE = slice(0, _ENDS[0]), _ENDS[-1]
 PAIR_SPANS = {term: slice(start, end) for term, start, end in zip(PAIR_TERMS, _ENDS, _ENDS[1:], strict=False)}
 *COARSE_TERMS, FINEST_TERM = PAIR_TERMS
 # A fixed number, so that sums are made in the same order on every machine.
-SHARDS, SMALLEST_SHARD = 4, 1024
+SHARDS, SMALLEST_SHARD = 4, 2048
 
 
 def to_vector(weights: Weights) -> Vector:
@@ -65,23 +65,28 @@ class Model:
         self._workspaces = [allocate(entries.Workspace) for _ in range(SHARDS)]
         self._pool = ThreadPoolExecutor(min(default_concurrency(), SHARDS))
         self._finest = slice(SMALL.stop + len(PHASES), None)  # After cell 0, which has no weight.
+        # Kept from step to step: new memory of this size is slow.
+        size = self._finest.start + len(PHASES) * FINEST_TERM.size if with_pairs else SMALL.stop
+        self._merged, *self._sums = np.zeros((1 + SHARDS, size), np.float32)
+        self._gradient = np.zeros(VECTOR_SIZE, np.float32)
 
-    def _merged(self, vector: Vector) -> Vector:
-        if not self.with_pairs:
-            return vector
-        merged = np.concatenate([vector[SMALL], np.zeros(len(PHASES), np.float32), vector[PAIR_SPANS[FINEST_TERM]]])
+    def _merge(self, vector: Vector) -> Vector:
+        self._merged[SMALL] = vector[SMALL]
+        if self.with_pairs:
+            self._merged[self._finest] = vector[PAIR_SPANS[FINEST_TERM]]
         for term, parents in self._parents.items():
-            entries.add_by_codes(parents, vector[PAIR_SPANS[term]], merged[self._finest], True)
-        return merged
+            entries.add_downward(parents, vector[PAIR_SPANS[term]], self._merged[self._finest])
+        return self._merged
 
     def _visit(self, samples: Samples, vector: Vector, wanted: int) -> tuple[float, Floats, Sequence[Vector]]:
-        merged, scores = self._merged(vector), np.empty(len(samples))
+        merged, scores = self._merge(vector), np.empty(len(samples))
         shards = min(len(samples) // SMALLEST_SHARD + 1, SHARDS)
 
         def run(shard: int) -> tuple[float, Vector]:
             rows = slice(len(samples) * shard // shards, len(samples) * (shard + 1) // shards)
-            sums = np.zeros(0 if wanted == entries.NOTHING else len(merged), np.float32)
-            work = self._workspaces[shard]
+            work, sums = self._workspaces[shard], self._sums[shard]
+            if wanted != entries.NOTHING:
+                sums.fill(0)
             loss = entries.visit(work, samples[rows], self._codes, merged, self.steepness, scores[rows], wanted, sums)
             return loss, sums
 
@@ -96,16 +101,17 @@ class Model:
         return self._visit(samples, vector, entries.NOTHING)[0]
 
     def gradient(self, samples: Samples, vector: Vector) -> tuple[float, Vector]:
-        """The sum of squared errors, and its gradient."""
+        """The sum of squared errors, and its gradient, which is valid until the next call."""
         loss, _, (merged, *others) = self._visit(samples, vector, entries.GRADIENT)
         for other in others:
             merged += other
         if not self.with_pairs:
             return loss, merged
-        gradient = np.zeros_like(vector)
+        gradient = self._gradient
+        gradient[SMALL.stop : PAIR_SPANS[FINEST_TERM].start] = 0
         gradient[SMALL], gradient[PAIR_SPANS[FINEST_TERM]] = merged[SMALL], merged[self._finest]
         for term, parents in self._parents.items():
-            entries.add_by_codes(parents, gradient[PAIR_SPANS[term]], merged[self._finest], False)
+            entries.add_upward(parents, merged[self._finest], gradient[PAIR_SPANS[term]])
         return loss, gradient
 
     def occurrences(self, samples: Samples) -> Vector:

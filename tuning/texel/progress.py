@@ -15,6 +15,7 @@ from tuning.texel.model import Vector
 FORMAT_VERSION = 2
 VECTORS = ("weights", "best", "momentum", "variance")
 SIZES = {term.name: len(PHASES) * term.size for term in ALL_TERMS}
+FIRST_RATE = 2.0  # Centipawns for each step.
 VERSION_1_LAST_RATE = 0.02  # Its fits were finished below this.
 
 
@@ -58,7 +59,8 @@ class Progress:
         done = len(saved["validation_losses"]) - 1
         last = done if saved["rate"] < VERSION_1_LAST_RATE else min(done + self.last_epoch, most_epochs)
         terms = [term.name for term in TERMS if term.release == 1]
-        return {**saved, "terms": terms, "first_epoch": done, "last_epoch": last}
+        first = last - round((last - done) * FIRST_RATE / saved["rate"])  # As if the rate had fallen to that.
+        return {**saved, "terms": terms, "first_epoch": first, "last_epoch": last}
 
     def _take(self, saved: dict[str, Any]) -> None:
         known = np.repeat([name in saved["terms"] for name in SIZES], list(SIZES.values()))

@@ -23,6 +23,7 @@ from tuning.texel.targets import Scales, sigmoid
 
 PHASE_NAMES = ("middlegame", "endgame")
 CALIBRATION_BINS = 20
+TILE, BOARD_MIDDLE = 9, 3.5  # A board and the gap beside it, in squares.
 EXAMPLES = 20_000
 # The men beside which the pair terms are shown.
 PARTNERS = (
@@ -61,18 +62,18 @@ def _loss_curves(progress: Progress) -> Markup:
 
 
 def _heat_maps(tables: Floats) -> Markup:
-    """A board for each phase and kind."""
-    pieces = PIECE_NAMES[: tables.shape[1]]
-    figure, plots = new_figure(len(PHASE_NAMES), len(pieces), height=3.6)
+    """A board for each phase and kind, with a1 at its bottom left."""
+    phases, kinds, _ = tables.shape
+    figure, (plot,) = new_figure(height=3.4)
+    tiles = np.full((phases, TILE, kinds, TILE), np.nan)
+    tiles[:, :8, :, :8] = tables.reshape(phases, kinds, 8, 8)[:, :, ::-1].transpose(0, 2, 1, 3)
     limit = max(float(np.percentile(np.abs(tables), 98)), 1)
-    for index, plot in enumerate(plots):
-        phase, kind = divmod(index, len(pieces))
-        image = plot.imshow(tables[phase, kind].reshape(8, 8), origin="lower", cmap="RdBu", vmin=-limit, vmax=limit)
-        plot.set_title(f"{pieces[kind]}, {PHASE_NAMES[phase]}", fontsize=8)
-        plot.set_xticks(range(8), chess.FILE_NAMES)
-        plot.set_yticks(range(8), chess.RANK_NAMES)
-        plot.tick_params(length=0, labelsize=7)
-    figure.colorbar(image, ax=plots, shrink=0.8, label="centipawns")
+    image = plot.imshow(tiles.reshape(phases * TILE, -1), cmap="RdBu", vmin=-limit, vmax=limit)
+    plot.set_xticks(np.arange(kinds) * TILE + BOARD_MIDDLE, PIECE_NAMES[:kinds])
+    plot.set_yticks(np.arange(phases) * TILE + BOARD_MIDDLE, PHASE_NAMES, rotation=90, va="center")
+    plot.tick_params(length=0, labeltop=True, labelbottom=False)
+    plot.set_frame_on(False)
+    figure.colorbar(image, shrink=0.8, label="centipawns")
     return inline_svg(figure)
 
 
@@ -140,7 +141,11 @@ def write_report(path: Path, summary: Summary, model: Model, held_out: Samples) 
     dotted = "Dotted lines are the starting weights."
     plots = [
         ("Loss", "The weights of the epoch with the lowest held-out loss are kept.", _loss_curves(summary.progress)),
-        ("Piece-square tables", "For White, with the king on files e to h.", _heat_maps(squares)),
+        (
+            "Piece-square tables",
+            "For White, with the king on files e to h. a1 is at the bottom left.",
+            _heat_maps(squares),
+        ),
         *_pair_plots(summary.after),
         ("Mobility", dotted, _curves(summary, [(str(term.once_per), "safe squares", term, ()) for term in mobility])),
         ("King safety", f"For the king's own side. {dotted}", _curves(summary, king_safety)),
