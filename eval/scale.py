@@ -6,7 +6,7 @@ position alone. Rules give a first scale, and the scale terms correct it.
 
 from typing import Annotated
 
-from chess_core.bitboards import FIRST_RANK, LIGHT_SQUARES, rearmost, relative_rank
+from chess_core.bitboards import FIRST_RANK, LIGHT_SQUARES, SIXTH_RANK, rearmost, relative_rank
 from chess_core.constants import BISHOP, BLACK, KNIGHT, PAWN, PIECE_POINTS, QUEEN, ROOK, SIDES, WHITE
 from chess_core.position import Position, pieces
 from eval import terms
@@ -82,6 +82,11 @@ def pick_leader(pos: Position, balance: Balance) -> None:
 
 
 @inline
+def runners_rank(pos: Position, side: int) -> int:
+    return relative_rank(side, rearmost(side ^ 1, pieces(pos, side, PAWN)))
+
+
+@inline
 def apply_rules(pos: Position, balance: Balance) -> None:
     leader = balance.leader
     phase = popcount(pos.by_kind[KNIGHT] | pos.by_kind[BISHOP])
@@ -89,7 +94,7 @@ def apply_rules(pos: Position, balance: Balance) -> None:
     phase = min(phase, FULL_PHASE)
     scale = winning_chances(pos, leader)
     balance.lacks_pawns = scale <= SLIM_PAWNLESS_LEAD and pos.by_kind[PAWN] != 0
-    if balance.lead == 0 or balance.lacks_pawns:
+    if balance.lead == 0 or (balance.lacks_pawns and runners_rank(pos, leader ^ 1) >= SIXTH_RANK):
         scale = max(scale, winning_chances(pos, leader ^ 1))
     balance.middlegame = phase * (scale if scale <= SLIM_PAWNLESS_LEAD else FULL_SCALE)
     balance.endgame = (FULL_PHASE - phase) * scale
@@ -104,8 +109,7 @@ def find_scale_cells(pos: Position, balance: Balance) -> None:
     cells[2] = terms.SCALE_BY_PAWNS[has_opposite_bishops(pos), pawns, count_pawns(their_pawns)]
     cells[3] = terms.SCALE_BY_RUNNER[0, FIRST_RANK]
     if balance.lacks_pawns:
-        rank = relative_rank(them, rearmost(us, their_pawns))
-        cells[3] = terms.SCALE_BY_RUNNER[min(popcount(their_pawns), MOST_RUNNERS), rank]
+        cells[3] = terms.SCALE_BY_RUNNER[min(popcount(their_pawns), MOST_RUNNERS), runners_rank(pos, them)]
 
 
 @inline

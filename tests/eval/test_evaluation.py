@@ -111,8 +111,9 @@ def test_a_bad_weights_file_is_refused(text, message):
         parse_weights(text)
 
 
-def test_a_leader_who_cannot_win_does_not_hide_the_other_sides_chances():
-    evaluate = Evaluator(load_weights("default"))
+@pytest.mark.parametrize("weights", ["default", "release1"])
+def test_a_leader_who_cannot_win_does_not_hide_the_other_sides_chances(weights):
+    evaluate = Evaluator(load_weights(weights))
     assert evaluate(chess.Board("8/8/1PP5/8/8/1K6/8/4k2n w")) > 200
     assert evaluate(chess.Board("8/1P6/8/8/8/1K6/8/4k2n w")) > 100
     assert abs(evaluate(chess.Board("8/8/3k4/3n4/8/8/4P3/4K3 w"))) < 100

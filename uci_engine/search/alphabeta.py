@@ -25,15 +25,18 @@ from uci_engine.search.node import (
 )
 from uci_engine.search.picker import map_threats, next_move, start_picking
 from uci_engine.search.quiescence import quiescence, tempered
-from uci_engine.search.scores import DRAW, INFINITE, is_mate, is_win, mate_in, mated_in
+from uci_engine.search.scores import DRAW, INFINITE, NO_SCORE, is_mate, is_win, mate_in, mated_in
 from uci_engine.search.state import Node, Worker, child_of, must_stop, node_at
-from uci_engine.search.table import EXACT, LOWER, UPPER, probe, store
+from uci_engine.search.table import EXACT, LOWER, NO_BOUND, NO_DEPTH, UPPER, probe, store
 
 
 @kernel
 def prepare(worker: Worker, node: Node, depth: int) -> int:
     """Evaluate the node and clear what its children share. Returns the depth to search it to."""
+    is_new = node.raw_evaluation == NO_SCORE and not node.pos.checkers
     assess(worker, node)
+    if is_new:  # Kept now, since most ways out of the node store nothing.
+        store(worker, node, NO_MOVE, NO_SCORE, NO_DEPTH, NO_BOUND)
     node.improving = is_improving(worker, node)
     child_of(worker, node).killer = NO_MOVE
     node_at(worker, node.ply + 2).cutoffs = 0

@@ -65,7 +65,8 @@ def corrected(worker: Worker, node: Node) -> int:
     pos, score = node.pos, node.raw_evaluation
     if not (several(pos.by_side[WHITE]) and several(pos.by_side[BLACK])):
         return score
-    score += correction(worker, node) - int(score * pos.halfmove_clock / worker.params.fifty_move_fade)
+    node.correction = correction(worker, node)
+    score += node.correction - int(score * pos.halfmove_clock / worker.params.fifty_move_fade)
     if worker.noise:
         score += multiply_high(pos.key * worker.noise_seed, 2 * worker.noise + 1) - worker.noise
     return clamp(score, MAX_EVALUATION)
@@ -74,6 +75,7 @@ def corrected(worker: Worker, node: Node) -> int:
 @kernel
 def assess(worker: Worker, node: Node) -> None:
     """Set the node's evaluation and estimate, after its hash entry has been probed."""
+    node.correction = 0
     if node.pos.checkers:
         node.raw_evaluation = node.evaluation = node.estimate = NO_SCORE
         return

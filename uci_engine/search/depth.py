@@ -87,7 +87,7 @@ def late_move_reduction(worker: Worker, node: Node, number: int, history: int, d
     reduction += params.reduction_many_cutoffs * (child.cutoffs > params.reduction_cutoff_count)
     reduction -= params.reduction_noisy * (not node.is_quiet)
     reduction -= params.reduction_check * (child.pos.checkers != 0)
-    reduction -= params.reduction_per_correction * abs(node.evaluation - node.raw_evaluation)
+    reduction -= params.reduction_per_correction * abs(node.correction)
     reduction -= history * PLY // params.history_per_ply
     return min(max(reduction // PLY, 0), depth - 2)
 

@@ -8,7 +8,7 @@ from plywood_base.jit.decorators import inline, kernel
 from uci_engine.search.depth import PLY, base_reduction
 from uci_engine.search.history import PER_CENT
 from uci_engine.search.picker import GOOD_NOISY
-from uci_engine.search.scores import is_loss, is_mate
+from uci_engine.search.scores import INFINITE, NO_SCORE, is_loss, is_mate
 from uci_engine.search.state import Node, Worker, ancestor
 from uci_engine.search.table import UPPER, hash_score_settles
 
@@ -104,14 +104,19 @@ def is_hopeless(worker: Worker, node: Node, move: int, number: int, history: int
 
 
 @inline
-def is_pointless_capture(worker: Worker, node: Node, move: int, searched: int, alpha: int) -> bool:
-    """In quiescence: a capture that loses material, comes late, or cannot reach alpha."""
+def skipped_worth(worker: Worker, node: Node, move: int, searched: int, alpha: int) -> int:
+    """In quiescence: NO_SCORE if the capture is to be searched, or else the most that it is hoped to give.
+
+    One that loses material or comes late is hoped to give nothing.
+    """
     params, pos = worker.params, node.pos
     recapture = target_of(move) == target_of(ancestor(worker, node, 1).move)
     if not (pos.checkers or recapture or is_promotion(move) or gives_direct_check(pos, move)):
         hope = node.evaluation + params.quiescence_margin
-        if searched >= params.quiescence_moves or hope + immediate_gain(pos, move) <= alpha:
-            return True
+        if searched >= params.quiescence_moves:
+            return -INFINITE
+        if hope + immediate_gain(pos, move) <= alpha:
+            return hope + immediate_gain(pos, move)
         if hope <= alpha:
-            return not wins_at_least(pos, move, 1)
-    return not wins_at_least(pos, move, -params.quiescence_exchange)
+            return NO_SCORE if wins_at_least(pos, move, 1) else hope
+    return NO_SCORE if wins_at_least(pos, move, -params.quiescence_exchange) else -INFINITE

@@ -6,7 +6,7 @@ from plywood_base.jit.decorators import inline, kernel
 from uci_engine.search.correction import assess
 from uci_engine.search.node import anticipate, arrive, ends_here, extend_pv, play
 from uci_engine.search.picker import map_threats, next_move, start_picking
-from uci_engine.search.pruning import hash_cuts_off, is_pointless_capture
+from uci_engine.search.pruning import hash_cuts_off, skipped_worth
 from uci_engine.search.scores import DRAW, NO_SCORE, is_loss, is_mate, mated_in
 from uci_engine.search.state import Node, Worker, must_stop
 from uci_engine.search.table import LOWER, NO_BOUND, NO_DEPTH, UPPER, probe, store
@@ -50,8 +50,11 @@ def quiescence(worker: Worker, node: Node, alpha: int, beta: int) -> int:
         if move == NO_MOVE:
             break
         anticipate(worker, node, move)
-        if worker.selective and not is_loss(best) and is_pointless_capture(worker, node, move, searched, alpha):
-            continue
+        if worker.selective and not is_loss(best):
+            worth = skipped_worth(worker, node, move, searched, alpha)
+            if worth != NO_SCORE:
+                best = max(best, worth)  # Or the bound that is stored would be too low.
+                continue
         searched += 1
         child = play(worker, node, move)
         score = -quiescence(worker, child, -beta, -alpha)

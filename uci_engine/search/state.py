@@ -53,6 +53,7 @@ class Node(Record):
     hash_bound: int
     raw_evaluation: int
     evaluation: int  # After correction. NO_SCORE in check.
+    correction: int  # What correction history added.
     estimate: int  # The evaluation, or the hash score where that knows better.
     pair_total: int
     pair_key: int  # Of the position that the total belongs to.
