@@ -1,14 +1,25 @@
 """Turning a lead into a win, and mating a lone king."""
 
-from chess_core.bitboards import FLIP_FILE, H_FILE, LIGHT_SQUARES, QUEEN_SIDE, edge_distance, file_of, rank_of, several
+from chess_core.bitboards import (
+    FLIP_FILE,
+    H_FILE,
+    LIGHT_SQUARES,
+    QUEEN_SIDE,
+    edge_distance,
+    file_of,
+    rank_of,
+    several,
+    without_lowest,
+)
 from chess_core.constants import BISHOP, BLACK, PAWN, WHITE
 from chess_core.position import Position, king_square, officers, pieces, straight_sliders
 from eval import terms
 from eval.material import can_force_mate, count_pawns, has_bishop_pair
-from eval.scale import CLEAR_LEAD, Balance
+from eval.pawn_ending import pawn_wins
+from eval.scale import CLEAR_LEAD, Balance, runners_rank
 from eval.sinks import Sink, add
 from plywood_base.jit.decorators import inline, kernel
-from plywood_base.jit.intrinsics import popcount
+from plywood_base.jit.intrinsics import lowest_bit, popcount
 
 LARGEST_LEAD = len(terms.LEAD.labels) - 1
 MOST_PAWNS = terms.PAWNLESS_LEAD.shape[1] - 1
@@ -30,18 +41,29 @@ def conversion(sink: Sink, pos: Position, balance: Balance) -> None:
         add(sink, leader, terms.PAWNLESS_LEAD[can_force_mate(pos, leader), min(popcount(pawns), MOST_PAWNS)])
 
 
+@kernel
+def has_winning_pawn(pos: Position, us: int) -> bool:
+    pawns = pieces(pos, us, PAWN)
+    while pawns and not pawn_wins(pos, us, lowest_bit(pawns)):
+        pawns = without_lowest(pawns)
+    return pawns != 0
+
+
 @inline
 def hunts_lone_king(pos: Position, us: int) -> bool:
-    return not several(pos.by_side[us ^ 1]) and can_force_mate(pos, us)
+    return not several(pos.by_side[us ^ 1]) and (can_force_mate(pos, us) or has_winning_pawn(pos, us))
 
 
 @kernel
 def mop_up(sink: Sink, pos: Position, us: int) -> None:
-    """Drive the lone king to where it can be mated."""
+    """Drive the lone king to where it can be mated, or first make a queen."""
+    add(sink, us, terms.LONE_KING[0])
+    if not can_force_mate(pos, us):
+        add(sink, us, terms.LONE_KING_EDGE[0], runners_rank(pos, us))  # These steps count as the king's would.
+        return
     ours, theirs = king_square(pos, us), king_square(pos, us ^ 1)
     apart = abs(file_of(ours) - file_of(theirs)) + abs(rank_of(ours) - rank_of(theirs))
     to_corner = edge_distance(file_of(theirs)) + edge_distance(rank_of(theirs))
-    add(sink, us, terms.LONE_KING[0])
     add(sink, us, terms.LONE_KING_CLOSE[0], STEPS_ACROSS - apart)
     add(sink, us, terms.LONE_KING_EDGE[0], STEPS_TO_CORNER - to_corner)
     if pos.by_kind[BISHOP] and not (straight_sliders(pos) or has_bishop_pair(pos, us)):

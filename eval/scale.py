@@ -10,6 +10,7 @@ from chess_core.bitboards import FIRST_RANK, LIGHT_SQUARES, SIXTH_RANK, rearmost
 from chess_core.constants import BISHOP, BLACK, KNIGHT, PAWN, PIECE_POINTS, QUEEN, ROOK, SIDES, WHITE
 from chess_core.position import Position, pieces
 from eval import terms
+from eval.known_draws import is_known_draw
 from eval.material import can_force_mate, count_pawns, force_of, material_lead, officer_points
 from plywood_base.jit.decorators import inline
 from plywood_base.jit.intrinsics import popcount
@@ -96,6 +97,8 @@ def apply_rules(pos: Position, balance: Balance) -> None:
     balance.lacks_pawns = scale <= SLIM_PAWNLESS_LEAD and pos.by_kind[PAWN] != 0
     if balance.lead == 0 or (balance.lacks_pawns and runners_rank(pos, leader ^ 1) >= SIXTH_RANK):
         scale = max(scale, winning_chances(pos, leader ^ 1))
+    if phase <= 2 * QUEEN_PHASE and is_known_draw(pos, leader):
+        scale = 0
     balance.middlegame = phase * (scale if scale <= SLIM_PAWNLESS_LEAD else FULL_SCALE)
     balance.endgame = (FULL_PHASE - phase) * scale
 

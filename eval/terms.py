@@ -242,8 +242,9 @@ PAWNLESS_LEAD = term("pawnless_lead", _, "a lead too slim to win without pawns, 
 LEAD_BY_PAWNS = term("lead_by_pawns", _, "a material lead, by the leader's pawns", LEAD, count("pawns", 9), release=2)
 LEAD_BY_FORCES = term("lead_by_forces", _, "a material lead, by both sides' officers",
                       OWN_FORCE, ENEMY_FORCE, count("lead in points", 5), release=2)
-LONE_KING = term("lone_king", _, "mating material against a lone king", preset=600)
-LONE_KING_EDGE = term("lone_king_edge", _, "each step of the lone king from the centre", preset=20)
+LONE_KING = term("lone_king", _, "mating material, or a pawn that wins, against a lone king", preset=600)
+LONE_KING_EDGE = term("lone_king_edge", _, "each step of the lone king from the centre, or of the pawn that wins",
+                      preset=20)
 LONE_KING_CLOSE = term("lone_king_close", _, "each step of the winning king toward it", preset=12)
 LONE_KING_CORNER = term("lone_king_corner", _, "each step toward a corner where bishop and knight mate",
                         preset=60)

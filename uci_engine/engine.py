@@ -27,7 +27,7 @@ from uci_engine.textbook.games import count_material
 from uci_engine.textbook.player import think
 from uci_engine.thinking.build import ENGINE_BUILD
 from uci_engine.thinking.clock import Budget, is_unlimited, plan_budget
-from uci_engine.thinking.job import Job
+from uci_engine.thinking.job import Job, Probing
 from uci_engine.thinking.running import Control, Search
 from uci_engine.thinking.searcher import Searcher
 from uci_engine.thinking.strength import handicap_for
@@ -41,7 +41,15 @@ POLL_SECONDS = 0.1
 SECONDS_TO_LOAD = 1.0  # A move with this much time can afford to load a build that has just finished.
 FALLBACK_SECONDS = 3.0  # The interpreted search would take for ever over a depth or node limit.
 PROBING_SHARE = 0.7  # Of the hard limit.
-SEARCHER_OPTIONS = (options.HASH, options.THREADS, options.EVAL_FILE, options.SELECTIVE)
+SEARCHER_OPTIONS = (
+    options.HASH,
+    options.THREADS,
+    options.EVAL_FILE,
+    options.SELECTIVE,
+    options.SYZYGY_PATH,
+    options.SYZYGY_LIMIT,
+    options.SYZYGY_50_MOVES,
+)
 COMPILING = "Plywood is compiling itself, which happens once; until then it plays with a weak fallback search"
 
 P = ParamSpec("P")
@@ -243,17 +251,23 @@ class Engine:
 
     def _consult_tablebases(self, job: Job, control: Control) -> Job:
         settings = self._settings
-        if not settings.tablebases or settings.flag(options.LIMIT_STRENGTH):
+        if not settings.tablebases or settings.flag(options.LIMIT_STRENGTH) or job.limit.mate is not None:
             return job
-        verdict = settings.tablebases.judge(
-            job.board,
-            job.moves or list(job.board.legal_moves),
-            settings.flag(options.SYZYGY_50_MOVES),
-            lambda: control.stopped or control.elapsed() > control.budget.hard * PROBING_SHARE,
-        )
-        if verdict is None or job.limit.mate is not None:
+        most_men, fifty_move_rule = settings.number(options.SYZYGY_LIMIT), settings.flag(options.SYZYGY_50_MOVES)
+        verdict = None
+        if job.board.occupied.bit_count() <= most_men:
+            verdict = settings.tablebases.judge(
+                job.board,
+                job.moves or list(job.board.legal_moves),
+                fifty_move_rule,
+                lambda: control.stopped or control.elapsed() > control.budget.hard * PROBING_SHARE,
+            )
+        if verdict:
+            job = dataclasses.replace(job, moves=verdict.moves, verdict=verdict)
+        if verdict and not verdict.needs_search:  # All moves would score alike, and the search could not choose.
             return job
-        return dataclasses.replace(job, moves=verdict.moves, verdict=verdict)
+        probing = Probing(settings.tablebases.shelf, most_men, settings.number(options.SYZYGY_DEPTH), fifty_move_rule)
+        return dataclasses.replace(job, probing=probing)
 
     def _search_compiled(self, job: Job, control: Control) -> Result:
         settings, searchers = self._settings, self._searchers

@@ -58,6 +58,10 @@ EVAL_FILE = Option("EvalFile", "string", "default", "`default`, `classic`, `rele
 SELECTIVE = Option("Selective", "check", True, "False turns off all that can change the minimax value.")
 WAIT_FOR_COMPILE = Option("WaitForCompile", "check", False, "Make `isready` wait for the first compile to end.")
 SYZYGY_PATH = Option("SyzygyPath", "string", "", "Folders of Syzygy tables, separated by `:` (`;` on Windows).")
+SYZYGY_LIMIT = Option("SyzygyProbeLimit", "spin", 7, "Probe only positions with at most this many men.", 0, 7)
+SYZYGY_DEPTH = Option(
+    "SyzygyProbeDepth", "spin", 1, "The least depth left at which to probe the largest tables.", 1, 100
+)
 SYZYGY_50_MOVES = Option("Syzygy50MoveRule", "check", True, "Count a win that takes over fifty moves as a draw.")
 OWN_BOOK = Option("OwnBook", "check", False, "Play from `BookFile` while it has a move.")
 BOOK_FILE = Option("BookFile", "string", "", "A Polyglot opening book.")

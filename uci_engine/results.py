@@ -6,7 +6,9 @@ from typing import Literal
 import chess
 from chess.engine import Cp, Mate, PovScore, Wdl
 
-from uci_engine.search.scores import MATE, SLOWEST_MATE
+from uci_engine.search.scores import MATE, SLOWEST_MATE, SLOWEST_WIN
+
+SHOWN_TABLE_WIN = 20_000
 
 Bound = Literal["exact", "lower", "upper"]
 
@@ -63,6 +65,8 @@ Event = Line | CurrentMove | Notice | Result
 
 
 def to_pov_score(score: int, turn: chess.Color) -> PovScore:
+    if SLOWEST_WIN <= abs(score) < SLOWEST_MATE:
+        return PovScore(Cp(SHOWN_TABLE_WIN if score > 0 else -SHOWN_TABLE_WIN), turn)
     if abs(score) < SLOWEST_MATE:
         return PovScore(Cp(score), turn)
     moves = (MATE - abs(score) + 1) // 2

@@ -94,6 +94,16 @@ def scattered_board(rng, men, symbols="PPPNBRQpppnbrq"):
             return board
 
 
+def board_with(rng, men, squares=chess.SQUARES):
+    """A legal position with just these men."""
+    while True:
+        board = chess.Board(None)
+        board.turn = rng.random() < 0.5
+        board.set_piece_map(dict(zip(rng.sample(squares, len(men)), map(chess.Piece.from_symbol, men), strict=True)))
+        if board.is_valid():
+            return board
+
+
 def random_weights(seed, size=40, pair_size=10):
     """Every weight matters here, which is not so with tuned ones."""
     rng = np.random.default_rng(seed)

@@ -1,7 +1,7 @@
-"""Syzygy tablebases at the root: which moves keep the result."""
+"""A user's Syzygy tables: opened for the search, and asked at the root which moves keep the result."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,9 +10,10 @@ import chess.syzygy
 
 from chess_core.constants import FIFTY_MOVE_PLIES
 from plywood_base.errors import InputError, quoted
+from uci_engine.search.scores import DRAW, TABLE_WIN
+from uci_engine.syzygy.files import Shelf, TableFile
+from uci_engine.syzygy.layout import CURSED_WIN, WON
 
-WIN, CURSED_WIN = 2, 1  # A cursed win takes too long for the fifty-move rule.
-WIN_SCORE = 20_000
 # Until a win needs this many plies of the fifty-move count, the search may pick any winning move.
 LEISURE_PLIES = 60
 
@@ -22,23 +23,38 @@ class Verdict:
     moves: list[chess.Move]
     score: int
     probes: int
+    winning: list[chess.Move]  # With those that do not hurry to reset the fifty-move count. One may mate.
+    needs_search: bool  # A win without DTZ files, to which the search has to find the way.
 
 
 class Tablebases:
     def __init__(self, path: str) -> None:
         self._tables = chess.syzygy.Tablebase()
         self.warnings: list[str] = []
-        self.most_men = 0
+        paths: dict[str, Path] = {}
         for folder in filter(None, map(str.strip, path.replace(";", os.pathsep).split(os.pathsep))):
             try:
-                names = [file.stem for file in Path(folder).expanduser().iterdir() if self._tables.add_file(file)]
-                self.most_men = max([self.most_men, *(len(name) - len("v") for name in names)])
-                if not names:
-                    self.warnings.append(f"SyzygyPath: no tables in {quoted(folder, 300)}")
+                found = {file.name: file for file in Path(folder).expanduser().iterdir() if self._tables.add_file(file)}
             except (OSError, ValueError, RuntimeError) as error:
-                self.warnings.append(
-                    f"SyzygyPath: cannot read {quoted(folder, 300)}: {getattr(error, 'strerror', error)}"
-                )
+                self._warn(f"cannot read {quoted(folder, 300)}", error)
+                continue
+            paths |= found
+            if not found:
+                self.warnings.append(f"SyzygyPath: no tables in {quoted(folder, 300)}")
+        self.most_men = max((len(file.stem) - len("v") for file in paths.values()), default=0)
+        self.shelf = Shelf(self._opened(file for file in paths.values() if file.suffix == ".rtbw"))
+
+    def _opened(self, paths: Iterable[Path]) -> list[TableFile]:
+        files = []
+        for path in paths:
+            try:
+                files.append(TableFile(path))
+            except (OSError, ValueError) as error:
+                self._warn(f"{quoted(path, 300)} is damaged or cannot be read", error)
+        return files
+
+    def _warn(self, text: str, error: Exception) -> None:
+        self.warnings.append(f"SyzygyPath: {text}: {getattr(error, 'strerror', error)}")
 
     def close(self) -> None:
         self._tables.close()
@@ -72,8 +88,8 @@ class _RootProbe:
                 return None
             results[move] = self._result_after(move)
         result = max(results.values())
-        best = [move for move in moves if results[move] == result]
-        decisive = abs(result) >= (WIN if self._fifty_moves else CURSED_WIN)
+        best = equals = [move for move in moves if results[move] == result]
+        decisive = abs(result) >= (WON if self._fifty_moves else CURSED_WIN)
         plies = self._plies_to_progress(best, result) if result else {}
         if plies:
             goal = min(plies.values()) if result > 0 else max(plies.values())
@@ -84,7 +100,8 @@ class _RootProbe:
                 best = [move for move in plies if plies[move] <= limit]
             elif not decisive:
                 best = [move for move in plies if plies[move] == goal]
-        return Verdict(best, (WIN_SCORE if result > 0 else -WIN_SCORE) if decisive else 0, self._probes)
+        score = (TABLE_WIN if result > 0 else -TABLE_WIN) if decisive else DRAW
+        return Verdict(best, score, self._probes, equals if result > 0 else [], result > 0 and not plies)
 
     def _result_after(self, move: chess.Move) -> int:
         self._probes += 1

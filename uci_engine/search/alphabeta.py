@@ -10,7 +10,7 @@ from chess_core.position import is_noisy
 from plywood_base.jit.decorators import kernel
 from uci_engine.search import depth as depths
 from uci_engine.search import history as histories
-from uci_engine.search import pruning
+from uci_engine.search import pruning, tablebase
 from uci_engine.search.correction import assess, learn_correction
 from uci_engine.search.node import (
     anticipate,
@@ -25,7 +25,7 @@ from uci_engine.search.node import (
 )
 from uci_engine.search.picker import map_threats, next_move, start_picking
 from uci_engine.search.quiescence import quiescence, tempered
-from uci_engine.search.scores import DRAW, INFINITE, NO_SCORE, is_mate, is_win, mate_in, mated_in
+from uci_engine.search.scores import DRAW, INFINITE, NO_SCORE, is_decisive, is_win, mate_in, mated_in
 from uci_engine.search.state import Node, Worker, child_of, must_stop, node_at
 from uci_engine.search.table import EXACT, LOWER, NO_BOUND, NO_DEPTH, UPPER, probe, store
 
@@ -73,13 +73,18 @@ def search(worker: Worker, node: Node, alpha: int, beta: int, depth: int, expect
         if alpha >= beta:
             return alpha
 
-    # 3. The hash table, then the static evaluation. A singular search has both already.
+    # 3. The hash table, the tablebases, then the static evaluation. A singular search has had them already.
+    known = NO_SCORE
     if node.excluded == NO_MOVE:
         probe(worker, node)
         if is_root and worker.root_hint != NO_MOVE:
             node.hash_move = worker.root_hint
         elif not is_root and pruning.hash_cuts_off(worker, node, beta, depth):
             return node.hash_score
+        if tablebase.may_probe(worker, node, depth):
+            known = tablebase.known_score(worker, node)
+            if tablebase.settles(worker, node, known, alpha, beta, depth):
+                return known
         depth = prepare(worker, node, depth)
 
     if not is_root and pruning.may_prune_node(worker, node, beta):
@@ -134,7 +139,7 @@ def search(worker: Worker, node: Node, alpha: int, beta: int, depth: int, expect
         node.excluded = node.hash_move
         score = search(worker, node, bar - 1, bar, (depth - 1) >> 1, expect_cut)
         node.excluded, node.is_pv = NO_MOVE, is_pv
-        if score >= max(bar, beta) and not is_pv and not is_mate(score):
+        if score >= max(bar, beta) and not is_pv and not is_decisive(score):
             return score
         extension = depths.singular_extension(worker, node, bar - score, beta, expect_cut)
 
@@ -206,5 +211,6 @@ def search(worker: Worker, node: Node, alpha: int, beta: int, depth: int, expect
         return mated_in(node.ply) if node.pos.checkers else DRAW
 
     # 16. Update the histories and the hash table.
+    best = tablebase.bounded_by(known, best)
     conclude(worker, node, best_move, best, beta, depth)
     return best

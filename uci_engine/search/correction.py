@@ -9,7 +9,7 @@ from plywood_base.jit.decorators import inline, kernel
 from plywood_base.jit.intrinsics import address_of, multiply_high, prefetch
 from uci_engine.search.history import HISTORY_BITS, HISTORY_LIMIT, nudged
 from uci_engine.search.pair_total import pair_total
-from uci_engine.search.scores import NO_SCORE, clamp, is_mate
+from uci_engine.search.scores import NO_SCORE, clamp, is_decisive
 from uci_engine.search.state import (
     BY_BLACK_PIECES,
     BY_MOVES,
@@ -84,7 +84,7 @@ def assess(worker: Worker, node: Node) -> None:
     node.evaluation = node.estimate = node.raw_evaluation
     if worker.selective:
         node.evaluation = node.estimate = corrected(worker, node)
-        if hash_score_settles(node, node.evaluation) and not is_mate(node.hash_score):
+        if hash_score_settles(node, node.evaluation) and not is_decisive(node.hash_score):
             node.estimate = node.hash_score
 
 

@@ -5,7 +5,7 @@ import math
 from chess_core.moves import NO_MOVE
 from chess_core.position import is_noisy
 from plywood_base.jit.decorators import inline, kernel
-from uci_engine.search.scores import NO_SCORE, is_mate
+from uci_engine.search.scores import NO_SCORE, is_decisive
 from uci_engine.search.state import REDUCTION_AXIS, Node, Worker, ancestor, child_of
 from uci_engine.search.table import LOWER
 
@@ -54,7 +54,7 @@ def may_be_singular(worker: Worker, node: Node, depth: int) -> bool:
     if depth < worker.params.singular_depth or not 0 < node.ply < 2 * worker.root_depth:
         return False
     deep_enough = node.hash_depth >= depth - worker.params.singular_entry_lag
-    return deep_enough and node.hash_bound & LOWER != 0 and not is_mate(node.hash_score)
+    return deep_enough and node.hash_bound & LOWER != 0 and not is_decisive(node.hash_score)
 
 
 @inline

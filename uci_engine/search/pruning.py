@@ -8,7 +8,7 @@ from plywood_base.jit.decorators import inline, kernel
 from uci_engine.search.depth import PLY, base_reduction
 from uci_engine.search.history import PER_CENT
 from uci_engine.search.picker import GOOD_NOISY
-from uci_engine.search.scores import INFINITE, NO_SCORE, is_loss, is_mate
+from uci_engine.search.scores import INFINITE, NO_SCORE, is_decisive, is_loss
 from uci_engine.search.state import Node, Worker, ancestor
 from uci_engine.search.table import UPPER, hash_score_settles
 
@@ -27,7 +27,7 @@ def hash_cuts_off(worker: Worker, node: Node, beta: int, depth: int) -> bool:
 def may_prune_node(worker: Worker, node: Node, beta: int) -> bool:
     if node.is_pv or node.pos.checkers or node.excluded != NO_MOVE:
         return False
-    return worker.selective and not is_mate(beta)
+    return worker.selective and not is_decisive(beta)
 
 
 @inline
@@ -68,7 +68,7 @@ def depth_after_pass(worker: Worker, node: Node, beta: int, depth: int) -> int:
 @inline
 def may_probcut(worker: Worker, node: Node, bar: int, depth: int) -> bool:
     """Not if a search about as deep has already fallen short of the bar."""
-    if depth < worker.params.probcut_depth or is_mate(bar):
+    if depth < worker.params.probcut_depth or is_decisive(bar):
         return False
     return node.hash_depth <= depth - worker.params.probcut_reduction or node.hash_score >= bar
 

@@ -7,7 +7,7 @@ from uci_engine.search.correction import assess
 from uci_engine.search.node import anticipate, arrive, ends_here, extend_pv, play
 from uci_engine.search.picker import map_threats, next_move, start_picking
 from uci_engine.search.pruning import hash_cuts_off, skipped_worth
-from uci_engine.search.scores import DRAW, NO_SCORE, is_loss, is_mate, mated_in
+from uci_engine.search.scores import DRAW, NO_SCORE, is_decisive, is_loss, mated_in
 from uci_engine.search.state import Node, Worker, must_stop
 from uci_engine.search.table import LOWER, NO_BOUND, NO_DEPTH, UPPER, probe, store
 
@@ -15,7 +15,7 @@ from uci_engine.search.table import LOWER, NO_BOUND, NO_DEPTH, UPPER, probe, sto
 @inline
 def tempered(worker: Worker, score: int, beta: int) -> int:
     """A cut-off that rests on a static score claims only half of its surplus."""
-    return (score + beta) >> 1 if worker.selective and not is_mate(score) and not is_mate(beta) else score
+    return (score + beta) >> 1 if worker.selective and not is_decisive(score) and not is_decisive(beta) else score
 
 
 @kernel

@@ -1,4 +1,4 @@
-"""The scale of search scores: centipawns, with mates at both ends."""
+"""The scale of search scores: centipawns, then wins by the tablebases, then mates."""
 
 from plywood_base.jit.decorators import inline
 
@@ -8,6 +8,8 @@ MATE = 32_000
 INFINITE = MATE + 1
 NO_SCORE = MATE + 2
 SLOWEST_MATE = MATE - 2 * MAX_PLY
+TABLE_WIN = SLOWEST_MATE - 1
+SLOWEST_WIN = TABLE_WIN - 2 * MAX_PLY
 
 
 @inline
@@ -22,17 +24,17 @@ def mate_in(ply: int) -> int:
 
 @inline
 def is_win(score: int) -> bool:
-    return score >= SLOWEST_MATE
+    return score >= SLOWEST_WIN
 
 
 @inline
 def is_loss(score: int) -> bool:
-    return score <= -SLOWEST_MATE
+    return score <= -SLOWEST_WIN
 
 
 @inline
-def is_mate(score: int) -> bool:
-    return abs(score) >= SLOWEST_MATE
+def is_decisive(score: int) -> bool:
+    return abs(score) >= SLOWEST_WIN
 
 
 @inline

@@ -12,6 +12,7 @@ from plywood_base.jit.intrinsics import atomic_load
 from plywood_base.jit.records import Block, Int16, Record, Table
 from uci_engine.search.parameters import Parameters
 from uci_engine.search.scores import MAX_PLY
+from uci_engine.syzygy.layout import Prober
 
 # Blank nodes below the root, so that looking a few plies back needs no test.
 ROOT = 6
@@ -122,6 +123,7 @@ class Worker(Record):
     safe_checks: Annotated[Table[int], KINDS]
     stack: Annotated[Table[Node], ROOT + MAX_PLY + 2]
     history: History
+    prober: Prober
 
 
 @inline

@@ -65,7 +65,7 @@ def age_of(worker: Worker, entry: Entry) -> int:
 
 @inline
 def shift_mate(score: int, plies: int) -> int:
-    """Mate scores count from the root in the search, but from the node in the table."""
+    """Mates and tablebase wins count from the root in the search, but from the node in the table."""
     if score == NO_SCORE:
         return score
     return score + plies if is_win(score) else score - plies if is_loss(score) else score

@@ -10,7 +10,7 @@ import chess
 
 from uci_engine.knowledge.wdl import predict_wdl
 from uci_engine.results import Line, Result, to_pov_score
-from uci_engine.search.scores import MATE, SLOWEST_MATE
+from uci_engine.search.scores import MATE, SLOWEST_WIN
 from uci_engine.textbook.alphabeta import AlphaBeta
 from uci_engine.textbook.expectimax import expectimax
 from uci_engine.textbook.games import CENTIPAWNS_PER_LOGIT, Chess
@@ -65,7 +65,7 @@ def think(algorithm: str, job: Job, evaluation: Callable[[chess.Board], int], co
     def line(pv: list[chess.Move], value: float, depth: int) -> Line:
         # An average over a random opponent's moves is no forced mate, however high it is.
         forced = algorithm != "expectimax" or value == MATE - 1
-        score = round(value if forced else max(min(value, SLOWEST_MATE - 1), 1 - SLOWEST_MATE))
+        score = round(value if forced else max(min(value, SLOWEST_WIN - 1), 1 - SLOWEST_WIN))
         pov_score, wdl = to_pov_score(score, board.turn), predict_wdl(score, board)
         return Line(pv, pov_score, depth, max(depth, len(pv)), tree.visited, control.elapsed(), wdl=wdl)
 

@@ -7,6 +7,17 @@ import chess
 from chess.engine import Limit
 
 from uci_engine.knowledge.tablebases import Verdict
+from uci_engine.syzygy.files import Shelf
+
+
+@dataclass(frozen=True)
+class Probing:
+    """How the search is to use tablebases."""
+
+    shelf: Shelf
+    most_men: int
+    least_depth: int
+    fifty_move_rule: bool
 
 
 @dataclass(frozen=True)
@@ -17,3 +28,4 @@ class Job:
     line_count: int
     params: Mapping[str, int]
     verdict: Verdict | None = None
+    probing: Probing | None = None

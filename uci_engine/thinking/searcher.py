@@ -13,7 +13,7 @@ from eval.packing import PackedWeights
 from plywood_base.jit.records import allocate, view
 from uci_engine.results import Bound
 from uci_engine.search import entries
-from uci_engine.search.scores import DRAW, INFINITE, MATE, MAX_PLY, SLOWEST_MATE
+from uci_engine.search.scores import DRAW, INFINITE, MATE, MAX_PLY, SLOWEST_WIN
 from uci_engine.search.state import ROOT, History, Worker
 from uci_engine.search.table import GENERATIONS
 from uci_engine.thinking.clock import PER_CENT
@@ -41,6 +41,7 @@ class Searcher:
         self._root = self.worker.stack[ROOT]
         self._root_moves = self.worker.root_moves
         self._stop = self.worker.stop
+        self.prober = self.worker.prober
         self._params: Mapping[str, int] = {}
         self._legal: list[int] = []
         self._searches = 0
@@ -150,7 +151,8 @@ class Searcher:
 
     def _set_limits(self, first_iteration: bool) -> None:
         self._stoppable = self.worker.stoppable = not first_iteration
-        self._nodes_allowed = self.worker.node_limit = FIRST_ITERATION_NODES if first_iteration else self._node_limit
+        self._nodes_allowed = self.nodes + FIRST_ITERATION_NODES if first_iteration else self._node_limit
+        self.worker.node_limit = self._nodes_allowed
 
     def _halted(self) -> bool:
         return self.nodes >= self._nodes_allowed or (self._stoppable and self._stop[0] != 0)
@@ -174,7 +176,7 @@ class Searcher:
         If it is halted, this returns the best that was proven by then, if anything.
         """
         alpha, beta, width = -INFINITE, INFINITE, self._params["aspiration_window"]
-        if earlier and depth >= self._params["aspiration_depth"] and abs(earlier.score) < SLOWEST_MATE:
+        if earlier and depth >= self._params["aspiration_depth"] and abs(earlier.score) < SLOWEST_WIN:
             alpha, beta = earlier.score - width, earlier.score + width
         proven, fail_highs, selective = None, 0, self.worker.selective
         while True:
@@ -188,11 +190,11 @@ class Searcher:
             if score >= beta:
                 proven = self._variation(score, depth, "lower")
                 on_bound(proven)
-                beta = INFINITE if score + width >= SLOWEST_MATE else score + width
+                beta = INFINITE if score + width >= SLOWEST_WIN else score + width
                 # A move that is clearly better need not be confirmed at full depth.
-                fail_highs = min(fail_highs + 1, MOST_FAIL_HIGH_PLIES) if selective and score < SLOWEST_MATE else 0
+                fail_highs = min(fail_highs + 1, MOST_FAIL_HIGH_PLIES) if selective and score < SLOWEST_WIN else 0
             else:
                 assert lead is not None
                 on_bound(lead._replace(score=score, depth=depth, bound="upper"))
                 beta, fail_highs = (alpha + beta) // 2 + 1, 0
-                alpha = -INFINITE if score - width <= -SLOWEST_MATE else score - width
+                alpha = -INFINITE if score - width <= -SLOWEST_WIN else score - width

@@ -9,8 +9,9 @@ from uci_engine.results import CurrentMove, Line, Notice, Result, to_pov_score
 from uci_engine.search import entries
 from uci_engine.search.scores import MATE, SLOWEST_MATE
 from uci_engine.search.state import ROOT
+from uci_engine.syzygy.layout import Prober
 from uci_engine.thinking.clock import FIRST_STEADY_DEPTH, Pace
-from uci_engine.thinking.job import Job
+from uci_engine.thinking.job import Job, Probing
 from uci_engine.thinking.mate_hunt import MateHunt
 from uci_engine.thinking.resources import start_thread
 from uci_engine.thinking.running import Control
@@ -18,6 +19,14 @@ from uci_engine.thinking.searcher import MAX_DEPTH, NO_NODE_LIMIT, Searcher, Var
 
 DETAIL_AFTER = 1.0  # Seconds before bounds and the current move are worth reporting.
 MATE_CONFIRMATION_PLIES = 10
+SCOUTING_NODES, SCOUTING_DEPTH = 10_000, 12
+
+
+def _set_probing(prober: Prober, probing: Probing | None) -> None:
+    prober.most_men = prober.hits = 0
+    if probing:
+        probing.shelf.install(prober, probing.most_men)
+        prober.least_depth, prober.fifty_move_rule = probing.least_depth, probing.fifty_move_rule
 
 
 class TeamSearch:
@@ -29,6 +38,7 @@ class TeamSearch:
         for searcher in searchers:
             self._moves = searcher.set_history(*history)
             searcher.begin(max(nodes, 0))
+            _set_probing(searcher.prober, job.probing)
         if job.moves is not None:
             self._moves = [encode_move(job.board, move) for move in job.moves]
         self._max_depth = MAX_DEPTH if job.limit.depth is None else max(job.limit.depth, 1)
@@ -40,6 +50,7 @@ class TeamSearch:
             self._stop_all()
         threads: list[threading.Thread] = []
         try:
+            self._scout_for_mate()
             self._start_helpers(threads)
             self._lead()
         finally:
@@ -48,8 +59,24 @@ class TeamSearch:
                 thread.join()
         if self._failures:
             raise self._failures[0]
+        for path in self._job.probing.shelf.newly_damaged() if self._job.probing else ():
+            control.report(Notice(f"Syzygy: {path} is damaged; playing without it"))
         lines = self._report(self._best_searcher().lines)
         return Result(lines[0].pv[0], lines)
+
+    def _scout_for_mate(self) -> None:
+        """The tables hurry toward a capture or a pawn move, even a sacrifice. A short mate is better."""
+        main, board, verdict = self._main, self._job.board, self._job.verdict
+        if not verdict or len(verdict.winning) <= len(self._moves):
+            return
+        for _ in main.deepen(
+            [encode_move(board, move) for move in verdict.winning], min(SCOUTING_DEPTH, self._max_depth)
+        ):
+            if main.nodes >= SCOUTING_NODES:
+                break
+        best, main.lines = main.lines[0], []
+        if best.score >= SLOWEST_MATE and best.moves[0] not in self._moves:
+            self._moves.insert(0, best.moves[0])
 
     def _stop_all(self) -> None:
         for searcher in self._searchers:
@@ -100,6 +127,7 @@ class TeamSearch:
     def _report(self, variations: list[Variation]) -> list[Line]:
         board, verdict = self._job.board, self._job.verdict
         nodes, hashfull = (sum(searcher.nodes for searcher in self._searchers), entries.hash_full(self._main.worker))
+        hits = sum(int(searcher.prober.hits) for searcher in self._searchers) if self._job.probing else 0
         lines = []
         for rank, variation in enumerate(variations, 1):
             known = verdict is not None and abs(variation.score) < SLOWEST_MATE
@@ -114,7 +142,7 @@ class TeamSearch:
                 rank=rank,
                 bound="exact" if known else variation.bound,
                 hashfull=hashfull,
-                tbhits=verdict.probes if verdict else 0,
+                tbhits=hits + (verdict.probes if verdict else 0),
                 wdl=predict_wdl(score, board, certain=known),
             )
             self._control.report(line)

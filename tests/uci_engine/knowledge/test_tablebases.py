@@ -49,8 +49,28 @@ def test_missing_and_damaged_tables_are_reported(uci, tmp_path):
     for name in ("KQvK.rtbw", "KQvK.rtbz"):
         shutil.copyfile(source / name, tmp_path / name)
     (tmp_path / "KRvK.rtbw").write_bytes(random.Random(1).randbytes(208))
-    (warning,) = uci.sync(f"setoption name SyzygyPath value {tmp_path / 'none'};{tmp_path}")
-    assert "cannot read" in warning
+    missing, damaged = uci.sync(f"setoption name SyzygyPath value {tmp_path / 'none'};{tmp_path}")
+    assert "cannot read" in missing and "KRvK.rtbw' is damaged" in damaged
     for men, notice in (("R3K3", "damaged"), ("N3K3", "KNvK"), ("1Q2K3", "tbhits")):
         lines = uci.go(f"position fen 8/8/8/3k4/8/8/8/{men} w", "go depth 2")
         assert notice in lines[0] and lines[-1] != "bestmove 0000"
+
+
+def test_a_short_mate_comes_before_resetting_the_count(engine, tables):
+    board = chess.Board("8/1K6/8/5Q2/4Q3/8/3k4/8 w - - 70 90")
+    assert engine.play(board, Limit(nodes=50_000)).score.relative.mate() == 2
+
+
+def test_the_search_probes_positions_below_the_root(engine, tables):
+    board = chess.Board("8/8/8/3k4/7r/8/5n2/K3Q3 w")  # Taking the knight leaves queen against rook.
+
+    def search(**options):
+        for name, value in options.items():
+            engine.set_option(name, value)
+        engine.new_game()
+        return engine.play(board, Limit(depth=7)).lines[0]
+
+    line = search()
+    assert (board.san(line.pv[0]), line.score.relative.score()) == ("Qxf2", 20_000)
+    assert line.tbhits > search(SyzygyProbeDepth=100).tbhits
+    assert search(SyzygyProbeLimit=0).tbhits == 0 and search().score.relative.score() < 10_000

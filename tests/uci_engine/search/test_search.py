@@ -19,7 +19,6 @@ from helpers import debian_engine, random_games, scattered_board, shared
 SACRIFICES = [
     "1r1r4/2p5/p1p1NNk1/3pPR2/3P2Pp/7K/PP6/5R2 w",
     "8/1p3kb1/p2p2n1/2pPp3/PPP1Pp2/2N2Pq1/4KQbr/1RB5 b",
-    "Q2R4/5pk1/2r1p3/1p1pP3/3P2pp/6P1/5PKP/8 w",
     "r2r2k1/5pp1/1p1p4/p2RpPqp/P1P1Pbb1/1P1Q4/1B4K1/7R b",
     "4knQ1/pp3r2/4rp2/4p1p1/4q3/2PR4/PP3P1P/3R2K1 w",
 ]

@@ -1,0 +1,1 @@
+"""Syzygy win/draw/loss tables, read in place by compiled code."""
