@@ -3,11 +3,12 @@
 import itertools
 import sys
 
-from tuning.match.adjudication import QUICK_DRAW, QUICK_RESIGN
-from tuning.match.engines import PLYWOOD, EngineSpec, Limits
-from tuning.match.openings import load_openings
-from tuning.match.referee import Rules, play_game
-from tuning.match.standings import Standings
+from tuning.match.engines.limits import Limits
+from tuning.match.engines.spec import PLYWOOD, EngineSpec
+from tuning.match.game.adjudication import QUICK_DRAW, QUICK_RESIGN
+from tuning.match.game.openings import load_openings
+from tuning.match.game.referee import Rules, play_game
+from tuning.match.scores.standings import Standings
 from tuning.match.tournament import Tournament
 from tuning.runs.workers import Site
 from uci_engine.thinking.strength import LEVELS
@@ -26,6 +27,6 @@ if __name__ == "__main__":
         for (weaker, *_), (stronger, *_) in itertools.pairwise(LEVELS):
             match = Tournament([level(stronger), level(weaker)], games, load_openings(None, 1), rules)
             standings = Standings([str(stronger), str(weaker)], None)
-            for game in workers.run(play_game, match.schedule()):
+            for game in workers.run(play_game, match.pairings()):
                 standings.add(game)
             print(standings.headline(), flush=True)

@@ -9,11 +9,12 @@ from pathlib import Path
 
 import psutil
 
-from tuning.match.driver import Player
-from tuning.match.engines import PLYWOOD, EngineSpec, Limits
-from tuning.match.openings import load_openings
-from tuning.match.referee import Ending, Pairing, Referee, Rules
-from tuning.match.stable import with_stable
+from tuning.match.engines.limits import Limits
+from tuning.match.engines.player import Player
+from tuning.match.engines.spec import PLYWOOD, EngineSpec
+from tuning.match.engines.stable import with_stable
+from tuning.match.game.openings import load_openings
+from tuning.match.game.referee import Ending, Pairing, Referee, Rules
 
 GAMES = 10_000
 MEGABYTE = 1 << 20
@@ -28,8 +29,8 @@ class MeasuredReferee(Referee):
     async def _take_turn(self, player: Player) -> Ending | None:
         ending = await super()._take_turn(player)
         if 90 <= len(self._board.move_stack) <= 110:
-            overheads.append(player.protocol.asked - self.answered)
-        self.answered = player.protocol.answered
+            overheads.append(player.asked - self.answered)
+        self.answered = player.answered
         return ending
 
 

@@ -55,6 +55,8 @@ def set_up(environment: str) -> None:
     for step in steps:
         if subprocess.run(step, cwd=ROOT, stdin=subprocess.DEVNULL, stdout=sys.stderr).returncode:
             sys.exit(f"Set-up failed at: {' '.join(step)}")
+    for pointer in FOLDER.rglob("site-packages/*plywood*.pth"):  # Python 3.11 reads it in the locale's encoding.
+        pointer.write_text(f"import sys; sys.path.append({str(ROOT)!a})\n", "ascii")
     for old in FOLDER.glob("ready-*"):
         old.unlink()
     stamp(environment).touch()

@@ -27,7 +27,7 @@ def _best_king_move(wins: Sets) -> Sets:
     boards = np.pad(wins.reshape(SQUARES, 8, 8), ((0, 0), (1, 1), (1, 1)))
     sideways = boards[:, :, :-2] | boards[:, :, 2:]
     rows = sideways | boards[:, :, 1:-1]
-    return (sideways[:, 1:-1] | rows[:, :-2] | rows[:, 2:]).reshape(SQUARES, SQUARES)
+    return np.reshape(sideways[:, 1:-1] | rows[:, :-2] | rows[:, 2:], (SQUARES, SQUARES))
 
 
 def _solve() -> Sets:

@@ -5,14 +5,14 @@ ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 BYTE_ORDER_MARK = "\ufeff"
 
 
-def encoding_of(content: bytes) -> str:
+def encoding_of(content: bytes, encodings: list[str] = ENCODINGS) -> str:
     from charset_normalizer import from_bytes  # Late: an engine that hears only ASCII starts without it.
 
-    best = from_bytes(content, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
+    best = from_bytes(content, cp_isolation=encodings, preemptive_behaviour=False).best()
     if best is None:
         raise UnicodeError("it is not text in UTF-8, UTF-16 or Windows-1252")
     return best.encoding
 
 
-def decode(content: bytes) -> str:
-    return content.decode(encoding_of(content)).removeprefix(BYTE_ORDER_MARK)
+def decode(content: bytes, encodings: list[str] = ENCODINGS) -> str:
+    return content.decode(encoding_of(content, encodings)).removeprefix(BYTE_ORDER_MARK)

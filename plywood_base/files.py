@@ -1,12 +1,40 @@
 """Writing files so that a crash leaves the old one whole, and no input is lost."""
 
 import os
+import shutil
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from plywood_base.errors import InputError, quoted
+
+REPLACE_TRIES, REPLACE_PAUSE = 5, 0.02
+
+
+def _replace(draft: Path, path: Path) -> None:
+    """Windows replaces no file that another program has open, but mostly lets it be written over."""
+    if os.name != "nt":
+        draft.replace(path)
+        return
+    for _ in range(REPLACE_TRIES):
+        with suppress(PermissionError):
+            draft.replace(path)
+            return
+        time.sleep(REPLACE_PAUSE)
+    shutil.copyfile(draft, path)
+
+
+def can_write(folder: Path) -> bool:
+    """By trying. On Windows `os.access` ignores access lists, and `tempfile` tries for hours if one forbids it."""
+    probe = folder / f".{os.getpid()}.tmp"
+    try:
+        probe.touch()
+        probe.unlink(missing_ok=True)
+    except OSError:
+        return False
+    return True
 
 
 @contextmanager
@@ -18,7 +46,7 @@ def atomic_file(path: Path) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        _replace(draft, path)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
@@ -36,7 +64,7 @@ def check_output(path: Path, *inputs: Path) -> None:
         raise InputError(f"{path} is an input file, and will not be overwritten")
     if path.is_dir():
         raise InputError(f"{path} is a folder")
-    if not path.absolute().parent.is_dir() or not os.access(path.absolute().parent, os.W_OK):
+    if not can_write(path.absolute().parent):
         raise InputError(f"cannot write {path}: its folder is missing or read-only")
 
 

@@ -45,4 +45,5 @@ def write_page(path: Path, package: str, template: str, **values: object) -> Non
     """Render a template from the `templates` folder of `package`."""
     loader = jinja2.ChoiceLoader([jinja2.PackageLoader(name) for name in (package, "plywood_base")])
     environment = jinja2.Environment(loader=loader, autoescape=True, undefined=jinja2.StrictUndefined)
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     write_atomically(path, environment.get_template(template).render(**values))

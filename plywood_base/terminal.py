@@ -24,7 +24,8 @@ def make_app(description: str) -> typer.Typer:
 def run_command(app: typer.Typer, name: str) -> NoReturn:
     """Run a command line. Bad input ends in one line that names the cause, never in a traceback."""
     for stream in (sys.stdout, sys.stderr):
-        getattr(stream, "reconfigure", dict)(errors="replace")
+        # Redirected, it would get Windows's code page, which lacks most letters.
+        getattr(stream, "reconfigure", dict)(encoding=None if stream.isatty() else "utf-8", errors="replace")
     try:
         sys.exit(app(prog_name=name, standalone_mode=False))
     except (KeyboardInterrupt, typer.Abort):
@@ -53,8 +54,12 @@ def positive(value: float | None) -> float | None:
     return value
 
 
+def inform(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
 def warn(text: str) -> None:
-    print(f"warning: {text}", file=sys.stderr, flush=True)
+    inform(f"warning: {text}")
 
 
 class ProgressBar:

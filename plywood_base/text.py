@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Generator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,8 @@ from plywood_base.errors import InputError
 
 MAX_LINE_LENGTH = 1 << 22
 HEAD_BYTES = 8 << 20  # What the encoding is told from. A stray byte after that is replaced.
-DOS_END_OF_FILE = "\x1a"
+MOST_SETTINGS_LINES = 1_000_000
+BLANKS = "".join(map(chr, range(ord(" ") + 1)))  # With stray control bytes, such as the end-of-file mark of DOS.
 
 
 def _whole_characters(head: bytes) -> bytes:
@@ -31,19 +33,29 @@ def _raw_lines(path: Path) -> Generator[str, None, None]:
             yield from iter(lambda: text.readline(MAX_LINE_LENGTH + 1), "")
 
 
-def numbered_lines(path: Path) -> Generator[tuple[int, str], None, None]:
-    """Each line that is not blank, stripped, with its number from 1."""
+def _checked_lines(path: Path) -> Generator[tuple[int, str], None, None]:
     number = 0
     try:
         for number, line in enumerate(_raw_lines(path), 1):
             if len(line) > MAX_LINE_LENGTH:
                 raise InputError(f"{path}:{number}: the line is over {MAX_LINE_LENGTH} characters long")
-            if not line.isascii():  # Files that were joined, or pasted from a web page.
-                line = line.replace(BYTE_ORDER_MARK, "").replace("\xa0", " ")
-            if line := line.strip().strip(DOS_END_OF_FILE):
-                yield number, line
+            # Files that were joined, or pasted from a web page.
+            yield number, line if line.isascii() else line.replace(BYTE_ORDER_MARK, "").replace("\xa0", " ")
     except InputError:
         raise
     except Exception as error:  # Each decompressor has errors of its own.
         where = f"{path}:{number + 1}" if number else path
         raise InputError(f"{where}: cannot read: {getattr(error, 'strerror', None) or error}") from None
+
+
+def numbered_lines(path: Path) -> Generator[tuple[int, str], None, None]:
+    """Each line that is not blank, stripped, with its number from 1."""
+    return ((number, text) for number, line in _checked_lines(path) if (text := line.strip().strip(BLANKS)))
+
+
+def whole_text(path: Path) -> str:
+    """For settings."""
+    lines = [line for _, line in islice(_checked_lines(path), MOST_SETTINGS_LINES + 1)]
+    if len(lines) > MOST_SETTINGS_LINES:
+        raise InputError(f"{path} is over {MOST_SETTINGS_LINES} lines long")
+    return "".join(lines).rstrip(BLANKS)

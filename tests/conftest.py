@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from hypothesis import settings
 
@@ -5,6 +7,7 @@ from uci_engine import Engine
 
 from helpers import Uci
 
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Tests start hundreds of processes.
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

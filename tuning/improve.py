@@ -1,7 +1,6 @@
 """`plywood-lab improve`: data, a fit and a match, sharing out a budget of time."""
 
 import time
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -9,18 +8,19 @@ from eval.weight_file import format_weights
 from plywood_base.files import write_atomically
 from plywood_base.pages import write_page
 from plywood_base.terminal import compile_with_progress
-from tuning.by_games.knobs import TUNING_HASH
+from tuning.by_games.experiment import TUNING_HASH
 from tuning.data.label import label_new_positions
 from tuning.data.selfplay import run_selfplay
 from tuning.data.teacher import Teacher
 from tuning.data.wander import WANDER_BUILD
-from tuning.match.adjudication import QUICK_DRAW, QUICK_RESIGN
-from tuning.match.engines import PLYWOOD, EngineSpec, Limits
-from tuning.match.openings import load_openings
-from tuning.match.referee import Rules
-from tuning.match.report import progress_plots
-from tuning.match.stable import check_engine
-from tuning.match.standings import Standings
+from tuning.match.engines.limits import Limits
+from tuning.match.engines.spec import PLYWOOD, EngineSpec
+from tuning.match.engines.stable import check_engine
+from tuning.match.game.adjudication import QUICK_DRAW, QUICK_RESIGN
+from tuning.match.game.openings import load_openings
+from tuning.match.game.referee import Rules
+from tuning.match.scores.report import progress_plots
+from tuning.match.scores.standings import Standings
 from tuning.match.tournament import Tournament, run_tournament
 from tuning.runs.folder import RunFolder, read_json, weights_fingerprint, weights_to_resume, write_json
 from tuning.runs.workers import Site
@@ -57,7 +57,7 @@ def run_improve(minutes: float, start: str, teacher: EngineSpec | None, seed: in
         "minutes": minutes,
         "start": weights_fingerprint(weights),
         "seed": seed,
-        "teacher": teacher and asdict(teacher),
+        "teacher": teacher and teacher.settings(),
     }
     if teacher:
         with site.open() as workers:  # A mistake is named before the folder is claimed.
@@ -104,7 +104,7 @@ def run_improve(minutes: float, start: str, teacher: EngineSpec | None, seed: in
             len(openings),
         )
         match = Tournament(engines, 2 * pairs, openings, Rules(draw=QUICK_DRAW, resign=QUICK_RESIGN))
-        standings = run_tournament(match, out / "match", site)
+        standings = run_tournament(match, out / "match", site, allow_changed=True)
         write_page(
             out / REPORT_FILE,
             "tuning",
@@ -119,4 +119,9 @@ def run_improve(minutes: float, start: str, teacher: EngineSpec | None, seed: in
             weights=(out / WEIGHTS_FILE).absolute(),
             plots=progress_plots(standings),
         )
-    return [_verdict(standings), f"Weights: {out / WEIGHTS_FILE}", f"Report: {out / REPORT_FILE}"]
+    return [
+        _verdict(standings),
+        *filter(None, [standings.caveat()]),
+        f"Weights: {out / WEIGHTS_FILE}",
+        f"Report: {out / REPORT_FILE}",
+    ]

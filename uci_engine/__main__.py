@@ -8,6 +8,8 @@ from plywood_base.clone import refresh_environment
 def main() -> None:
     refresh_environment("uci_engine")
     arguments = sys.argv[1:]
+    if arguments and arguments[0].startswith("genfens "):  # OpenBench gives a whole command, and then `quit`.
+        sys.argv[1:] = arguments[0].split()
     # GUIs wait for `uciok`, so the plain engine skips the command-line library.
     if arguments in ([], ["--tune"]):
         from uci_engine.uci.loop import run

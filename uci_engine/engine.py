@@ -23,8 +23,8 @@ from uci_engine import options
 from uci_engine.results import Event, Line, Notice, Result, to_pov_score
 from uci_engine.search.scores import DRAW, MATE
 from uci_engine.settings import Settings, search_parameters
-from uci_engine.textbook.games import count_material
 from uci_engine.textbook.player import think
+from uci_engine.textbook.rules_of_thumb import rules_of_thumb
 from uci_engine.thinking.build import ENGINE_BUILD
 from uci_engine.thinking.clock import Budget, is_unlimited, plan_budget
 from uci_engine.thinking.job import Job, Probing
@@ -115,13 +115,13 @@ class Engine:
 
     def wait_until_ready(self, seconds: float = math.inf) -> bool:
         """Wait at most so long for the compiled search, and say whether it is there."""
-        deadline = time.monotonic() + seconds
+        deadline = time.perf_counter() + seconds
         while not ENGINE_BUILD.try_load():
             if seconds == math.inf:
                 ENGINE_BUILD.load()
             elif not ENGINE_BUILD.compile_in_background():
                 ENGINE_BUILD.compile_in_thread()
-            if time.monotonic() + POLL_SECONDS > deadline:
+            if time.perf_counter() + POLL_SECONDS > deadline:
                 return False
             time.sleep(POLL_SECONDS)
         self._update_searchers()
@@ -175,7 +175,7 @@ class Engine:
         listener: Callable[[Event], None] | None = None,
     ) -> Search:
         """What `play`, `analyse` and the UCI loop have in common. Not part of the public API."""
-        started, settings = time.monotonic(), self._settings
+        started, settings = time.perf_counter(), self._settings
         self._require_idle()
         board, limit = with_true_history(playable(board)), dataclasses.replace(limit)
         moves = None if root_moves is None else _legal_subset(board, root_moves)
@@ -244,7 +244,7 @@ class Engine:
         algorithm = settings.text(options.ALGORITHM)
         if not self._searchers:
             control.report(Notice(COMPILING))
-            return think("alphabeta" if algorithm == "plywood" else algorithm, job, count_material, control)
+            return think("alphabeta" if algorithm == "plywood" else algorithm, job, rules_of_thumb, control)
         if algorithm != "plywood":
             return think(algorithm, job, Evaluator(settings.weights), control)
         return self._search_compiled(job, control)

@@ -1,8 +1,9 @@
 """Positions from EPD, FEN lists, or the ends of PGN games."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,9 @@ from plywood_base.text import numbered_lines
 COMMENT_STARTS = ("#", "%", ";", "//")
 PGN_START = re.compile(r"\[|\{|\d+\s*\.|[a-hN][a-h]?[1-8]([a-h][1-8])?\s")
 RECORD = re.compile(r'"?(\S+\s+\S+\s+\S+\s+[-a-h1-8]+(?:\s+\d+(?:\s+\d+)?(?![^\s;,"]))?)"?[\s;,]*(.*)')
+OPERATION = re.compile(r'([A-Za-z]\w*)((?:"(?:[^"\\]|\\.)*"|[^;])*)')
+MOVE_WORD, MATE_WORD = re.compile(r"[A-Za-z0-9#][-\w=+#]*", re.ASCII), re.compile(r"#([-+]?\d+)")
+NUMBER_CODES = ("dm", "hmvc", "fmvn", "ce", "acd")
 
 
 @dataclass(frozen=True)
@@ -28,20 +32,44 @@ class Entry:
     operations: dict[str, Any] = field(default_factory=dict)
 
 
+def _operations(board: chess.Board, text: str) -> dict[str, Any]:
+    """More lenient than the standard, as test suites are."""
+    operations: dict[str, Any] = {}
+    for code, operand in OPERATION.findall(text):
+        operand = operand.strip()
+        if code in ("bm", "am"):
+            operations[code] = []
+            for word in MOVE_WORD.findall(operand):
+                if mate := MATE_WORD.fullmatch(word):
+                    operations["dm"] = int(mate[1])
+                else:
+                    operations[code].append(board.parse_san(word))
+        elif code in NUMBER_CODES and (number := re.fullmatch(r"([-+]?\d+)[^ -~]*", operand)):
+            operations[code] = int(number[1])
+        else:
+            inside = re.match(r'"(.*)"', operand)
+            operations[code] = re.sub(r'\\([\\"])', r"\1", inside[1]) if inside else operand
+    return operations
+
+
 def parse_epd(line: str, location: str) -> Entry:
     try:
         match = RECORD.fullmatch(line)
         if not match:
             raise InputError(f"not a FEN or EPD record: {quoted(line)}")
         board = parse_fen(match[1])
-        operations = board.copy().set_epd(f"{board.epd(shredder=board.chess960)} {match[2]}".strip())
+        operations = _operations(board, match[2])
         if isinstance(clock := operations.get("hmvc"), int) and clock >= 0:
             board.halfmove_clock = clock
         if isinstance(move_number := operations.get("fmvn"), int) and move_number > 0:
             board.fullmove_number = move_number
     except ValueError as error:
         raise InputError(f"{location}: {error}") from None
-    return Entry(board, location, dict(operations))
+    return Entry(board, location, operations)
+
+
+def _end_of(text: GameText) -> Entry:
+    return Entry(text.parse().end().board(), f"{text.path}:{text.numbers[0]}")
 
 
 class Source:
@@ -60,14 +88,15 @@ class Source:
     def games(self) -> Iterator[GameText]:
         return split_games(self.path, self.lines)
 
-    def positions(self) -> Iterator[Entry]:
+    def unparsed(self) -> Iterator[Callable[[], Entry]]:
+        """For each position, what will parse it."""
         if self.is_pgn:
-            for text in self.games():
-                yield Entry(text.parse().end().board(), f"{self.path}:{text.numbers[0]}")
-        else:
-            for number, line in self.lines:
-                if not line.startswith(COMMENT_STARTS):
-                    yield parse_epd(line, f"{self.path}:{number}")
+            return (partial(_end_of, text) for text in self.games())
+        records = ((number, line) for number, line in self.lines if not line.startswith(COMMENT_STARTS))
+        return (partial(parse_epd, line, f"{self.path}:{number}") for number, line in records)
+
+    def positions(self) -> Iterator[Entry]:
+        return (parse() for parse in self.unparsed())
 
 
 def read_positions(path: Path) -> Iterator[Entry]:

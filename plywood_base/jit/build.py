@@ -21,10 +21,10 @@ from typing import Any
 import platformdirs
 from filelock import FileLock
 
-from plywood_base.files import write_atomically
+from plywood_base.files import can_write, write_atomically
 
 SOURCE_ROOT = Path(__file__).resolve().parents[2]
-BUILDS_KEPT = 12
+BUILDS_KEPT = 40  # Matches between versions need two for each.
 CHECKSUM_SIZE = hashlib.sha256().digest_size
 
 
@@ -53,8 +53,8 @@ def _writable_folder() -> Path | None:
     for folder in _folders():
         with suppress(OSError):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            tempfile.TemporaryFile(dir=folder).close()
-            return folder
+            if can_write(folder):
+                return folder
     return None
 
 

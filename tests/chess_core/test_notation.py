@@ -67,7 +67,7 @@ def test_files_read_alike_however_they_were_saved(saving, tmp_path):
         (PGN.replace("Bb5", "Bz5"), ":8: cannot read 'Bz5'"),
         (PGN.replace("gap}", "gap"), ":4: a comment is never closed"),
         (PGN.replace("exf4)", "exf4"), ":1: the game's parentheses"),
-        (PGN.replace('"Réti"]', "Réti]"), ":2: malformed tag"),
+        (PGN.replace('"Réti"]', '"Réti]'), ":2: malformed tag"),
         ('[FEN "8/8/8/8/8/8/8/K7 w - - 0 1"]\n*', ":1: unplayable position: a king is missing"),
         (EPD.replace("3P4", "3P5"), ":4: malformed FEN"),
         (EPD.replace("bm e5", "bm e4"), ":2: illegal san"),
@@ -95,3 +95,46 @@ def test_the_sample_formats():
         assert len(list(read_positions(path))) == several.get(path.stem, 1), path
     assert any("é" in "".join(game.headers.values()) for game in read_games(folder / "latin1-name.pgn"))
     assert all(entry.board.chess960 for entry in read_positions(folder / "cutechess-fischerrandom.pgn"))
+
+
+def read(tmp_path, text):
+    (tmp_path / "file").write_bytes(text.encode("cp1252"))
+    return list(read_positions(tmp_path / "file"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '[White "A"] [Black "B"] 1. e4 a6 2. e5 d5 3. exd6 1-0 [White "C"] 1. d4 {x} *',
+        "[White A]\n[Black O'B, jr.]\n1. e4 a6 2. e5 d5 3. exd6ep\n[White C]\n1. d4",
+        "1. e4 a6 2. e5 d5 3. exd6 e.p.\n\n1. d4\n",
+        "1. e4 {x}\n1... a6 2. e5 d5 3. exd6e.p. (3. d4)\n1.d4",
+        "e2e4 a7a6 e4e5 d7d5 e5d6\n\nd2d4",
+        '1. e4 a6 2. e5 d5 3. exd6 *\n[Variant "Crazyhouse"]\n1. e4 d5 2. exd5 Qxd5 3. P@e4 *\n[Variant "?"]\n1. d4 *',
+    ],
+)
+def test_games_as_they_circulate(text, tmp_path, capsys):
+    assert [len(entry.board.move_stack) for entry in read(tmp_path, text)] == [5, 1]
+    assert ("file:2: a game in the variant 'Crazyhouse'" in capsys.readouterr().err) == ("@" in text)
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+def test_openings_that_are_only_tags(gap, tmp_path):
+    fens = [f"4k3/8/8/8/8/8/{pawn}/4K3 w - - 0 1" for pawn in ("P7", "1P6", "7P")]
+    text = gap.join(f'[SetUp "1"]\n[FEN "{fen}"]' for fen in fens)
+    assert [entry.board.fen() for entry in read(tmp_path, text)] == fens
+
+
+@pytest.mark.parametrize(
+    "operations",
+    [
+        'bm Ra8#, Re8#; dm 1; id "a.1";',
+        "bm Ra8+,Re8!; dm 1; id a.1",
+        "id a.1; bm Ra8 Re8 #1;\x1a",
+        'id "a.1"; dm 1; bm a1a8 e1e8\x00',
+        'id "a.1"; bm Ra8 Re8; dm 1;\xa0\x85',
+    ],
+)
+def test_suites_as_they_circulate(operations, tmp_path):
+    (entry,) = read(tmp_path, f"6k1/5ppp/8/8/8/8/8/R3R1K1 w - - {operations}\n")
+    assert entry.operations == {"bm": list(map(entry.board.parse_san, ["Ra8", "Re8"])), "dm": 1, "id": "a.1"}

@@ -7,6 +7,21 @@ import time
 
 import chess
 
+OPTIONS = """id name Mock
+option name Skill type spin default 1 min 0 max 9
+option name Ponder type check default false
+option name Notes type string default
+option name Workers type spin default -1 min 0 max 64
+option name Table max size type spin default 8 min 1 max 64
+option name Nonsense type
+option name UCI_Chess960 type check default false"""
+
+
+def choose(board):
+    choices = [move for move in board.legal_moves if not board.is_castling(move)] or list(board.legal_moves)
+    return random.Random(board.fen() + fault).choice(choices).uci() if choices else "0000"
+
+
 fault = sys.argv[1] if len(sys.argv) > 1 else "none"
 board, moves = chess.Board(), 0
 for line in sys.stdin:
@@ -15,27 +30,24 @@ for line in sys.stdin:
         with open(f"{log}.{fault}", "a") as file:  # noqa: PTH123
             file.write(line)
     if words == ["uci"]:
-        print("id name Mock\noption name Skill type spin default 1 min 0 max 9")
-        print("option name UCI_Chess960 type check default false\nuciok", flush=True)
+        print(f"{OPTIONS}\nuciok", flush=True)
     elif words == ["isready"]:
         print("readyok", flush=True)
     elif words[0] == "position":
         board = chess.Board(chess.STARTING_FEN if words[1] == "startpos" else " ".join(words[2:8]), chess960=True)
         for word in words[words.index("moves") + 1 :] if "moves" in words else []:
-            board.push(
-                board.find_move(
-                    *(chess.parse_square(word[at : at + 2]) for at in (0, 2)), chess.Move.from_uci(word).promotion
-                )
-            )
-    elif words[0] == "go":
+            squares = (chess.parse_square(word[at : at + 2]) for at in (0, 2))
+            board.push(board.find_move(*squares, chess.Move.from_uci(word).promotion))
+    elif words[0] in ("go", "ponderhit", "stop") and "ponder" not in words:
         moves += 1
-        choices = [move for move in board.legal_moves if not board.is_castling(move)] or list(board.legal_moves)
-        move = random.Random(board.fen() + fault).choice(choices).uci()
-        if moves % 3 == 0:
+        move = choose(board)
+        board.push_uci(move)
+        if moves % 3 == 0 or fault == "asleep":
             if fault == "crash":
                 sys.exit("out of cheese")
-            time.sleep({"hang": 1000, "slow": 0.6}.get(fault, 0))
+            time.sleep({"hang": 1000, "asleep": 1000, "slow": 0.6}.get(fault, 0))
             while fault == "flood":
                 sys.stdout.write("x" * 65536)
             move = {"illegal": "a1a1q", "null": "0000"}.get(fault, move)
-        print(f"info depth 3 score cp 0 pv {move}\nbestmove {move}", flush=True)
+        print(f"info depth 3 score cp 0 pv {move}\ninfo depth 4 score cp -900 upperbound")
+        print(f"bestmove {move} ponder {choose(board)}", flush=True)

@@ -5,17 +5,17 @@ import random
 from collections.abc import Iterator
 from pathlib import Path
 
+from plywood_base.journal import Journal
 from plywood_base.pages import GREY, inline_svg, new_figure, write_page
 from plywood_base.terminal import ProgressBar
-from tuning.by_games.knobs import Experiment
-from tuning.match.adjudication import QUICK_DRAW, QUICK_RESIGN
-from tuning.match.referee import Pairing, Rules, play_game
-from tuning.match.stable import check_engine
+from tuning.by_games.experiment import OPTIONS_FILE, WEIGHTS_FILE, Experiment
+from tuning.match.engines.stable import check_engine
+from tuning.match.game.adjudication import QUICK_DRAW, QUICK_RESIGN
+from tuning.match.game.referee import Pairing, Rules, play_game
 from tuning.runs.folder import RunFolder
-from tuning.runs.journal import Journal
 from tuning.runs.workers import Site
 
-JOURNAL_FILE, WEIGHTS_FILE, REPORT_FILE = "pairs.jsonl", "weights.toml", "report.html"
+JOURNAL_FILE, REPORT_FILE = "pairs.jsonl", "report.html"
 # Spall's exponents for the decay of step and perturbation, and the share of the run that steadies the start.
 STEP_DECAY, PERTURBATION_DECAY, STABILITY = 0.602, 0.101, 0.1
 PLOT_COLUMNS, MOST_PLOTTED = 3, 500
@@ -84,7 +84,10 @@ def _write_report(path: Path, experiment: Experiment, spsa: Spsa) -> None:
 def run_spsa(experiment: Experiment, iterations: int, rate: float, out: Path, site: Site) -> list[str]:
     spsa, journal = Spsa(experiment, iterations, rate), Journal(out / JOURNAL_FILE)
     settings = {**experiment.settings(), "iterations": iterations, "rate": rate}
-    with RunFolder(out, "spsa", settings, [JOURNAL_FILE, WEIGHTS_FILE, REPORT_FILE]), site.open() as workers:
+    with (
+        RunFolder(out, "spsa", settings, [JOURNAL_FILE, WEIGHTS_FILE, OPTIONS_FILE, REPORT_FILE]),
+        site.open() as workers,
+    ):
         for record in journal.replay():
             spsa.update(record["iteration"], record["lead"])
         list(workers.run(check_engine, [(experiment.engine("plus", spsa.values), experiment.openings[0].chess960)]))
@@ -96,6 +99,6 @@ def run_spsa(experiment: Experiment, iterations: int, rate: float, out: Path, si
                     shown = list(spsa.values.items())[:PLOT_COLUMNS]
                     bar.update(len(spsa.done), ", ".join(f"{name} {value:.1f}" for name, value in shown))
         finally:
-            lines = experiment.save(out / WEIGHTS_FILE, spsa.values)
+            lines = experiment.save(out, spsa.values)
             _write_report(out / REPORT_FILE, experiment, spsa)
     return [*lines, f"Report: {out / REPORT_FILE}"]

@@ -21,7 +21,7 @@ def main(
 
 
 for command in (
-    *(playing.match, playing.suite),
+    *(playing.match, playing.test, playing.rate, playing.suite),
     *(data.openings, data.selfplay, data.extract, data.positions, data.label, data.export),
     *(fitting.texel, fitting.improve, fitting.wdl),
     *(by_games.params, by_games.spsa, by_games.bayes),

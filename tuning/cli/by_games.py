@@ -1,19 +1,45 @@
 """The commands that tune single values by games."""
 
 from enum import StrEnum
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from plywood_base.errors import InputError
 from plywood_base.terminal import positive
 from tuning.cli import shared
-from tuning.match.engines import Limits
+from tuning.match.engines.limits import Limits
 from tuning.runs.workers import Site
+
+if TYPE_CHECKING:
+    from tuning.by_games.experiment import Experiment
 
 TUNING_LIMITS = Limits(nodes=10_000)
 
 Params = Annotated[list[str], Option("--param", metavar="NAME[=START][:MIN:MAX]", help="What to tune. Takes several.")]
 MoreParams = Annotated[list[str] | None, Argument(hidden=True)]
+Engine = Annotated[str | None, Option(help="Tune this engine's UCI options instead. Written as for match.")]
+
+
+def _plan(
+    params: list[str],
+    start: str,
+    engine: str | None,
+    limits: Limits,
+    book: Path | None,
+    seed: int,
+    out: Path,
+    site: Site,
+) -> "Experiment":
+    from tuning.by_games.experiment import Experiment
+    from tuning.match.engines.notation import parse_engine
+
+    if engine and start != "default":
+        raise InputError("--start is for Plywood's own weights; with --engine, give option.EvalFile= there")
+    if engine:
+        return Experiment.plan_for(parse_engine(engine).with_default_limits(limits), params, book, seed, site)
+    return Experiment.plan(params, start, limits, book, seed, out)
 
 
 class Format(StrEnum):
@@ -38,6 +64,7 @@ def spsa(
     iterations: Annotated[int, Option(min=1, help="Game pairs.")] = 1000,
     rate: Annotated[float, Option(callback=positive, help="The last step per point won, in perturbations.")] = 0.02,
     start: shared.Start = "default",
+    engine: Engine = None,
     tc: shared.Tc = None,
     nodes: shared.Nodes = None,
     depth: shared.Depth = None,
@@ -46,13 +73,13 @@ def spsa(
     concurrency: shared.Concurrency = None,
     scheduler: shared.Scheduler = None,
 ) -> None:
-    """Tune search parameters or weights by game pairs, by default at 10,000 nodes a move."""
-    from tuning.by_games.knobs import Experiment
+    """Tune search parameters, weights or any engine's options by game pairs, by default at 10,000 nodes a move."""
     from tuning.by_games.spsa import run_spsa
 
     limits = shared.limits_from(tc, None, nodes, depth) or TUNING_LIMITS
-    experiment = Experiment.plan(param + (more or []), start, limits, openings, seed, out)
-    print(*run_spsa(experiment, iterations, rate, out, Site(concurrency, scheduler)), sep="\n")
+    site = Site(concurrency, scheduler)
+    experiment = _plan(param + (more or []), start, engine, limits, openings, seed, out, site)
+    print(*run_spsa(experiment, iterations, rate, out, site), sep="\n")
 
 
 def bayes(
@@ -62,6 +89,7 @@ def bayes(
     more: MoreParams = None,
     rounds: Annotated[int, Option(min=1, help="Game pairs at each point.")] = 10,
     start: shared.Start = "default",
+    engine: Engine = None,
     tc: shared.Tc = None,
     nodes: shared.Nodes = None,
     depth: shared.Depth = None,
@@ -71,8 +99,7 @@ def bayes(
 ) -> None:
     """Tune a few parameters with chess-tuning-tools, by default at 10,000 nodes a move."""
     from tuning.by_games.bayes.run import run_bayes
-    from tuning.by_games.knobs import Experiment
 
     limits = shared.limits_from(tc, None, nodes, depth) or TUNING_LIMITS
-    experiment = Experiment.plan(param + (more or []), start, limits, openings, seed, out)
+    experiment = _plan(param + (more or []), start, engine, limits, openings, seed, out, Site(1))
     print(*run_bayes(experiment, iterations, rounds, out, concurrency), sep="\n")

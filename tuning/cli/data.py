@@ -8,7 +8,8 @@ from typer import Argument, Option
 from plywood_base.errors import InputError
 from plywood_base.terminal import positive
 from tuning.cli import shared
-from tuning.match.engines import Limits, parse_engine
+from tuning.data.conventions import View
+from tuning.match.engines.limits import Limits
 from tuning.runs.workers import Site
 
 
@@ -33,13 +34,14 @@ def selfplay(
 def extract(
     files: Annotated[list[Path], Argument(help="PGN files.")],
     out: shared.Out,
+    scores_from: Annotated[View | None, Option(help="Default: as the comments' spelling and signs show.")] = None,
     concurrency: shared.Concurrency = None,
     scheduler: shared.Scheduler = None,
 ) -> None:
     """Write labelled quiet positions from PGN games."""
     from tuning.data.extract import run_extract
 
-    print(f"{run_extract(files, out, Site(concurrency, scheduler)):,} positions in {out}")
+    print(run_extract(files, scores_from, out, Site(concurrency, scheduler)))
 
 
 def openings(
@@ -98,6 +100,7 @@ def label(
     """Have any UCI engine score positions."""
     from tuning.data.label import run_label
     from tuning.data.teacher import Teacher
+    from tuning.match.engines.notation import parse_engine
 
     teacher = Teacher(parse_engine(engine).with_default_limits(Limits(nodes=nodes, depth=depth)), stall_timeout)
     print(run_label(data, teacher, static, count, seed, out, Site(concurrency, scheduler)))

@@ -7,8 +7,7 @@ from typer import Argument, Option
 
 from plywood_base.terminal import positive
 from tuning.cli import shared
-from tuning.data.spellings import View
-from tuning.match.engines import parse_engine
+from tuning.data.conventions import Span, Unit, View
 from tuning.runs.workers import Site
 from tuning.texel.recipe import Recipe
 
@@ -32,6 +31,8 @@ def texel(
     scale: Annotated[float | None, Option(callback=positive, help="Centipawns per logit. Default: fitted.")] = None,
     results_from: Annotated[View, Option(help="Whose side the results are from.")] = Recipe.results_from,
     scores_from: Annotated[View | None, Option(help="Default: mover for EPD ce, white for columns.")] = None,
+    results_as: Annotated[Span | None, Option(help="From a loss to a win. Default: as the values show.")] = None,
+    scores_in: Annotated[Unit | None, Option(help="Default: as the values show.")] = None,
     seed: shared.Seed = Recipe.seed,
 ) -> None:
     """Fit the evaluation's weights to labelled positions."""
@@ -48,6 +49,8 @@ def texel(
         scores_from,
         seed,
         only or None,
+        results_as,
+        scores_in,
     )
     summary = run_texel(data, shared.starting_weights(start, out), recipe, out)
     print(summary.headline(), f"Weights: {out / WEIGHTS_FILE}", f"Report: {out / REPORT_FILE}", sep="\n")
@@ -66,6 +69,7 @@ def improve(
 ) -> None:
     """Make data, fit, and play a match against the starting weights. Needs no data."""
     from tuning.improve import run_improve
+    from tuning.match.engines.notation import parse_engine
 
     print(
         *run_improve(

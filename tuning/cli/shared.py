@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from plywood_base.terminal import positive
-from tuning.match.engines import Limits, parse_clock
+from tuning.match.engines.limits import Limits, parse_clock
 
 if TYPE_CHECKING:
     from eval.weight_file import Weights
@@ -16,7 +16,9 @@ Concurrency = Annotated[int | None, Option(min=1, max=4096, help="Tasks at once.
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")]
 Seed = Annotated[int, Option(min=0, help="Seeds every random choice.")]
 Start = Annotated[str, Option(metavar="WEIGHTS", help="default, classic, release1 or a weights file.")]
-Openings = Annotated[Path | None, Option(metavar="FILE", help="EPD or PGN openings. Default: the shipped book.")]
+Openings = Annotated[
+    Path | None, Option(metavar="FILE", help="EPD, PGN, a Polyglot .bin, or startpos. Default: the shipped book.")
+]
 Tc = Annotated[str | None, Option("--tc", metavar="TC", help="The clock in seconds: 3+0.03, or 40/60.")]
 Movetime = Annotated[float | None, Option(callback=positive, help="Seconds for each move.")]
 Nodes = Annotated[int | None, Option(min=1, help="Nodes for each move.")]

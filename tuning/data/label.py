@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -15,8 +15,8 @@ from tuning.data.samples import Samples
 from tuning.data.store import PACK_PATTERN, PACK_SIZE, pack_length, pack_path, write_pack
 from tuning.data.teacher import Lesson, Teacher, has_static_evaluation, teach
 from tuning.data.wander import Task, make_pack, pack_tasks
-from tuning.match.engines import Limits
-from tuning.match.stable import check_engine
+from tuning.match.engines.limits import Limits
+from tuning.match.engines.stable import check_engine
 from tuning.runs.folder import RunFolder, weights_fingerprint
 from tuning.runs.workers import Site, Workers
 
@@ -31,13 +31,17 @@ def examine(teacher: Teacher, static: bool, workers: Workers) -> tuple[Teacher, 
         raise InputError("a teacher has no clock: give --static, --depth or --nodes instead of tc=")
     if static and teacher.engine.limits:
         raise InputError("--static takes no depth, nodes or time")
-    ((_, name),) = workers.run(check_engine, [(teacher.engine, False)])
+    ((_, name, _),) = workers.run(check_engine, [(teacher.engine, False)])
     if not teacher.engine.limits and not all(workers.run(has_static_evaluation, [teacher])):
         if static:
             raise InputError(f"the teacher {quoted(name)} has no `eval` command that can be read; give --depth")
         warn(f"the teacher {quoted(name)} has no `eval` command that can be read, so it searches to {SEARCH_LIMITS}")
         teacher = replace(teacher, engine=replace(teacher.engine, limits=SEARCH_LIMITS))
-    return teacher, {"teacher": name, "limit": str(teacher.engine.limits) or STATIC, "engine": asdict(teacher.engine)}
+    return teacher, {
+        "teacher": name,
+        "limit": str(teacher.engine.limits) or STATIC,
+        "engine": teacher.engine.settings(),
+    }
 
 
 def _chosen(positions: Positions, count: int | None, seed: int) -> Iterator[Samples]:

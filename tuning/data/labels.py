@@ -10,16 +10,18 @@ from pathlib import Path
 
 import chess
 import numpy as np
+from numpy.typing import NDArray
 
 from chess_core.constants import MAX_MEN_PER_SIDE, NO_SQUARE, SQUARES
 from chess_core.notation import Source
 from chess_core.notation.positions import COMMENT_STARTS
 from plywood_base.errors import InputError, quoted
 from plywood_base.jit.records import signed
-from plywood_base.terminal import ProgressBar, warn
+from plywood_base.terminal import ProgressBar, inform, warn
+from tuning.data.conventions import Conventions, Unit, View, result_span, score_unit
 from tuning.data.positions import BATCH_PATTERN, FORMAT_VERSION, HEADER
 from tuning.data.samples import Samples, blank_samples, material, set_men
-from tuning.data.spellings import FEN, FEN_MARK, Labels, View, choose_reader, is_header, read_epd, read_plain_result
+from tuning.data.spellings import FEN, FEN_MARK, Columns, Labels, choose_reader, is_header, read_epd, read_plain_result
 from tuning.data.store import PACK_PATTERN, PACK_SIZE, pack_length, read_pack
 from tuning.runs.folder import file_fingerprint, fingerprint
 
@@ -85,17 +87,18 @@ def _en_passant_square(name: str, letters: str, black: bool) -> int:
 
 
 class _Collector:
-    """Turns lines into samples. With `results_from` None it wants no labels, and keeps those that are plain."""
+    """Turns lines into samples. Without `conventions` it wants no labels, and keeps those that are plain."""
 
-    def __init__(self, results_from: View | None, scores_from: View | None, on_progress: Callable[[int], None]) -> None:
-        self._results_from, self._scores_from, self._on_progress = results_from, scores_from, on_progress
+    def __init__(self, conventions: Conventions | None, on_progress: Callable[[int], None]) -> None:
+        self._conventions, self._on_progress = conventions, on_progress
+        self._reader: Callable[[str], Labels] = read_plain_result
         self._parts: list[Samples] = []
         self._rows: list[tuple[str, int, bool, int, float, float, int]] = []
         self._count = self._skipped = 0
 
     def read(self, path: Path) -> None:
         source = Source(path)
-        if source.is_pgn and self._results_from:
+        if source.is_pgn and self._conventions:
             raise InputError(f"{path} holds games; make positions from it with `plywood-lab extract`")
         if source.is_pgn:
             self._read_games(source)
@@ -105,10 +108,9 @@ class _Collector:
             raise InputError(f"{path}: {quoted(head[0][1])}; this Plywood reads version {FORMAT_VERSION}")
         try:
             records = [line for _, line in head if not line.startswith(COMMENT_STARTS)]
-            reader = choose_reader(records) if self._results_from else read_plain_result
+            self._reader = choose_reader(records) if self._conventions else read_plain_result
         except ValueError as error:
             raise InputError(f"{path}: {error}") from None
-        scores_from = self._scores_from or (View.MOVER if reader is read_epd else View.WHITE)
         first = self._count
         for number, line in chain(head, source.lines):
             if line.startswith(COMMENT_STARTS) or not line.strip(",;|"):
@@ -116,7 +118,7 @@ class _Collector:
             if self._count == first and is_header(line):
                 continue
             try:
-                self.add(line, reader, scores_from)
+                self.add(line)
             except ValueError as error:
                 self._skip(f"{path}:{number}: {error}")
 
@@ -138,18 +140,14 @@ class _Collector:
         if self._skipped <= FAULTS_SHOWN:
             warn(f"skipped {reason}")
 
-    def add(
-        self, line: str, reader: Callable[[str], Labels] = read_plain_result, scores_from: View = View.WHITE
-    ) -> None:
+    def add(self, line: str) -> None:
         fen = FEN.search(line)
         if not fen:
             raise ValueError(f"no FEN in {quoted(line)}")
         letters, black = _board_letters(fen[1]), fen[2] == "b"
         castling = 0 if fen[3] == "-" else _castling_rooks(fen[3], letters[:8], letters[-8:])
         target = NO_SQUARE if fen[4] == "-" else _en_passant_square(fen[4], letters, black)
-        result, score, game = reader(f"{line[: fen.start()]}{FEN_MARK}{line[fen.end() :]}")
-        result = 1 - result if black and self._results_from == View.MOVER else result
-        score = -score if black and scores_from == View.MOVER else score
+        result, score, game = self._reader(f"{line[: fen.start()]}{FEN_MARK}{line[fen.end() :]}")
         game_hash = zlib.crc32((game or f"lines {self._count // LINES_PER_GUESSED_GAME}").encode())
         self._rows.append((letters, castling, black, target, result, score, game_hash))
         self._count += 1
@@ -167,8 +165,42 @@ class _Collector:
             self._rows = []
             self._on_progress(self._count)
 
+    def _known(self, label: str) -> NDArray[np.float32]:
+        return np.concatenate([part[label][np.isfinite(part[label])] for part in self._parts])
+
+    def _settle_results(self, conventions: Conventions) -> Iterator[str]:
+        """Bring them to White's side, from 0 to 1, and say how they were read."""
+        if len(results := self._known("result")) == 0:
+            return
+        span = conventions.results_as or result_span(results)
+        (loss, win), view = span.ends, conventions.results_from
+        for part in self._parts:
+            share = (part["result"] - loss) / (win - loss)
+            part["result"] = np.where(part["side"] * (view == View.MOVER), 1 - share, share)
+        self._parts = [part[~(np.abs(part["result"] - 0.5) > 0.5)] for part in self._parts]
+        if strays := np.count_nonzero((results < loss) | (results > win)):
+            warn(f"skipped {strays:,} lines whose results are not within {span}")
+            self._count, self._skipped = self._count - int(strays), self._skipped + int(strays)
+        yield f"results {loss}/{(loss + win) / 2:g}/{win} for {view.side}"
+
+    def _settle_scores(self, conventions: Conventions) -> Iterator[str]:
+        if len(scores := self._known("score")) == 0:
+            return
+        unit = conventions.scores_in or score_unit(scores)
+        view = conventions.scores_from or (View.MOVER if self._reader is read_epd else View.WHITE)
+        for part in self._parts:
+            part["score"] *= np.where(part["side"] * (view == View.MOVER), -1, 1) * (100 if unit == Unit.PAWNS else 1)
+        yield f"scores in {unit} for {view.side}"
+
     def finish(self, name: str) -> Positions:
         self._flush()
+        if self._conventions and self._parts:
+            try:
+                decided = [*self._settle_results(self._conventions), *self._settle_scores(self._conventions)]
+            except InputError as error:
+                raise InputError(f"{name}: {error}") from None
+            ignored = self._reader.ignored if isinstance(self._reader, Columns) else []
+            inform(f"{name}: {'; '.join(decided + [f'the column {quoted(column)} is ignored' for column in ignored])}")
         if self._skipped > FAULTS_SHOWN:
             warn(f"skipped {self._skipped:,} lines of {name} in all")
         if self._count <= self._skipped:
@@ -183,12 +215,14 @@ def _check_direction(positions: Positions) -> None:
     if np.isnan(samples["result"]).all() and np.isnan(samples["score"]).all():
         raise InputError(f"{positions.name} has no labels; score its positions with `plywood-lab label`")
     lead = np.concatenate([np.sign(material(chunk)) for chunk in spread.chunks()])
-    for kind, labels in (("results", samples["result"] - 0.5), ("scores", samples["score"])):
-        votes = lead * np.sign(np.nan_to_num(labels))
+    results, scores = (np.sign(np.nan_to_num(labels)) for labels in (samples["result"] - 0.5, samples["score"]))
+    for kind, votes in (("results", lead * results), ("scores", lead * scores), ("scores", results * scores)):
         by_turn = [votes[samples["side"] == black] for black in (0, 1)]
         reversed_for = [part.sum() < CLEAR_REVERSAL * np.sqrt(np.count_nonzero(part)) for part in by_turn]
         if reversed_for[0]:
-            raise InputError(f"{positions.name}: the {kind} look reversed: they favour the side with less material")
+            raise InputError(
+                f"{positions.name}: the {kind} look reversed: they favour the side with less material, or the loser"
+            )
         if reversed_for[1]:
             raise InputError(
                 f"{positions.name}: the {kind} look reversed when Black is to move; "
@@ -219,11 +253,11 @@ def _read(source: Path, collector: _Collector) -> Positions:
 def read_unlabelled(source: Path) -> Positions:
     """Any positions, and of a PGN file every one. Only results in EPD's `c9` or PGN's tag are kept."""
     with ProgressBar(f"Reading {source.name}", None) as bar:
-        return _read(source, _Collector(None, None, bar.update))
+        return _read(source, _Collector(None, bar.update))
 
 
 def samples_of(boards: Iterable[chess.Board]) -> Samples:
-    collector = _Collector(None, None, lambda count: None)
+    collector = _Collector(None, lambda count: None)
     for board in boards:
         collector.add(board.epd(shredder=True))
     return np.concatenate(list(collector.finish("boards").chunks()))
@@ -231,14 +265,13 @@ def samples_of(boards: Iterable[chess.Board]) -> Samples:
 
 def read_labelled(
     source: Path,
-    results_from: View = View.WHITE,
-    scores_from: View | None = None,
+    conventions: Conventions = Conventions(),  # noqa: B008
     on_progress: Callable[[int], None] = lambda count: None,
 ) -> Positions:
     """Read a file, or a folder that the lab wrote. Unreadable lines are reported and skipped.
 
     By default an EPD `ce` score is the mover's, as the standard says, and a score in a column is White's.
     """
-    positions = _read(source, _Collector(results_from, scores_from, on_progress))
+    positions = _read(source, _Collector(conventions, on_progress))
     _check_direction(positions)
     return positions

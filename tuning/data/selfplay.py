@@ -21,7 +21,7 @@ from tuning.data.positions import (
     labelled,
     write_batch,
 )
-from tuning.match.adjudication import Adjudicator, DrawRule, ResignRule
+from tuning.match.game.adjudication import Adjudicator, DrawRule, ResignRule
 from tuning.runs.folder import RunFolder, weights_fingerprint
 from tuning.runs.workers import Site
 

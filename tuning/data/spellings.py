@@ -2,17 +2,17 @@
 
 import math
 import re
-from collections.abc import Callable
-from enum import StrEnum
+from collections.abc import Callable, Iterable
 from itertools import takewhile
 
 from plywood_base.errors import quoted
 
 FEN = re.compile(r"([1-8pnbrqkPNBRQK/]{15,})\s+([wb])\s+([-KQkqA-Ha-h]+)\s+(-|[a-h][36])(?:\s+\d+\s+\d+(?![\d./-]))?")
-EPD_RESULT = re.compile(r'\bc[0-9]\s+"?(1-0|0-1|1/2-1/2|1/2|[01]\.[05]0*)"?\s*(?:;|$)')
-EPD_SCORE = re.compile(r"\bce\s+([-+]?\d+)")
+EPD_RESULT = re.compile(r'\b(?:c[0-8]\s+"?(1-0|0-1|1/2-1/2|1/2|[01]\.[05]0*)"?|c9\s+"?([^";*]+)"?)\s*(?:;|$)')
+EPD_SCORE = re.compile(r'\bce\s+"?([^\s;"]+)')
 EPD_GAME = re.compile(r'\bid\s+"?([^";]+)')
 RESULTS = {"1-0": 1.0, "0-1": 0.0, "1/2-1/2": 0.5, "1/2": 0.5, "½-½": 0.5, "0.5-0.5": 0.5}
+OTHER_SCALES = (-1, 2)  # The ends of -1..1 and 0..2.
 COLUMN_NAMES = {
     "result": ("result", "wdl", "outcome", "label", "target"),
     "score": ("score", "eval", "evaluation", "cp", "ce"),
@@ -28,13 +28,6 @@ WRAPPERS = str.maketrans('"[]', "   ")
 Labels = tuple[float, float, str]  # Result or NaN, score or NaN, game or "".
 
 
-class View(StrEnum):
-    """Whose side a label is from."""
-
-    WHITE = "white"
-    MOVER = "mover"
-
-
 def _number(text: str) -> float:
     return float(text.replace(",", ".").replace("−", "-"))
 
@@ -44,7 +37,7 @@ def _result(text: str) -> float:
         result = RESULTS[text] if text in RESULTS else _number(text)
     except ValueError:
         result = math.nan
-    if not 0 <= result <= 1:
+    if not (0 <= result <= 1 or result in OTHER_SCALES):
         raise ValueError(f"{quoted(text)} is not a result")
     return result
 
@@ -53,22 +46,24 @@ def _score(text: str) -> float:
     if not text or text[0] in "#M" or text[:2] in ("-M", "+M"):  # A mate says nothing in centipawns.
         return math.nan
     try:
-        return _number(text)
+        score = _number(text)
     except ValueError:
         raise ValueError(f"{quoted(text)} is not a score") from None
+    return score if math.isfinite(score) else math.nan
 
 
 def read_epd(rest: str) -> Labels:
     result, score, game = EPD_RESULT.search(rest), EPD_SCORE.search(rest), EPD_GAME.search(rest)
     if not (result or score):
         raise ValueError('no result or score, such as c9 "1-0"; or ce 34;')
-    return _result(result[1]) if result else math.nan, float(score[1]) if score else math.nan, game[1] if game else ""
+    labels = _result(result[1] or result[2].strip()) if result else math.nan, _score(score[1] if score else "")
+    return *labels, game[1] if game else ""
 
 
 def read_plain_result(rest: str) -> Labels:
     """For positions that need no labels."""
     result, game = EPD_RESULT.search(rest), EPD_GAME.search(rest)
-    return _result(result[1]) if result else math.nan, math.nan, game[1] if game else ""
+    return RESULTS.get(result[1] or result[2], math.nan) if result else math.nan, math.nan, game[1] if game else ""
 
 
 def _likeness_to_result(text: str) -> int:
@@ -76,10 +71,18 @@ def _likeness_to_result(text: str) -> int:
         _result(text)
     except ValueError:
         return 0
-    return 2 if text.isdigit() else 3  # A bare 0 or 1 could be a score.
+    return 2 if text.lstrip("-").isdigit() else 3  # A bare 0 or 1 could be a score.
 
 
-class _Columns:
+def _column_for(role: str, names: list[str], taken: Iterable[int]) -> int | None:
+    """The one with a known name, or else the only one with such a word in its name, as in `Eval (cp)`."""
+    words = [re.findall(r"[a-z]+", name.lower()) for name in names]
+    exact = [at for known in COLUMN_NAMES[role] for at, name in enumerate(words) if "_".join(name) == known]
+    loose = [at for at, name in enumerate(words) if at not in taken and set(name) & set(COLUMN_NAMES[role])]
+    return exact[0] if exact else loose[0] if len(loose) == 1 and role != "game" else None
+
+
+class Columns:
     """A header names the columns. Failing that, their values tell them apart."""
 
     def __init__(self, titles: list[str], samples: list[str]) -> None:
@@ -89,17 +92,20 @@ class _Columns:
         self._has_decimal_commas = any("," in cell for row in rows for cell in row)
         widths = [len(row) for row in rows]
         self._width = max(widths, key=widths.count)
+        self.ignored: list[str] = []
         roles = self._named(titles) or self._guessed([row for row in rows if len(row) == self._width])
         self._result, self._score, self._game = roles.get("result"), roles.get("score"), roles.get("game")
 
     def _named(self, titles: list[str]) -> dict[str, int]:
         for title in titles:
-            names = [name.lower().replace(" ", "_") for name in self._cells(title)]
-            found = {
-                role: names.index(name) for role, known in COLUMN_NAMES.items() for name in known[::-1] if name in names
-            }
+            names, found = self._cells(title), dict[str, int]()
+            for role in COLUMN_NAMES:
+                if (column := _column_for(role, names, found.values())) is not None:
+                    found[role] = column
             if "result" in found or "score" in found:
-                if "result" not in found and any(name not in KNOWN_NAMES for name in names):
+                unused = (name for at, name in enumerate(names) if at not in found.values())
+                self.ignored = [name for name in unused if name.lower() not in ("", *FEN_NAMES)]
+                if "result" not in found and any(name.lower() not in KNOWN_NAMES for name in self.ignored):
                     raise ValueError(f"its header {quoted(title)} names no result column, and one that may be it")
                 self._width = max(self._width, len(names))
                 return found
@@ -146,7 +152,7 @@ def choose_reader(lines: list[str]) -> Callable[[str], Labels]:
         samples
     ):
         return read_epd
-    return _Columns(list(takewhile(lambda line: not FEN.search(line), lines)), samples)
+    return Columns(list(takewhile(lambda line: not FEN.search(line), lines)), samples)
 
 
 def is_header(line: str) -> bool:

@@ -13,15 +13,15 @@ import numpy as np
 from chess_core.boards import parse_fen
 from plywood_base.errors import InputError, quoted
 from tuning.data.samples import Samples, epds_of
-from tuning.match.driver import EngineFaultError, Player
-from tuning.match.engines import EngineSpec
-from tuning.match.referee import Rules
-from tuning.match.stable import Stable, with_stable
+from tuning.match.engines.connection import EngineFaultError
+from tuning.match.engines.player import Player
+from tuning.match.engines.spec import CHESS960, EngineSpec
+from tuning.match.engines.stable import Stable, with_stable
+from tuning.match.game.referee import Rules
 
 # Stockfish's network, else the final figure, which is how Plywood and Stockfish without a network end.
 STATIC_LINES = (b"NNUE evaluation  ", b"Final evaluation")
 STATIC_SCORE = re.compile(rb"[a-zA-Z :]+?([-+]?\d{1,4}\.\d+) \(white side\)|[a-zA-Z :]+ none")
-CHESS960 = "UCI_Chess960"
 MOST_FAULTS_RUNNING = 4  # Two tries each at two positions.
 MOST_FAULTS = 40  # In one pack.
 
@@ -52,10 +52,10 @@ def static_score(reply: bytes) -> float:
 
 
 async def _evaluations(player: Player, samples: Samples, teacher: Teacher) -> AsyncGenerator[float, None]:
-    chess960 = CHESS960 in player.protocol.options
+    chess960 = player.has_option(CHESS960)
     commands = [f"position fen {epd} 0 1\neval" for epd in epds_of(samples, chess960)]
     if chess960:
-        commands[0] = f"setoption name {CHESS960} value true\n{commands[0]}"
+        player.set_option(CHESS960, "true")
     async with aclosing(player.converse(commands, teacher.stall_seconds)) as replies:
         async for reply in replies:
             yield static_score(reply)
@@ -65,9 +65,12 @@ async def _searches(player: Player, samples: Samples, teacher: Teacher) -> Async
     """One at a time, since UCI does not say what a command means during a search."""
     limits = teacher.engine.limits
     limit = chess.engine.Limit(time=limits.movetime, depth=limits.depth, nodes=limits.nodes)
-    for epd in epds_of(samples, CHESS960 in player.protocol.options):
+    chess960 = player.has_option(CHESS960)
+    if chess960:
+        player.set_option(CHESS960, "true")
+    for epd in epds_of(samples, chess960):
         try:
-            board = parse_fen(epd)
+            board = parse_fen(epd, chess960)
         except InputError:
             board = chess.Board(None)
         if not any(board.legal_moves):

@@ -18,7 +18,7 @@ from tuning.data.labels import read_unlabelled, samples_of, sources_fingerprint
 from tuning.data.player import quick_searcher
 from tuning.data.samples import Samples, blank_samples
 from tuning.data.store import PACK_PATTERN, PACK_SIZE, pack_length, pack_path, write_pack
-from tuning.match.openings import SHIPPED_BOOK
+from tuning.match.game.openings import SHIPPED_BOOK
 from tuning.runs.folder import RunFolder, weights_fingerprint
 from tuning.runs.workers import Site
 from uci_engine.thinking.build import ENGINE_BUILD

@@ -10,10 +10,11 @@ import chess.engine
 
 from chess_core.notation import Entry, read_positions
 from plywood_base.errors import InputError, quoted
-from tuning.match.driver import EngineFaultError, Reply
-from tuning.match.engines import EngineSpec
-from tuning.match.referee import LATE_SECONDS, MOVETIME_MARGIN
-from tuning.match.stable import Stable, check_engine, with_stable
+from tuning.match.engines.connection import EngineFaultError
+from tuning.match.engines.player import Reply
+from tuning.match.engines.spec import EngineSpec
+from tuning.match.engines.stable import Stable, check_engine, with_stable
+from tuning.match.game.timer import LATE_SECONDS, MOVETIME_MARGIN
 from tuning.runs.workers import Site
 
 MOVE_POINTS = re.compile(r"([^\s,]+)=(\d+)(?=\s*(?:,|$))")
@@ -44,14 +45,12 @@ class Attempt:
         problem = self.problem
         if not self.reply or self.reply.move in problem.avoid or (problem.best and self.reply.move not in problem.best):
             return False
-        return problem.mate is None or 0 < (self.claimed_mate or 0) <= problem.mate
+        return problem.mate is None or 0 < (self.claimed_mate or 0) / problem.mate <= 1
 
     @property
     def beats_known_mate(self) -> bool:
-        """It claims a mate faster than the fastest known, or that it is being mated: almost surely false."""
-        return None not in (self.claimed_mate, self.problem.mate) and (self.claimed_mate or 0) < (
-            self.problem.mate or 0
-        )
+        """It claims a mate faster than the fastest known, or for the wrong side: almost surely false."""
+        return bool(self.claimed_mate is not None and self.problem.mate and self.claimed_mate / self.problem.mate < 1)
 
     @property
     def points(self) -> int:
@@ -88,8 +87,8 @@ def read_suite(path: Path) -> list[Problem]:
             raise InputError(f"{entry.location}: {error}") from None
         best = operations.get("bm") or [move for move in points if points[move] == max(points.values())]
         mate = operations.get("dm")
-        if mate is not None and not (isinstance(mate, int) and mate > 0):
-            raise InputError(f"{entry.location}: dm needs a positive number, not {quoted(mate)}")
+        if mate is not None and not (isinstance(mate, int) and mate):
+            raise InputError(f"{entry.location}: dm needs a number of moves, not {quoted(mate)}")
         if not (best or operations.get("am") or mate):
             raise InputError(f"{entry.location}: the position has no bm, am, dm or move points")
         if not any(entry.board.legal_moves):
@@ -110,7 +109,9 @@ class Trial:
 
     async def run(self, stable: Stable) -> Attempt:
         problem, limits = self.problem, self.engine.limits
-        limit = chess.engine.Limit(limits.movetime, limits.depth, limits.nodes, problem.mate if self.go_mate else None)
+        limit = chess.engine.Limit(
+            limits.movetime, limits.depth, limits.nodes, max(problem.mate or 0, 0) * self.go_mate or None
+        )
         patience = limits.movetime + MOVETIME_MARGIN + LATE_SECONDS if limits.movetime else self.stall_seconds
         try:
             player = await stable.ready(self.engine, problem.board.chess960)

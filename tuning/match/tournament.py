@@ -1,27 +1,25 @@
-"""`plywood-lab match`: the schedule of games, and the folder that records them."""
+"""`plywood-lab match`: playing a schedule's games, or those that an earlier run left."""
 
 import itertools
-import time
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from plywood_base.errors import InputError, quoted
 from plywood_base.terminal import ProgressBar, warn
-from tuning.match.engines import EngineSpec
-from tuning.match.openings import Opening
-from tuning.match.referee import FORFEITS, GameRecord, Pairing, Rules, play_game
-from tuning.match.report import write_report
-from tuning.match.stable import check_engine
-from tuning.match.standings import Standings
-from tuning.match.statistics import Sprt
-from tuning.runs.folder import RunFolder, fingerprint, write_json
-from tuning.runs.journal import Journal, append_durably
+from tuning.match.builds import BUILDS_FILE, Builds
+from tuning.match.engines.spec import EngineSpec
+from tuning.match.engines.stable import check_engine
+from tuning.match.game.openings import Opening
+from tuning.match.game.record import FORFEITS
+from tuning.match.game.referee import Pairing, Rules, play_game
+from tuning.match.ledger import OUTPUTS, Ledger
+from tuning.match.schedules import Schedule, Stage
+from tuning.match.scores.standings import Standings
+from tuning.match.scores.statistics import Sprt
+from tuning.runs.folder import RunFolder, fingerprint
 from tuning.runs.workers import Site, Workers
-
-JOURNAL_FILE, PGN_FILE, RESULTS_FILE, REPORT_FILE = "games.jsonl", "games.pgn", "results.json", "report.html"
-RESULTS_SECONDS = 5.0
 
 
 @dataclass(frozen=True)
@@ -30,8 +28,9 @@ class Tournament:
     games: int  # For each pairing.
     openings: list[Opening]
     rules: Rules
-    gauntlet: bool = False
+    schedule: Schedule = field(default_factory=Schedule)
     sprt: Sprt | None = None
+    logged: bool = False
 
     def __post_init__(self) -> None:
         if len(self.engines) < 2:
@@ -47,7 +46,9 @@ class Tournament:
                 raise InputError(
                     f"engine {quoted(engine.label)} has no limit: give --tc, --movetime, --nodes or --depth"
                 )
-        repeatable = any(not (first.limits.is_timed or second.limits.is_timed) for first, second in self.pairings)
+        self.schedule.duel_count(len(self.engines))
+        timed = [engine.limits.is_timed for engine in self.engines]
+        repeatable = any(not (timed[first] or timed[second]) for first, second in self.schedule.duels(len(timed)))
         if repeatable and self.games > 2 * len(self.openings):
             raise InputError(
                 f"{self.games} games need {self.games // 2} openings and there are {len(self.openings)} distinct ones; "
@@ -55,30 +56,29 @@ class Tournament:
             )
 
     @property
-    def pairings(self) -> list[tuple[EngineSpec, EngineSpec]]:
-        pairs = list(itertools.combinations(self.engines, 2))
-        return pairs[: len(self.engines) - 1] if self.gauntlet else pairs
-
-    @property
     def total_games(self) -> int:
-        return self.games * len(self.pairings)
+        """Without tie-breaks."""
+        return self.games * self.schedule.duel_count(len(self.engines))
 
-    def schedule(self) -> Iterator[Pairing]:
-        """Round by round, so that an unfinished tournament is fair too."""
-        numbers = itertools.count()
-        for opening in itertools.islice(itertools.cycle(self.openings), self.games // 2):
-            for pair in self.pairings:
-                for white, black in (pair, pair[::-1]):
-                    yield Pairing(next(numbers), white, black, opening, self.rules)
+    def pairings(
+        self, stage: Stage | None = None, games_before: int = 0, openings_before: int = 0
+    ) -> Iterator[Pairing]:
+        """Opening by opening, so that an unfinished stage is fair too."""
+        stage = stage or Stage(self.schedule.duels(len(self.engines)), self.games // 2)
+        numbers = itertools.count(games_before)
+        for turn in range(openings_before, openings_before + stage.pairs):
+            opening = self.openings[turn % len(self.openings)]
+            for white, black in (sides for duel in stage.duels for sides in (duel, duel[::-1])):
+                yield Pairing(next(numbers), self.engines[white], self.engines[black], opening, self.rules, self.logged)
 
     def settings(self) -> dict[str, object]:
         return {
-            **{f"engine {number}": asdict(engine) for number, engine in enumerate(self.engines, 1)},
+            **{f"engine {number}": engine.settings() for number, engine in enumerate(self.engines, 1)},
             "engine count": len(self.engines),
             "games": self.games,
             "openings": fingerprint(f"{opening.fen} {opening.moves} {opening.chess960}" for opening in self.openings),
-            "gauntlet": self.gauntlet,
-            "sprt": self.sprt and asdict(self.sprt),
+            **self.schedule.settings(),
+            "sprt": self.sprt and self.sprt.settings(),
             **asdict(self.rules),
         }
 
@@ -87,7 +87,7 @@ class Tournament:
         reported = list(workers.run(check_engine, [(engine, self.openings[0].chess960) for engine in self.engines]))
         engines: list[EngineSpec] = []
         for engine in self.engines:
-            name = engine.name or next(name for spec, name in reported if spec == engine)
+            name = engine.name or next(found.name for found in reported if found.spec == engine)
             choices = itertools.chain([name], (f"{name} ({number})" for number in itertools.count(2)))
             engines.append(
                 replace(engine, name=next(new for new in choices if all(new != old.name for old in engines)))
@@ -95,67 +95,42 @@ class Tournament:
         return replace(self, engines=engines)
 
 
-class Ledger:
-    """The journal is the record. The PGN file and the totals are rebuilt from it on resuming."""
-
-    def __init__(self, folder: RunFolder, tournament: Tournament) -> None:
-        self._folder, self._tournament = folder, tournament
-        self._journal = Journal(folder / JOURNAL_FILE)
-        self._saved = 0.0
-        self.standings = Standings([engine.name for engine in tournament.engines], tournament.sprt)
-        self.played: set[int] = set()  # Before this run.
-        draft = folder / f".{PGN_FILE}.tmp"
-        with draft.open("wb") as pgn:
-            for fields in self._journal.replay():
-                game = GameRecord(**fields)
-                for name in {game.white, game.black} - set(self.standings.names):
-                    raise InputError(f"{folder.path} has games of {quoted(name)}, and no engine has that name now")
-                if game.number not in self.played:
-                    self.played.add(game.number)
-                    self.standings.add(game)
-                    pgn.write(f"{game.pgn}\n\n".encode())
-        draft.replace(folder / PGN_FILE)
-
-    def add(self, game: GameRecord) -> None:
-        self._journal.append(asdict(game))
-        self.standings.add(game)
-        append_durably(self._folder / PGN_FILE, f"{game.pgn}\n\n")
-        if time.monotonic() > self._saved + RESULTS_SECONDS:
-            self.save_results()
-
-    def save_results(self) -> None:
-        finished = self.standings.verdict is not None or self.standings.games == self._tournament.total_games
-        write_json(self._folder / RESULTS_FILE, {"finished": finished, **self.standings.as_json()})
-        self._saved = time.monotonic()
-
-    def save_all(self) -> None:
-        self.save_results()
-        write_report(self._folder / REPORT_FILE, self.standings, self._tournament.engines, self._tournament.total_games)
-
-
-def run_tournament(asked: Tournament, out: Path, site: Site) -> Standings:
+def run_tournament(asked: Tournament, out: Path, site: Site, allow_changed: bool = False) -> Standings:
     with site.open() as workers:
         tournament = asked.with_checked_engines(workers)
-        with RunFolder(out, "match", asked.settings(), [JOURNAL_FILE, PGN_FILE, RESULTS_FILE, REPORT_FILE]) as folder:
-            ledger = Ledger(folder, tournament)
+        with RunFolder(out, "match", asked.settings(), [*OUTPUTS, BUILDS_FILE], asked.schedule.extensible):
+            ledger = Ledger(out, tournament.engines, tournament.sprt, tournament.total_games)
+            builds = Builds(out, tournament.engines, workers)
+            ledger.standings.mixed_builds = builds.check(bool(ledger.points), allow_changed)
             try:
                 _play(tournament, ledger, workers)
+                ledger.finished = True
+                ledger.standings.mixed_builds = builds.check(True, True)  # One may have been rebuilt meanwhile.
             except BaseException:
                 with suppress(OSError):
-                    ledger.save_all()
+                    ledger.close()
                 raise
-            ledger.save_all()
+            ledger.close()
     return ledger.standings
 
 
 def _play(tournament: Tournament, ledger: Ledger, workers: Workers) -> None:
-    standings = ledger.standings
-    waiting = (pairing for pairing in tournament.schedule() if pairing.number not in ledger.played)
-    with ProgressBar("Games", tournament.total_games, standings.games) as bar:
-        for game in workers.run(play_game, () if standings.verdict else waiting):
-            ledger.add(game)
-            if game.termination in FORFEITS:
-                warn(f"game {game.number + 1}, {game.white} against {game.black}: {game.reason}")
-            bar.update(standings.games, standings.status())
-            if standings.verdict:
-                return
+    standings, games_before, openings_before = ledger.standings, 0, 0
+    stages = tournament.schedule.stages(standings.names, tournament.games // 2, standings.rounds)
+    stage = next(stages)
+    with ProgressBar("Games", tournament.total_games, standings.games) as bar, suppress(StopIteration):
+        while not standings.verdict:
+            pairings = tournament.pairings(stage, games_before, openings_before)
+            for game in workers.run(play_game, (game for game in pairings if game.number not in ledger.points)):
+                ledger.add(game)
+                if game.termination in FORFEITS:
+                    where = f"game {game.number + 1}, {game.white} against {game.black}"
+                    warn(f"{where}: {game.reason}; see {ledger.log_path(game)}")
+                bar.update(standings.games, standings.status())
+                if standings.verdict:
+                    return
+            step = 2 * len(stage.duels)
+            firsts = [range(games_before + 2 * at, games_before + step * stage.pairs, step) for at in range(step // 2)]
+            games_before += step * stage.pairs
+            openings_before += stage.pairs * bool(step)
+            stage = stages.send([sum(ledger.points[n] + 1 - ledger.points[n + 1] for n in games) for games in firsts])

@@ -1,1 +1,1 @@
-"""Long work that resumes: its folder, its journals and its workers."""
+"""Long work that resumes: its folder and its workers."""

@@ -69,8 +69,11 @@ def weights_to_resume(name: str, folder: Path) -> str:
 class RunFolder:
     """Locks the folder, and ties it to one command with one set of settings."""
 
-    def __init__(self, path: Path, command: str, settings: dict[str, Any], outputs: Iterable[str]) -> None:
-        self.path = path
+    def __init__(
+        self, path: Path, command: str, settings: dict[str, Any], outputs: Iterable[str], extensible: str | None = None
+    ) -> None:
+        """The setting `extensible` may be higher than it was."""
+        self.path, self._extensible = path, extensible
         self._run = json.loads(json.dumps({"command": command, "settings": settings}))
         self._outputs = outputs
         self._lock = FileLock(path / LOCK_FILE)
@@ -105,10 +108,13 @@ class RunFolder:
         old = read_json(self / SETTINGS_FILE)
         was = {"command": old.get("command"), **old.get("settings", {})}
         for name, value in {"command": self._run["command"], **self._run["settings"]}.items():
-            if was.get(name) != value:
+            is_extended = name == self._extensible and 0 < (was.get(name) or 0) < value
+            if was.get(name) != value and not is_extended:
                 raise InputError(
                     f"{self.path} holds a different run: its {name} is {quoted(was.get(name), 200)}, "
                     f"not {quoted(value, 200)}. Repeat that command, or choose another --out"
                 )
+        if self._extensible and was[self._extensible] != self._run["settings"][self._extensible]:
+            write_json(self / SETTINGS_FILE, self._run)
         for draft in self.path.glob(".*.tmp"):
             draft.unlink()

@@ -24,11 +24,13 @@ from typing import TypeVar
 import psutil
 
 from plywood_base.errors import InputError, quoted
+from plywood_base.terminal import warn
 
 Task = TypeVar("Task")
 Outcome = TypeVar("Outcome")
 
 CONNECT_SECONDS = 10
+MOST_WINDOWS_WORKERS = 61
 WORKER_WAIT_SECONDS = 60
 SUSPEND_SECONDS, SUSPEND_POLL_SECONDS = 1, 0.001
 
@@ -41,6 +43,8 @@ def default_concurrency() -> int:
 def _suspend(process: psutil.Process) -> None:
     """Wait for the signal to act: a fork that is under way still ends in a child."""
     process.suspend()
+    if os.name == "nt":  # There it has acted already.
+        return
     deadline = time.monotonic() + SUSPEND_SECONDS
     while process.status() not in (psutil.STATUS_STOPPED, psutil.STATUS_ZOMBIE) and time.monotonic() < deadline:
         time.sleep(SUSPEND_POLL_SECONDS)
@@ -99,6 +103,9 @@ def _exit_with_parent() -> None:
 
 @contextmanager
 def _local_workers(concurrency: int) -> Iterator[Workers]:
+    if os.name == "nt" and concurrency > MOST_WINDOWS_WORKERS:
+        warn(f"Windows allows {MOST_WINDOWS_WORKERS} local workers, so that many run; for more, use --scheduler")
+        concurrency = MOST_WINDOWS_WORKERS
     before = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(concurrency, multiprocessing.get_context("spawn"), _start_local_worker)
     try:

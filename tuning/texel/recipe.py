@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from tuning.data.spellings import View
+from tuning.data.conventions import Conventions, Span, Unit, View
 
 
 @dataclass(frozen=True)
@@ -17,3 +17,9 @@ class Recipe:
     scores_from: View | None = None
     seed: int = 1
     only: list[str] | None = None
+    results_as: Span | None = None
+    scores_in: Unit | None = None
+
+    @property
+    def conventions(self) -> Conventions:
+        return Conventions(self.results_from, self.scores_from, self.results_as, self.scores_in)

@@ -31,8 +31,7 @@ def _read(sources: list[Path], recipe: Recipe) -> list[Positions]:
             read.append(
                 read_labelled(
                     source,
-                    recipe.results_from,
-                    recipe.scores_from,
+                    recipe.conventions,
                     lambda count: bar.update(sum(map(len, read)) + count),
                 )
             )

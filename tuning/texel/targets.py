@@ -51,15 +51,13 @@ def fit_scales(samples: Samples, our_scores: Floats, score_weight: float, our_sc
     """Fitted to the starting weights and then held, so that weights keep the scale that the search expects."""
     scores, results = samples["score"].astype(np.float64), samples["result"]
     scored = np.isfinite(scores)
-    in_pawns = scored.any() and np.abs(scores[scored]).max() < SCALE_RANGE[1] / 20 and (scores[scored] % 1).any()
-    unit, both = 100 if in_pawns else 1, scored & np.isfinite(results)
+    both = scored & np.isfinite(results)
     if scored.any() and 2 * both.sum() <= scored.sum():
-        ours = our_scale or SCORES_ONLY_SCALE
-        theirs = ours / unit
+        ours = theirs = our_scale or SCORES_ONLY_SCALE
         for _ in range(MATCHING_ROUNDS if our_scores[scored].any() else 0):
             theirs *= ours / fit_scale(our_scores[scored], sigmoid(scores[scored] / theirs))
-            theirs = min(max(theirs, SCALE_RANGE[0] / unit), SCALE_RANGE[1] / unit)
+            theirs = min(max(theirs, SCALE_RANGE[0]), SCALE_RANGE[1])
         return Scales(theirs, ours, score_weight)
-    theirs = fit_scale(scores[both] * unit, results[both]) / unit if both.any() else 1.0
+    theirs = fit_scale(scores[both], results[both]) if both.any() else 1.0
     targets = Scales(theirs, math.nan, score_weight).targets(samples)
     return Scales(theirs, our_scale or fit_scale(our_scores, targets), score_weight)

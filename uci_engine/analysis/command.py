@@ -1,11 +1,11 @@
 """Running an analysis from the command line."""
 
-import itertools
+from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import chess
-import chess.pgn
 from rich.console import Console
 from rich.live import Live
 from rich.text import Text
@@ -13,10 +13,10 @@ from rich.text import Text
 from chess_core.boards import parse_fen
 from chess_core.notation import Source
 from plywood_base.errors import InputError, quoted
-from plywood_base.files import check_output, write_atomically
-from plywood_base.terminal import ProgressBar, compile_with_progress
-from uci_engine.analysis.annotate import annotate, describe
-from uci_engine.analysis.review import format_score, review
+from plywood_base.files import check_output
+from plywood_base.terminal import compile_with_progress
+from uci_engine.analysis.games import Request, Review
+from uci_engine.analysis.verdicts import MATE, format_score
 from uci_engine.engine import Engine, Limit
 from uci_engine.results import Line
 from uci_engine.thinking.build import ENGINE_BUILD
@@ -26,9 +26,13 @@ SHOWN_PLIES = 12
 FEN_SLASHES = 5  # What has this many and is no file was surely meant as a FEN.
 
 
+def _score_of(line: Line) -> str:
+    return format_score(line.score.white().score(mate_score=MATE))
+
+
 def _format_line(board: chess.Board, line: Line) -> str:
     moves = board.variation_san(line.pv[:SHOWN_PLIES])
-    return f"depth {line.depth:2}  {line.rank}. {format_score(line.score):>6}  {moves}"
+    return f"depth {line.depth:2}  {line.rank}. {_score_of(line):>6}  {moves}"
 
 
 def analyse_position(engine: Engine, board: chess.Board, limit: Limit, line_count: int) -> None:
@@ -53,39 +57,11 @@ def analyse_position(engine: Engine, board: chess.Board, limit: Limit, line_coun
     lines = search.wait().lines
     if console.is_terminal:
         print(*(_format_line(board, line) for line in lines), sep="\n")
-    print(f"Best move: {board.san(lines[0].pv[0])} ({format_score(lines[0].score)})")
+    print(f"Best move: {board.san(lines[0].pv[0])} ({_score_of(lines[0])})")
 
 
-def analyse_games(engine: Engine, source: Source, limit: Limit, out: Path | None, html: Path | None) -> None:
-    from uci_engine.analysis.page import game_section, write_games
-
-    # A first pass finds a bad game now, rather than after an hour's work.
-    games = list(source.games())
-    total = sum(len(list(text.parse().mainline_moves())) for text in games)
-    texts, sections, done = [], [], itertools.count(1)
-    try:
-        with ProgressBar("Moves", total) as bar:
-            for game in (text.parse() for text in games):
-                print(f"{game.headers['White']} - {game.headers['Black']}, {game.headers['Result']}")
-                plies = []
-                for ply in review(engine, game, limit):
-                    plies.append(ply)
-                    annotate(ply)
-                    bar.update(next(done))
-                    if ply.fault:
-                        print(f"  {ply.title} {describe(ply, ply.fault)}", flush=True)
-                texts.append(game.accept(chess.pgn.StringExporter(columns=None)))
-                sections += [game_section(game, plies)] if html else []
-    finally:  # After Ctrl-C, the finished games are kept.
-        if out and texts:
-            write_atomically(out, "\n\n".join(texts) + "\n")
-        if html and sections:
-            write_games(html, source.path, sections)
-
-
-def analyse(
-    subject: str, limit: Limit, line_count: int, options: dict[str, object], out: Path | None, html: Path | None
-) -> None:
+def analyse(subject: str, line_count: int, request: Request) -> None:
+    limit, options, out, html = request.limit, request.options, request.out, request.html
     path, is_file = Path(subject), False
     with suppress(OSError, ValueError):
         is_file = path.exists()
@@ -95,8 +71,9 @@ def analyse(
             check_output(target, path)
         if out and html and out.resolve() == html.resolve():
             raise InputError("--out and --html name the same file")
+        review = Review(source, replace(request, limit=GAME_LIMIT) if limit == Limit() else request)
         with _engine(options) as engine:
-            analyse_games(engine, source, GAME_LIMIT if limit == Limit() else limit, out, html)
+            review.run(engine)
         return
     if source:
         boards = [entry.board for entry in source.positions()]
@@ -106,15 +83,15 @@ def analyse(
         raise InputError(f"{quoted(subject, 300)} is neither a file nor a FEN")
     if not boards:
         raise InputError(f"{path} holds no games or positions")
-    if out or html:
-        raise InputError("--out and --html are for games in a PGN file")
+    if out or html or request.player:
+        raise InputError("--out, --html and --player are for games in a PGN file")
     with _engine(options) as engine:
         for board in boards:
             print(board.fen())
             analyse_position(engine, board, POSITION_LIMIT if limit == Limit() else limit, line_count)
 
 
-def _engine(options: dict[str, object]) -> Engine:
+def _engine(options: Mapping[str, object]) -> Engine:
     engine = Engine(wait=False)
     for name, value in options.items():
         for warning in engine.set_option(name, value):

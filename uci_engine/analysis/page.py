@@ -1,6 +1,6 @@
-"""Reviewed games as one page: a score graph for each, and a board for each turning point."""
+"""Reviewed games as one page. It holds them as data, and its script draws one at a time."""
 
-from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 
 import chess
@@ -8,56 +8,69 @@ import chess.pgn
 import chess.svg
 from markupsafe import Markup
 
-from plywood_base.pages import BLUE, GREY, ORANGE, RED, inline_svg, new_figure, write_page
-from uci_engine.analysis.annotate import BETTER_LINE_PLIES
-from uci_engine.analysis.review import MATE_SCORE, SMALLEST_REASON, VERDICTS, Fault, Ply, format_score
+from plywood_base.pages import write_page
+from uci_engine.analysis.annotate import describe
+from uci_engine.analysis.review import Fault, Finding
+from uci_engine.analysis.summary import Summary
+from uci_engine.analysis.verdicts import SYMBOLS, Verdict, expected_points, format_score
 
-GRAPH_LIMIT = 6  # Pawns.
-MARKS = {"Blunder": RED, "Mistake": ORANGE, "Inaccuracy": "#c9a800"}
-BOARD_SIZE = 300
-
-
-def _graph(plies: list[Ply]) -> Markup:
-    figure, (plot,) = new_figure(height=2.6)
-    moves = [ply.board.ply() / 2 + 1 for ply in plies]
-    scores = [ply.score.white().score(mate_score=MATE_SCORE) / 100 for ply in plies]
-    scores = [min(max(score, -GRAPH_LIMIT), GRAPH_LIMIT) for score in scores]
-    plot.axhline(0, color=GREY, linewidth=0.8)
-    plot.fill_between(moves, scores, color=BLUE, alpha=0.15, linewidth=0)
-    plot.plot(moves, scores)
-    for name, colour in MARKS.items():
-        if marked := [at for at, ply in enumerate(plies) if ply.fault and ply.fault.name == name]:
-            plot.plot(
-                [moves[at] for at in marked], [scores[at] for at in marked], "o", color=colour, label=name.lower()
-            )
-            plot.legend(loc="upper left", ncols=len(MARKS))
-    plot.set(xlabel="move", ylabel="pawns, for White")
-    return inline_svg(figure)
+SMALLEST_CHANGE = 10
 
 
-def _moment(ply: Ply, fault: Fault) -> dict[str, object]:
-    arrows = [
-        chess.pgn.Arrow(move.from_square, move.to_square, color=colour)
-        for move, colour in ((fault.best.pv[0], "green"), (ply.node.move, "red"))
-    ]
-    lines = [
-        (label, ply.board.variation_san(line.pv[:BETTER_LINE_PLIES]), format_score(line.score))
-        for label, line in (("Played", fault.played), ("Better", fault.best))
-    ]
-    changes = sorted((change, theme) for theme, change in fault.changes.items() if abs(change) >= SMALLEST_REASON)
-    board = Markup(chess.svg.board(ply.board, arrows=arrows, size=BOARD_SIZE))
-    return {"title": ply.title, "fault": fault, "board": board, "lines": lines, "changes": changes}
+def _letters(board: chess.Board) -> str:
+    return "".join(piece.symbol() if (piece := board.piece_at(square)) else "." for square in chess.SQUARES)
 
 
-def game_section(game: chess.pgn.Game, plies: list[Ply]) -> dict[str, object]:
-    counts = Counter((ply.board.turn, ply.fault.name) for ply in plies if ply.fault)
-    players = [
-        (game.headers.get(tag, "?"), [counts[side, name] for _, name, _ in VERDICTS])
-        for tag, side in (("White", chess.WHITE), ("Black", chess.BLACK))
-    ]
-    moments = [_moment(ply, ply.fault) for ply in plies if ply.fault]
-    return {"tags": game.headers, "players": players, "graph": _graph(plies) if plies else "", "moments": moments}
+def _steps(start: chess.Board, moves: Iterable[chess.Move]) -> list[list[object]]:
+    """For each move its name, its squares, and what it changes, so that the script needs no rules of chess."""
+    board, steps = start.copy(stack=False), list[list[object]]()
+    for move in moves:
+        name, before = board.san(move), board.copy(stack=False)
+        board.push(move)
+        changed = (before.occupied_co[0] ^ board.occupied_co[0]) | (before.occupied_co[1] ^ board.occupied_co[1])
+        changed |= before.kings ^ board.kings
+        men = {square: board.piece_at(square) for square in chess.SquareSet(changed)}
+        steps.append(
+            [name, move.from_square, move.to_square, {at: man.symbol() if man else "." for at, man in men.items()}]
+        )
+    return steps
 
 
-def write_games(path: Path, source: Path, sections: list[dict[str, object]]) -> None:
-    write_page(path, "uci_engine.analysis", "games.html", source=source.name, games=sections)
+def _fault(board: chess.Board, fault: Fault) -> dict[str, object]:
+    changes = sorted((change, theme) for theme, change in fault.changes.items() if abs(change) >= SMALLEST_CHANGE)
+    return {
+        "verdict": fault.verdict,
+        "symbol": SYMBOLS[Verdict(fault.verdict)],
+        "text": describe(board, fault),
+        "lines": [_steps(board, map(chess.Move.from_uci, line)) for line in (fault.best, fault.played)],
+        "themes": [f"{theme} {change / 100:+.1f}" for change, theme in changes],
+    }
+
+
+def game_data(
+    game: chess.pgn.Game, findings: list[Finding], players: list[Summary], flipped: bool
+) -> dict[str, object]:
+    board, moves, faults = game.board(), list(game.mainline_moves())[: len(findings)], {}
+    for ply, (move, finding) in enumerate(zip(moves, findings, strict=True)):
+        if finding.fault:
+            faults[ply] = _fault(board, finding.fault)
+        board.push(move)
+    tags, start = game.headers, game.board()
+    return {
+        "title": f"{tags['White']} – {tags['Black']}, {tags['Result']}",
+        "details": " · ".join(tags[tag] for tag in ("Event", "Site", "Date") if tags.get(tag, "").strip("?.")),
+        "start": _letters(start),
+        "firstPly": start.ply(),
+        "flipped": flipped,
+        "steps": _steps(start, moves),
+        "scores": [format_score(finding.score) for finding in findings],
+        "chances": [round(100 * expected_points(finding.score)) for finding in findings],
+        "faults": faults,
+        "players": [[one.name, f"{one.accuracy:.0f}%", *(one.verdicts[name] for name in Verdict)] for one in players],
+    }
+
+
+def write_games(path: Path, source: Path, games: list[dict[str, object]], player: Summary | None) -> None:
+    pieces = {letter: Markup(drawing) for letter, drawing in chess.svg.PIECES.items()}
+    values = {"source": source.name, "games": games, "player": player, "pieces": pieces, "verdicts": list(Verdict)}
+    write_page(path, "uci_engine.analysis", "games.html", **values)

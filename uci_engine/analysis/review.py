@@ -1,68 +1,50 @@
-"""Judging each move of a game, and explaining the bad ones by the evaluation's themes."""
+"""Judging each move of a game. The findings are plain data, so that they can be stored as JSON."""
 
-import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import chess
 import chess.pgn
-from chess.engine import Cp, Limit, PovScore
+from chess.engine import Limit
 
-from eval.terms import Theme
+from uci_engine.analysis.concrete import SHORT_MATE, Kind, Option, Reason, concrete_reason
+from uci_engine.analysis.exchanges import Course
+from uci_engine.analysis.positional import positional_reason
+from uci_engine.analysis.verdicts import DECIDED, MATE, Verdict, mate_in, share_lost, verdict_on
 from uci_engine.engine import Engine
-from uci_engine.results import Line
 
-CENTIPAWNS_PER_LOGIT = 300
-MATE_SCORE = 10_000
-# By the share of a point that a move throws away.
-VERDICTS = (
-    (0.20, "Blunder", chess.pgn.NAG_BLUNDER),
-    (0.13, "Mistake", chess.pgn.NAG_MISTAKE),
-    (0.07, "Inaccuracy", chess.pgn.NAG_DUBIOUS_MOVE),
-)
-SYMBOLS = {chess.pgn.NAG_BLUNDER: "??", chess.pgn.NAG_MISTAKE: "?", chess.pgn.NAG_DUBIOUS_MOVE: "?!"}
-MOST_REASONS, SMALLEST_REASON, SMALLEST_COMPENSATION = 3, 10, 30
-LONGEST_SETTLING = 16
+SUSPECT_LOSS, SUSPECT_CENTIPAWNS = 0.05, 150
+DEEPER_FACTOR, DEEPER_PLIES = 4, 3
+SHOWN_PLIES, FOLLOWED_PLIES, LONGEST_SETTLING = 10, 16, 16
 
 
 @dataclass(frozen=True)
 class Fault:
-    name: str
-    nag: int
-    best: Line
-    played: Line
-    changes: dict[str, float]  # For the mover, by theme: the played line's quiet end less the best line's.
+    verdict: str
+    kind: str
     why: str
+    amount: int
+    best: list[str]
+    best_score: int  # White's, like all scores that are kept.
+    played: list[str]
+    changes: dict[str, float]  # For the mover, by theme: the played line's quiet end less the best line's.
 
 
 @dataclass(frozen=True)
-class Ply:
-    node: chess.pgn.ChildNode
-    board: chess.Board  # Before the move.
-    score: PovScore  # After it.
-    depth: int
-    fault: Fault | None
+class Finding:
+    score: int  # After the move.
+    loss: float | None  # None for a move that is not judged.
+    fault: Fault | None = None
 
-    @property
-    def title(self) -> str:
-        return self.board.variation_san([self.node.move]) + (SYMBOLS[self.fault.nag] if self.fault else "")
+    @staticmethod
+    def from_json(fields: dict[str, Any]) -> "Finding":
+        return Finding(fields["score"], fields["loss"], fields["fault"] and Fault(**fields["fault"]))
 
 
-def format_score(score: PovScore) -> str:
-    """From White's side, in pawns."""
-    white = score.white()
-    return f"#{white.mate()}" if white.is_mate() else f"{(white.score() or 0) / 100:+.2f}"
-
-
-def expected_points(score: PovScore, side: chess.Color) -> float:
-    return 1 / (1 + math.exp(-score.pov(side).score(mate_score=MATE_SCORE) / CENTIPAWNS_PER_LOGIT))
-
-
-def quiet_end(engine: Engine, board: chess.Board, line: Line) -> chess.Board:
-    """The end of a line, played on while the side to move is in check or does best to capture."""
+def quiet_end(engine: Engine, board: chess.Board) -> chess.Board:
+    """Played on while the side to move is in check or does best to capture."""
     board = board.copy()
-    for move in line.pv:
-        board.push(move)
     for _ in range(LONGEST_SETTLING):
         best = engine.analyse(board, Limit(depth=1), multipv=1).wait().move
         if best is None or not (board.is_check() or board.is_capture(best) or best.promotion):
@@ -71,52 +53,74 @@ def quiet_end(engine: Engine, board: chess.Board, line: Line) -> chess.Board:
     return board
 
 
-def _explain(engine: Engine, board: chess.Board, best: Line, played: Line) -> tuple[dict[str, float], str]:
-    if (played.score.pov(board.turn).mate() or 0) < 0:
-        return {}, "it allows a forced mate"
-    if (best.score.pov(board.turn).mate() or 0) > 0:
-        return {}, "it misses a forced mate"
-    ends = [quiet_end(engine, board, line) for line in (best, played)]
-    for end, reason in zip(ends, ("it misses a draw", "it allows a draw"), strict=True):
-        if end.is_game_over() or end.is_fifty_moves() or end.is_repetition(2):
-            return {}, reason
-    better, worse = (engine.evaluate(end).themes for end in ends)
-    changes = {theme: (worse[theme].net - better[theme].net) * (1 if board.turn else -1) for theme in better}
-    # Tempo says only whose turn it is where a line happens to end.
-    ranked = sorted(changes.keys() - {Theme.TEMPO.value}, key=changes.__getitem__)
-    reasons = [theme for theme in ranked[:MOST_REASONS] if changes[theme] <= -SMALLEST_REASON]
-    reasons += [theme for theme in ranked[-1:] if reasons and changes[theme] >= SMALLEST_COMPENSATION]
-    return changes, ", ".join(
-        f"{theme} {changes[theme] / 100:+.1f}" for theme in reasons
-    ) or "small losses in several themes"
+def _deeper(limit: Limit) -> Limit:
+    time, nodes = limit.time and limit.time * DEEPER_FACTOR, limit.nodes and limit.nodes * DEEPER_FACTOR
+    return Limit(time=time, nodes=nodes, depth=limit.depth and limit.depth + DEEPER_PLIES)
 
 
-def _verdict(side: chess.Color, best: PovScore, played: PovScore) -> tuple[str, int] | None:
-    loss = expected_points(best, side) - expected_points(played, side)
-    return next(((name, nag) for least, name, nag in VERDICTS if loss >= least), None)
+def _is_suspect(best: int, played: int) -> bool:
+    misses_mate = played < best and (mate_in(best) or MATE) <= SHORT_MATE
+    is_worse_than_lost = best <= -DECIDED and mate_in(-best) is None and played <= best - SUSPECT_CENTIPAWNS
+    return misses_mate or is_worse_than_lost or share_lost(best, played) >= SUSPECT_LOSS
 
 
-def review(engine: Engine, game: chess.pgn.Game, limit: Limit) -> Iterator[Ply]:
-    """One search for each position, and a second of the move played wherever that looks bad."""
+def _verdict(loss: float, played: Option, reason: Reason | None) -> Verdict | None:
+    """Some things are named whatever the score: nobody would want them passed over."""
+    verdict = verdict_on(loss)
+    if verdict or not reason:
+        return verdict
+    if reason.kind == Kind.MISSED_MATE and reason.amount <= SHORT_MATE:
+        return Verdict.MISSED_MATE
+    is_gross = reason.kind == Kind.HUNG_PIECE or (reason.kind == Kind.ALLOWED_MATE and reason.amount < SHORT_MATE)
+    return Verdict.INACCURACY if is_gross and played.score < 0 else None
 
-    def search(board: chess.Board, only: chess.Move | None = None) -> Line:
-        with engine.analyse(board, limit, multipv=1, root_moves=[only] if only else None) as running:
-            return running.wait().lines[0]
 
-    engine.new_game()
-    board = game.board()
-    best = search(board)
-    for node in game.mainline():
-        before, fault = board.copy(stack=board.halfmove_clock), None
-        board.push(node.move)
-        if board.was_into_check():  # A null move while in check: nothing after it is chess.
-            return
-        following = search(board)
-        drawn = board.is_insufficient_material() or board.is_repetition() or board.is_fifty_moves()
-        score = PovScore(Cp(0), board.turn) if drawn else following.score
-        if node.move and node.move != best.pv[0] and _verdict(before.turn, best.score, score):
-            played = search(before, node.move)
-            if verdict := _verdict(before.turn, best.score, played.score):
-                fault = Fault(*verdict, best, played, *_explain(engine, before, best, played))
-        yield Ply(node, before, score, following.depth, fault)
-        best = following
+class Reviewer:
+    def __init__(self, engine: Engine, limit: Limit) -> None:
+        self._engine, self._limit = engine, limit
+
+    def _search(self, board: chess.Board, limit: Limit, only: chess.Move | None = None) -> Option:
+        with self._engine.analyse(board, limit, multipv=1, root_moves=[only] if only else None) as running:
+            line = running.wait().lines[0]
+        course = Course(board.copy(stack=board.halfmove_clock), line.pv[:FOLLOWED_PLIES])
+        return Option(course, line.score.relative.score(mate_score=MATE))
+
+    def review(self, game: chess.pgn.Game, sides: Collection[chess.Color] = chess.COLORS) -> Iterator[Finding]:
+        """One search for each position. Where a move looks bad, it and the best get a deeper one."""
+        self._engine.new_game()
+        board = game.board()
+        best = self._search(board, self._limit)
+        for move in game.mainline_moves():
+            before, sign = best.course.boards[0], 1 if board.turn == chess.WHITE else -1
+            board.push(move)
+            if board.was_into_check():  # A null move while in check: nothing after it is chess.
+                return
+            following = self._search(board, self._limit)
+            is_drawn = board.is_insufficient_material() or board.is_repetition() or board.is_fifty_moves()
+            after = 0 if is_drawn else -following.score
+            played = after - (mate_in(after) is not None)  # The mate is a move further from before it.
+            if not move or before.turn not in sides:
+                yield Finding(sign * after, None)
+            elif move in best.course.moves[:1]:
+                yield Finding(sign * after, 0.0)
+            elif _is_suspect(best.score, played):
+                yield self._look_closer(before, move)
+            else:
+                yield Finding(sign * after, share_lost(best.score, played))
+            best = following
+
+    def _look_closer(self, board: chess.Board, move: chess.Move) -> Finding:
+        sign, best = 1 if board.turn == chess.WHITE else -1, self._search(board, _deeper(self._limit))
+        played = best if best.course.moves[0] == move else self._search(board, _deeper(self._limit), move)
+        after, loss = sign * (played.score + (mate_in(played.score) is not None)), share_lost(best.score, played.score)
+        reason = concrete_reason(best, played) if played.score < best.score else None
+        verdict = _verdict(loss, played, reason)
+        if not verdict:
+            return Finding(after, loss)
+        better, worse = (
+            self._engine.evaluate(quiet_end(self._engine, option.course.boards[-1])).themes for option in (best, played)
+        )
+        changes = {theme: round(sign * (worse[theme].net - better[theme].net), 1) for theme in better}
+        kind, why, amount = reason or positional_reason(best, played, changes) or Reason(Kind.UNCLEAR, "")
+        lines = [[move.uci() for move in option.course.moves[:SHOWN_PLIES]] for option in (best, played)]
+        return Finding(after, loss, Fault(verdict, kind, why, amount, lines[0], sign * best.score, lines[1], changes))

@@ -11,7 +11,8 @@ from plywood_base.terminal import positive
 def analyse(
     subject: Annotated[str, Argument(metavar="FEN|FILE", help="A FEN in quotes, startpos, or a PGN or EPD file.")],
     out: Annotated[Path | None, Option(metavar="FILE", help="Write the annotated PGN here.")] = None,
-    html: Annotated[Path | None, Option(metavar="FILE", help="Write a page with graphs and boards here.")] = None,
+    html: Annotated[Path | None, Option(metavar="FILE", help="Write a page to step through the games here.")] = None,
+    player: Annotated[str | None, Option(metavar="NAME", help="Review only this player's moves.")] = None,
     movetime: Annotated[
         float | None, Option(callback=positive, help="Seconds a position. Default: 5; 0.2 in games.")
     ] = None,
@@ -22,7 +23,8 @@ def analyse(
 ) -> None:
     """Show the best lines in a position, or find and explain the mistakes in games."""
     from uci_engine.analysis import command
+    from uci_engine.analysis.games import Request
     from uci_engine.engine import Limit
 
     options: dict[str, object] = {name: value for name, _, value in (text.partition("=") for text in option or [])}
-    command.analyse(subject, Limit(movetime, depth, nodes), lines, options, out, html)
+    command.analyse(subject, lines, Request(Limit(movetime, depth, nodes), options, player, out, html))

@@ -14,9 +14,9 @@ SAMPLED_ENTRIES = 64
 class Book:
     """The file is opened for each move, so it may be replaced or removed at any time."""
 
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: str, seed: int | None = None) -> None:
         self._path = path
-        self._random = random.Random()
+        self._random = random.Random(seed)
         with self._open() as reader:
             keys = [reader[index].key for index in range(0, len(reader), len(reader) // SAMPLED_ENTRIES + 1)]
         if not keys or keys != sorted(keys):

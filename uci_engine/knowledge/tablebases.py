@@ -59,6 +59,19 @@ class Tablebases:
     def close(self) -> None:
         self._tables.close()
 
+    def certain_result(self, board: chess.Board) -> int | None:
+        """1, 0 or -1 for the side to move, under the fifty-move rule. None unless the tables settle it."""
+        if board.occupied.bit_count() > self.most_men:
+            return None
+        try:
+            result = int(self._tables.probe_wdl(board.copy(stack=False)) / WON)
+            if result == 0 or board.halfmove_clock == 0:
+                return result
+            plies = board.halfmove_clock + abs(self._tables.probe_dtz(board.copy(stack=False)))
+        except Exception:  # A table is missing, or is damaged and fails in any way.
+            return None
+        return result if plies < FIFTY_MOVE_PLIES else None
+
     def judge(
         self, board: chess.Board, moves: list[chess.Move], fifty_moves: bool, in_a_hurry: Callable[[], bool]
     ) -> Verdict | None:

@@ -5,7 +5,7 @@ import math
 from chess_core.moves import NO_MOVE
 from chess_core.position import is_noisy
 from plywood_base.jit.decorators import inline, kernel
-from uci_engine.search.scores import NO_SCORE, is_decisive
+from uci_engine.search.scores import NO_SCORE, is_decisive, quotient
 from uci_engine.search.state import REDUCTION_AXIS, Node, Worker, ancestor, child_of
 from uci_engine.search.table import LOWER
 
@@ -88,7 +88,7 @@ def late_move_reduction(worker: Worker, node: Node, number: int, history: int, d
     reduction -= params.reduction_noisy * (not node.is_quiet)
     reduction -= params.reduction_check * (child.pos.checkers != 0)
     reduction -= params.reduction_per_correction * abs(node.correction)
-    reduction -= history * PLY // params.history_per_ply
+    reduction -= quotient(history * PLY, params.history_per_ply)
     return min(max(reduction // PLY, 0), depth - 2)
 
 

@@ -10,6 +10,7 @@ from chess_core.moves import NO_MOVE, origin_of, target_of
 from chess_core.position import attacks_by, is_noisy, king_square, occupied, pieces
 from plywood_base.jit.decorators import inline, kernel
 from uci_engine.search.history import capture_history, quiet_history
+from uci_engine.search.scores import quotient
 from uci_engine.search.state import Node, Picker, Worker
 
 HASH_MOVE, GENERATE_NOISY, GOOD_NOISY, KILLER, GENERATE_QUIET, QUIETS, BAD_NOISY = range(7)
@@ -91,7 +92,7 @@ def next_good_noisy(worker: Worker, node: Node) -> int:
     while picker.next < picker.list.length:
         move = take_best(picker)
         if move != picker.first:
-            allowance = capture_history(worker, node, move) // worker.params.capture_history_per_centipawn
+            allowance = quotient(capture_history(worker, node, move), worker.params.capture_history_per_centipawn)
             if wins_at_least(node.pos, move, -allowance):
                 return move
             picker.list.moves[picker.bad_count] = move

@@ -8,7 +8,7 @@ from plywood_base.jit.decorators import inline, kernel
 from uci_engine.search.depth import PLY, base_reduction
 from uci_engine.search.history import PER_CENT
 from uci_engine.search.picker import GOOD_NOISY
-from uci_engine.search.scores import INFINITE, NO_SCORE, is_decisive, is_loss
+from uci_engine.search.scores import INFINITE, NO_SCORE, is_decisive, is_loss, quotient
 from uci_engine.search.state import Node, Worker, ancestor
 from uci_engine.search.table import UPPER, hash_score_settles
 
@@ -61,7 +61,7 @@ def may_pass(worker: Worker, node: Node, beta: int, depth: int) -> bool:
 @inline
 def depth_after_pass(worker: Worker, node: Node, beta: int, depth: int) -> int:
     params = worker.params
-    surplus = min((node.estimate - beta) // params.null_move_surplus_per_ply, params.null_move_surplus_plies)
+    surplus = min(quotient(node.estimate - beta, params.null_move_surplus_per_ply), params.null_move_surplus_plies)
     return depth - (params.null_move_reduction + params.null_move_reduction_per_ply * depth) // PLY - surplus
 
 
@@ -88,7 +88,7 @@ def is_hopeless(worker: Worker, node: Node, move: int, number: int, history: int
     if number >= (patience if node.improving else patience >> 1):
         picker.wants_quiets = False
     if is_noisy(node.pos, move):
-        allowance = params.noisy_exchange_margin * depth + history // params.capture_history_per_centipawn
+        allowance = params.noisy_exchange_margin * depth + quotient(history, params.capture_history_per_centipawn)
         return picker.stage > GOOD_NOISY and not wins_at_least(node.pos, move, -allowance)
 
     if depth <= params.history_prune_depth and history < -params.history_prune_margin * depth:

@@ -1,5 +1,7 @@
 """The scale of search scores: centipawns, then wins by the tablebases, then mates."""
 
+import math
+
 from plywood_base.jit.decorators import inline
 
 MAX_PLY = 128
@@ -40,3 +42,9 @@ def is_decisive(score: int) -> bool:
 @inline
 def clamp(value: int, limit: int) -> int:
     return min(max(value, -limit), limit)
+
+
+@inline
+def quotient(value: int, parameter: int) -> int:
+    """As `//`. Many processors divide floats several times faster than 64-bit integers."""
+    return math.floor(value / parameter)

@@ -69,7 +69,7 @@ def think(algorithm: str, job: Job, evaluation: Callable[[chess.Board], int], co
         pov_score, wdl = to_pov_score(score, board.turn), predict_wdl(score, board)
         return Line(pv, pov_score, depth, max(depth, len(pv)), tree.visited, control.elapsed(), wdl=wdl)
 
-    first = max(game.actions(game.initial), key=lambda move: game.promise(board, move))
+    first = max(game.actions(game.initial), key=lambda move: -evaluation(game.result(board, move)))
     best = line([first], evaluation(board), 0)
     with suppress(OutOfBudgetError):
         for depth, (root, value) in zip(itertools.count(1), _deepen(algorithm, game, tree, max_depth)):

@@ -1,4 +1,7 @@
-"""A search in progress: its thread, its timer, and the ways to end it."""
+"""A search in progress: its thread, its timer, and the ways to end it.
+
+Times are from `time.perf_counter`. On Windows, `time.monotonic` ticks only every 16 ms.
+"""
 
 import atexit
 import math
@@ -30,10 +33,10 @@ class Control:
         self.on_tick: Callable[[], None] = lambda: None
 
     def elapsed(self) -> float:
-        return time.monotonic() - self.started
+        return time.perf_counter() - self.started
 
     def time_left(self) -> float:
-        return math.inf if self.pondering else self.clock_started + self.budget.hard - time.monotonic()
+        return math.inf if self.pondering else self.clock_started + self.budget.hard - time.perf_counter()
 
     def has_thought_enough(self, factor: float = 1.0) -> bool:
         """Time spent pondering counts here, but not toward the hard limit."""
@@ -90,7 +93,7 @@ class Search:
         """The opponent has played the expected move: the clock now runs."""
         with self._changed:
             if self._control.pondering:
-                self._control.clock_started = time.monotonic()
+                self._control.clock_started = time.perf_counter()
                 self._control.pondering = False
                 if self._control.satisfied:
                     self._control.stop()

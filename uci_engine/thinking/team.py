@@ -69,14 +69,13 @@ class TeamSearch:
         main, board, verdict = self._main, self._job.board, self._job.verdict
         if not verdict or len(verdict.winning) <= len(self._moves):
             return
-        for _ in main.deepen(
-            [encode_move(board, move) for move in verdict.winning], min(SCOUTING_DEPTH, self._max_depth)
-        ):
+        winning = [encode_move(board, move) for move in verdict.winning]
+        for _ in main.deepen(winning, min(SCOUTING_DEPTH, self._max_depth)):
             if main.nodes >= SCOUTING_NODES:
                 break
         best, main.lines = main.lines[0], []
-        if best.score >= SLOWEST_MATE and best.moves[0] not in self._moves:
-            self._moves.insert(0, best.moves[0])
+        if best.score >= SLOWEST_MATE:
+            self._moves = [best.moves[0], *(move for move in winning if move != best.moves[0])]
 
     def _stop_all(self) -> None:
         for searcher in self._searchers:

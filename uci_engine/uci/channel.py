@@ -1,35 +1,52 @@
 """Standard input and output as lines, with the debug log."""
 
+import locale
 import os
+import re
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
+from io import BufferedIOBase
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
-from plywood_base.encoding import BYTE_ORDER_MARK, decode
+from plywood_base.encoding import BYTE_ORDER_MARK, ENCODINGS, decode
 from plywood_base.errors import InputError, quoted
 
 MAX_LINE_BYTES = 1 << 20
+LINE = re.compile(rb"([^\r\n]*)([\r\n]?)")
+# A GUI that does not send UTF-8 sends the system's code page.
+COMMAND_ENCODINGS = ["utf_8", locale.getencoding()] if os.name == "nt" else ENCODINGS
 
 
 def _as_text(raw: bytes) -> str:
     # Nearly every command is ASCII, and is read while the engine's clock runs.
-    return (raw.decode() if raw.isascii() else decode(raw)).replace(BYTE_ORDER_MARK, "").replace("\0", "").strip()
+    text = raw.decode() if raw.isascii() else decode(raw, COMMAND_ENCODINGS)
+    return text.replace(BYTE_ORDER_MARK, "").replace("\0", "").strip()
 
 
 class Channel:
-    def __init__(self, source: BinaryIO, sink: BinaryIO) -> None:
+    def __init__(self, source: BufferedIOBase, sink: BinaryIO) -> None:
         self._source, self._sink = source, sink
         self._lock = threading.Lock()
         self._log: TextIO | None = None
 
+    def _raw_lines(self) -> Iterator[bytes]:
+        """A carriage return ends a line at once: no line feed may follow."""
+        line = b""
+        while chunk := self._source.read1():
+            for text, end in LINE.findall(chunk):
+                line += text[: MAX_LINE_BYTES + 1 - len(line)]
+                if end and line:
+                    yield line
+                    line = b""
+        if line:
+            yield line
+
     def lines(self) -> Iterator[str | None]:
         """Each line of input, or None for one that cannot be read."""
-        while raw := self._source.readline(MAX_LINE_BYTES + 1):
+        for raw in self._raw_lines():
             if len(raw) > MAX_LINE_BYTES:
-                while raw and not raw.endswith(b"\n"):
-                    raw = self._source.readline(MAX_LINE_BYTES)
                 self.tell(f"ignored a line of over {MAX_LINE_BYTES} bytes")
                 yield None
                 continue

@@ -4,7 +4,8 @@ import gc
 import os
 import sys
 import time
-from typing import TYPE_CHECKING, NoReturn
+from io import BufferedIOBase
+from typing import TYPE_CHECKING, NoReturn, cast
 
 from uci_engine.options import EMPTY, OPTIONS, Option, tuning_options
 from uci_engine.uci.channel import Channel
@@ -66,11 +67,15 @@ def _open_session(channel: Channel, started: float) -> "Session":
 
 
 def run(tuning: bool) -> NoReturn:
-    started = time.monotonic()
+    started = time.perf_counter()
     gc.disable()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's idle threads would spin at start-up.
     sys.setswitchinterval(SWITCH_SECONDS)
-    channel = Channel(sys.stdin.buffer, sys.stdout.buffer)
+    if sys.platform == "win32":
+        import ctypes
+
+        ctypes.windll.winmm.timeBeginPeriod(1)  # Or the timer would wake up to 16 ms late.
+    channel = Channel(cast(BufferedIOBase, sys.stdin.buffer), sys.stdout.buffer)
     sys.stdout = sys.stderr  # Nothing but UCI may reach the GUI.
     session = None
     try:

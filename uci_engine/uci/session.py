@@ -78,7 +78,7 @@ class Session:
     def _isready(self) -> None:
         if not self._search:
             patient = self._flags[options.WAIT_FOR_COMPILE]
-            self._engine.wait_until_ready(math.inf if patient else self._started + READY_SECONDS - time.monotonic())
+            self._engine.wait_until_ready(math.inf if patient else self._started + READY_SECONDS - time.perf_counter())
         self._channel.send("readyok")
 
     def _stop(self) -> None:
@@ -159,7 +159,7 @@ class Session:
 
     def _start_task(self, task: Callable[[Control], Result], go: Go, listener: Callable[[Event], None]) -> None:
         self._search = Search(
-            task, Budget(), time.monotonic(), infinite=go.infinite, ponder=go.ponder, listener=listener
+            task, Budget(), time.perf_counter(), infinite=go.infinite, ponder=go.ponder, listener=listener
         )
 
     def _root_moves(self, board: chess.Board, go: Go) -> list[chess.Move] | None:

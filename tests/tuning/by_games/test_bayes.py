@@ -1,14 +1,15 @@
 """`plywood-lab bayes`, with the real chess-tuning-tools."""
 
 import json
+import os
 import re
 
 import numpy as np
 
 from eval.weight_file import load_weights, weight_slots
-from uci_engine.search.parameters import PARAMETERS
 
-from helpers import LAB, needs_bayes, run
+from helpers import LAB, needs_bayes, run, write
+from matches import mock
 
 pytestmark = needs_bayes
 
@@ -30,12 +31,13 @@ def test_it_models_a_value_that_matters_and_resumes(tmp_path):
     assert list((tmp_path / "plots").rglob("*.png"))
 
 
-def test_tied_scores_keep_the_start_and_the_seed_repeats_the_run(tmp_path):
-    # The clock plays no part at a fixed depth, so every pair is level.
-    command = [*LAB, "bayes", "--param", "time_moves", "--rounds", "1", "--depth", "1", "--out"]
+def test_tied_scores_of_another_engine_keep_the_start_and_the_seed_repeats_the_run(tmp_path, monkeypatch):
+    write(tmp_path / "cutechess-cli", ["#!/bin/sh", "exit 1"]).chmod(0o755)  # It must not be used.
+    monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
+    command = [*LAB, "bayes", "--engine", mock(), "--param", "Table max size", "--rounds", "1", "--depth", "1", "--out"]
     whole, short = tmp_path / "whole", tmp_path / "short"
-    assert "Every point scored the same" in run(command, whole, "--iterations", 3).stdout
-    assert load_weights(whole / "weights.toml").search == {"time_moves": PARAMETERS["time_moves"].default}
+    said = run(command, whole, "--iterations", 3).stdout
+    assert "Every point scored the same" in said and "Options: 'option.Table max size=8'" in said
     with np.load(whole / "data.npz") as data:
         assert len(np.unique(data["arr_0"])) == 3
     assert len(set(openings_played(whole))) == 3

@@ -1,15 +1,17 @@
 import json
 import random
+import re
 
 import pytest
 
 from eval.weight_file import load_weights, weight_slots
-from tuning.by_games.knobs import Experiment
+from tuning.by_games.experiment import Experiment
 from tuning.by_games.spsa import Spsa
-from tuning.match.engines import Limits
+from tuning.match.engines.limits import Limits
 from uci_engine.search.parameters import PARAMETERS
 
 from helpers import LAB, refusal, run
+from matches import mock
 
 
 def test_params_in_the_tuners_formats():
@@ -56,3 +58,11 @@ def test_spsa_saves_what_it_finds_and_resumes(tmp_path):
     ]
     assert "<svg" in (tmp_path / "report.html").read_text(encoding="utf-8")
     assert "try razoring_margin" in refusal(LAB, "spsa", "--param", "razor_margin", "--out", tmp_path / "other")
+
+
+def test_any_engines_options_can_be_tuned(tmp_path):
+    command = [*LAB, "spsa", "--engine", mock("logged"), "--iterations", 2, "--nodes", 1, "--out", tmp_path / "out"]
+    assert "at most 9" in refusal(command, "--param", "Skill=5:0:20")
+    done = run(command, "--param", "table max size=30:10:50", "Skill", env={"MOCK_LOG": str(tmp_path / "log")})
+    assert "Options: 'option.Table max size=30' option.Skill=1" in done.stdout
+    assert {"26", "34"} <= set(re.findall(r"name Table max size value (\d+)", (tmp_path / "log.logged").read_text()))

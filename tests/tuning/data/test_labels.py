@@ -3,9 +3,9 @@ import numpy as np
 import pytest
 
 from plywood_base.errors import InputError
+from tuning.data.conventions import Conventions, Span, Unit, View
 from tuning.data.labels import read_labelled, read_unlabelled, samples_of
 from tuning.data.samples import epds_of, material
-from tuning.data.spellings import View
 from uci_engine.textbook.games import count_material
 
 from helpers import whole, write
@@ -62,7 +62,7 @@ def test_reversed_labels_are_reported(boards, tmp_path):
     for_mover = write(tmp_path / "mover", (f"{board.fen()} [{int(count_material(board) > 0)}]" for board in boards))
     with pytest.raises(InputError, match="reversed when Black is to move"):
         read_labelled(for_mover)
-    assert len(read_labelled(for_mover, results_from=View.MOVER)) == len(boards)
+    assert len(read_labelled(for_mover, Conventions(View.MOVER))) == len(boards)
     lines = (f"{board.fen()} [{int((count_material(board) > 0) != board.turn)}]" for board in boards)
     with pytest.raises(InputError, match="less material"):
         read_labelled(write(tmp_path / "backward", lines))
@@ -83,3 +83,47 @@ def test_unlabelled_positions_come_from_fens_and_games(tmp_path):
     assert epds_of(whole(read_unlabelled(write(tmp_path / "fens", [f"{WHITE_AHEAD} 0 1"])))) == [WHITE_AHEAD]
     played = whole(read_unlabelled(write(tmp_path / "games", ["1. e4 e5 0-1", "1. d4 *"])))
     assert np.nan_to_num(played["result"], nan=9).tolist() == [0, 0, 0, 9, 9] and len(set(played["game"])) == 2
+
+
+def labelled_file(path, boards, results=(0, 0.5, 1), score="{}", header="fen,score,result", unit=1):
+    """Labels for White, by material."""
+    leads = [count_material(board) * (1 if board.turn else -1) + 7 for board in boards]
+    rows = [
+        f"{board.fen()},{score.format(lead / unit if unit > 1 else lead)},{results[(lead > 7) - (lead < 7) + 1]}"
+        for board, lead in zip(boards, leads, strict=True)
+    ]
+    return write(path, [header, *rows][not header :])
+
+
+@pytest.mark.parametrize(
+    ("spelling", "said"),
+    [
+        ({"results": (0, 1, 2), "header": ""}, "results 0/1/2 for White"),
+        ({"results": (-1, 0, 1)}, "results -1/0/1 for White"),
+        ({"results": (-1.0, 0.0, 1.0), "header": ""}, "results -1/0/1"),
+        ({"unit": 100}, "scores in pawns"),
+        ({"header": "FEN,Eval (cp),Game Result"}, "scores in centipawns for White"),
+        ({"header": "fen,cp,nodes,result", "score": "{},5"}, "the column 'nodes' is ignored"),
+    ],
+)
+def test_conventions_are_decided_for_the_whole_file_and_said(spelling, said, boards, tmp_path, capsys):
+    plain = whole(read_labelled(labelled_file(tmp_path / "plain", boards[::8])))
+    other = whole(read_labelled(labelled_file(tmp_path / "other", boards[::8], **spelling)))
+    assert said in capsys.readouterr().err
+    assert other["result"].tolist() == plain["result"].tolist() and other["score"] == pytest.approx(plain["score"])
+
+
+def test_values_that_do_not_settle_it_name_the_flag(boards, tmp_path):
+    mixed = labelled_file(tmp_path / "mixed", boards[::8], results=(0, 0.5, 2))
+    with pytest.raises(InputError, match="--results-as"):
+        read_labelled(mixed)
+    assert set(whole(read_labelled(mixed, Conventions(results_as=Span.POINTS)))["result"]) == {0, 0.25, 1}
+    small = labelled_file(tmp_path / "small", boards[:500], score="{:.0f}", unit=300)
+    with pytest.raises(InputError, match="--scores-in"):
+        read_labelled(small)
+    assert (whole(read_labelled(small, Conventions(scores_in=Unit.PAWNS)))["score"] % 100 == 0).all()
+
+
+def test_ce_may_be_in_pawns(tmp_path):
+    (sample,) = whole(read_labelled(write(tmp_path / "data", [f'{WHITE_AHEAD} c9 "2"; ce -0.75;'])))
+    assert (sample["score"], sample["result"]) == (75, 1)

@@ -14,7 +14,7 @@ from plywood_base.errors import InputError
 from tuning.data.labels import read_labelled, read_unlabelled, samples_of
 from tuning.data.samples import epds_of, material
 from tuning.data.teacher import Lesson, Teacher, teach
-from tuning.match.engines import parse_engine
+from tuning.match.engines.notation import parse_engine
 
 from helpers import LAB, ROOT, debian_engine, refusal, run, wait_until, whole, write
 from mock_teacher import score_of

@@ -1,4 +1,3 @@
-import json
 import os
 import shlex
 import signal
@@ -12,32 +11,20 @@ import psutil
 import pytest
 
 from chess_core.notation import read_games
-from tuning.match.adjudication import Adjudicator, DrawRule, ResignRule
-from tuning.match.engines import Clock, parse_engine
-from tuning.match.openings import load_openings
+from tuning.match.engines.limits import Clock
+from tuning.match.engines.notation import parse_engine
+from tuning.match.game.adjudication import Adjudicator, DrawRule, ResignRule
+from tuning.match.game.openings import SHIPPED_BOOK, load_openings
 from tuning.runs.workers import kill_family
 
-from helpers import LAB, PATIENCE, ROOT, debian_engine, refusal, run, wait_until
+from helpers import LAB, PATIENCE, debian_engine, refusal, run, wait_until
+from matches import QUICK, games_played, mock, results
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals and limits")
-QUICK = ["--nodes", "1", "--draw", "1,8,0", "--concurrency", "2"]
-
-
-def mock(fault="none", extra=""):
-    script = shlex.quote(str(ROOT / "tests/support/mock_engine.py"))
-    return f"cmd={shlex.quote(sys.executable)} arg={script} arg={fault} {extra}"
-
-
-def results(folder):
-    return json.loads((folder / "results.json").read_bytes())
 
 
 def rounds(folder):
     return sorted(int(game.headers["Round"]) for game in read_games(folder / "games.pgn"))
-
-
-def games_played(folder):
-    return (folder / "games.jsonl").read_bytes().count(b"\n") if (folder / "games.jsonl").exists() else 0
 
 
 def all_ended(processes):
@@ -53,11 +40,14 @@ def test_engines_are_written_as_in_cute_chess():
     assert (spec.command, spec.arguments, spec.name, spec.folder) == ("/a b/e", ("-x", "y z"), "A B", "/d")
     assert (spec.options, spec.limits.clock) == ({"Move Overhead": "5"}, Clock(90, 0.5, 40))
     assert parse_engine("/a b/e").command == "/a b/e"
+    assert parse_engine("cmd=/O'Brien/e dir=/O'Brien").folder == "/O'Brien"
+    spec = parse_engine("cmd=e option.A=1 nodes=5", ["option.A=2", "option.B=3", "tc=0+0.2"])
+    assert (spec.options, str(spec.limits)) == ({"A": "1", "B": "3"}, "5 nodes")
 
 
 def test_the_shipped_book_is_large_enough_and_its_order_is_seeded():
     assert len(load_openings(None, 1)) >= 2000
-    assert load_openings(None, 1) == load_openings(None, 1) != load_openings(None, 2)
+    assert load_openings(SHIPPED_BOOK, 1) == load_openings(None, 1) != load_openings(None, 2)
 
 
 def test_adjudication_needs_both_sides_to_agree():
@@ -138,7 +128,9 @@ def test_a_faulty_engine_loses_and_is_restarted(fault, limit, termination, reaso
         (0, {termination: 2}),
     ]
     for game in read_games(tmp_path / "games.pgn"):
-        assert reason in game.end().comments[0] and int(game.headers["PlyCount"]) >= 3
+        assert reason in " ".join(game.end().comments[0].split()) and int(game.headers["PlyCount"]) >= 3
+    log = (tmp_path / "game-00002.log").read_text()
+    assert " bad < go " in log and ("bad ! out of cheese" in log) == (fault == "crash")
 
 
 def test_a_repeating_control_refills_the_clock(tmp_path):
@@ -222,7 +214,7 @@ def test_interruptions_lose_nothing_and_leave_nothing_running(tmp_path):
     run(command)
     assert rounds(tmp_path) == list(range(1, 301))
     assert results(tmp_path)["games"] == 300 and "crash" not in results(tmp_path)["terminations"]
-    assert "different run: its games" in refusal(command, "--games", 302)
+    assert "different run: its games" in refusal(command, "--games", 298)
 
 
 def test_a_cluster_finishes_a_match_that_loses_a_worker(tmp_path):
@@ -245,6 +237,8 @@ def test_a_cluster_finishes_a_match_that_loses_a_worker(tmp_path):
             *LAB, "match", mock(), mock("other"), *QUICK, "--games", "120", "--scheduler", address, "--out", "out"
         )
         wait_until(lambda: games_played(tmp_path / "out") > 5 and psutil.Process(workers[0].pid).children())
+        for engine in psutil.Process(workers[1].pid).children():  # Ctrl-C, sent to a worker's group, would miss them.
+            assert os.name == "nt" or os.getpgid(engine.pid) != os.getpgid(workers[1].pid)
         workers[0].kill()
         assert games_played(tmp_path / "out") < 120
         assert match.wait(PATIENCE) == 0

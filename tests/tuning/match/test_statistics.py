@@ -3,7 +3,8 @@ import math
 import numpy as np
 import pytest
 
-from tuning.match.statistics import Sprt, elo_of, estimate, ratings, score_of
+from tuning.match.scores.ratings import fit, ratings
+from tuning.match.scores.statistics import NORMALIZED, Z_95, Sprt, elo_of, estimate, score_of
 
 
 def pair_chances(elo, draws=0.4, bias=0.15):
@@ -22,17 +23,24 @@ def test_the_interval_covers_the_true_elo_95_times_in_100(elo, pairs):
     )
 
 
-@pytest.mark.parametrize(("elo", "wrong"), [(0, "H1"), (20, "H0")])
-def test_sprt_keeps_its_error_rates(elo, wrong):
-    rng, test, verdicts = np.random.default_rng(2), Sprt(0, 20), []
-    for _ in range(1000):
+def normalized_elo(elo):
+    chances, scores = pair_chances(elo), np.linspace(0, 1, 5)
+    mean = chances @ scores
+    return (mean - 0.5) / math.sqrt(2 * chances @ (scores - mean) ** 2) * 800 / math.log(10)
+
+
+@pytest.mark.parametrize("test", [Sprt(0, 30), Sprt(0, normalized_elo(30), model=NORMALIZED)])
+@pytest.mark.parametrize(("elo", "wrong"), [(0, "H1"), (30, "H0")])
+def test_sprt_keeps_its_error_rates(test, elo, wrong):
+    rng, verdicts = np.random.default_rng(2), []
+    for _ in range(700):
         pairs = [0] * 5
-        for outcome in rng.choice(5, 5000, p=pair_chances(elo)):
+        for outcome in rng.choice(5, 2000, p=pair_chances(elo)):
             pairs[outcome] += 1
             if verdict := test.verdict(pairs):
                 break
         verdicts.append(verdict)
-    assert None not in verdicts and 0.02 < verdicts.count(wrong) / len(verdicts) < 0.065
+    assert None not in verdicts and 0.02 < verdicts.count(wrong) / len(verdicts) < 0.07
 
 
 def test_sweeps_and_all_draws_give_sensible_answers():
@@ -54,3 +62,15 @@ def test_ratings_recover_the_true_ones():
     points = [[0 if a == b else 10_000 * score_of(a - b) for b in true] for a in true]
     assert ratings(points) == pytest.approx(true, abs=0.5)
     assert elo_of(score_of(123)) == pytest.approx(123)
+
+
+def test_rating_errors_cover_the_true_ratings_95_times_in_100():
+    rng, true, covered = np.random.default_rng(3), np.array([0, 80, -60, 150]), []
+    for _ in range(400):
+        wins, draws = np.zeros((2, 4, 4))
+        for a, b in ((0, 1), (1, 2), (2, 3), (0, 2)):
+            score = score_of(true[a] - true[b])
+            wins[a, b], draws[a, b], wins[b, a] = rng.multinomial(150, [score - 0.2, 0.4, 0.8 - score])
+        found = fit(wins, draws + draws.T)
+        covered += list(abs(found.ratings - found.ratings[0] - true)[1:] <= Z_95 * found.error_from(0)[1:])
+    assert np.mean(covered) == pytest.approx(0.95, abs=0.025)

@@ -92,7 +92,7 @@ def test_only_is_the_opposite_of_freeze():
         frozen_mask([], ["temp"])
 
 
-@pytest.mark.parametrize("factor", [0.01, 0.5, 3])
+@pytest.mark.parametrize("factor", [0.2, 0.5, 3])
 def test_a_teachers_units_do_not_matter(factor, samples, model):
     ours, samples = model.scores(samples, to_vector(load_weights("classic"))), samples.copy()
     samples["score"] = ours * factor

@@ -1,18 +1,23 @@
+import html
+import json
+import re
+import shutil
+import subprocess
+
 import chess
 import chess.pgn
 import pytest
 
 from chess_core.notation import read_games
-from uci_engine import Limit
-from uci_engine.analysis.review import quiet_end, review
 
-from helpers import PLYWOOD, refusal, run
+from helpers import PLYWOOD, refusal, run, wait_until
 
 GAME = """[White "<script>alert(1)</script>"]
 [Black "Bé \\"B\\""]
 [Own "tag"]
 
-1. e4 {mine [%clk 0:05:00]} e5 (1... c5 {Sicilian}) 2. Nf3 Qg5 3. Nxg5 f6 4. Bc4 Nc6 5. Qh5+ Ke7 6. Qf7+ Kd6 *
+1. e4 {mine [%clk 0:05:00]} e5 {[%eval 0.25/18] solid} (1... c5 {Sicilian}) 2. Nf3 Qg5
+3. Nxg5 f6 4. Bc4 Nc6 5. Qh5+ Ke7 6. Qf7+ Kd6 *
 """
 
 
@@ -30,18 +35,63 @@ def test_a_game_is_annotated_and_keeps_what_the_user_wrote(pgn, tmp_path):
     assert "mine" in " ".join(nodes[0].comments) and nodes[0].clock() == 300
     assert nodes[0].variations[1].comments == ["Sicilian"]
     assert all(node.eval() is not None for node in nodes)
-    assert nodes[3].nags == {chess.pgn.NAG_BLUNDER} and "Blunder: material -" in " ".join(nodes[3].comments)
+    assert nodes[3].nags == {chess.pgn.NAG_BLUNDER} and "hangs the queen on g5: Nxg5" in " ".join(nodes[3].comments)
     assert len(nodes[2].variations) == 2
+    assert " ".join(nodes[1].comments).count("%eval") == 1 and "solid" in " ".join(nodes[1].comments)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["in.pgn", "out.html", "out.pgn"]
+
+
+def test_one_players_review_goes_on_after_a_kill(tmp_path):
+    moves = GAME.partition("\n\n")[2]
+    games = [f'[White "{white}"] [Black "{black}"] {moves}' for white, black in ("AB", "BA", "CD", "EB")]
+    (tmp_path / "in.pgn").write_text("\n".join(games))
+    command = [*PLYWOOD, "analyse", tmp_path / "in.pgn", "--nodes", "20000", "--player", "b", "--out"]
+    with subprocess.Popen([*command, tmp_path / "cut.pgn"]) as first:
+        wait_until((tmp_path / "cut.pgn").exists)
+        first.kill()
+    progress = tmp_path / "cut.pgn.progress"
+    progress.write_text(progress.read_text().replace("hangs the queen", "drops the queen", 1))
+    said = run(command, tmp_path / "cut.pgn").stdout
+    assert (said.count("drops the queen"), said.count("hangs the queen")) == (1, 1) and "C - D" not in said
+    assert "In 3 games, B: accuracy" in said and re.search(r"\d hanging a piece", said)
+    assert [game.next().eval() is None for game in read_games(tmp_path / "cut.pgn")] == [False, False, True, False]
+
+
+USE_THE_PAGE = """<script>
+const seen = [], press = (key) => document.dispatchEvent(new KeyboardEvent("keydown", { key }));
+const man = (use) => use.dataset.square + use.getAttribute("href").at(-1);
+const note = () => seen.push([...document.querySelectorAll("#board use")].map(man));
+document.documentElement.style.width = "340px";
+press("ArrowRight"); note();
+document.querySelectorAll("#moves button")[3].click(); note();
+const comment = byId("comment").textContent, arrows = document.querySelectorAll("#board line").length;
+press("ArrowDown"); press("ArrowRight"); note();
+byId("graph").dispatchEvent(new MouseEvent("click", { clientX: byId("graph").getBoundingClientRect().right })); note();
+const overflow = document.body.scrollWidth - document.body.clientWidth;
+const player = byId("players").rows[0].cells[0].textContent;
+document.body.textContent = JSON.stringify({ seen, comment, arrows, overflow, player });
+</script>"""
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not installed")
+def test_the_page_in_a_browser(pgn, tmp_path):
+    run(PLYWOOD, "analyse", pgn, "--nodes", 5000, "--html", tmp_path / "out.html", "--out", tmp_path / "out.pgn")
     page = (tmp_path / "out.html").read_text(encoding="utf-8")
-    assert "<script" not in page and "&lt;script&gt;" in page and "2... Qg5??" in page and page.count("<svg") >= 2
-
-
-def test_the_reasons_add_up_to_the_change_in_evaluation(engine, pgn):
-    ply = list(review(engine, next(read_games(pgn)), Limit(nodes=20_000)))[3]
-    best, played = (
-        engine.evaluate(quiet_end(engine, ply.board, line)).total for line in (ply.fault.best, ply.fault.played)
+    assert not re.search(r"(src|href)=.?http", page)
+    (tmp_path / "used.html").write_text(page.replace("</body>", f"{USE_THE_PAGE}</body>"), encoding="utf-8")
+    flags = ["--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking", "--no-first-run"]
+    dom = run(
+        ["chromium", *flags, f"--user-data-dir={tmp_path}/profile", "--dump-dom", (tmp_path / "used.html").as_uri()]
     )
-    assert sum(ply.fault.changes.values()) == pytest.approx(best - played, abs=1.001)
+    found = json.loads(html.unescape(re.search(r"<body>(.*)</body>", dom.stdout, re.DOTALL)[1]))
+    (game,) = read_games(tmp_path / "out.pgn")
+    nodes = list(game.mainline())
+    boards = [node.board() for node in (nodes[0], nodes[3], nodes[2].variations[1].next(), nodes[-1])]
+    assert list(map(set, found["seen"])) == [
+        {f"{at}{man}" for at, man in board.piece_map().items()} for board in boards
+    ]
+    assert "hangs the queen on g5" in found["comment"] and (found["arrows"], found["overflow"]) == (1, 0)
+    assert found["player"] == "<script>alert(1)</script>"
 
 
 def test_a_position_gets_its_best_lines_in_san():

@@ -157,6 +157,12 @@ def test_untidy_input_is_harmless(uci, tmp_path):
     assert "<< bestmove a1a8" in log.read_text(encoding="utf-8")
 
 
+def test_a_lone_carriage_return_ends_a_command(uci):
+    uci.process.stdin.write(f"{BACK_RANK}\rgo depth 2\r".encode())
+    uci.process.stdin.flush()
+    assert best(uci.until("bestmove")) == "a1a8"
+
+
 def test_castling_is_written_as_the_mode_asks(uci):
     position = "position fen 8/8/8/8/8/8/R7/R3K2k w {} - 0 1"
     assert best(uci.go(position.format("Q"), "go depth 2")) == "e1c1"
@@ -201,6 +207,7 @@ def test_a_cold_engine_plays_on_its_fallback_and_then_on_the_build(tmp_path):
     with Uci(PLYWOOD_CACHE=str(tmp_path)) as cold:
         lines = cold.go("uci", BACK_RANK, "go wtime 20000 btime 20000")
         assert best(lines) == "a1a8" and any("compiling" in line for line in lines)
+        assert best(cold.go("position startpos", "go depth 1")) in ("e2e4", "d2d4")
         cold.sync("setoption name WaitForCompile value true")
         assert not any("compiling" in line for line in cold.go("position startpos", "go depth 8"))
     assert sorted(path.name.split("-")[0] for path in tmp_path.glob("*.build")) == ["engine", "evaluation"]

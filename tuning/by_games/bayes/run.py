@@ -1,10 +1,7 @@
 """`plywood-lab bayes`: configure `tune local`, follow its log, and stop it."""
 
 import json
-import os
 import re
-import shlex
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -14,49 +11,30 @@ import numpy as np
 
 from plywood_base.errors import InputError
 from plywood_base.files import write_atomically
-from plywood_base.jit.build import SOURCE_ROOT
+from plywood_base.jit.build import child_environment
 from plywood_base.terminal import ProgressBar, compile_with_progress
 from tuning.by_games.bayes import cutechess, launcher
 from tuning.by_games.bayes.environment import tool_python
-from tuning.by_games.knobs import Experiment
-from tuning.match.adjudication import QUICK_DRAW, QUICK_RESIGN
+from tuning.by_games.experiment import OPTIONS_FILE, WEIGHTS_FILE, Experiment
+from tuning.match.engines.cute_chess import FILE_NAME
 from tuning.runs.folder import RunFolder, write_json
-from tuning.runs.workers import default_concurrency, kill_family
-from uci_engine.options import WAIT_FOR_COMPILE
+from tuning.runs.workers import kill_family
 from uci_engine.thinking.build import ENGINE_BUILD
 
-CONFIG_FILE, OPENINGS_FILE, DATA_FILE, PLOTS_FOLDER = "config.json", "openings.epd", "data.npz", "plots"
-OPTIMUM_FILE, WEIGHTS_FILE = "optimum.json", "weights.toml"
+CONFIG_FILE, DATA_FILE, OPTIMUM_FILE, PLOTS_FOLDER = "config.json", "data.npz", "optimum.json", "plots"
 MOST_INITIAL_POINTS = 16
 PLOT_EVERY = 10
 
 
-def _config(experiment: Experiment, iterations: int, rounds: int, concurrency: int) -> dict[str, Any]:
-    """The first engine is tuned. The second stays at the starting values."""
-    limits = experiment.limits
-    engines = [
-        {
-            "command": f'"{sys.executable}" -P -m uci_engine --tune',
-            "fixed_parameters": {**experiment.engine("", values).options, WAIT_FOR_COMPILE.name: "true"},
-        }
-        for values in ({}, experiment.starts())
-    ]
-    given = {"tc": limits.clock, "npm": limits.nodes, "depth": limits.depth}
+def _config(experiment: Experiment, iterations: int, rounds: int) -> dict[str, Any]:
+    """The first engine is tuned, and the second stays at the starting values. Our referee knows how to start them."""
     return {
-        "engines": engines,
+        "engines": [{"command": "engine", "fixed_parameters": {}}] * 2,
         "parameter_ranges": {knob.name: knob.dimension for knob in experiment.knobs},
-        **{f"engine{number}_{key}": str(value) for number in (1, 2) for key, value in given.items() if value},
+        "engine1_depth": 1,  # The tool wants limits and openings, and only passes them on.
+        "engine2_depth": 1,
+        "opening_file": cutechess.OPENINGS_FILE,
         "rounds": rounds,
-        "concurrency": concurrency,
-        "opening_file": OPENINGS_FILE,
-        "adjudicate_draws": True,
-        "draw_movenumber": QUICK_DRAW.after_move,
-        "draw_movecount": QUICK_DRAW.moves,
-        "draw_score": QUICK_DRAW.score,
-        "adjudicate_resign": True,
-        "resign_movecount": QUICK_RESIGN.moves,
-        "resign_score": QUICK_RESIGN.score,
-        "resign_twosided": True,
         "n_initial_points": min(max(iterations // 2, 2), MOST_INITIAL_POINTS),
         # The plots are slow. This interval divides the iterations, so that the last one has them.
         "plot_every": max(step for step in range(1, PLOT_EVERY + 1) if iterations % step == 0),
@@ -65,27 +43,16 @@ def _config(experiment: Experiment, iterations: int, rounds: int, concurrency: i
     }
 
 
-def _environment(out: Path, seed: int) -> dict[str, str]:
-    environment = {**os.environ, "MPLBACKEND": "Agg"}
-    if shutil.which("cutechess-cli"):
-        return environment
-    if os.name == "nt":
-        raise InputError("on Windows, bayes needs cutechess-cli on the PATH")
-    stand_in = (out / "bin" / "cutechess-cli").absolute()
-    stand_in.parent.mkdir(exist_ok=True)
-    command = ["env", f"PYTHONPATH={SOURCE_ROOT}", sys.executable, "-P", "-m", cutechess.__name__, str(seed)]
-    write_atomically(stand_in, f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n')
-    stand_in.chmod(0o755)
-    return {**environment, "PATH": os.pathsep.join([str(stand_in.parent), os.environ.get("PATH", "")])}
-
-
 def _run_tool(out: Path, iterations: int, seed: int) -> dict[str, float]:
     """Returns the last optimum that the tool reported, if any."""
-    command = [str(tool_python()), "-I", "-u", launcher.__file__, str(seed), "local", "-c", CONFIG_FILE]
+    referee = json.dumps([sys.executable, "-P", "-m", cutechess.__name__])
+    command = [str(tool_python()), "-I", "-u", launcher.__file__, str(seed), referee, "local", "-c", CONFIG_FILE]
     optimum: dict[str, float] = {}
     previous, iteration = "", 0
     pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    tool = subprocess.Popen(command, cwd=out, env=_environment(out, seed), text=True, errors="replace", **pipes)
+    tool = subprocess.Popen(
+        command, cwd=out, env=child_environment() | {"MPLBACKEND": "Agg"}, text=True, errors="replace", **pipes
+    )
     assert tool.stdout is not None
     with tool, ProgressBar("Iterations", iterations) as bar:
         try:
@@ -94,7 +61,7 @@ def _run_tool(out: Path, iterations: int, seed: int) -> dict[str, float]:
                     iteration = int(started[1])
                 elif "Current optimum" in previous:
                     optimum = {
-                        name: float(value) for name, value in re.findall(r"'(\w+)': [\w.]*?\(?(-?\d+)[,)}]", line)
+                        name: float(value) for name, value in re.findall(r"'([^']+)': [\w.]*?\(?(-?\d+)[,)}]", line)
                     }
                 previous = line
                 bar.update(
@@ -127,13 +94,17 @@ def _without_model(experiment: Experiment, out: Path) -> tuple[dict[str, float],
 def run_bayes(experiment: Experiment, iterations: int, rounds: int, out: Path, concurrency: int | None) -> list[str]:
     if experiment.openings[0].chess960:
         raise InputError("chess-tuning-tools cannot play Chess960 openings")
-    with RunFolder(out, "bayes", {**experiment.settings(), "rounds": rounds}, [CONFIG_FILE, DATA_FILE, WEIGHTS_FILE]):
-        compile_with_progress(ENGINE_BUILD)
-        config = _config(experiment, iterations, rounds, concurrency or default_concurrency())
-        write_atomically(out / CONFIG_FILE, json.dumps(config, indent=2))
-        write_atomically(out / OPENINGS_FILE, "".join(f"{opening.board().epd()}\n" for opening in experiment.openings))
+    outputs = [CONFIG_FILE, DATA_FILE, WEIGHTS_FILE, OPTIONS_FILE, cutechess.PLAN_FILE, FILE_NAME]
+    with RunFolder(out, "bayes", {**experiment.settings(), "rounds": rounds}, outputs):
+        if experiment.weights:
+            compile_with_progress(ENGINE_BUILD)
+        write_atomically(out / CONFIG_FILE, json.dumps(_config(experiment, iterations, rounds), indent=2))
+        plan = {"seed": experiment.seed, "rounds": rounds, "concurrency": concurrency, "folder": str(Path.cwd())}
+        write_json(out / cutechess.PLAN_FILE, plan | {"engine": experiment.engine("", experiment.starts()).settings()})
+        epds = "".join(f"{opening.board().epd()}\n" for opening in experiment.openings)
+        write_atomically(out / cutechess.OPENINGS_FILE, epds)
         (out / cutechess.FAILURE_FILE).unlink(missing_ok=True)
         modelled = _run_tool(out, iterations, experiment.seed)
         optimum, note = (modelled, f"Plots: {out / PLOTS_FOLDER}") if modelled else _without_model(experiment, out)
         write_json(out / OPTIMUM_FILE, {"optimum": optimum, "from_model": bool(modelled)})
-        return [*experiment.save(out / WEIGHTS_FILE, optimum), note]
+        return [*experiment.save(out, optimum), note]

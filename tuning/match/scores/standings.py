@@ -5,8 +5,9 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
-from tuning.match.referee import FORFEITS, GameRecord
-from tuning.match.statistics import PAIR_SCORES, Estimate, Sprt, estimate, ratings
+from tuning.match.game.record import FORFEITS, GameRecord
+from tuning.match.scores.ratings import ratings
+from tuning.match.scores.statistics import LOGISTIC, PAIR_SCORES, Estimate, Sprt, estimate
 
 MOST_PLOTTED = 512
 
@@ -51,6 +52,8 @@ class Standings:
         self.terminations: Counter[str] = Counter()
         self.forfeits: dict[str, Counter[str]] = {name: Counter() for name in names}
         self.verdict: str | None = None
+        self.rounds: list[str] = []  # What a Swiss or a knock-out has come to, line by line.
+        self.mixed_builds: list[str] = []  # The engines that changed between games.
         self.history: list[tuple[int, list[int]]] = []  # The first engine's pairs, after so many games.
         self._history_step = 1
         self._half_pairs: dict[int, float] = {}
@@ -109,7 +112,14 @@ class Standings:
         lower, upper = self.sprt.bounds
         outcome = {"H1": "H1 accepted (passed)", "H0": "H0 accepted (failed)", None: "undecided"}[self.verdict]
         llr = self.sprt.llr(self.first.pairs)
-        return f"SPRT [{self.sprt.elo0:g}, {self.sprt.elo1:g}]: {outcome}, LLR {llr:.2f} ({lower:.2f}, {upper:.2f})"
+        model = "" if self.sprt.model == LOGISTIC else f" {self.sprt.model}"
+        return (
+            f"SPRT [{self.sprt.elo0:g}, {self.sprt.elo1:g}]{model}: {outcome}, LLR {llr:.2f} ({lower:.2f}, {upper:.2f})"
+        )
+
+    def caveat(self) -> str:
+        changed = " and ".join(self.mixed_builds)
+        return changed and f"Builds were mixed: {changed} changed after some of these games."
 
     def headline(self) -> str:
         opponent = self.names[1] if len(self.names) == 2 else "the field"
@@ -134,4 +144,6 @@ class Standings:
             "pairings": pairings,
             "sprt": sprt,
             "terminations": self.terminations,
+            "rounds": self.rounds,
+            "mixed_builds": self.mixed_builds,
         }

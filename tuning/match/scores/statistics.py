@@ -9,15 +9,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
 
-import numpy as np
-
 from plywood_base.errors import InputError, quoted
 
 PAIR_SCORES = (0, 0.25, 0.5, 0.75, 1)
 # Added to the counts for the variance, so that a run of equal results does not look certain.
 PRIOR_PAIRS = (0.25, 0, 0, 0, 0.25)
 Z_95 = NormalDist().inv_cdf(0.975)
-RATING_ITERATIONS = 2000
+# Normalized Elo is the lead in standard deviations of a game's score, on a scale that is like Elo's without draws.
+NORMALIZED_PER_DEVIATION = 800 / math.log(10)
+LOGISTIC, NORMALIZED = "logistic", "normalized"
 
 
 def elo_of(score: float) -> float:
@@ -80,16 +80,26 @@ class Sprt:
     elo1: float
     alpha: float = 0.05
     beta: float = 0.05
+    model: str = LOGISTIC
 
     @staticmethod
-    def parse(text: str) -> "Sprt":
+    def parse(text: str, model: str = LOGISTIC) -> "Sprt":
         try:
-            test = Sprt(*map(float, text.split(",")))
+            elo0, elo1, *rates = map(float, text.split(","))
+            test = Sprt(elo0, elo1, *rates, model=model)  # type: ignore[misc, arg-type]
         except (ValueError, TypeError):
             test = None
         if not (test and -1000 < test.elo0 < test.elo1 < 1000 and 0 < test.alpha < 0.5 and 0 < test.beta < 0.5):
             raise InputError(f"--sprt takes ELO0,ELO1[,ALPHA,BETA] with ELO0 below ELO1, as 0,5; not {quoted(text)}")
         return test
+
+    def settings(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if value != LOGISTIC}
+
+    def _score_under(self, elo: float, variance: float) -> float:
+        if self.model == LOGISTIC:
+            return score_of(elo)
+        return 0.5 + elo / NORMALIZED_PER_DEVIATION * math.sqrt(2 * variance)  # A pair's score is a mean of two.
 
     @property
     def bounds(self) -> tuple[float, float]:
@@ -100,25 +110,11 @@ class Sprt:
         if not sum(pairs):
             return 0.0
         score, variance = _mean(pairs), _smoothed(pairs)[1]
-        spread0, spread1 = (variance + (score - score_of(elo)) ** 2 for elo in (self.elo0, self.elo1))
+        spread0, spread1 = (
+            variance + (score - self._score_under(elo, variance)) ** 2 for elo in (self.elo0, self.elo1)
+        )
         return sum(pairs) / 2 * math.log(spread0 / spread1)
 
     def verdict(self, pairs: Sequence[int]) -> str | None:
         llr, (lower, upper) = self.llr(pairs), self.bounds
         return "H1" if llr >= upper else "H0" if llr <= lower else None
-
-
-def ratings(points: Sequence[Sequence[float]]) -> list[float]:
-    """Bradley-Terry ratings with mean zero. `points[i][j]` is what i scored against j.
-
-    Each pairing gets one virtual draw, which keeps a clean sweep finite.
-    """
-    won = np.array(points, np.float64)
-    won += (won + won.T > 0) / 2
-    games, strength = won + won.T, np.ones(len(won))
-    played = games.any(axis=1)
-    for _ in range(RATING_ITERATIONS if played.any() else 0):
-        expected = (games / (strength[:, None] + strength[None, :])).sum(axis=1)
-        strength[played] = won.sum(axis=1)[played] / expected[played]
-        strength[played] /= np.exp(np.log(strength[played]).mean())
-    return [400 * math.log10(value) for value in strength]

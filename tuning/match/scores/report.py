@@ -6,15 +6,15 @@ import numpy as np
 from markupsafe import Markup
 
 from plywood_base.pages import BLUE, GREEN, GREY, RED, inline_svg, new_figure, write_page
-from tuning.match.engines import EngineSpec
-from tuning.match.standings import Standings
-from tuning.match.statistics import estimate
+from tuning.match.engines.spec import EngineSpec
+from tuning.match.scores.standings import Standings
+from tuning.match.scores.statistics import estimate
 
 LARGEST_PLOTTED_ELO = 1000
 
 
 def summary_lines(standings: Standings) -> list[str]:
-    lines = [standings.headline(), standings.sprt_summary()]
+    lines = [standings.headline(), standings.sprt_summary(), standings.caveat()]
     if len(standings.names) > 2:
         ranking, width = standings.ranking(), max(map(len, standings.names))
         lines.append(f"   {'':{width}}  rating  points" + "".join(f"{place:7}" for place in range(1, len(ranking) + 1)))
@@ -24,7 +24,7 @@ def summary_lines(standings: Standings) -> list[str]:
             lines.append(f"{place:2} {name:{width}}  {rating:+z6.0f}  {standings.totals[name].points:6g}{cells}")
     for name, forfeits in standings.forfeits.items():
         lines += [f"{name} forfeited {count}: {kind}" for kind, count in forfeits.items()]
-    return list(filter(None, lines))
+    return list(filter(None, lines + standings.rounds))
 
 
 def progress_plots(standings: Standings) -> Markup:
@@ -53,6 +53,6 @@ def progress_plots(standings: Standings) -> Markup:
     return inline_svg(figure)
 
 
-def write_report(path: Path, standings: Standings, engines: list[EngineSpec], planned: int) -> None:
-    plots = progress_plots(standings)
-    write_page(path, "tuning.match", "match.html", standings=standings, engines=engines, planned=planned, plots=plots)
+def write_report(path: Path, standings: Standings, engines: list[EngineSpec], planned: int, running: bool) -> None:
+    values = {"standings": standings, "engines": engines, "planned": planned, "running": running}
+    write_page(path, "tuning.match.scores", "match.html", plots=progress_plots(standings), **values)

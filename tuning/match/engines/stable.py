@@ -3,11 +3,13 @@
 import asyncio
 import threading
 from collections.abc import Callable, Coroutine
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from plywood_base.errors import InputError, quoted
-from tuning.match.driver import EngineFaultError, Player
-from tuning.match.engines import EngineSpec
+from tuning.match.engines.connection import Connection, EngineFaultError
+from tuning.match.engines.declared import Declared
+from tuning.match.engines.player import Player
+from tuning.match.engines.spec import EngineSpec
 
 T = TypeVar("T")
 
@@ -39,33 +41,37 @@ class Stable:
         if self._busy.acquire(blocking=False):
             try:
                 while self._players:
-                    self._loop.run_until_complete(self._players.popitem()[1].close())
+                    self._loop.run_until_complete(self._players.popitem()[1].connection.close())
             finally:
                 self._busy.release()
 
-    async def ready(self, spec: EngineSpec, chess960: bool) -> Player:
+    async def ready(self, spec: EngineSpec, chess960: bool, logged: bool = False) -> Player:
         """The engine, set for a new game. One that has died since its last game is started again."""
         key = (spec.name, spec.command, spec.arguments, spec.folder, tuple(spec.options))
-        player = self._players.pop(key, None)
+        known = self._players.pop(key, None)
         while True:
-            is_fresh = player is None
-            player = player or await Player.start(spec)
+            player = known or Player(await Connection.open(spec))
+            player.connection.keep_traffic(whole=logged)
             try:
+                if not known:
+                    await player.greet()
                 await player.new_game(spec, chess960)
+                break
             except BaseException as error:
-                await player.close()
-                if is_fresh or not isinstance(error, EngineFaultError):
+                await player.connection.close()
+                if isinstance(error, EngineFaultError):
+                    error.traffic = player.connection.take_traffic()
+                if not (known and isinstance(error, EngineFaultError)):
                     raise
-                player = None
-                continue
-            self._players[key] = player
-            if len(self._players) > ENGINES_KEPT:
-                await self._players.pop(next(iter(self._players))).close()
-            return player
+                known = None
+        self._players[key] = player
+        if len(self._players) > ENGINES_KEPT:
+            await self._players.pop(next(iter(self._players))).connection.close()
+        return player
 
     async def dismiss(self, player: Player) -> None:
         self._players = {key: other for key, other in self._players.items() if other is not player}
-        await player.close()
+        await player.connection.close()
 
 
 def with_stable(work: Callable[[Stable], Coroutine[Any, Any, T]]) -> T:
@@ -75,11 +81,17 @@ def with_stable(work: Callable[[Stable], Coroutine[Any, Any, T]]) -> T:
     return stable.run(work)
 
 
-def check_engine(task: tuple[EngineSpec, bool]) -> tuple[EngineSpec, str]:
-    """Start an engine and set its options, to find faults before any game. Returns its own name too."""
+class Introduction(NamedTuple):
+    spec: EngineSpec
+    name: str  # Its own.
+    options: dict[str, Declared]
+
+
+def check_engine(task: tuple[EngineSpec, bool]) -> Introduction:
+    """Start an engine and set its options, to find faults before any game."""
     spec, chess960 = task
     try:
         player = with_stable(lambda stable: stable.ready(spec, chess960))
     except EngineFaultError as fault:
         raise InputError(f"engine {quoted(spec.label)} {fault}") from None
-    return spec, " ".join(player.protocol.id.get("name", "").split()) or spec.label
+    return Introduction(spec, player.name or spec.label, player.options)

@@ -1,6 +1,13 @@
-"""Ending a game early, once both players agree on its result."""
+"""Ending a game early, once both players agree on its result, or tablebases know it."""
 
 from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING
+
+import chess
+
+if TYPE_CHECKING:
+    from uci_engine.knowledge.tablebases import Tablebases
 
 DRAW, WHITE_WINS, BLACK_WINS = "1/2-1/2", "1-0", "0-1"
 
@@ -44,3 +51,17 @@ class Adjudicator:
             if self._level_plies >= 2 * self._draw.moves and move_number >= self._draw.after_move:
                 return DRAW
         return None
+
+
+@cache
+def open_tablebases(folders: str) -> "Tablebases":
+    from uci_engine.knowledge.tablebases import Tablebases  # Late, as it brings Numba.
+
+    return Tablebases(folders)
+
+
+def result_by_tables(board: chess.Board, folders: str) -> str | None:
+    lead = open_tablebases(folders).certain_result(board)
+    if lead is None:
+        return None
+    return DRAW if lead == 0 else WHITE_WINS if (lead > 0) == board.turn else BLACK_WINS

@@ -1,0 +1,120 @@
+"""How well game review agrees with Stockfish: python benchmarks/review.py FOLDER [GAMES] [SEED]
+
+Seeded games between levels 1200 and 2400 are reviewed at 100,000 nodes. Stockfish judges every position at
+200,000 nodes, and at 2 million where the two disagree. FOLDER keeps the games and Stockfish's lines, so the
+run resumes, and a second one costs only the review. Each failure is printed.
+"""
+
+import random
+import shutil
+import sys
+from collections import Counter
+from pathlib import Path
+
+import chess
+import chess.engine
+import chess.pgn
+
+from plywood_base.journal import Journal
+from tuning.runs.workers import Site
+from uci_engine import Engine, Limit
+from uci_engine.analysis.concrete import Kind, Option
+from uci_engine.analysis.exchanges import Course, haul_of
+from uci_engine.analysis.review import FOLLOWED_PLIES, Fault, Reviewer
+from uci_engine.analysis.verdicts import MATE, Verdict, mate_in, share_lost, verdict_on
+
+OUR_NODES, QUICK_NODES, DEEP_NODES = 100_000, 200_000, 2_000_000
+LEVELS, LONGEST_GAME, RESIGN_SCORE = range(1200, 2401, 100), 160, 1500
+LOSSES = (Kind.HUNG_PIECE, Kind.TACTIC, Kind.LOST_MATERIAL, Kind.LOST_PAWN)
+MATES = (Kind.ALLOWED_MATE, Kind.MISSED_MATE)
+MEASURES = ("our blunders that are at least its mistakes", "its blunders that we mark", "claims that hold")
+
+
+def play(seed: str, journal: Journal) -> chess.Board:
+    board = chess.Board()
+    for record in journal.replay():
+        for move in record["game"]:
+            board.push_uci(move)
+        return board
+    rng = random.Random(seed)
+    players = [Engine({"UCI_LimitStrength": True, "UCI_Elo": rng.choice(LEVELS), "Hash": 8}) for _ in chess.COLORS]
+    for player in players:
+        player._random.seed(rng.random())
+    while not board.is_game_over(claim_draw=True) and board.ply() < LONGEST_GAME:
+        result = players[board.turn].play(board, Limit(nodes=OUR_NODES))
+        if not result.move or -RESIGN_SCORE > result.lines[0].score.relative.score(mate_score=MATE) > -MATE / 2:
+            break
+        board.push(result.move)
+    journal.append({"game": [move.uci() for move in board.move_stack]})
+    return board
+
+
+class Judge:
+    def __init__(self, stockfish: chess.engine.SimpleEngine, journal: Journal) -> None:
+        self._stockfish, self._journal = stockfish, journal
+        self._known = {tuple(record["key"]): record for record in journal.replay() if "key" in record}
+
+    def line(self, board: chess.Board, nodes: int) -> Option:
+        key = (board.ply(), nodes)
+        if key not in self._known:
+            score, moves = 0, []
+            if board.is_checkmate() or not board.is_game_over(claim_draw=False):
+                with self._stockfish.analysis(board, Limit(nodes=nodes)) as analysis:
+                    exact = [
+                        info for info in analysis if "score" in info and not {"lowerbound", "upperbound"} & set(info)
+                    ]
+                score, moves = exact[-1]["score"].relative.score(mate_score=MATE), exact[-1].get("pv", [])
+            self._known[key] = {"key": key, "score": score, "pv": [move.uci() for move in moves]}
+            self._journal.append(self._known[key])
+        moves = list(map(chess.Move.from_uci, self._known[key]["pv"][:FOLLOWED_PLIES]))
+        return Option(Course(board.copy(), moves), self._known[key]["score"])
+
+    def checks(self, board: chess.Board, move: chess.Move, fault: Fault | None, nodes: int) -> dict[str, bool]:
+        after = board.copy()
+        after.push(move)
+        best, reply = self.line(board, nodes), self.line(after, nodes)
+        score = 0 if after.is_repetition() or after.is_fifty_moves() else -reply.score
+        verdict, found = None if move in best.course.moves[:1] else verdict_on(share_lost(best.score, score)), {}
+        if fault and fault.verdict == Verdict.BLUNDER:
+            found[MEASURES[0]] = verdict in (Verdict.BLUNDER, Verdict.MISTAKE)
+        if verdict == Verdict.BLUNDER:
+            found[MEASURES[1]] = fault is not None
+        if fault and fault.kind in MATES:
+            found[MEASURES[2]] = (
+                mate_in((best if fault.kind == Kind.MISSED_MATE else reply).score) or MATE
+            ) <= fault.amount
+        if fault and fault.kind in LOSSES:
+            haul = haul_of(Course(board, [move, *reply.course.moves]), after.turn)
+            found[MEASURES[2]] = mate_in(reply.score) is not None or bool(haul and 2 * haul.points >= fault.amount)
+        return found
+
+
+def measure(task: tuple[Path, str]) -> Counter[tuple[str, bool]]:
+    journal, counts = Journal(task[0] / f"{task[1]}.jsonl"), Counter[tuple[str, bool]]()
+    game, board = chess.pgn.Game.from_board(play(task[1], journal)), chess.Board()
+    path = shutil.which("stockfish") or "/usr/games/stockfish"
+    with Engine() as engine, chess.engine.SimpleEngine.popen_uci(path) as stockfish:
+        judge, findings = Judge(stockfish, journal), Reviewer(engine, Limit(nodes=OUR_NODES)).review(game)
+        for move, finding in zip(game.mainline_moves(), findings, strict=True):
+            checks = judge.checks(board, move, finding.fault, QUICK_NODES)
+            checks = checks if all(checks.values()) else judge.checks(board, move, finding.fault, DEEP_NODES)
+            counts.update(checks.items())
+            for name in (name for name, holds in checks.items() if not holds):
+                said = finding.fault and f"{finding.fault.verdict}: {finding.fault.why}"
+                print(f"{name}: {board.fen()} {board.san(move)}, {said}", flush=True)
+            board.push(move)
+    return counts
+
+
+def main(folder: str, games: str = "100", seed: str = "1") -> None:
+    Path(folder).mkdir(parents=True, exist_ok=True)
+    with Site().open() as workers:
+        tasks = ((Path(folder), f"{seed}-{number}") for number in range(int(games)))
+        counts = sum(workers.run(measure, tasks), Counter[tuple[str, bool]]())
+    for name in MEASURES:
+        total = counts[name, True] + counts[name, False]
+        print(f"{name}: {counts[name, True]} of {total}, {counts[name, True] / max(total, 1):.1%}")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

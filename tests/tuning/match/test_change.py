@@ -1,0 +1,51 @@
+"""What an engine author uses: commits as engines, `plywood-lab test`, and OpenBench's commands."""
+
+import shutil
+import subprocess
+import sys
+
+import chess
+import pytest
+
+from plywood_base.copies import DEFAULT_WEIGHTS, read_sources
+
+from helpers import LAB, ROOT, refusal, run, write
+
+
+@pytest.fixture
+def tree(tmp_path):
+    """Its compiled code is the same as ours."""
+    for name, content in read_sources(ROOT).items():
+        (tmp_path / "tree" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "tree" / name).write_bytes(content)
+    return tmp_path / "tree"
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
+def test_the_working_tree_is_tested_against_a_commit(tree, tmp_path):
+    git = ["git", "-C", tree, "-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
+    for arguments in (["init", "-q"], ["add", "."], ["commit", "-qm", "Base"]):
+        subprocess.run([*git, *arguments], check=True)
+    command = [*LAB, "test", "--nodes", 300, "--sprt", "0,150", "--out", tmp_path / "out"]
+    assert "same as at HEAD" in run(command, cwd=tree, ok=False).stderr
+    shutil.copy(tree / "eval/weights/classic.toml", tree / DEFAULT_WEIGHTS)
+    elo, games, verdict, bench = run(command, cwd=tree).stdout.splitlines()
+    assert elo.startswith(("Elo -", "Elo at most -")) and " games: " in games and "H0 accepted" in verdict
+    assert bench.startswith("Bench: ") and "(was " in bench
+    assert "no commit 'nothing'" in refusal(LAB, "match", "rev=nothing", "plywood", "--out", tmp_path / "other")
+
+
+@pytest.mark.skipif(not shutil.which("make") or sys.platform == "win32", reason="needs make and a POSIX shell")
+def test_openbench_keeps_only_the_launcher(tree, tmp_path):
+    shutil.copy(ROOT / "Makefile", tree)
+    launcher, weights = tmp_path / "Plywood-ABC", tree / "eval/weights/classic.toml"
+    run(["make", "-j", f"EXE={launcher}", "CC=gcc", f"EVALFILE={weights}", f"PYTHON={sys.executable}"], cwd=tree)
+    shutil.rmtree(tree)
+    assert "39.00" in run([launcher], input="eval\n").stdout
+    book = write(tmp_path / "book.epd", ["4k3/pppppppp/8/8/8/8/PPPPPPPP/4K3 w - -"])
+    one, again, other = (
+        run([launcher, f"genfens 5 seed {2**63} book {name}", "quit"]).stdout for name in (None, None, book)
+    )
+    boards = [chess.Board(line.removeprefix("info string genfens ")) for line in (one + other).splitlines()]
+    assert one == again and len({board.fen() for board in boards}) == 10
+    assert [bool(board.rooks) for board in boards] == [True] * 5 + [False] * 5

@@ -1,0 +1,138 @@
+"""What a tournament director uses."""
+
+import json
+import random
+import shutil
+import sys
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from chess_core.notation import read_games
+from plywood_base.errors import InputError
+from tuning.match.engines.notation import parse_engine
+from tuning.match.game.openings import load_openings
+from tuning.match.rate import rating_list
+from tuning.match.schedules import Knockout, Swiss
+
+from helpers import LAB, refusal, run, shared, write
+from matches import MOCK_ENGINE, QUICK, games_played, mock, results
+
+
+def test_a_match_is_extended_but_not_after_a_silent_rebuild(tmp_path):
+    script, notes, out = shutil.copy(MOCK_ENGINE, tmp_path), write(tmp_path / "notes", ["a"]), tmp_path / "out"
+    command = [*LAB, "match", mock("a", "name=a", script), mock("b", f"name=b 'option.Notes={notes}'"), *QUICK]
+    run(command, "--games", 2, "--out", out)
+    first = (out / "games.jsonl").read_text()
+    assert "mixed" not in run(command, "--games", 4, "--out", out).stdout
+    assert (out / "games.jsonl").read_text().startswith(first) and games_played(out) == 4
+    write(Path(script), [MOCK_ENGINE.read_text(), "# rebuilt"])
+    message = refusal(command, "--games", 4, "--out", out)
+    assert "'a' has changed" in message and "--allow-changed" in message
+    write(notes, ["b"])
+    assert "Builds were mixed: a and b" in run(command, "--games", 6, "--allow-changed", "--out", out).stdout
+    page = (out / "report.html").read_text(encoding="utf-8")
+    assert "Builds were mixed" in page and "refresh" not in page and results(out)["finished"]
+
+
+def test_a_config_with_pondering_logs_and_odd_engines(tmp_path):
+    engine = f"[[engine]]\ncmd = '{sys.executable}'\nargs = ['{MOCK_ENGINE}']"
+    lines = ["tc = '0+5'", "games = 50", "draw = [1, 12, 0]", "ponder = true", "log = true", "openings = 'startpos'"]
+    lines += ["[each]", "options = {'Table max size' = 16}", engine, "name = 'Zoë'", engine, "name = 'b'"]
+    (tmp_path / "event.toml").write_text("\n".join(lines), encoding="utf-16")
+    run(LAB, "match", "--config", tmp_path / "event.toml", "--games", 2, "--out", tmp_path / "out")
+    log = (tmp_path / "out" / "game-00001.log").read_text(encoding="utf-8")
+    for said in (
+        "Zoë < setoption name Table max size value 16",
+        "Zoë < go wtime 5000 ",
+        "b < go ponder",
+        "< ponderhit",
+    ):
+        assert said in log
+    pgn = (tmp_path / "out" / "games.pgn").read_text(encoding="utf-8")
+    assert "+0.00/3" in pgn and "-9.00" not in pgn and max(map(len, pgn.splitlines())) < 80
+    assert results(tmp_path / "out")["terminations"] == {"adjudication": 2}
+
+
+def test_a_flag_against_a_lone_king_is_a_draw_however_late(tmp_path):
+    book = write(tmp_path / "book.epd", ["8/1k6/8/8/5K2/8/7r/8 b - -"])
+    engines = [mock("asleep"), mock("asleep"), "--each", "tc=0.1", "option.Skill=2"]
+    run(LAB, "match", *engines, "--games", 2, "--openings", book, "--out", tmp_path / "out")
+    assert [engine["draws"] for engine in results(tmp_path / "out")["engines"]] == [2, 2]
+
+
+def test_tablebases_adjudicate_and_polyglot_books_open(tmp_path):
+    book = write(tmp_path / "book.epd", ["8/8/8/3k4/8/8/8/Q3K3 b - -", "8/8/8/3k4/8/8/8/NN2K3 b - -"])
+    flags = ["--tb", shared("data/syzygy"), "--games", 4, "--openings", book, "--out", tmp_path / "out"]
+    run(LAB, "match", mock(), mock(), *QUICK, *flags)
+    games = read_games(tmp_path / "out" / "games.pgn")
+    assert Counter((game.headers["Result"], game.headers["PlyCount"]) for game in games) == {
+        ("1-0", "1"): 2,
+        ("1/2-1/2", "1"): 2,
+    }
+    openings = load_openings(shared("data/polyglot/gm2001.bin"), 1, plies=3)
+    assert len(openings) > 20 and {len(opening.board().move_stack) for opening in openings} == {3}
+
+
+def test_engines_by_name_from_cute_chess(tmp_path):
+    options = [
+        {"name": "Hash", "default": 16, "value": 32},
+        {"name": "Use NNUE", "default": True, "value": False},
+        {"name": "Threads", "default": 1, "value": 1},
+        {"name": "Clear Hash", "type": "button"},
+    ]
+    entries = [
+        {"name": "My Fish", "command": './fish "a b"', "workingDirectory": "/x", "protocol": "uci", "options": options},
+        {"name": "Old", "command": "old", "protocol": "xboard"},
+    ]
+    (registry := tmp_path / "engines.json").write_text(json.dumps(entries), encoding="utf-8-sig")
+    spec = parse_engine("My Fish", registry=registry)
+    assert (spec.name, spec.command, spec.arguments, spec.folder) == ("My Fish", "./fish", ("a b",), "/x")
+    assert spec.options == {"Hash": "32", "Use NNUE": "False"}
+    assert parse_engine('conf="My Fish" option.Hash=1', registry=registry).options["Hash"] == "1"
+    with pytest.raises(InputError, match="'Old' speaks 'xboard'"):
+        parse_engine("Old", registry=registry)
+
+
+def play_out(schedule, count, result):
+    notes, duels = [], []
+    stages = schedule.stages([f"e{number}" for number in range(count)], 1, notes)
+    stage = next(stages)
+    try:
+        while True:
+            duels += stage.duels
+            stage = stages.send([result(*duel) for duel in stage.duels])
+    except StopIteration:
+        return duels, notes
+
+
+@pytest.mark.parametrize("count", [4, 5, 8, 11, 16])
+def test_swiss_and_knock_out_pair_fairly_and_the_best_wins(count):
+    strength = random.Random(count).sample(range(count), count)
+    best, rounds = f"e{strength.index(count - 1)}", (count - 1).bit_length()
+    duels, notes = play_out(Swiss(rounds), count, lambda a, b: 2.0 * (strength[a] > strength[b]))
+    played = Counter(engine for duel in duels for engine in duel)
+    assert len(set(map(frozenset, duels))) == len(duels) == count // 2 * rounds
+    assert set(played.values()) <= {rounds, rounds - count % 2} and notes[-count].startswith(f"Place 1: {best},")
+    duels, notes = play_out(Knockout(), count, lambda a, b: 2.0 * (strength[a] > strength[b]))
+    assert len(duels) == count - 1 and notes[-1] == f"Winner: {best}"
+    assert play_out(Knockout(), count, lambda a, b: 1.0)[1][-1] == "Winner: e0"
+
+
+def test_a_knock_out_resumes_in_a_later_round(tmp_path):
+    engines = [mock(fault, f"name={name}") for name, fault in zip("abc", ["null", "illegal", "none"], strict=True)]
+    command = [*LAB, "match", *engines, *QUICK, "--knockout", "--games", 2, "--out", tmp_path]
+    whole = run(command).stdout
+    write(tmp_path / "games.jsonl", (tmp_path / "games.jsonl").read_text().splitlines()[:3])
+    assert run(command).stdout == whole and "Round 1: b 0 - 2 c\nRound 2: a 0 - 2 c\nWinner: c" in whole
+
+
+def test_a_rating_list_from_anybodys_games(tmp_path, capsys):
+    games = [("A", "B", "1-0")] * 75 + [("B", "A", "1-0")] * 25 + [("C", "D", "1/2-1/2"), ("A", "C", "*")]
+    path = write(tmp_path / "games.pgn", (f'[White "{w}"] [Black "{b}"] 1. e4 {result}' for w, b, result in games))
+    lines = rating_list([path], {"B": 2000})
+    assert "2 groups that never met" in lines[0] and "Group 2: C; D" in lines
+    assert lines[4].split()[:4] == ["1", "A", "2189", "±79"] and lines[8].split() == ["1", "A", "-", "75/100"]
+    assert "passed over 1 games" in capsys.readouterr().err
+    assert "no player is called 'E'" in refusal(LAB, "rate", path, "--anchor", "E=1")

@@ -1,0 +1,101 @@
+import chess
+import chess.pgn
+import pytest
+
+from uci_engine import Limit
+from uci_engine.analysis.concrete import Option, concrete_reason
+from uci_engine.analysis.exchanges import Course
+from uci_engine.analysis.positional import positional_reason
+from uci_engine.analysis.review import Reviewer
+from uci_engine.analysis.verdicts import MATE
+
+from helpers import shared
+
+
+def option(fen, line, score=0):
+    board = chess.Board(fen)
+    walker = board.copy()
+    return Option(Course(board, [walker.push_san(move) for move in line.split()]), score)
+
+
+@pytest.mark.parametrize(
+    ("fen", "played", "better", "reason"),
+    [
+        ("4k3/8/5n2/8/8/7P/8/4K3 b", "Ng4 hxg4 Ke7 Ke2", "Ke7 Ke2", "hangs the knight on g4: hxg4"),
+        ("r3k3/7p/8/3N4/8/8/8/4K3 b", "h6 Nc7+ Kd7 Nxa8 Kc6 Kd2", "Kd7 Kd2", "loses a rook to 2. Nc7+, a fork"),
+        (
+            "8/7p/8/3k2q1/8/8/1R6/1K6 b",
+            "h6 Rb5+ Ke6 Rxg5 hxg5 Kc2",
+            "Kc6 Rc2+",
+            "loses the queen to 2. Rb5+, a skewer, for a rook",
+        ),
+        ("4k3/7p/4n3/8/3P4/8/8/4RK2 b", "h6 d5 Kd7 dxe6+ Ke7 Kg2", "Kd7 Kg2", "loses a knight to 2. d5, a pin"),
+        (
+            "3qk3/7p/8/4N3/8/8/8/4RK2 b",
+            "h6 Nc6+ Kd7 Nxd8 Kxd8 Kg2",
+            "Kf8 Kg2",
+            "loses the queen to 2. Nc6+, a discovered check, for a knight",
+        ),
+        ("4k3/8/8/8/8/8/PPP5/1b2K3 b", "Bxa2 b3 Kd7 Kd2 Kc6 Kc3 Kb5 Kb2 Bxb3 cxb3 Kb4", "Bxc2 Kd2", None),
+        (
+            "2k5/8/8/8/8/8/bPP5/2K5 b",
+            "Kd7 b3 Kc6 Kb2 Kb5 Kxa2 Kb4 Kb2",
+            "Be6 Kd2",
+            "loses a bishop to 2. b3, which traps it",
+        ),
+        ("4k3/3p4/8/4p3/8/5N2/8/4K3 b", "Ke7 Nxe5 d6 Nf3", "d6 Kd2", "loses the e5 pawn to 2. Nxe5"),
+        ("4k3/8/8/4n3/8/5N2/8/4K3 w", "Nd4 Kd7", "Nxe5 Ke7", "misses winning a knight with 1. Nxe5"),
+        ("4k3/3p4/8/4n3/8/5N2/8/4K3 b", "d6 Nxe5 dxe5 Ke2", "Ng6 Kd2", None),
+    ],
+)
+def test_material_is_counted_in_men_and_the_device_is_named(fen, played, better, reason):
+    found = concrete_reason(option(fen, better, 50), option(fen, played, -300))
+    assert (found and found.text) == reason
+
+
+def test_mates_and_draws():
+    start = "rnbqkbnr/pppp1ppp/8/4p3/8/5P2/PPPPP1PP/RNBQKBNR w KQkq"
+    assert (
+        concrete_reason(option(start, "e4", 0), option(start, "g4 Qh4#", 1 - MATE)).text == "allows mate in one: Qh4#"
+    )
+    fen = "6k1/6p1/8/7Q/8/8/qr6/7K b"
+    perpetual = option(fen, "Rc2 Qe8+ Kh7 Qh5+ Kg8 Qe8+")
+    assert concrete_reason(option(fen, "Qf7", 900), perpetual).text == "allows perpetual check, starting with Qe8+"
+
+
+def test_a_positional_reason_needs_a_sign_on_the_board_and_a_loss_in_its_theme():
+    fen = "4k3/pp3ppp/2p5/3P4/4P3/8/PP3PPP/4K3 b"
+    better, played = option(fen, "cxd5 exd5 Kd7 Kd2"), option(fen, "c5 Kd2 Kd7")
+    assert positional_reason(better, played, {"passed pawns": -40}) is None
+    better = option(fen, "Kd7 Kd2 Kd6")
+    assert positional_reason(better, played, {"passed pawns": -40}).text == "gives White a passed pawn on d5"
+    assert positional_reason(better, played, {"passed pawns": 5}) is None
+
+
+def last_fault(engine, fen, moves):
+    board = chess.Board(fen)
+    for move in moves.split():
+        board.push_san(move)
+    *_, finding = Reviewer(engine, Limit(nodes=20_000)).review(chess.pgn.Game.from_board(board), [not board.turn])
+    return finding.fault and (finding.fault.verdict, finding.fault.why)
+
+
+@pytest.mark.parametrize(
+    ("fen", "moves", "fault"),
+    [
+        ("k7/8/2K5/8/8/8/1Q6/8 w", "Qb6", ("Blunder", "stalemate")),
+        ("1k6/ppp5/8/8/8/8/PPP5/1K5R w", "a3", ("Missed mate", "misses mate in one: Rh8#")),
+        ("8/8/8/3k4/8/8/3PK3/8 w", "Kd3 Ke5", None),  # Every move loses.
+        ("4k3/8/8/8/8/8/PPP5/1K1R3R w", "a3", None),  # A slower win.
+        ("4k3/ppp2ppp/5n2/8/8/7P/PPP2PP1/R2QK3 b", "Ng4", ("Inaccuracy", "hangs the knight on g4: Qxg4")),
+    ],
+)
+def test_verdicts_are_fair(engine, fen, moves, fault):
+    found = last_fault(engine, fen, moves)
+    assert found == fault or (fault and found == (fault[0], fault[1].replace("Qxg4", "hxg4")))
+
+
+def test_tablebases_decide_when_they_are_set(engine):
+    engine.set_option("SyzygyPath", shared("data/syzygy"))
+    assert last_fault(engine, "8/8/8/3k4/8/8/8/1NB1K3 w", "Na3") is None
+    assert last_fault(engine, "8/8/8/8/8/1k6/7r/1KN5 b", "Kc3") is None

@@ -1,0 +1,94 @@
+"""Knobs, the engine that has them, and the games in which to try them."""
+
+import copy
+import shlex
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+from eval.weight_file import BUILT_IN, Weights, format_weights
+from plywood_base.errors import InputError
+from plywood_base.files import write_atomically
+from tuning.by_games.knobs import Knob, parse_knob, parse_option_knob
+from tuning.match.engines.limits import Limits
+from tuning.match.engines.spec import PLYWOOD, EngineSpec
+from tuning.match.engines.stable import check_engine
+from tuning.match.game.openings import Opening, load_openings
+from tuning.runs.folder import fingerprint, stored_settings, weights_fingerprint, weights_to_resume
+from tuning.runs.workers import Site
+from uci_engine import options
+from uci_engine.settings import load_checked_weights, set_tunable
+
+TUNING_HASH = 8
+WEIGHTS_FILE, OPTIONS_FILE = "weights.toml", "options.txt"
+
+
+def _texts(params: list[str]) -> Iterator[str]:
+    return (text for group in params for text in group.split(","))
+
+
+@dataclass(frozen=True)
+class Experiment:
+    knobs: list[Knob]
+    base: EngineSpec
+    weights: Weights | None  # None for another engine.
+    openings: list[Opening]
+    seed: int
+
+    def __post_init__(self) -> None:
+        if len({knob.name for knob in self.knobs}) < len(self.knobs):
+            raise InputError("--param names the same thing twice")
+
+    @staticmethod
+    def plan(
+        params: list[str], start: str, limits: Limits, openings: Path | None, seed: int, out: Path
+    ) -> "Experiment":
+        start = weights_to_resume(start, out)
+        weights = load_checked_weights(start)
+        stored = {knob["name"]: Knob(**knob) for knob in stored_settings(out).get("parameters", [])}
+        knobs = [parse_knob(text, weights, stored) for text in _texts(params)]
+        eval_file = start if start.lower() in BUILT_IN else str(Path(start).expanduser().absolute())
+        fixed = {options.EVAL_FILE.name: eval_file, options.HASH.name: str(TUNING_HASH)}
+        base = EngineSpec(PLYWOOD, ("--tune",), "", None, fixed, limits)
+        return Experiment(knobs, base, weights, load_openings(openings, seed), seed)
+
+    @staticmethod
+    def plan_for(engine: EngineSpec, params: list[str], openings: Path | None, seed: int, site: Site) -> "Experiment":
+        with site.open() as workers:
+            (found,) = workers.run(check_engine, [(engine, False)])
+        knobs = [parse_option_knob(text, found.options) for text in _texts(params)]
+        return Experiment(knobs, engine, None, load_openings(openings, seed), seed)
+
+    @property
+    def limits(self) -> Limits:
+        return self.base.limits
+
+    def starts(self) -> dict[str, float]:
+        return {knob.name: float(knob.start) for knob in self.knobs}
+
+    def settings(self) -> dict[str, object]:
+        return {
+            "parameters": [asdict(knob) for knob in self.knobs],
+            "start": self.weights and weights_fingerprint(self.weights),
+            "engine": None if self.weights else self.base.settings(),
+            "limits": asdict(self.limits),
+            "openings": fingerprint(f"{opening.fen} {opening.moves}" for opening in self.openings),
+            "seed": self.seed,
+        }
+
+    def engine(self, name: str, values: Mapping[str, float]) -> EngineSpec:
+        turned = {name: str(round(value)) for name, value in values.items()}
+        return replace(self.base, name=name, options=self.base.options | turned)
+
+    def save(self, folder: Path, values: Mapping[str, float]) -> list[str]:
+        """Write the starting weights with these values in, or the options to use, and describe the change."""
+        lines = [f"{knob.name}: {knob.start} -> {round(values[knob.name])}" for knob in self.knobs]
+        if not self.weights:
+            settings = shlex.join(f"option.{knob.name}={round(values[knob.name])}" for knob in self.knobs)
+            write_atomically(folder / OPTIONS_FILE, f"{settings}\n")
+            return [*lines, f"Options: {settings}"]
+        weights = copy.deepcopy(self.weights)
+        for name, value in values.items():
+            set_tunable(weights, name, round(value))
+        write_atomically(folder / WEIGHTS_FILE, format_weights(weights))
+        return [*lines, f"Weights: {folder / WEIGHTS_FILE}"]

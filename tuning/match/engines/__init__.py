@@ -1,0 +1,1 @@
+"""UCI engines: how a user names one, and how it is run."""

@@ -1,0 +1,176 @@
+"""Playing one game between two engines."""
+
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+
+import chess
+import chess.pgn
+
+from tuning.match.engines.connection import EngineFaultError, Utterance
+from tuning.match.engines.player import Player
+from tuning.match.engines.spec import EngineSpec
+from tuning.match.engines.stable import Stable, with_stable
+from tuning.match.game.adjudication import (
+    BLACK_WINS,
+    DRAW,
+    WHITE_WINS,
+    Adjudicator,
+    DrawRule,
+    ResignRule,
+    result_by_tables,
+)
+from tuning.match.game.openings import Opening
+from tuning.match.game.record import FORFEITS, PGN_TERMINATIONS, TIME_FORFEIT, GameRecord, format_log, move_comment
+from tuning.match.game.timer import LATE_SECONDS, Timer
+
+MATE_SCORE = 100_000
+SIDE_NAMES = {chess.WHITE: "White", chess.BLACK: "Black"}
+
+
+@dataclass(frozen=True)
+class Rules:
+    margin: float | None = None  # Seconds by which an engine may overstep its time.
+    stall_seconds: float = 60  # The longest move under a node or depth limit.
+    draw: DrawRule | None = None
+    resign: ResignRule | None = None
+    tablebases: str | None = None
+
+
+@dataclass(frozen=True)
+class Pairing:
+    number: int
+    white: EngineSpec
+    black: EngineSpec
+    opening: Opening
+    rules: Rules
+    logged: bool = False
+
+
+@dataclass(frozen=True)
+class Ending:
+    result: str
+    termination: str
+    reason: str
+
+
+def ending_by_rule(board: chess.Board) -> Ending | None:
+    """Draws are claimed as soon as they stand on the board."""
+    if board.is_checkmate():
+        return Ending(_loss_of(board.turn), "normal", f"{SIDE_NAMES[not board.turn]} mates")
+    draws = {
+        "stalemate": board.is_stalemate,
+        "insufficient material": board.is_insufficient_material,
+        "the fifty-move rule": board.is_fifty_moves,
+        "threefold repetition": board.is_repetition,
+    }
+    return next((Ending(DRAW, "normal", f"Draw by {rule}") for rule, applies in draws.items() if applies()), None)
+
+
+def _loss_of(side: chess.Color) -> str:
+    return BLACK_WINS if side == chess.WHITE else WHITE_WINS
+
+
+def _forfeit(side: chess.Color, fault: EngineFaultError) -> Ending:
+    return Ending(_loss_of(side), fault.kind, f"{SIDE_NAMES[side]} {fault}")
+
+
+def _adjudicated(result: str | None, means: str) -> Ending | None:
+    verdict = "Draw" if result == DRAW else f"{SIDE_NAMES[result == WHITE_WINS]} wins"
+    return Ending(result, "adjudication", f"{verdict} by {means}") if result else None
+
+
+class Referee:
+    def __init__(self, pairing: Pairing) -> None:
+        self._pairing, self._board = pairing, pairing.opening.board()
+        self._specs = {chess.WHITE: pairing.white, chess.BLACK: pairing.black}
+        self._timers = {side: Timer(spec.limits, pairing.rules.margin) for side, spec in self._specs.items()}
+        self._adjudicator = Adjudicator(pairing.rules.draw, pairing.rules.resign)
+        self._comments = ["book"] * len(self._board.move_stack)
+        self._players: dict[chess.Color, Player] = {}
+        self._traffic: list[Utterance] = []
+
+    async def play(self, stable: Stable) -> GameRecord:
+        started, ending = time.perf_counter(), await self._play(stable)
+        for player in self._players.values():
+            with suppress(EngineFaultError):  # The game is over, and the engine will be restarted.
+                await player.stop_pondering()
+            self._traffic += player.connection.take_traffic()
+        is_kept = self._pairing.logged or ending.termination in FORFEITS
+        return self._record(ending, format_log(self._traffic, started) if is_kept else "")
+
+    async def _play(self, stable: Stable) -> Ending:
+        for side, spec in self._specs.items():
+            try:
+                self._players[side] = await stable.ready(spec, self._board.chess960, self._pairing.logged)
+            except EngineFaultError as fault:
+                self._traffic += fault.traffic
+                return _forfeit(side, fault)
+        ending = ending_by_rule(self._board)
+        while not ending:
+            ending = await self._take_turn(self._players[self._board.turn])
+        return ending
+
+    async def _take_turn(self, player: Player) -> Ending | None:
+        board, side, rules = self._board, self._board.turn, self._pairing.rules
+        timer, other = self._timers[side], self._timers[not side]
+        allowance = timer.allowance()
+        patience = rules.stall_seconds if allowance is None else allowance + LATE_SECONDS
+        try:
+            reply = await player.move(board, timer.limit(side, other), patience)
+        except EngineFaultError as fault:
+            is_flag = fault.kind == "stalled" and allowance is not None and board.has_insufficient_material(not side)
+            return self._flag_falls(str(fault)) if is_flag else _forfeit(side, fault)
+        if allowance is not None and reply.seconds > allowance:
+            return self._flag_falls(f"overstepped its time by {(reply.seconds - allowance) * 1000:.0f} ms")
+        timer.charge(reply.seconds)
+        score = None if reply.score is None else reply.score.score(mate_score=MATE_SCORE) * (1 if side else -1)
+        agreed = self._adjudicator.note(score, board.fullmove_number)
+        board.push(reply.move)
+        self._comments.append(move_comment(reply))
+        known = result_by_tables(board, rules.tablebases) if rules.tablebases else None
+        ending = ending_by_rule(board) or _adjudicated(known, "tablebase") or _adjudicated(agreed, "adjudication")
+        if self._specs[side].ponders and not ending:
+            player.ponder(board, reply.expected, timer.limit(side, other))
+        return ending
+
+    def _flag_falls(self, lateness: str) -> Ending:
+        side = self._board.turn
+        if self._board.has_insufficient_material(not side):
+            return Ending(DRAW, TIME_FORFEIT, f"{SIDE_NAMES[side]} {lateness}, but cannot be mated")
+        return Ending(_loss_of(side), TIME_FORFEIT, f"{SIDE_NAMES[side]} {lateness}")
+
+    def _record(self, ending: Ending, log: str) -> GameRecord:
+        pairing, game = self._pairing, chess.pgn.Game.from_board(self._board)
+        for node, comment in zip(game.mainline(), self._comments, strict=True):
+            node.comments = [comment]
+        game.end().comments = [", ".join([*game.end().comments, ending.reason])]
+        game.headers.update(
+            Event="Plywood match",
+            Date=time.strftime("%Y.%m.%d"),
+            Round=str(pairing.number + 1),
+            White=pairing.white.name,
+            Black=pairing.black.name,
+            Result=ending.result,
+            Termination=PGN_TERMINATIONS.get(ending.termination, ending.termination),
+            PlyCount=str(len(self._comments)),
+        )
+        clocks = [str(spec.limits.clock or "-") for spec in (pairing.white, pairing.black)]
+        tags = ["TimeControl"] if clocks[0] == clocks[1] else ["WhiteTimeControl", "BlackTimeControl"]
+        game.headers.update(zip(tags, clocks, strict=False))
+        text = game.accept(chess.pgn.StringExporter(columns=None))
+        return GameRecord(
+            pairing.number,
+            pairing.white.name,
+            pairing.black.name,
+            ending.result,
+            ending.termination,
+            ending.reason,
+            text,
+            log,
+        )
+
+
+def play_game(pairing: Pairing) -> GameRecord:
+    """The task that workers run."""
+    return with_stable(Referee(pairing).play)

@@ -1,0 +1,1 @@
+"""What results add up to: Elo, sequential tests, ratings and reports."""

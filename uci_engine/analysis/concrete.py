@@ -1,0 +1,153 @@
+"""What happens after a bad move, with the moves: mates, draws and material."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+import chess
+
+from uci_engine.analysis.exchanges import Course, Haul, count_word, haul_of, name_men
+from uci_engine.analysis.tactics import find_device
+from uci_engine.analysis.verdicts import mate_in
+from uci_engine.textbook.games import points
+
+SHORT_MATE = 3
+MINOR, ROOK = points(chess.KNIGHT), points(chess.ROOK)
+FEWEST_CHECKS = 2
+
+
+class Kind(StrEnum):
+    """As a summary counts them."""
+
+    ALLOWED_MATE = "allowing mate"
+    MISSED_MATE = "missing mate"
+    HUNG_PIECE = "hanging a piece"
+    TACTIC = "losing material to a tactic"
+    LOST_MATERIAL = "losing material"
+    LOST_PAWN = "losing a pawn"
+    MISSED_GAIN = "missing a win of material"
+    ALLOWED_DRAW = "allowing a draw"
+    MISSED_DRAW = "missing a draw"
+    POSITIONAL = "positional"
+    UNCLEAR = "no plain reason"
+
+
+class Reason(NamedTuple):
+    kind: Kind
+    text: str
+    amount: int = 0  # The points lost, or the moves to mate.
+
+
+class Option(NamedTuple):
+    """A move with its best line, and its score for the mover."""
+
+    course: Course
+    score: int
+
+
+def _mate_text(moves: int, course: Course, ply: int) -> str:
+    if ply >= len(course.moves):
+        return f"mate in {count_word(moves)}"
+    first = course.boards[ply].san(course.moves[ply])
+    return f"mate in one: {first}" if moves == 1 else f"mate in {count_word(moves)}, starting with {first}"
+
+
+def missed_mate(best: Option, played: Option) -> Reason | None:
+    moves = mate_in(best.score)
+    if moves is None or played.score >= best.score:
+        return None
+    return Reason(Kind.MISSED_MATE, f"misses {_mate_text(moves, best.course, 0)}", moves)
+
+
+def _allowed_mate(best: Option, played: Option) -> Reason | None:
+    moves = mate_in(-played.score)
+    if moves is None or mate_in(-best.score) is not None:
+        return None
+    return Reason(Kind.ALLOWED_MATE, f"allows {_mate_text(moves, played.course, 1)}", moves)
+
+
+def _way_to_draw(option: Option, first: int) -> str | None:
+    """How the side that moves at ply `first` draws."""
+    course, end = option.course, option.course.boards[-1]
+    if option.score != 0:
+        return None
+    checks = [board.is_check() for board in course.boards[first + 1 :: 2]]
+    if len(checks) >= FEWEST_CHECKS and all(checks[-FEWEST_CHECKS:]) and (all(checks) or end.is_repetition(2)):
+        return f"perpetual check, starting with {course.boards[first].san(course.moves[first])}"
+    rules = {
+        "stalemate": end.is_stalemate(),
+        "a draw, with too little left to mate": end.is_insufficient_material(),
+        "a draw by the fifty-move rule": end.is_fifty_moves(),
+        "a draw by repetition": end.is_repetition(2),
+    }
+    return next((text for text, applies in rules.items() if applies), None)
+
+
+def _winning_moves(course: Course, first: int, haul: Haul) -> tuple[str, bool]:
+    """The moves up to the one that does it, and whether that has a name."""
+    device = find_device(course, first, haul.taken[0])
+    if device:
+        return f"{course.san(first, device[0])}, {device[1]}", True
+    return course.san(first, haul.taken[0].ply), False
+
+
+def _prize(haul: Haul) -> tuple[str, str]:
+    """What changes hands, and what for."""
+    taken, given = ([points(capture.kind) for capture in captures] for captures in (haul.taken, haul.given))
+    if taken == [ROOK] and given == [MINOR]:
+        return "the exchange", ""
+    if taken == [1] and not given:
+        return f"the {chess.square_name(haul.taken[0].square)} pawn", ""
+    return name_men(haul.taken), f", for {name_men(haul.given)}" if given else ""
+
+
+def _promotion(course: Course, first: int, haul: Haul) -> str | None:
+    """The moves up to a promotion, if that is where the gain comes from."""
+    by_captures = sum(points(man.kind) for man in haul.taken) - sum(points(man.kind) for man in haul.given)
+    promotions = [ply for ply in range(first, haul.plies, 2) if course.moves[ply].promotion]
+    return course.san(first, promotions[0]) if promotions and by_captures < haul.points else None
+
+
+def lost_material(best: Option, played: Option) -> Reason | None:
+    course, winner = played.course, not played.course.boards[0].turn
+    haul, anyway = haul_of(course, winner), haul_of(best.course, winner)
+    if not haul or (anyway and anyway.points >= haul.points):
+        return None
+    if promotion := _promotion(course, 1, haul):
+        return Reason(Kind.LOST_MATERIAL, f"lets a pawn promote: {promotion}", haul.points)
+    if not haul.taken:
+        return None
+    prize, (men, price), (moves, has_name) = haul.taken[0], _prize(haul), _winning_moves(course, 1, haul)
+    if prize.ply == 1 and prize.kind != chess.PAWN and not has_name and not any(man.ply for man in haul.given):
+        where = f"the {chess.piece_name(prize.kind)} on {chess.square_name(prize.square)}"
+        return Reason(Kind.HUNG_PIECE, f"hangs {where}: {course.boards[1].san(course.moves[1])}", haul.points)
+    kind = Kind.TACTIC if has_name else Kind.LOST_PAWN if prize.kind == chess.PAWN else Kind.LOST_MATERIAL
+    return Reason(kind, f"loses {men} to {moves}{price}", haul.points)
+
+
+def _missed_gain(best: Option, played: Option) -> Reason | None:
+    course, side = best.course, best.course.boards[0].turn
+    haul, anyway = haul_of(course, side), haul_of(played.course, side)
+    if not haul or (anyway and anyway.points >= haul.points):
+        return None
+    if promotion := _promotion(course, 0, haul):
+        return Reason(Kind.MISSED_GAIN, f"misses the promotion {promotion}", haul.points)
+    if not haul.taken:
+        return None
+    (men, price), (moves, _) = _prize(haul), _winning_moves(course, 0, haul)
+    return Reason(Kind.MISSED_GAIN, f"misses winning {men} with {moves}{price}", haul.points)
+
+
+def concrete_reason(best: Option, played: Option) -> Reason | None:
+    """The gravest that applies."""
+    if played.course.boards[1].is_stalemate():
+        return Reason(Kind.ALLOWED_DRAW, "stalemate")
+    mate, allowed, missed = missed_mate(best, played), _way_to_draw(played, 1), _way_to_draw(best, 0)
+    return (
+        _allowed_mate(best, played)
+        or (mate if mate and mate.amount <= SHORT_MATE else None)
+        or (Reason(Kind.ALLOWED_DRAW, f"allows {allowed}") if allowed else None)
+        or lost_material(best, played)
+        or mate
+        or (Reason(Kind.MISSED_DRAW, f"misses {missed}") if missed else None)
+        or _missed_gain(best, played)
+    )

@@ -1,0 +1,106 @@
+"""What a line of play wins or loses, counted in men at 1/3/3/5/9."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import chess
+
+from uci_engine.textbook.games import count_material, points
+
+HORIZON, LASTING_PLIES = 9, 6  # A gain must come within the one, and last for the other.
+MOST_OF_IT = 2 / 3
+COUNT_WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+
+
+class Capture(NamedTuple):
+    ply: int
+    kind: chess.PieceType
+    square: chess.Square
+
+
+class Course:
+    """A line with the board before each of its moves, and after the last."""
+
+    def __init__(self, board: chess.Board, moves: Sequence[chess.Move]) -> None:
+        self.moves, self.boards = list(moves), [board]
+        for move in moves:
+            self.boards.append(self.boards[-1].copy(stack=board.halfmove_clock + len(moves)))
+            self.boards[-1].push(move)
+
+    def san(self, first: int, last: int) -> str:
+        """These plies, with move numbers."""
+        return self.boards[first].variation_san(self.moves[first : last + 1])
+
+    def capture(self, ply: int) -> Capture | None:
+        board, move = self.boards[ply], self.moves[ply]
+        if board.is_en_passant(move):
+            return Capture(ply, chess.PAWN, move.to_square + (-8 if board.turn else 8))
+        return (
+            Capture(ply, board.piece_type_at(move.to_square) or 0, move.to_square) if board.is_capture(move) else None
+        )
+
+    def is_quiet_at(self, ply: int) -> bool:
+        """Whether the position after so many plies is not in the middle of an exchange."""
+        board = self.boards[ply]
+        if ply < len(self.moves):
+            return not (board.is_check() or self.capture(ply) or self.moves[ply].promotion)
+        return not (self.capture(ply - 1) and board.is_attacked_by(board.turn, self.moves[-1].to_square))
+
+    def gain_at(self, ply: int, side: chess.Color) -> int:
+        now, start = (
+            count_material(board) * (1 if board.turn == side else -1) for board in (self.boards[ply], self.boards[0])
+        )
+        return (now - start) // 100
+
+
+@dataclass(frozen=True)
+class Haul:
+    """What one side has made of a line by the time that the exchanges are over."""
+
+    points: int
+    plies: int
+    taken: list[Capture]  # Without those that are matched by a like man, largest first.
+    given: list[Capture]
+
+
+def _unmatched(captures: list[Capture], others: list[Capture]) -> list[Capture]:
+    spare, left = Counter(points(capture.kind) for capture in others), []
+    for capture in captures:
+        if spare[points(capture.kind)]:
+            spare[points(capture.kind)] -= 1
+        else:
+            left.append(capture)
+    return sorted(left, key=lambda capture: -points(capture.kind))
+
+
+def haul_of(course: Course, side: chess.Color) -> Haul | None:
+    """The soonest lasting gain that is most of all that the side gains."""
+    gains = {ply: course.gain_at(ply, side) for ply in range(1, len(course.boards)) if course.is_quiet_at(ply)}
+    lasting = {
+        ply: min(gains[later] for later in gains if ply <= later <= ply + LASTING_PLIES)
+        for ply in gains
+        if ply <= HORIZON
+    }
+    most = max(lasting.values(), default=0)
+    if most <= 0:
+        return None
+    end = next(ply for ply, gain in lasting.items() if gain >= MOST_OF_IT * most)
+    captures = [capture for ply in range(end) if (capture := course.capture(ply))]
+    ours = [capture for capture in captures if course.boards[capture.ply].turn == side]
+    theirs = [capture for capture in captures if capture not in ours]
+    return Haul(lasting[end], end, _unmatched(ours, theirs), _unmatched(theirs, ours))
+
+
+def count_word(count: int) -> str:
+    return COUNT_WORDS[count] if count < len(COUNT_WORDS) else str(count)
+
+
+def name_men(captures: list[Capture]) -> str:
+    """As in "the queen and two pawns"."""
+    counts = Counter(chess.piece_name(capture.kind) for capture in captures)
+    return " and ".join(
+        f"{count_word(count)} {name}s" if count > 1 else f"the {name}" if name == "queen" else f"a {name}"
+        for name, count in counts.items()
+    )
