@@ -18,14 +18,13 @@ import chess.pgn
 from plywood_base.journal import Journal
 from tuning.runs.workers import Site
 from uci_engine import Engine, Limit
-from uci_engine.analysis.concrete import Kind, Option
+from uci_engine.analysis.concrete import LOSSES, Kind, Option
 from uci_engine.analysis.exchanges import Course, haul_of
 from uci_engine.analysis.review import FOLLOWED_PLIES, Fault, Reviewer
 from uci_engine.analysis.verdicts import MATE, Verdict, mate_in, share_lost, verdict_on
 
 OUR_NODES, QUICK_NODES, DEEP_NODES = 100_000, 200_000, 2_000_000
 LEVELS, LONGEST_GAME, RESIGN_SCORE = range(1200, 2401, 100), 160, 1500
-LOSSES = (Kind.HUNG_PIECE, Kind.TACTIC, Kind.LOST_MATERIAL, Kind.LOST_PAWN)
 MATES = (Kind.ALLOWED_MATE, Kind.MISSED_MATE)
 MEASURES = ("our blunders that are at least its mistakes", "its blunders that we mark", "claims that hold")
 

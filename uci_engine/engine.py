@@ -15,6 +15,7 @@ from chess.engine import Limit
 
 from chess_core.boards import playable
 from chess_core.bridge import with_true_history
+from chess_core.constants import FIFTY_MOVE_PLIES
 from eval.evaluator import Evaluation, Evaluator
 from eval.packing import PackedWeights
 from plywood_base.errors import InputError
@@ -147,7 +148,9 @@ class Engine:
         """Choose a move, from the book if one is in use."""
         if is_unlimited(limit):
             raise InputError("play needs a limit: a time, clock, depth, node count or mate")
-        with self.start(board, limit, root_moves=root_moves, listener=_log_notices) as search:
+        with self.start(
+            with_true_history(playable(board)), limit, root_moves=root_moves, listener=_log_notices
+        ) as search:
             return search.wait()
 
     def analyse(
@@ -159,6 +162,7 @@ class Engine:
         root_moves: Iterable[chess.Move] | None = None,
     ) -> Search:
         """Start analysing, until the limit or `stop`. Iterate over the search for its lines."""
+        board = with_true_history(playable(board))
         return self.start(board, limit or Limit(), multipv=multipv, root_moves=root_moves, use_book=False)
 
     @_exclusive
@@ -174,10 +178,10 @@ class Engine:
         ponder: bool = False,
         listener: Callable[[Event], None] | None = None,
     ) -> Search:
-        """What `play`, `analyse` and the UCI loop have in common. Not part of the public API."""
+        """What `play`, `analyse` and the UCI loop have in common. Not public: the board is taken on trust."""
         started, settings = time.perf_counter(), self._settings
         self._require_idle()
-        board, limit = with_true_history(playable(board)), dataclasses.replace(limit)
+        board, limit = board.copy(stack=min(board.halfmove_clock, FIFTY_MOVE_PLIES)), dataclasses.replace(limit)
         moves = None if root_moves is None else _legal_subset(board, root_moves)
         line_count = settings.number(options.MULTI_PV) if multipv is None else int(options.MULTI_PV.parse(multipv))
         overhead = settings.number(options.MOVE_OVERHEAD) / 1000

@@ -132,7 +132,7 @@ def test_openings_that_are_only_tags(gap, tmp_path):
         "bm Ra8+,Re8!; dm 1; id a.1",
         "id a.1; bm Ra8 Re8 #1;\x1a",
         'id "a.1"; dm 1; bm a1a8 e1e8\x00',
-        'id "a.1"; bm Ra8 Re8; dm 1;\xa0\x85',
+        'id "a.1"; bm Ra8 Re8; dm 1;\xa0\xff',
     ],
 )
 def test_suites_as_they_circulate(operations, tmp_path):

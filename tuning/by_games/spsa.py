@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from plywood_base.journal import Journal
-from plywood_base.pages import GREY, inline_svg, new_figure, write_page
+from plywood_base.pages import write_page
+from plywood_base.plots import GREY, inline_svg, new_figure
 from plywood_base.terminal import ProgressBar
 from tuning.by_games.experiment import OPTIONS_FILE, WEIGHTS_FILE, Experiment
 from tuning.match.engines.stable import check_engine

@@ -14,7 +14,8 @@ from eval.pair_shares import PairShares
 from eval.pairs import SAME_WING
 from eval.terms import Term
 from eval.weight_file import Weights
-from plywood_base.pages import BLUE, GREY, ORANGE, inline_svg, new_figure, write_page
+from plywood_base.pages import write_page
+from plywood_base.plots import BLUE, GREY, ORANGE, inline_svg, new_figure
 from tuning.data.packed import CODE_LETTERS
 from tuning.data.samples import Samples, codes_of, set_codes
 from tuning.texel.model import Floats, Model, to_vector

@@ -7,6 +7,7 @@ import chess
 import chess.pgn
 from chess.engine import Cp, Mate, PovScore
 
+from uci_engine.analysis.concrete import Kind
 from uci_engine.analysis.review import Fault, Finding
 from uci_engine.analysis.verdicts import NAGS, Verdict, format_score, mate_in
 
@@ -18,6 +19,8 @@ ANY_EVAL = re.compile(r"\s*\[%eval\b[^\]]*\]", re.IGNORECASE)
 def describe(board: chess.Board, fault: Fault) -> str:
     """`board` is before the move."""
     verdict = f"{fault.verdict}: {fault.why}." if fault.why else f"{fault.verdict}."
+    if fault.kind == Kind.MISSED_MATE:  # It has named the move.
+        return verdict
     better = [chess.Move.from_uci(move) for move in fault.best[: BETTER_LINE_PLIES // 2]]
     moves = board.san(better[0]) if fault.why else board.variation_san(better)
     return f"{verdict} {moves} was better ({format_score(fault.best_score)})."

@@ -13,6 +13,7 @@ from uci_engine.textbook.games import points
 SHORT_MATE = 3
 MINOR, ROOK = points(chess.KNIGHT), points(chess.ROOK)
 FEWEST_CHECKS = 2
+PLAIN_PLIES = 4  # A gain that takes longer is not plainly missed, nor a later draw plainly of one kind.
 
 
 class Kind(StrEnum):
@@ -29,6 +30,9 @@ class Kind(StrEnum):
     MISSED_DRAW = "missing a draw"
     POSITIONAL = "positional"
     UNCLEAR = "no plain reason"
+
+
+LOSSES = (Kind.HUNG_PIECE, Kind.TACTIC, Kind.LOST_MATERIAL, Kind.LOST_PAWN)
 
 
 class Reason(NamedTuple):
@@ -79,7 +83,8 @@ def _way_to_draw(option: Option, first: int) -> str | None:
         "a draw by the fifty-move rule": end.is_fifty_moves(),
         "a draw by repetition": end.is_repetition(2),
     }
-    return next((text for text, applies in rules.items() if applies), None)
+    rule = next((text for text, applies in rules.items() if applies), None)
+    return rule and (rule if len(course.moves) <= PLAIN_PLIES + 1 else "a draw")
 
 
 def _winning_moves(course: Course, first: int, haul: Haul) -> tuple[str, bool]:
@@ -131,7 +136,7 @@ def _missed_gain(best: Option, played: Option) -> Reason | None:
         return None
     if promotion := _promotion(course, 0, haul):
         return Reason(Kind.MISSED_GAIN, f"misses the promotion {promotion}", haul.points)
-    if not haul.taken:
+    if not haul.taken or haul.taken[0].ply > PLAIN_PLIES:
         return None
     (men, price), (moves, _) = _prize(haul), _winning_moves(course, 0, haul)
     return Reason(Kind.MISSED_GAIN, f"misses winning {men} with {moves}{price}", haul.points)

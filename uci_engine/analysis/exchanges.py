@@ -9,7 +9,7 @@ import chess
 
 from uci_engine.textbook.games import count_material, points
 
-HORIZON, LASTING_PLIES = 9, 6  # A gain must come within the one, and last for the other.
+HORIZON, LASTING_PLIES = 11, 6  # A gain must come within the one, and last for the other.
 MOST_OF_IT = 2 / 3
 COUNT_WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 

@@ -8,15 +8,16 @@ import chess
 import chess.pgn
 from chess.engine import Limit
 
-from uci_engine.analysis.concrete import SHORT_MATE, Kind, Option, Reason, concrete_reason
+from uci_engine.analysis.concrete import LOSSES, SHORT_MATE, Kind, Option, Reason, concrete_reason
 from uci_engine.analysis.exchanges import Course
 from uci_engine.analysis.positional import positional_reason
 from uci_engine.analysis.verdicts import DECIDED, MATE, Verdict, mate_in, share_lost, verdict_on
 from uci_engine.engine import Engine
 
-SUSPECT_LOSS, SUSPECT_CENTIPAWNS = 0.05, 150
+SUSPECT_LOSS, SUSPECT_CENTIPAWNS = 0.03, 150
+LEAST_MATERIAL_LOSS = 0.035  # Material that is lost for less than this has been sacrificed.
 DEEPER_FACTOR, DEEPER_PLIES = 4, 3
-SHOWN_PLIES, FOLLOWED_PLIES, LONGEST_SETTLING = 10, 16, 16
+SHOWN_PLIES, FOLLOWED_PLIES, LONGEST_SETTLING = 10, 18, 16
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,8 @@ def _verdict(loss: float, played: Option, reason: Reason | None) -> Verdict | No
         return verdict
     if reason.kind == Kind.MISSED_MATE and reason.amount <= SHORT_MATE:
         return Verdict.MISSED_MATE
+    if reason.kind in LOSSES and loss >= LEAST_MATERIAL_LOSS:
+        return Verdict.INACCURACY
     is_gross = reason.kind == Kind.HUNG_PIECE or (reason.kind == Kind.ALLOWED_MATE and reason.amount < SHORT_MATE)
     return Verdict.INACCURACY if is_gross and played.score < 0 else None
 

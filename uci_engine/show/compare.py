@@ -11,7 +11,7 @@ from typing import cast
 import chess
 
 from plywood_base.errors import InputError
-from plywood_base.pages import BLUE, ORANGE, new_figure
+from plywood_base.plots import BLUE, ORANGE, new_figure
 from uci_engine.engine import Engine, Limit
 from uci_engine.search.scores import MATE
 from uci_engine.show.lesson import MOST_CHESS_NODES, chess_game, least_nodes

@@ -1,5 +1,6 @@
 """Lazy SMP: searchers on real threads that share a hash table, and what they do for one move."""
 
+import math
 import threading
 from functools import partial
 
@@ -17,6 +18,7 @@ from uci_engine.thinking.resources import start_thread
 from uci_engine.thinking.running import Control
 from uci_engine.thinking.searcher import MAX_DEPTH, NO_NODE_LIMIT, Searcher, Variation
 
+LINES_AFTER = 0.1  # Seconds before each iteration is reported, on a clock. In fast games that took 5% of it.
 DETAIL_AFTER = 1.0  # Seconds before bounds and the current move are worth reporting.
 MATE_CONFIRMATION_PLIES = 10
 SCOUTING_NODES, SCOUTING_DEPTH = 10_000, 12
@@ -33,6 +35,7 @@ class TeamSearch:
     def __init__(self, searchers: list[Searcher], job: Job, control: Control) -> None:
         self._searchers, self._main, self._job, self._control = searchers, searchers[0], job, control
         self._failures: list[Exception] = []
+        self._unreported: list[Variation] = []
         history = recent_history(job.board)
         nodes = NO_NODE_LIMIT if job.limit.nodes is None else min(job.limit.nodes // len(searchers), NO_NODE_LIMIT)
         for searcher in searchers:
@@ -61,7 +64,10 @@ class TeamSearch:
             raise self._failures[0]
         for path in self._job.probing.shelf.newly_damaged() if self._job.probing else ():
             control.report(Notice(f"Syzygy: {path} is damaged; playing without it"))
-        lines = self._report(self._best_searcher().lines)
+        best = self._best_searcher().lines
+        if self._unreported and best[0].bound != "exact":  # Referees take only an exact score.
+            self._report(self._unreported)
+        lines = self._report(best)
         return Result(lines[0].pv[0], lines)
 
     def _scout_for_mate(self) -> None:
@@ -104,7 +110,9 @@ class TeamSearch:
             factor = pace.factor(depth, best.moves[0], best.score, main.node_share(best.moves[0]))
             if control.has_thought_enough(0 if self._is_settled(best) else factor) or mate_hunt.is_over():
                 return
-            if depth < self._max_depth:  # The last is reported as the result.
+            is_early = control.budget.soft < math.inf and control.elapsed() < LINES_AFTER
+            self._unreported = main.lines if is_early else []
+            if depth < self._max_depth and not is_early:  # The last is reported as the result.
                 self._report(main.lines)
 
     def _is_settled(self, best: Variation) -> bool:

@@ -85,7 +85,7 @@ def test_a_match_against_a_real_engine(tmp_path):
     points = sum({"1-0": 1 - at % 2, "0-1": at % 2}.get(game.headers["Result"], 0.5) for at, game in enumerate(games))
     assert results(tmp_path / "out")["pairings"][0]["points"] == points
     page = (tmp_path / "out" / "report.html").read_text(encoding="utf-8")
-    assert "<b>" not in page and "&lt;b&gt;" in page and "<svg" in page
+    assert "<b>" not in page and "&lt;b&gt;" in page
 
 
 def test_chess960_openings_are_recognised(tmp_path):
@@ -157,6 +157,7 @@ def test_round_robins_gauntlets_and_early_stops(tmp_path):
         "H1 accepted"
         in run(LAB, "match", mock(), mock("null"), *QUICK, "--sprt", "0,100", "--out", tmp_path / "sprt").stdout
     )
+    assert "<svg" in (tmp_path / "sprt" / "report.html").read_text(encoding="utf-8")
     assert results(tmp_path / "sprt")["finished"] and results(tmp_path / "sprt")["games"] < 100
 
 

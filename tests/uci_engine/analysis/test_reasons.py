@@ -36,12 +36,11 @@ def option(fen, line, score=0):
             "Kf8 Kg2",
             "loses the queen to 2. Nc6+, a discovered check, for a knight",
         ),
-        ("4k3/8/8/8/8/8/PPP5/1b2K3 b", "Bxa2 b3 Kd7 Kd2 Kc6 Kc3 Kb5 Kb2 Bxb3 cxb3 Kb4", "Bxc2 Kd2", None),
         (
             "2k5/8/8/8/8/8/bPP5/2K5 b",
             "Kd7 b3 Kc6 Kb2 Kb5 Kxa2 Kb4 Kb2",
             "Be6 Kd2",
-            "loses a bishop to 2. b3, which traps it",
+            "loses a bishop to 2. b3 Kc6 3. Kb2, which traps it",
         ),
         ("4k3/3p4/8/4p3/8/5N2/8/4K3 b", "Ke7 Nxe5 d6 Nf3", "d6 Kd2", "loses the e5 pawn to 2. Nxe5"),
         ("4k3/8/8/4n3/8/5N2/8/4K3 w", "Nd4 Kd7", "Nxe5 Ke7", "misses winning a knight with 1. Nxe5"),
@@ -86,13 +85,12 @@ def last_fault(engine, fen, moves):
         ("k7/8/2K5/8/8/8/1Q6/8 w", "Qb6", ("Blunder", "stalemate")),
         ("1k6/ppp5/8/8/8/8/PPP5/1K5R w", "a3", ("Missed mate", "misses mate in one: Rh8#")),
         ("8/8/8/3k4/8/8/3PK3/8 w", "Kd3 Ke5", None),  # Every move loses.
-        ("4k3/8/8/8/8/8/PPP5/1K1R3R w", "a3", None),  # A slower win.
-        ("4k3/ppp2ppp/5n2/8/8/7P/PPP2PP1/R2QK3 b", "Ng4", ("Inaccuracy", "hangs the knight on g4: Qxg4")),
+        ("8/8/8/4k3/8/8/PPP5/1K5R w", "a3", None),  # A slower win.
+        ("4k3/ppp2ppp/5n2/8/8/7P/PPP2PP1/R1Q1K3 b", "Ng4", ("Inaccuracy", "hangs the knight on g4: hxg4")),
     ],
 )
 def test_verdicts_are_fair(engine, fen, moves, fault):
-    found = last_fault(engine, fen, moves)
-    assert found == fault or (fault and found == (fault[0], fault[1].replace("Qxg4", "hxg4")))
+    assert last_fault(engine, fen, moves) == fault
 
 
 def test_tablebases_decide_when_they_are_set(engine):

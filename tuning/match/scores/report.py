@@ -5,12 +5,12 @@ from pathlib import Path
 import numpy as np
 from markupsafe import Markup
 
-from plywood_base.pages import BLUE, GREEN, GREY, RED, inline_svg, new_figure, write_page
+from plywood_base.pages import write_page
 from tuning.match.engines.spec import EngineSpec
 from tuning.match.scores.standings import Standings
 from tuning.match.scores.statistics import estimate
 
-LARGEST_PLOTTED_ELO = 1000
+LARGEST_PLOTTED_ELO, FEWEST_PLOTTED = 1000, 5
 
 
 def summary_lines(standings: Standings) -> list[str]:
@@ -30,8 +30,10 @@ def summary_lines(standings: Standings) -> list[str]:
 def progress_plots(standings: Standings) -> Markup:
     history = [*standings.history, (standings.games, standings.first.pairs)]
     points = [(games, found) for games, pairs in history if (found := estimate(pairs))]
-    if not points:
+    if len(points) < FEWEST_PLOTTED:
         return Markup()
+    from plywood_base.plots import BLUE, GREEN, GREY, RED, inline_svg, new_figure  # Late, as it is slow.
+
     games = [games for games, _ in points]
     values = [(found.elo, found.low, found.high) for _, found in points]
     elo, low, high = np.clip(values, -LARGEST_PLOTTED_ELO, LARGEST_PLOTTED_ELO).T
