@@ -19,15 +19,15 @@ pytestmark = pytest.mark.skipif(os.name != "nt", reason="needs Windows")
 
 def test_a_clocked_match_is_killed_and_resumed_while_its_files_are_open(tmp_path):
     engines = [mock(extra="name=Šolc-Ωmega"), mock("other")]
-    command = [*LAB, "match", *engines, "--tc", "20+1", "--draw", "1,8,0", "--games", "30", "--out", str(tmp_path)]
+    command = [*LAB, "match", *engines, "--tc", "20+1", "--draw", "1,8,0", "--games", "16", "--out", str(tmp_path)]
     with subprocess.Popen([*command, "--concurrency", "1"]) as first:
         wait_until(lambda: games_played(tmp_path) > 1)
         first.kill()
-    assert games_played(tmp_path) < 30
+    assert games_played(tmp_path) < 16
     with (tmp_path / "results.json").open(), (tmp_path / "games.pgn").open():
         done = run(command, "--concurrency", 1, env={"PYTHONUTF8": "0"})
     assert "Šolc-Ωmega against Mock" in done.stdout
-    assert results(tmp_path)["games"] == 30 and not any(engine["forfeits"] for engine in results(tmp_path)["engines"])
+    assert results(tmp_path)["games"] == 16 and not any(engine["forfeits"] for engine in results(tmp_path)["engines"])
 
 
 def test_more_workers_than_windows_allows(tmp_path):

@@ -8,7 +8,8 @@ from itertools import takewhile
 from plywood_base.errors import quoted
 
 FEN = re.compile(r"([1-8pnbrqkPNBRQK/]{15,})\s+([wb])\s+([-KQkqA-Ha-h]+)\s+(-|[a-h][36])(?:\s+\d+\s+\d+(?![\d./-]))?")
-EPD_RESULT = re.compile(r'\b(?:c[0-8]\s+"?(1-0|0-1|1/2-1/2|1/2|[01]\.[05]0*)"?|c9\s+"?([^";*]+)"?)\s*(?:;|$)')
+PLAIN_RESULT = re.compile(r"1-0|0-1|1/2-1/2|1/2|[01]\.[05]0*")
+EPD_RESULT = re.compile(rf'\b(?:c[0-8]\s+"?({PLAIN_RESULT.pattern})"?|c9\s+"?([^";*]+)"?)\s*(?:;|$)')
 EPD_SCORE = re.compile(r'\bce\s+"?([^\s;"]+)')
 EPD_GAME = re.compile(r'\bid\s+"?([^";]+)')
 RESULTS = {"1-0": 1.0, "0-1": 0.0, "1/2-1/2": 0.5, "1/2": 0.5, "½-½": 0.5, "0.5-0.5": 0.5}
@@ -63,7 +64,8 @@ def read_epd(rest: str) -> Labels:
 def read_plain_result(rest: str) -> Labels:
     """For positions that need no labels."""
     result, game = EPD_RESULT.search(rest), EPD_GAME.search(rest)
-    return RESULTS.get(result[1] or result[2], math.nan) if result else math.nan, math.nan, game[1] if game else ""
+    text = (result[1] or result[2]) if result else ""
+    return _result(text) if PLAIN_RESULT.fullmatch(text) else math.nan, math.nan, game[1] if game else ""
 
 
 def _likeness_to_result(text: str) -> int:

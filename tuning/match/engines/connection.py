@@ -93,7 +93,7 @@ class Connection(asyncio.SubprocessProtocol):
         if pipe and not pipe.is_closing():
             pipe.write(b"\n".join([*content, b""]))
         self.received, now = 0, time.perf_counter()
-        self._traffic.extend(Utterance(now, self._name, STDIN, line) for line in content)
+        self._traffic.extend(Utterance(now, self._name, STDIN, line[:LONGEST_KEPT_LINE]) for line in content)
         return now
 
     async def until(self, has_come: Callable[[], object], seconds: float, silence: str) -> None:
