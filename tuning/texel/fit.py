@@ -22,6 +22,8 @@ SCALE_RATE = 0.5  # Per cent for each step.
 PAIR_RATES, PAIR_PULLS = (0.5, 0.5, 0.5), (3, 3, 3)
 # A game's positions share one result, so each tells far less than a teacher's score does.
 RESULTS_PULL = 30
+# Adam moves a cell as fast on one position's word as on many, so with fewer than these the pair terms go slower.
+AMPLE_POSITIONS = 200_000
 
 
 class Fit:
@@ -35,7 +37,7 @@ class Fit:
         centre(self._anchor[SMALL], self._occurrences, frozen)
         self._rates, self._pulls = np.full(VECTOR_SIZE, FIRST_RATE, np.float32), np.ones(VECTOR_SIZE, np.float32)
         for term, rate, pull in zip(PAIR_TERMS, PAIR_RATES, PAIR_PULLS, strict=True):
-            self._rates[PAIR_SPANS[term]] = rate
+            self._rates[PAIR_SPANS[term]] = rate * math.sqrt(min(len(data.training) / AMPLE_POSITIONS, 1))
             self._pulls[PAIR_SPANS[term]] = pull * (1 + RESULTS_PULL * results)
         for table in SCALE_TERMS:
             self._rates.reshape(-1, len(PHASES))[table.span] = SCALE_RATE

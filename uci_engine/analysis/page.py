@@ -27,8 +27,8 @@ def _steps(start: chess.Board, moves: Iterable[chess.Move]) -> list[list[object]
     for move in moves:
         name, before = board.san(move), board.copy(stack=False)
         board.push(move)
-        changed = (before.occupied_co[0] ^ board.occupied_co[0]) | (before.occupied_co[1] ^ board.occupied_co[1])
-        changed |= before.kings ^ board.kings
+        changed = before.occupied ^ board.occupied | before.kings ^ board.kings
+        changed |= before.occupied_co[chess.WHITE] ^ board.occupied_co[chess.WHITE]
         men = {square: board.piece_at(square) for square in chess.SquareSet(changed)}
         steps.append(
             [name, move.from_square, move.to_square, {at: man.symbol() if man else "." for at, man in men.items()}]

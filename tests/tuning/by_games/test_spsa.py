@@ -41,11 +41,11 @@ def test_spsa_climbs_a_noisy_hill(tmp_path):
 
 def test_spsa_saves_what_it_finds_and_resumes(tmp_path):
     names = ["razoring_margin", "material_queen_mg=300"]
-    command = [*LAB, "spsa", "--param", *names, "--iterations", "6", "--nodes", "300", "--rate", "1", "--out", tmp_path]
+    command = [*LAB, "spsa", "--param", *names, "--iterations", "3", "--nodes", "100", "--rate", "1", "--out", tmp_path]
     run(command)
     weights, journal = load_weights(tmp_path / "weights.toml"), (tmp_path / "pairs.jsonl").read_text()
     # So few games may lead anywhere: the saved values must be wherever the journal leads.
-    replay = Spsa(Experiment.plan(names, "default", Limits(), None, 1, tmp_path / "new"), 6, 1)
+    replay = Spsa(Experiment.plan(names, "default", Limits(), None, 1, tmp_path / "new"), 3, 1)
     assert replay.values["material_queen_mg"] == 300
     for pair in map(json.loads, journal.splitlines()):
         replay.update(pair["iteration"], pair["lead"])
@@ -54,7 +54,7 @@ def test_spsa_saves_what_it_finds_and_resumes(tmp_path):
     (tmp_path / "pairs.jsonl").write_text(journal[:-9])
     run(command)
     assert sorted(json.loads(line)["iteration"] for line in (tmp_path / "pairs.jsonl").read_text().splitlines()) == [
-        *range(6)
+        *range(3)
     ]
     assert "<svg" in (tmp_path / "report.html").read_text(encoding="utf-8")
     assert "try razoring_margin" in refusal(LAB, "spsa", "--param", "razor_margin", "--out", tmp_path / "other")

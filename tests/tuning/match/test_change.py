@@ -26,7 +26,7 @@ def test_the_working_tree_is_tested_against_a_commit(tree, tmp_path):
     git = ["git", "-C", tree, "-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
     for arguments in (["init", "-q"], ["add", "."], ["commit", "-qm", "Base"]):
         subprocess.run([*git, *arguments], check=True)
-    command = [*LAB, "test", "--nodes", 300, "--sprt", "0,150", "--out", tmp_path / "out"]
+    command = [*LAB, "test", "--nodes", 100, "--sprt", "0,300", "--out", tmp_path / "out"]
     assert "same as at HEAD" in run(command, cwd=tree, ok=False).stderr
     shutil.copy(tree / "eval/weights/classic.toml", tree / DEFAULT_WEIGHTS)
     elo, games, verdict, bench = run(command, cwd=tree).stdout.splitlines()

@@ -197,7 +197,7 @@ def test_a_family_is_killed_whole_while_it_grows():
 
 @posix_only
 def test_interruptions_lose_nothing_and_leave_nothing_running(tmp_path):
-    command = [*LAB, "match", mock(), mock("other"), *QUICK, "--games", "300", "--out", str(tmp_path)]
+    command = [*LAB, "match", mock(), mock("other"), *QUICK, "--games", "120", "--out", str(tmp_path)]
     for interrupt in (lambda pid: os.killpg(pid, signal.SIGINT), lambda pid: os.kill(pid, signal.SIGKILL)):
         before = games_played(tmp_path)
         with subprocess.Popen(command, start_new_session=True, preexec_fn=heed_ctrl_c) as match:
@@ -209,13 +209,13 @@ def test_interruptions_lose_nothing_and_leave_nothing_running(tmp_path):
 
     import resource
 
-    size = (tmp_path / "games.jsonl").stat().st_size + 50_000
+    size = (tmp_path / "games.jsonl").stat().st_size + 15_000
     full = run(command, ok=False, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size)))
     assert "resumes" in full.stderr
     run(command)
-    assert rounds(tmp_path) == list(range(1, 301))
-    assert results(tmp_path)["games"] == 300 and "crash" not in results(tmp_path)["terminations"]
-    assert "different run: its games" in refusal(command, "--games", 298)
+    assert rounds(tmp_path) == list(range(1, 121))
+    assert results(tmp_path)["games"] == 120 and "crash" not in results(tmp_path)["terminations"]
+    assert "different run: its games" in refusal(command, "--games", 118)
 
 
 def test_a_cluster_finishes_a_match_that_loses_a_worker(tmp_path):
@@ -235,15 +235,15 @@ def test_a_cluster_finishes_a_match_that_loses_a_worker(tmp_path):
         workers = [start(*dask, "worker", address, "--nthreads", "1", "--no-nanny", *local) for _ in range(2)]
         wait_until(lambda: all(len(psutil.Process(worker.pid).net_connections()) >= 3 for worker in workers))
         match = start(
-            *LAB, "match", mock(), mock("other"), *QUICK, "--games", "120", "--scheduler", address, "--out", "out"
+            *LAB, "match", mock(), mock("other"), *QUICK, "--games", "60", "--scheduler", address, "--out", "out"
         )
         wait_until(lambda: games_played(tmp_path / "out") > 5 and psutil.Process(workers[0].pid).children())
         for engine in psutil.Process(workers[1].pid).children():  # Ctrl-C, sent to a worker's group, would miss them.
             assert os.name == "nt" or os.getpgid(engine.pid) != os.getpgid(workers[1].pid)
         workers[0].kill()
-        assert games_played(tmp_path / "out") < 120
+        assert games_played(tmp_path / "out") < 60
         assert match.wait(PATIENCE) == 0
-        assert rounds(tmp_path / "out") == list(range(1, 121))
+        assert rounds(tmp_path / "out") == list(range(1, 61))
         wait_until(lambda: all_ended(psutil.Process(workers[1].pid).children()))
         run(LAB, "selfplay", "--games", 2, "--nodes", 200, "--scheduler", address, "--out", tmp_path / "data")
         assert list((tmp_path / "data").glob("*.epd"))

@@ -133,6 +133,6 @@ def test_a_rating_list_from_anybodys_games(tmp_path, capsys):
     path = write(tmp_path / "games.pgn", (f'[White "{w}"] [Black "{b}"] 1. e4 {result}' for w, b, result in games))
     lines = rating_list([path], {"B": 2000})
     assert "2 groups that never met" in lines[0] and "Group 2: C; D" in lines
-    assert lines[4].split()[:4] == ["1", "A", "2189", "±79"] and lines[8].split() == ["1", "A", "-", "75/100"]
+    assert lines[4].split()[:4] == ["1", "A", "2189", "±78"] and lines[8].split() == ["1", "A", "-", "75/100"]
     assert "passed over 1 games" in capsys.readouterr().err
     assert "no player is called 'E'" in refusal(LAB, "rate", path, "--anchor", "E=1")

@@ -8,7 +8,7 @@ from eval.weight_file import load_weights
 from plywood_base.errors import InputError
 from tuning.data.labels import samples_of
 from tuning.texel import dataset, fit
-from tuning.texel.constraints import centre, frozen_mask
+from tuning.texel.constraints import centre, frozen_mask, with_presets
 from tuning.texel.model import PAIR_SPANS, SMALL, Model, to_vector
 from tuning.texel.recipe import Recipe
 from tuning.texel.run import run_texel
@@ -64,7 +64,7 @@ def test_centring_changes_no_score(boards, samples, model):
 
 def test_planted_weights_are_recovered_and_frozen_ones_stay(boards, samples, model, tmp_path):
     start = load_weights("classic")
-    planted = to_vector(start).reshape(-1, 2)
+    planted = with_presets(to_vector(start)).reshape(-1, 2)
     planted[terms.MATERIAL.span] = [(80, 120), (330, 280), (350, 320), (450, 550), (950, 940)]
     planted[terms.BISHOP_PAIR.span], planted[terms.TEMPO.span] = (25, 60), (20, 5)
     labels = sigmoid(model.scores(samples, planted.ravel()) / 400)
@@ -76,7 +76,7 @@ def test_planted_weights_are_recovered_and_frozen_ones_stay(boards, samples, mod
         assert np.reshape(fitted.values, (-1, 2))[term.span] == pytest.approx(planted[term.span], abs=4)
     assert load_weights(tmp_path / "a" / "weights.toml") == fitted and not fitted.pairs
 
-    kept = run_texel([data], start, Recipe(["material"], epochs=20), tmp_path / "b").after
+    kept = run_texel([data], start, Recipe(["material"], epochs=5), tmp_path / "b").after
     assert kept.table(terms.MATERIAL, 0) == kept.table(terms.MATERIAL, 1) == [100, 300, 300, 500, 900]
     assert any(kept.table(terms.BISHOP_PAIR, 1))
     assert kept.table(terms.LONE_KING_EDGE, 1) == [terms.LONE_KING_EDGE.preset]

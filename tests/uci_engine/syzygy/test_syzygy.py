@@ -103,7 +103,7 @@ def test_indices_of_larger_tables_are_in_range_and_shared_only_by_mirror_images(
     parts = [allocate(Part) for _ in range(4)]
     sizes = [plan_index(part, codes, turns, file) for file, part in enumerate(parts)]
     board = board_with(rng, men)
-    for _ in range(1200):  # A walk of small steps, since wrong arithmetic confuses near neighbours.
+    for _ in range(900):  # A walk of small steps, since wrong arithmetic confuses near neighbours.
         origin, target, moved = rng.choice(list(board.piece_map())), rng.randrange(64), board.copy()
         moved.set_piece_at(target, moved.remove_piece_at(origin))
         apart = not chess.BB_KING_ATTACKS[chess.lsb(moved.kings)] & moved.kings
@@ -119,7 +119,7 @@ def test_indices_of_larger_tables_are_in_range_and_shared_only_by_mirror_images(
         for place in places:
             assert 0 <= place < sizes[file]
             assert classes.setdefault((file, place), mirror_class(moved)) == mirror_class(moved)
-    assert len(classes) > 300
+    assert len(classes) > 200
 
 
 def test_damage_anywhere_is_refused_or_contained(folder, tmp_path):

@@ -25,7 +25,10 @@ def _find(registry: Path | None) -> Path | None:
 def _entries(path: Path) -> dict[str, dict[str, Any]]:
     text = whole_text(path)
     try:
-        return {entry["name"]: entry for entry in json.loads(text)}
+        return {
+            str(entry["name"]).strip(): entry
+            for entry in json.loads(text, parse_float=lambda number: number.removesuffix(".0"))
+        }
     except (ValueError, TypeError, KeyError) as error:
         raise InputError(f"{path} is not a list of Cute Chess's engines: {error}") from None
 
