@@ -117,6 +117,6 @@ class ProgressBar:
 def compile_with_progress(build: Build) -> None:
     """Load compiled code, showing progress if it has to be compiled first."""
     if not build.try_load():
-        print(f"Compiling the {build.name}. This happens once, and takes up to a minute.", file=sys.stderr)
+        print(f"Compiling the {build.name}. This happens once, and takes a minute or two.", file=sys.stderr)
         with ProgressBar("Compiling", None) as bar:
             build.load(lambda name, done, total: bar.update(done + 1, f"of {total}: {name}"))
