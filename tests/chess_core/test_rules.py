@@ -21,7 +21,7 @@ from chess_core.moves import MOVE_BITS, MoveList
 from chess_core.position import Position, gives_direct_check
 from plywood_base.jit.decorators import entry
 from plywood_base.jit.records import Int16, Record, Table, allocate, signed
-from uci_engine.bench import Perft
+from uci_engine.thinking.perft import Perft
 
 from helpers import random_games, scattered_board, shared
 

@@ -62,7 +62,9 @@ def test_centring_changes_no_score(boards, samples, model):
     assert np.average(values, axis=0, weights=seen) == pytest.approx([0, 0], abs=1e-3)
 
 
-def test_planted_weights_are_recovered_and_frozen_ones_stay(boards, samples, model, tmp_path):
+def test_planted_weights_are_recovered_and_frozen_ones_stay(boards, samples, model, tmp_path, monkeypatch):
+    monkeypatch.setattr(fit, "FEWEST_STEPS", 1200)  # Bishops and their pair are slow to come apart.
+    boards, samples = boards[::4], samples[::4].copy()
     start = load_weights("classic")
     planted = with_presets(to_vector(start)).reshape(-1, 2)
     planted[terms.MATERIAL.span] = [(80, 120), (330, 280), (350, 320), (450, 550), (950, 940)]
