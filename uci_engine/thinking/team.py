@@ -18,7 +18,7 @@ from uci_engine.thinking.resources import start_thread
 from uci_engine.thinking.running import Control
 from uci_engine.thinking.searcher import MAX_DEPTH, NO_NODE_LIMIT, Searcher, Variation
 
-LINES_AFTER = 0.1  # Seconds before each iteration is reported, on a clock. In fast games that took 5% of it.
+LINES_AFTER = 0.1  # Seconds before each iteration is reported, on a clock: in fast games, reports cost search time.
 DETAIL_AFTER = 1.0  # Seconds before bounds and the current move are worth reporting.
 MATE_CONFIRMATION_PLIES = 10
 SCOUTING_NODES, SCOUTING_DEPTH = 10_000, 12

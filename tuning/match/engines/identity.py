@@ -24,9 +24,11 @@ def build_hash(spec: EngineSpec) -> str:
     """Of the program, or Plywood's sources, and of the files that its arguments and options name."""
     program = Path(spec.command_line()[0]).resolve()
     root = SOURCE_ROOT if spec.command == PLYWOOD else _plywood_behind(program)
-    parts: list[object] = [file_fingerprint(program)]
+    parts: list[object]
     if root:
         parts = [source for source in read_sources(root).items() if source[0] != PROJECT_FILE]
+    else:
+        parts = [file_fingerprint(program)]
     values = [*spec.arguments, *(value for name, value in spec.options.items() if not WRITTEN_BY_ENGINE.search(name))]
     paths = (Path(spec.folder or "", os.path.expanduser(value)) for value in values)  # noqa: PTH111
     return digest(parts + [(at, file_fingerprint(path)) for at, path in enumerate(paths) if os.path.isfile(path)])  # noqa: PTH113
