@@ -17,7 +17,6 @@ from chess_core.boards import playable
 from chess_core.bridge import with_true_history
 from chess_core.constants import FIFTY_MOVE_PLIES
 from eval.evaluator import Evaluation, Evaluator
-from eval.packing import PackedWeights
 from plywood_base.errors import InputError
 from plywood_base.jit.records import erase
 from uci_engine import options
@@ -219,13 +218,12 @@ class Engine:
         if not ENGINE_BUILD.loaded:
             return
         self._searchers = settings.searchers
-        weights = PackedWeights(settings.weights)
         for searcher in self._searchers:
             searcher.use_table(settings.table)
-            searcher.use_weights(weights)
+            searcher.use_weights(settings.packed_weights())
             searcher.use_parameters(self._params)
             searcher.forget()
-            searcher.worker.selective = settings.flag(options.SELECTIVE)
+            searcher.state.selective = settings.flag(options.SELECTIVE)
         erase(settings.table)  # Its scores may be outdated, and new memory is slow until first written.
         self._outdated = self._used = False
 
@@ -276,10 +274,10 @@ class Engine:
     def _search_compiled(self, job: Job, control: Control) -> Result:
         settings, searchers = self._settings, self._searchers
         handicap = handicap_for(settings.number(options.ELO)) if settings.flag(options.LIMIT_STRENGTH) else None
-        searchers[0].worker.noise = handicap.noise if handicap else 0
+        searchers[0].state.noise = handicap.noise if handicap else 0
         if handicap:
             searchers = searchers[:1]
-            searchers[0].worker.noise_seed = self._random.getrandbits(63) | 1
+            searchers[0].state.noise_seed = self._random.getrandbits(63) | 1
             nodes = min(handicap.nodes, job.limit.nodes or handicap.nodes)
             job = dataclasses.replace(job, limit=dataclasses.replace(job.limit, nodes=nodes))
         return TeamSearch(searchers, job, control).run()

@@ -115,6 +115,23 @@ def allocate(kind: type[R]) -> R:
     return cast(R, allocate_array(kind, 1)[0])
 
 
+def address_of_record(record: Record) -> int:
+    """Of one from `allocate`. Numba takes longer to pass a large record to an entry than to search fifty nodes."""
+    return int(cast(Any, record).base.ctypes.data)
+
+
+@cache
+def _ctypes_layout(layout: "np.dtype[Any]") -> Any:
+    import numpy as np
+
+    return np.ctypeslib.as_ctypes_type(layout)
+
+
+def mirror(record: R) -> R:
+    """The same memory through ctypes, whose fields Python reaches far sooner. Keep the record alive."""
+    return cast(R, _ctypes_layout(cast(Any, record).dtype).from_address(address_of_record(record)))
+
+
 def view(table: Table[Any]) -> "NDArray[Any]":
     """A table as the NumPy array that it is, for slicing in Python."""
     return cast("NDArray[Any]", table)

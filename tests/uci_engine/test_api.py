@@ -42,6 +42,18 @@ def test_two_engines_share_nothing(engine):
     assert (beside.lines[0].pv, beside.score) == (alone.lines[0].pv, alone.score)
 
 
+@pytest.mark.parametrize("name, value", [("tempo_mg", 99), ("EvalFile", "classic"), ("futility_base", 0)])
+def test_an_option_set_after_a_search_acts_as_one_set_before(name, value):
+    def outcome(engine):
+        result = engine.play(chess.Board(), Limit(depth=8))
+        return result.score, result.lines[0].nodes
+
+    with Engine() as late, Engine({name: value}) as early:
+        before = outcome(late)
+        late.set_option(name, value)
+        assert before != outcome(late) == outcome(early)
+
+
 def test_misuse_raises(engine):
     with pytest.raises(InputError, match="king is missing"):
         engine.play(chess.Board(None), Limit(depth=1))

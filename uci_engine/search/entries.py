@@ -1,10 +1,11 @@
-"""Every way from Python into the engine's compiled code."""
+"""Every way from Python into the engine's compiled code. A worker is passed by its address."""
 
 from chess_core.makemove import complete, make_move
 from chess_core.movegen import legal_moves
 from chess_core.moves import NO_MOVE
 from chess_core.perft import PerftStack, perft
 from plywood_base.jit.decorators import entry
+from plywood_base.jit.intrinsics import record_at
 from plywood_base.jit.records import Int16, Table
 from uci_engine.search.alphabeta import search
 from uci_engine.search.depth import fill_reductions
@@ -12,10 +13,13 @@ from uci_engine.search.scores import MAX_PLY, NO_SCORE
 from uci_engine.search.state import NO_STEP, ROOT, Worker, node_at
 from uci_engine.search.table import permille_full
 
+worker_at = record_at(Worker)
+
 
 @entry
-def reset_stack(worker: Worker) -> None:
+def reset_stack(address: int) -> None:
     """Ready a worker for a new game, or for new weights or parameters."""
+    worker = worker_at(address)
     fill_reductions(worker)
     for ply in range(-ROOT, MAX_PLY + 2):
         node = node_at(worker, ply)
@@ -24,8 +28,9 @@ def reset_stack(worker: Worker) -> None:
 
 
 @entry
-def set_root(worker: Worker, moves: Table[Int16]) -> None:
+def set_root(address: int, moves: Table[Int16]) -> None:
     """Play `moves` from the position that the bridge put in the root node, and list the legal replies."""
+    worker = worker_at(address)
     pos = node_at(worker, 0).pos
     complete(pos)
     for index in range(len(moves)):
@@ -36,14 +41,15 @@ def set_root(worker: Worker, moves: Table[Int16]) -> None:
 
 
 @entry
-def search_root(worker: Worker, alpha: int, beta: int, depth: int) -> int:
+def search_root(address: int, alpha: int, beta: int, depth: int) -> int:
+    worker = worker_at(address)
     worker.root_depth = depth
     return search(worker, node_at(worker, 0), alpha, beta, depth, False)
 
 
 @entry
-def hash_full(worker: Worker) -> int:
-    return permille_full(worker)
+def hash_full(address: int) -> int:
+    return permille_full(worker_at(address))
 
 
 @entry

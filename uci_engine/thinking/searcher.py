@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from chess_core.bridge import fill_position, recent_history
 from chess_core.moves import NO_MOVE, ROUTES
 from eval.packing import PackedWeights
-from plywood_base.jit.records import allocate, view
+from plywood_base.jit.records import address_of_record, allocate, mirror, view
 from uci_engine.results import Bound
 from uci_engine.search import entries
 from uci_engine.search.scores import DRAW, INFINITE, MATE, MAX_PLY, SLOWEST_WIN
@@ -36,19 +36,20 @@ class Variation(NamedTuple):
 class Searcher:
     def __init__(self) -> None:
         self.worker = allocate(Worker)
-        self.worker.selective = True
+        self.state, self._address = mirror(self.worker), address_of_record(self.worker)
+        self.state.selective = True
         self.lines: list[Variation] = []  # Best first. Usable at any moment.
-        self._root = self.worker.stack[ROOT]
-        self._root_moves = self.worker.root_moves
-        self._stop = self.worker.stop
-        self.prober = self.worker.prober
+        self._root = self.state.stack[ROOT]
+        self._root_moves = self.state.root_moves
+        self._stop = self.state.stop
+        self._root_nodes = view(self.worker.root_nodes)
         self._params: Mapping[str, int] = {}
         self._legal: list[int] = []
         self._searches = 0
 
     def use_table(self, table: NDArray[Any]) -> None:
         self.table = table  # The worker has only its address.
-        self.worker.table_address, self.worker.table_clusters = table.ctypes.data, len(table)
+        self.state.table_address, self.state.table_clusters = table.ctypes.data, len(table)
 
     def use_weights(self, weights: PackedWeights) -> None:
         self._weights = weights  # The worker has only the pair table's address.
@@ -57,14 +58,14 @@ class Searcher:
     def use_parameters(self, params: Mapping[str, int]) -> None:
         self._params = params
         for name, value in params.items():
-            setattr(self.worker.params, name, value)
-        entries.reset_stack(self.worker)
+            setattr(self.state.params, name, value)
+        entries.reset_stack(self._address)
 
     def forget(self) -> None:
         for name in History.__annotations__:
             getattr(self.worker.history, name).fill(0)
         self._searches = 0
-        entries.reset_stack(self.worker)
+        entries.reset_stack(self._address)
 
     def set_position(self, board: chess.Board) -> list[int]:
         """Returns the legal moves."""
@@ -72,28 +73,31 @@ class Searcher:
 
     def set_history(self, start: chess.Board, moves: Sequence[int]) -> list[int]:
         fill_position(self._root.pos, start)
-        entries.set_root(self.worker, np.array(moves, np.int16))
-        self._legal = view(self._root_moves.moves)[: self._root_moves.length].tolist()
+        entries.set_root(self._address, np.array(moves, np.int16))
+        self._legal = list(view(self._root_moves.moves)[: self._root_moves.length])
         return list(self._legal)
 
     def begin(self, node_limit: int = NO_NODE_LIMIT) -> None:
         """Ready for a new search, before anything may call `stop`."""
-        worker = self.worker
+        state = self.state
         self.lines, self._node_limit = [], node_limit
         self._searches += 1
-        self._stop[0] = worker.nodes = worker.root_move_number = 0
-        worker.generation = self._searches % GENERATIONS
-        view(worker.root_nodes).fill(0)
+        self._stop[0] = state.nodes = state.root_move_number = 0
+        state.generation = self._searches % GENERATIONS
+        self._root_nodes.fill(0)
 
     def stop(self) -> None:
         self._stop[0] = 1
 
     @property
     def nodes(self) -> int:
-        return int(self.worker.nodes)
+        return self.state.nodes
+
+    def hash_full(self) -> int:
+        return entries.hash_full(self._address)
 
     def node_share(self, move: int) -> float:
-        return int(self.worker.root_nodes[move % ROUTES]) / max(self.nodes, 1)
+        return self.state.root_nodes[move % ROUTES] / max(self.nodes, 1)
 
     def deepen(
         self,
@@ -107,7 +111,7 @@ class Searcher:
         for depth in range(1, min(max_depth, MAX_DEPTH) + 1):
             if depth <= 2:
                 self._set_limits(first_iteration=depth == 1)
-            self.worker.seldepth = 0
+            self.state.seldepth = 0
             found: list[Variation] = []
             for _ in range(line_count):
                 taken = {line.moves[0] for line in found}
@@ -125,13 +129,13 @@ class Searcher:
 
     def prove_mate(self, moves: Sequence[int], mate_moves: int) -> bool | None:
         """Look at every line for a mate within so many moves. None if the search was stopped."""
-        plies, selective = 2 * mate_moves - 1, self.worker.selective
+        plies, selective = 2 * mate_moves - 1, self.state.selective
         self._set_limits(first_iteration=False)
         self._allow(moves)
-        self.worker.selective = False
+        self.state.selective = False
         bar = MATE - plies - 1
         score = self._search(bar, INFINITE, plies, NO_MOVE)
-        self.worker.selective = selective
+        self.state.selective = selective
         if self._halted():
             return None
         if score > bar:
@@ -139,7 +143,7 @@ class Searcher:
         return score > bar
 
     def _root_evaluation(self) -> int:
-        return DRAW if self._root.pos.checkers else int(self._root.raw_evaluation)
+        return DRAW if self._root.pos.checkers else self._root.raw_evaluation
 
     def _keep_partial(
         self, found: list[Variation], line: Variation | None, earlier: list[Variation], count: int
@@ -150,9 +154,9 @@ class Searcher:
             self.lines = [line, *(other for other in earlier if other.moves[0] != line.moves[0])][:count]
 
     def _set_limits(self, first_iteration: bool) -> None:
-        self._stoppable = self.worker.stoppable = not first_iteration
+        self._stoppable = self.state.stoppable = not first_iteration
         self._nodes_allowed = self.nodes + FIRST_ITERATION_NODES if first_iteration else self._node_limit
-        self.worker.node_limit = self._nodes_allowed
+        self.state.node_limit = self._nodes_allowed
 
     def _halted(self) -> bool:
         return self.nodes >= self._nodes_allowed or (self._stoppable and self._stop[0] != 0)
@@ -160,15 +164,15 @@ class Searcher:
     def _allow(self, moves: Sequence[int]) -> None:
         view(self._root_moves.moves)[: len(moves)] = moves
         self._root_moves.length = len(moves)
-        self.worker.all_root_moves = len(moves) == len(self._legal)
+        self.state.all_root_moves = len(moves) == len(self._legal)
 
     def _search(self, alpha: int, beta: int, depth: int, first_move: int) -> int:
-        self.worker.root_hint = first_move
-        return entries.search_root(self.worker, alpha, beta, depth)
+        self.state.root_hint = first_move
+        return entries.search_root(self._address, alpha, beta, depth)
 
     def _variation(self, score: int, depth: int, bound: Bound) -> Variation:
-        moves = view(self._root.pv)[: self._root.pv_length].tolist()
-        return Variation(moves, score, depth, int(self.worker.seldepth), bound)
+        moves = list(view(self._root.pv)[: self._root.pv_length])
+        return Variation(moves, score, depth, self.state.seldepth, bound)
 
     def _aspire(self, depth: int, earlier: Variation | None, on_bound: Callable[[Variation], None]) -> Variation | None:
         """Search in a narrow window around the last score, widening it until the score falls inside.
@@ -178,12 +182,12 @@ class Searcher:
         alpha, beta, width = -INFINITE, INFINITE, self._params["aspiration_window"]
         if earlier and depth >= self._params["aspiration_depth"] and abs(earlier.score) < SLOWEST_WIN:
             alpha, beta = earlier.score - width, earlier.score + width
-        proven, fail_highs, selective = None, 0, self.worker.selective
+        proven, fail_highs, selective = None, 0, self.state.selective
         while True:
             lead = proven or earlier
             score = self._search(alpha, beta, max(depth - fail_highs, 1), lead.moves[0] if lead else NO_MOVE)
             if self._halted():
-                return self._variation(int(self.worker.root_score), depth, "lower") if self._root.pv_length else proven
+                return self._variation(self.state.root_score, depth, "lower") if self._root.pv_length else proven
             if alpha < score < beta:
                 return self._variation(score, depth, "exact")
             width = width * self._params["aspiration_growth"] // PER_CENT + 1

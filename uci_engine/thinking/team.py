@@ -7,7 +7,6 @@ from functools import partial
 from chess_core.bridge import decode_move, encode_move, recent_history
 from uci_engine.knowledge.wdl import predict_wdl
 from uci_engine.results import CurrentMove, Line, Notice, Result, to_pov_score
-from uci_engine.search import entries
 from uci_engine.search.scores import MATE, SLOWEST_MATE
 from uci_engine.search.state import ROOT
 from uci_engine.syzygy.layout import Prober
@@ -41,7 +40,7 @@ class TeamSearch:
         for searcher in searchers:
             self._moves = searcher.set_history(*history)
             searcher.begin(max(nodes, 0))
-            _set_probing(searcher.prober, job.probing)
+            _set_probing(searcher.state.prober, job.probing)
         if job.moves is not None:
             self._moves = [encode_move(job.board, move) for move in job.moves]
         self._max_depth = MAX_DEPTH if job.limit.depth is None else max(job.limit.depth, 1)
@@ -133,8 +132,8 @@ class TeamSearch:
 
     def _report(self, variations: list[Variation]) -> list[Line]:
         board, verdict = self._job.board, self._job.verdict
-        nodes, hashfull = (sum(searcher.nodes for searcher in self._searchers), entries.hash_full(self._main.worker))
-        hits = sum(int(searcher.prober.hits) for searcher in self._searchers) if self._job.probing else 0
+        nodes, hashfull = sum(searcher.nodes for searcher in self._searchers), self._main.hash_full()
+        hits = sum(searcher.state.prober.hits for searcher in self._searchers)
         lines = []
         for rank, variation in enumerate(variations, 1):
             known = verdict is not None and abs(variation.score) < SLOWEST_MATE
@@ -161,7 +160,7 @@ class TeamSearch:
             self._report([variation])
 
     def _report_current_move(self) -> None:
-        worker, board = self._main.worker, self._job.board
-        code, number = worker.stack[ROOT].move, int(worker.root_move_number)
+        state, board = self._main.state, self._job.board
+        code, number = state.stack[ROOT].move, state.root_move_number
         if number and self._control.elapsed() > DETAIL_AFTER:
-            self._control.report(CurrentMove(decode_move(code, board.chess960), number, int(worker.root_depth)))
+            self._control.report(CurrentMove(decode_move(code, board.chess960), number, state.root_depth))
