@@ -11,7 +11,7 @@ from eval.weight_file import load_weights, parse_weights, weight_slots
 from tuning.data.labels import read_labelled
 from uci_engine import Engine
 
-from helpers import LAB, needs_bayes, run
+from helpers import LAB, run, slow
 
 VERSION_1 = Path(__file__).parent / "formats" / "1"
 OPENINGS = ["--openings", VERSION_1 / "openings.epd"]
@@ -73,7 +73,7 @@ def test_a_texel_folder(tmp_path):
     assert load_weights(out / "weights.toml") == load_weights(VERSION_1 / "texel/weights.toml")
 
 
-@needs_bayes
+@slow
 def test_a_bayes_folder(tmp_path):
     """Without model.pkl, which the tool rebuilds from the results."""
     out = shutil.copytree(VERSION_1 / "bayes", tmp_path / "out")
@@ -114,7 +114,7 @@ def test_unfinished_spsa(tmp_path):
     assert changes_from_release_1(out / "weights.toml") <= {"material_knight_mg"}
 
 
-@needs_bayes
+@slow
 def test_unfinished_bayes(tmp_path):
     out = unfinished("bayes", tmp_path)
     run(LAB, "bayes", *KNOBS, "--iterations", 3, "--rounds", 1, "--out", out)

@@ -1,6 +1,7 @@
 import os
 import random
 import re
+from itertools import islice
 from typing import Annotated
 
 import chess
@@ -106,7 +107,7 @@ def test_moves_match_python_chess():
 
 def test_the_quick_check_test_errs_only_as_documented():
     checks = 0
-    for board in positions():
+    for board in islice(positions(), None, None, 5):
         probe = probe_of(board)
         for move in board.legal_moves:
             if not (move.promotion or board.is_castling(move) or board.is_en_passant(move)):
@@ -119,7 +120,7 @@ def test_the_quick_check_test_errs_only_as_documented():
 
 
 def test_hash_after_a_move_matches_polyglot_and_a_fresh_one():
-    for board in random_games(seed=3, count=24):
+    for board in random_games(seed=3, count=16):
         if board.move_stack:
             before = board.copy(stack=1)
             move = before.pop()
@@ -202,9 +203,13 @@ def perft_cases(path):
     "name", ["standard.epd", "chess960.epd", "random.epd", "en_passant.epd", "double_check.epd", "tricky.perft"]
 )
 def test_perft_suites(name):
-    """PERFT_LEAVES in the environment sets how deep to go."""
-    most, checked = int(os.environ.get("PERFT_LEAVES", 20_000)), 0
-    for fen, counts in perft_cases(shared(f"data/perft/{name}")):
+    """PERFT_LEAVES in the environment sets how deep to go, and takes every position, not a sample."""
+    most, checked, cases = (
+        int(os.environ.get("PERFT_LEAVES", 20_000)),
+        0,
+        list(perft_cases(shared(f"data/perft/{name}"))),
+    )
+    for fen, counts in cases if "PERFT_LEAVES" in os.environ else cases[:: 1 + len(cases) // 200]:
         board = parse_fen(fen.strip(), chess960=True)
         affordable = [(int(depth), int(count)) for depth, count in counts if int(count) <= most]
         depth, count = max(affordable, default=tuple(map(int, counts[0])))

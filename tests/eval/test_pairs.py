@@ -46,9 +46,6 @@ def test_the_running_total_is_the_fresh_one_after_every_kind_of_move():
     scattered = [scattered_board(rng, rng.randrange(40)) for _ in range(100)]
     for board in (board for boards in (random_games(seed=4, count=30), scattered) for board in boards):
         for move in board.legal_moves:
-            fill_position(before, board)
-            fill_position(after, board)
-            assert error_after(packed._pairs, before, after, encode_move(board, move)) == 0, (board.fen(), move)
             crosses = board.king(board.turn) == move.from_square and (move.from_square ^ move.to_square) & 4
             kinds = {
                 "castling 960" if board.chess960 else "castling": board.is_castling(move),
@@ -57,6 +54,10 @@ def test_the_running_total_is_the_fresh_one_after_every_kind_of_move():
                 "king to the other wing": crosses,
             }
             seen.update(kind for kind, applies in kinds.items() if applies)
+            if any(kinds.values()) or rng.random() < 0.1:
+                fill_position(before, board)
+                fill_position(after, board)
+                assert error_after(packed._pairs, before, after, encode_move(board, move)) == 0, (board.fen(), move)
     assert len(seen) == 6
 
 

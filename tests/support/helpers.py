@@ -22,9 +22,7 @@ PLYWOOD = [sys.executable, "-P", "-m", "uci_engine"]
 LAB = [sys.executable, "-P", "-m", "tuning"]
 PATIENCE = 240  # Only keeps a broken test from hanging: no test measures speed.
 
-needs_bayes = pytest.mark.skipif(
-    not os.environ.get("PLYWOOD_TEST_BAYES"), reason="installs 600 MB; set PLYWOOD_TEST_BAYES=1"
-)
+slow = pytest.mark.skipif(not os.environ.get("PLYWOOD_TEST_ALL"), reason="slow: set PLYWOOD_TEST_ALL=1")
 
 
 def shared(name):

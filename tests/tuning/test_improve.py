@@ -6,10 +6,11 @@ from tuning.match.engines.limits import Limits
 from tuning.match.engines.spec import EngineSpec
 from tuning.runs.workers import Site
 
-from helpers import debian_engine
+from helpers import debian_engine, slow
 
 
 @pytest.mark.parametrize("teacher", [None, "stockfish"])
+@slow
 def test_improve_goes_from_nothing_to_a_verdict(teacher, tmp_path, monkeypatch):
     for name, value in {"NODES": 100, "MATCH_LIMITS": Limits(nodes=100), "FEWEST_PAIRS": 2}.items():
         monkeypatch.setattr(improve, name, value)

@@ -8,10 +8,10 @@ import numpy as np
 
 from eval.weight_file import load_weights, weight_slots
 
-from helpers import LAB, needs_bayes, run, write
+from helpers import LAB, run, slow, write
 from matches import mock
 
-pytestmark = needs_bayes
+pytestmark = slow  # The tool takes 600 MB to install.
 
 
 def openings_played(folder):

@@ -10,7 +10,7 @@ from tuning.by_games.spsa import Spsa
 from tuning.match.engines.limits import Limits
 from uci_engine.search.parameters import PARAMETERS
 
-from helpers import LAB, refusal, run
+from helpers import LAB, refusal, run, slow
 from matches import mock
 
 
@@ -39,6 +39,7 @@ def test_spsa_climbs_a_noisy_hill(tmp_path):
     assert spsa.values == pytest.approx({"razoring_margin": 300, "futility_base": 200}, abs=50)
 
 
+@slow
 def test_spsa_saves_what_it_finds_and_resumes(tmp_path):
     names = ["razoring_margin", "material_queen_mg=300"]
     command = [*LAB, "spsa", "--param", *names, "--iterations", "3", "--nodes", "100", "--rate", "1", "--out", tmp_path]

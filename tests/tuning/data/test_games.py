@@ -7,13 +7,14 @@ from eval.weight_file import load_weights
 from tuning.data import book
 from uci_engine import Engine
 
-from helpers import LAB, refusal, run, wait_until
+from helpers import LAB, refusal, run, slow, wait_until
 
 
 def batches(folder):
     return {path.name: path.read_bytes() for path in folder.glob("*.epd")}
 
 
+@slow
 def test_selfplay_resumes_to_the_same_data_which_texel_and_wdl_read(tmp_path):
     command = [*LAB, "selfplay", "--games", "50", "--nodes", "50", "--out"]
     run(command, tmp_path / "whole", "--concurrency", 2)

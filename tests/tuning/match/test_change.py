@@ -9,7 +9,7 @@ import pytest
 
 from plywood_base.copies import DEFAULT_WEIGHTS, read_sources
 
-from helpers import LAB, ROOT, refusal, run, write
+from helpers import LAB, ROOT, refusal, run, slow, write
 
 
 @pytest.fixture
@@ -22,6 +22,7 @@ def tree(tmp_path):
 
 
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git")
+@slow
 def test_the_working_tree_is_tested_against_a_commit(tree, tmp_path):
     git = ["git", "-C", tree, "-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
     for arguments in (["init", "-q"], ["add", "."], ["commit", "-qm", "Base"]):

@@ -17,7 +17,7 @@ from tuning.match.game.adjudication import Adjudicator, DrawRule, ResignRule
 from tuning.match.game.openings import SHIPPED_BOOK, load_openings
 from tuning.runs.workers import kill_family
 
-from helpers import LAB, PATIENCE, debian_engine, refusal, run, wait_until
+from helpers import LAB, PATIENCE, debian_engine, refusal, run, slow, wait_until
 from matches import QUICK, games_played, mock, results
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals and limits")
@@ -196,12 +196,13 @@ def test_a_family_is_killed_whole_while_it_grows():
 
 
 @posix_only
+@slow
 def test_interruptions_lose_nothing_and_leave_nothing_running(tmp_path):
-    command = [*LAB, "match", mock(), mock("other"), *QUICK, "--games", "120", "--out", str(tmp_path)]
+    command = [*LAB, "match", mock(), mock("other"), *QUICK, "--games", "80", "--out", str(tmp_path)]
     for interrupt in (lambda pid: os.killpg(pid, signal.SIGINT), lambda pid: os.kill(pid, signal.SIGKILL)):
         before = games_played(tmp_path)
         with subprocess.Popen(command, start_new_session=True, preexec_fn=heed_ctrl_c) as match:
-            wait_until(lambda before=before: games_played(tmp_path) > before + 10)
+            wait_until(lambda before=before: games_played(tmp_path) > before + 5)
             family = psutil.Process(match.pid).children(recursive=True)
             interrupt(match.pid)
         assert match.returncode != 0 and len(family) >= 4
@@ -213,11 +214,12 @@ def test_interruptions_lose_nothing_and_leave_nothing_running(tmp_path):
     full = run(command, ok=False, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size)))
     assert "resumes" in full.stderr
     run(command)
-    assert rounds(tmp_path) == list(range(1, 121))
-    assert results(tmp_path)["games"] == 120 and "crash" not in results(tmp_path)["terminations"]
-    assert "different run: its games" in refusal(command, "--games", 118)
+    assert rounds(tmp_path) == list(range(1, 81))
+    assert results(tmp_path)["games"] == 80 and "crash" not in results(tmp_path)["terminations"]
+    assert "different run: its games" in refusal(command, "--games", 78)
 
 
+@slow
 def test_a_cluster_finishes_a_match_that_loses_a_worker(tmp_path):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))

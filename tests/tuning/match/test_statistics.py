@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tuning.match.scores.ratings import fit, ratings
-from tuning.match.scores.statistics import NORMALIZED, Z_95, Sprt, elo_of, estimate, score_of
+from tuning.match.scores.statistics import Z_95, EloModel, Sprt, elo_of, estimate, score_of
 
 
 def pair_chances(elo, draws=0.4, bias=0.15):
@@ -29,7 +29,7 @@ def normalized_elo(elo):
     return (mean - 0.5) / math.sqrt(2 * chances @ (scores - mean) ** 2) * 800 / math.log(10)
 
 
-@pytest.mark.parametrize("test", [Sprt(0, 30), Sprt(0, normalized_elo(30), model=NORMALIZED)])
+@pytest.mark.parametrize("test", [Sprt(0, 30), Sprt(0, normalized_elo(30), model=EloModel.NORMALIZED)])
 @pytest.mark.parametrize(("elo", "wrong"), [(0, "H1"), (30, "H0")])
 def test_sprt_keeps_its_error_rates(test, elo, wrong):
     rng, verdicts = np.random.default_rng(2), []

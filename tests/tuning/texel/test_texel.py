@@ -15,7 +15,7 @@ from tuning.texel.run import run_texel
 from tuning.texel.targets import fit_scales, sigmoid
 from tuning.texel.wdl import fit_model
 
-from helpers import ROOT, random_weights, write
+from helpers import ROOT, random_weights, slow, write
 
 
 @pytest.fixture(scope="module")
@@ -62,6 +62,7 @@ def test_centring_changes_no_score(boards, samples, model):
     assert np.average(values, axis=0, weights=seen) == pytest.approx([0, 0], abs=1e-3)
 
 
+@slow
 def test_planted_weights_are_recovered_and_frozen_ones_stay(boards, samples, model, tmp_path, monkeypatch):
     monkeypatch.setattr(fit, "FEWEST_STEPS", 1200)  # Bishops and their pair are slow to come apart.
     boards, samples = boards[::4], samples[::4].copy()

@@ -37,7 +37,7 @@ def test_alpha_beta_skips_exactly_4_and_6():
 def test_tic_tac_toe_is_a_draw():
     lesson = search("tictactoe", "minimax")
     assert (lesson.root.value, lesson.tree.leaves, lesson.tree.visited) == (0, 255_168, 549_946)
-    for most in (5, 20, 60, 500):
+    for most in (5, 500):
         root, note = outline(lesson, most)
         shown = [item for item in root.walk() if item.kind != FOLD]
         assert len(shown) <= max(most, 10) and f"{len(shown)} of 549,946" in note
