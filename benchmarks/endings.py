@@ -11,6 +11,7 @@ from pathlib import Path
 import chess
 import chess.syzygy
 
+from chess_core.constants import PLAIN_MATE
 from uci_engine import Engine, Limit
 
 POSITIONS, DEPTH = 300, 4
@@ -32,7 +33,7 @@ def random_position(rng: random.Random, ending: str) -> chess.Board:
 def judge(engine: Engine, tables: chess.syzygy.Tablebase, board: chess.Board) -> str:
     result = engine.play(board, Limit(depth=DEPTH))
     assert result.score is not None
-    score, truth = result.score.relative.score(mate_score=100_000), int(tables.probe_wdl(board) / 2)
+    score, truth = result.score.relative.score(mate_score=PLAIN_MATE), int(tables.probe_wdl(board) / 2)
     if truth == 0:
         return "agreed" if abs(score) <= LEVEL else "false wins"
     return "agreed" if score * truth >= WON else "missed wins"

@@ -12,6 +12,9 @@ NO_SQUARE = 64
 # The 1/3/3/5/9 count, for decisions that must not depend on tuned weights. Indexed by kind or NO_PIECE.
 PIECE_POINTS = (1, 3, 3, 5, 9, 0, 0)
 
+# Where python-chess's scores become plain numbers, a mate is this less its moves.
+PLAIN_MATE = 100_000
+
 FIFTY_MOVE_PLIES = 100
 MAX_MEN_PER_SIDE = 32
 MAX_MOVES = 512  # The record in a reachable position is 218.

@@ -1,6 +1,5 @@
 """The commands that work with any UCI engine."""
 
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -11,18 +10,12 @@ from tuning.cli import shared
 from tuning.match.engines.limits import Clock, Limits
 from tuning.match.engines.spec import PLYWOOD
 from tuning.match.schedules import Gauntlet, Knockout, Schedule, Swiss
+from tuning.match.scores.statistics import EloModel, Sprt
 from tuning.runs.workers import Site, default_concurrency
 
 DEFAULT_GAMES, SPRT_GAMES = 100, 100_000
 SUITE_LIMITS, TEST_LIMITS = Limits(movetime=1), Limits(Clock(3, 0.03))
-
-
-class Model(StrEnum):
-    LOGISTIC = "logistic"
-    NORMALIZED = "normalized"
-
-
-SprtModel = Annotated[Model, Option(help="The kind of Elo that the bounds are in.")]
+SprtModel = Annotated[EloModel, Option(help="The kind of Elo that the bounds are in.")]
 
 
 def _load_config(context: Context, path: Path | None) -> None:
@@ -85,7 +78,7 @@ def match(
     swiss: Annotated[int | None, Option(min=1, metavar="ROUNDS", help="Play a Swiss tournament.")] = None,
     knockout: Annotated[bool, Option("--knockout", help="Play a knock-out, seeded in the order given.")] = False,
     sprt: Annotated[str | None, Option(metavar="ELO0,ELO1", help="Stop when one of these is accepted.")] = None,
-    sprt_model: SprtModel = Model.LOGISTIC,
+    sprt_model: SprtModel = EloModel.LOGISTIC,
     ponder: Annotated[bool, Option("--ponder", help="Engines think on the opponent's time.")] = False,
     tb: Annotated[str | None, Option(metavar="DIR", help="Adjudicate by these Syzygy tables.")] = None,
     log: Annotated[bool, Option("--log", help="Write all engine traffic to a file for each game.")] = False,
@@ -107,7 +100,6 @@ def match(
     from tuning.match.game.referee import Rules
     from tuning.match.ledger import REPORT_FILE
     from tuning.match.scores.report import summary_lines
-    from tuning.match.scores.statistics import Sprt
     from tuning.match.tournament import Tournament, run_tournament
 
     # A flag takes one word, so the further settings of --each arrive among the engines.
@@ -125,7 +117,7 @@ def match(
         ResignRule(*_numbers("--resign", "MOVES,CP", resign)) if resign else None,
         _checked_tablebases(tb) if tb else None,
     )
-    bounds = Sprt.parse(sprt, sprt_model.value) if sprt else None
+    bounds = Sprt.parse(sprt, sprt_model) if sprt else None
     book = load_openings(openings, seed, chess960, opening_plies)
     if games is None:
         games = _sprt_games(any(spec.limits.is_timed for spec in specs), len(book)) if bounds else DEFAULT_GAMES
@@ -137,7 +129,7 @@ def match(
 def test(
     base: Annotated[str, Argument(help="The commit to play against.")] = "HEAD",
     sprt: Annotated[str, Option(metavar="ELO0,ELO1", help="Use -5,0 to show that a change does no harm.")] = "0,5",
-    sprt_model: SprtModel = Model.LOGISTIC,
+    sprt_model: SprtModel = EloModel.LOGISTIC,
     tc: shared.Tc = None,
     nodes: shared.Nodes = None,
     games: Annotated[int | None, Option(help="Stop after so many, if the test has not ended.")] = None,
@@ -150,10 +142,9 @@ def test(
     """Test a snapshot of the working tree against a commit, by default at 3+0.03."""
     from tuning.match.change import Trial, run_test
     from tuning.match.game.openings import load_openings
-    from tuning.match.scores.statistics import Sprt
 
     limits, book = shared.limits_from(tc, None, nodes, None) or TEST_LIMITS, load_openings(openings, seed)
-    trial = Trial(limits, Sprt.parse(sprt, sprt_model.value), games or _sprt_games(limits.is_timed, len(book)), book)
+    trial = Trial(limits, Sprt.parse(sprt, sprt_model), games or _sprt_games(limits.is_timed, len(book)), book)
     print(*run_test(base, trial, out, Site(concurrency, scheduler)), sep="\n")
 
 

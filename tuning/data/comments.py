@@ -10,10 +10,10 @@ from typing import NamedTuple
 import chess
 import chess.pgn
 
+from chess_core.constants import PLAIN_MATE
 from plywood_base.errors import InputError
 from tuning.data.conventions import View
 
-MATE = 100_000
 NUMBER = r"(?P<sign>[-+]?)(?:(?P<mate>[M#][-+]?\d+)|(?P<number>\d+(?:\.\d+)?))"
 CLEAR_SCORE, FEWEST_VOTES, AGREEMENT = 50, 10, 0.8
 
@@ -51,7 +51,7 @@ def _written(node: chess.pgn.ChildNode) -> Written | None:
     for spelling in SPELLINGS if comment else ():
         if found := spelling.pattern.search(comment):
             sign = -1 if "-" in found["sign"] + (found["mate"] or "") else 1
-            return Written(spelling, sign * float(found["number"] or MATE), "." not in (found["number"] or "."))
+            return Written(spelling, sign * float(found["number"] or PLAIN_MATE), "." not in (found["number"] or "."))
     return None
 
 
@@ -68,7 +68,7 @@ class Dialect:
         """Scores for White keep their sign from move to move, and scores for the mover change it."""
         scores = [list(map(_written, game.mainline())) for game in games]
         found = [score for game in scores for score in game if score]
-        in_pawns = frozenset(score.spelling for score in found if not score.is_whole and abs(score.value) != MATE)
+        in_pawns = frozenset(score.spelling for score in found if not score.is_whole and abs(score.value) != PLAIN_MATE)
         units, votes = Dialect({}, in_pawns, told), Counter[tuple[Spelling, View]]()
         for first, second in (pair for game in scores for pair in pairwise(game)):
             if first and second and first.spelling == second.spelling:

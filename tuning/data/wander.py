@@ -24,7 +24,7 @@ from tuning.runs.workers import Site
 from uci_engine.thinking.build import ENGINE_BUILD
 
 WANDER_BUILD = Build(
-    "position maker", "tuning.data.entries", ["tuning/data/entries.py", "tuning/data/packed.py", *ENGINE_BUILD.sources]
+    "position maker", "tuning.data.entries", ["tuning/data/entries.py", "tuning/data/packed.py"], ENGINE_BUILD
 )
 
 # From an opening the walk has to reach the ending. A user's positions are taken to cover the game.

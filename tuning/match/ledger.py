@@ -49,6 +49,10 @@ class Ledger:
         self.points[game.number] = game.white_points
         self.standings.add(game)
 
+    def pair_points(self, first_game: int) -> float:
+        """Of the engine that has White in the pair's first game."""
+        return self.points[first_game] + 1 - self.points[first_game + 1]
+
     def log_path(self, game: GameRecord) -> Path:
         return self._folder / LOG_PATTERN.replace("*", f"{game.number + 1:05d}")
 

@@ -20,6 +20,14 @@ class Stage:
     duels: list[Duel]
     pairs: int  # Game pairs in each.
 
+    @property
+    def games(self) -> int:
+        return 2 * self.pairs * len(self.duels)
+
+    def first_games(self, duel: int) -> range:
+        """The number, within the stage, of the first game of each of a duel's pairs."""
+        return range(2 * duel, self.games, 2 * len(self.duels))
+
 
 Stages = Generator[Stage, list[float], None]  # It is sent the first engine's points in each duel.
 
@@ -30,6 +38,9 @@ class Schedule:
 
     # The setting that may be raised later, as that only adds games at the end.
     extensible: ClassVar[str | None] = "games"
+
+    def check(self, count: int) -> None:
+        """Refuse a number of engines that cannot play this way."""
 
     def duels(self, count: int) -> list[Duel]:
         return list(itertools.combinations(range(count), 2))
@@ -74,9 +85,11 @@ class Swiss(Schedule):
     rounds: int
     extensible = "swiss"
 
-    def duel_count(self, count: int) -> int:
+    def check(self, count: int) -> None:
         if self.rounds > count - 1 + count % 2:
             raise InputError(f"{count} engines cannot play {self.rounds} Swiss rounds without meeting twice")
+
+    def duel_count(self, count: int) -> int:
         return count // 2 * self.rounds
 
     def settings(self) -> dict[str, object]:

@@ -46,7 +46,7 @@ class Tournament:
                 raise InputError(
                     f"engine {quoted(engine.label)} has no limit: give --tc, --movetime, --nodes or --depth"
                 )
-        self.schedule.duel_count(len(self.engines))
+        self.schedule.check(len(self.engines))
         timed = [engine.limits.is_timed for engine in self.engines]
         repeatable = any(not (timed[first] or timed[second]) for first, second in self.schedule.duels(len(timed)))
         if repeatable and self.games > 2 * len(self.openings):
@@ -129,8 +129,10 @@ def _play(tournament: Tournament, ledger: Ledger, workers: Workers) -> None:
                 bar.update(standings.games, standings.status())
                 if standings.verdict:
                     return
-            step = 2 * len(stage.duels)
-            firsts = [range(games_before + 2 * at, games_before + step * stage.pairs, step) for at in range(step // 2)]
-            games_before += step * stage.pairs
-            openings_before += stage.pairs * bool(step)
-            stage = stages.send([sum(ledger.points[n] + 1 - ledger.points[n + 1] for n in games) for games in firsts])
+            points = [
+                sum(ledger.pair_points(games_before + first) for first in stage.first_games(duel))
+                for duel in range(len(stage.duels))
+            ]
+            games_before += stage.games
+            openings_before += stage.pairs if stage.duels else 0
+            stage = stages.send(points)

@@ -8,7 +8,9 @@ from enum import StrEnum
 
 import chess.pgn
 
-MATE, LONGEST_MATE = 100_000, 1000
+from chess_core.constants import PLAIN_MATE
+
+MATE, LONGEST_MATE = PLAIN_MATE, 1000
 CENTIPAWNS_PER_LOGIT = 300
 DECIDED = 500  # A win that is still this large is only slower, and a game this bad was lost anyway.
 ACCURACY_FALL = 0.15  # The loss at which a move's accuracy has fallen to 1/e.

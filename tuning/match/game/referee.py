@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import chess
 import chess.pgn
 
+from chess_core.constants import PLAIN_MATE
 from tuning.match.engines.connection import EngineFaultError, Utterance
 from tuning.match.engines.player import Player
 from tuning.match.engines.spec import EngineSpec
@@ -24,7 +25,6 @@ from tuning.match.game.openings import Opening
 from tuning.match.game.record import FORFEITS, PGN_TERMINATIONS, TIME_FORFEIT, GameRecord, format_log, move_comment
 from tuning.match.game.timer import LATE_SECONDS, Timer
 
-MATE_SCORE = 100_000
 SIDE_NAMES = {chess.WHITE: "White", chess.BLACK: "Black"}
 
 
@@ -124,7 +124,7 @@ class Referee:
         if allowance is not None and reply.seconds > allowance:
             return self._flag_falls(f"overstepped its time by {(reply.seconds - allowance) * 1000:.0f} ms")
         timer.charge(reply.seconds)
-        score = None if reply.score is None else reply.score.score(mate_score=MATE_SCORE) * (1 if side else -1)
+        score = None if reply.score is None else reply.score.score(mate_score=PLAIN_MATE) * (1 if side else -1)
         agreed = self._adjudicator.note(score, board.fullmove_number)
         board.push(reply.move)
         self._comments.append(move_comment(reply))

@@ -7,7 +7,7 @@ from typing import Any
 
 from tuning.match.game.record import FORFEITS, GameRecord
 from tuning.match.scores.ratings import ratings
-from tuning.match.scores.statistics import LOGISTIC, PAIR_SCORES, Estimate, Sprt, estimate
+from tuning.match.scores.statistics import PAIR_SCORES, EloModel, Estimate, Sprt, estimate
 
 MOST_PLOTTED = 512
 
@@ -112,7 +112,7 @@ class Standings:
         lower, upper = self.sprt.bounds
         outcome = {"H1": "H1 accepted (passed)", "H0": "H0 accepted (failed)", None: "undecided"}[self.verdict]
         llr = self.sprt.llr(self.first.pairs)
-        model = "" if self.sprt.model == LOGISTIC else f" {self.sprt.model}"
+        model = "" if self.sprt.model == EloModel.LOGISTIC else f" {self.sprt.model}"
         return (
             f"SPRT [{self.sprt.elo0:g}, {self.sprt.elo1:g}]{model}: {outcome}, LLR {llr:.2f} ({lower:.2f}, {upper:.2f})"
         )

@@ -7,6 +7,7 @@ pairs in which the first engine made n half points: the pentanomial model.
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from statistics import NormalDist
 
 from plywood_base.errors import InputError, quoted
@@ -17,7 +18,11 @@ PRIOR_PAIRS = (0.25, 0, 0, 0, 0.25)
 Z_95 = NormalDist().inv_cdf(0.975)
 # Normalized Elo is the lead in standard deviations of a game's score, on a scale that is like Elo's without draws.
 NORMALIZED_PER_DEVIATION = 800 / math.log(10)
-LOGISTIC, NORMALIZED = "logistic", "normalized"
+
+
+class EloModel(StrEnum):
+    LOGISTIC = "logistic"
+    NORMALIZED = "normalized"
 
 
 def elo_of(score: float) -> float:
@@ -80,10 +85,10 @@ class Sprt:
     elo1: float
     alpha: float = 0.05
     beta: float = 0.05
-    model: str = LOGISTIC
+    model: EloModel = EloModel.LOGISTIC
 
     @staticmethod
-    def parse(text: str, model: str = LOGISTIC) -> "Sprt":
+    def parse(text: str, model: EloModel = EloModel.LOGISTIC) -> "Sprt":
         try:
             elo0, elo1, *rates = map(float, text.split(","))
             test = Sprt(elo0, elo1, *rates, model=model)  # type: ignore[misc, arg-type]
@@ -94,10 +99,10 @@ class Sprt:
         return test
 
     def settings(self) -> dict[str, object]:
-        return {name: value for name, value in vars(self).items() if value != LOGISTIC}
+        return {name: value for name, value in vars(self).items() if value != EloModel.LOGISTIC}
 
     def _score_under(self, elo: float, variance: float) -> float:
-        if self.model == LOGISTIC:
+        if self.model == EloModel.LOGISTIC:
             return score_of(elo)
         return 0.5 + elo / NORMALIZED_PER_DEVIATION * math.sqrt(2 * variance)  # A pair's score is a mean of two.
 
