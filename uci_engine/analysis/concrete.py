@@ -14,6 +14,7 @@ SHORT_MATE = 3
 MINOR, ROOK = points(chess.KNIGHT), points(chess.ROOK)
 FEWEST_CHECKS = 2
 PLAIN_PLIES = 4  # A gain that takes longer is not plainly missed, nor a later draw plainly of one kind.
+PIECE_PLIES = 7  # A piece is worth a longer line than a pawn, which the defender can mostly choose to keep.
 
 
 class Kind(StrEnum):
@@ -87,12 +88,19 @@ def _way_to_draw(option: Option, first: int) -> str | None:
     return rule and (rule if len(course.moves) <= PLAIN_PLIES + 1 else "a draw")
 
 
-def _winning_moves(course: Course, first: int, haul: Haul) -> tuple[str, bool]:
-    """The moves up to the one that does it, and whether that has a name."""
-    device = find_device(course, first, haul.taken[0])
-    if device:
-        return f"{course.san(first, device[0])}, {device[1]}", True
-    return course.san(first, haul.taken[0].ply), False
+def _winning_moves(course: Course, first: int, haul: Haul, plies: int) -> tuple[str, bool] | None:
+    """The moves up to the one that does it, and whether that has a name.
+
+    None if they take more than `plies`, or win a pawn that the line itself puts in the way.
+    """
+    if not haul.taken:
+        return None
+    prize = haul.taken[0]
+    last, name = find_device(course, first, prize) or (prize.ply, "")
+    pawns = course.boards[first].pieces(chess.PAWN, not course.boards[first].turn)
+    if last > plies or (prize.kind == chess.PAWN and prize.square not in pawns):
+        return None
+    return course.san(first, last) + (name and f", {name}"), bool(name)
 
 
 def _prize(haul: Haul) -> tuple[str, str]:
@@ -119,9 +127,10 @@ def lost_material(best: Option, played: Option) -> Reason | None:
         return None
     if promotion := _promotion(course, 1, haul):
         return Reason(Kind.LOST_MATERIAL, f"lets a pawn promote: {promotion}", haul.points)
-    if not haul.taken:
+    is_piece = any(man.kind != chess.PAWN for man in haul.taken)
+    if not (winning := _winning_moves(course, 1, haul, PIECE_PLIES if is_piece else PLAIN_PLIES)):
         return None
-    prize, (men, price), (moves, has_name) = haul.taken[0], _prize(haul), _winning_moves(course, 1, haul)
+    prize, (men, price), (moves, has_name) = haul.taken[0], _prize(haul), winning
     if prize.ply == 1 and prize.kind != chess.PAWN and not has_name and not any(man.ply for man in haul.given):
         where = f"the {chess.piece_name(prize.kind)} on {chess.square_name(prize.square)}"
         return Reason(Kind.HUNG_PIECE, f"hangs {where}: {course.boards[1].san(course.moves[1])}", haul.points)
@@ -136,9 +145,9 @@ def _missed_gain(best: Option, played: Option) -> Reason | None:
         return None
     if promotion := _promotion(course, 0, haul):
         return Reason(Kind.MISSED_GAIN, f"misses the promotion {promotion}", haul.points)
-    if not haul.taken or haul.taken[0].ply > PLAIN_PLIES:
+    if not (winning := _winning_moves(course, 0, haul, PLAIN_PLIES)):
         return None
-    (men, price), (moves, _) = _prize(haul), _winning_moves(course, 0, haul)
+    (men, price), (moves, _) = _prize(haul), winning
     return Reason(Kind.MISSED_GAIN, f"misses winning {men} with {moves}{price}", haul.points)
 
 

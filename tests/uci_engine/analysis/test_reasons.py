@@ -45,6 +45,8 @@ def option(fen, line, score=0):
         ("4k3/3p4/8/4p3/8/5N2/8/4K3 b", "Ke7 Nxe5 d6 Nf3", "d6 Kd2", "loses the e5 pawn to 2. Nxe5"),
         ("4k3/8/8/4n3/8/5N2/8/4K3 w", "Nd4 Kd7", "Nxe5 Ke7", "misses winning a knight with 1. Nxe5"),
         ("4k3/3p4/8/4n3/8/5N2/8/4K3 b", "d6 Nxe5 dxe5 Ke2", "Ng6 Kd2", None),
+        ("4k3/3p4/8/8/8/2N5/8/4K3 b", "Kf7 Ke2 d5 Nxd5 Kg6 Ke3", "Kd8 Ke2", None),
+        ("4k3/8/8/p7/8/8/8/1N2K3 b", "Kf7 Nd2 Kg7 Nc4 Kh7 Nxa5 Kg7 Ke2", "Kd7 Ke2", None),
     ],
 )
 def test_material_is_counted_in_men_and_the_device_is_named(fen, played, better, reason):
