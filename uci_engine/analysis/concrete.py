@@ -14,7 +14,7 @@ SHORT_MATE = 3
 MINOR, ROOK = points(chess.KNIGHT), points(chess.ROOK)
 FEWEST_CHECKS = 2
 PLAIN_PLIES = 4  # A gain that takes longer is not plainly missed, nor a later draw plainly of one kind.
-PIECE_PLIES = 7  # A piece is worth a longer line than a pawn, which the defender can mostly choose to keep.
+PIECE_PLIES = 5  # A piece is worth a longer line than a pawn or the exchange, which are often given by choice.
 
 
 class Kind(StrEnum):
@@ -91,14 +91,16 @@ def _way_to_draw(option: Option, first: int) -> str | None:
 def _winning_moves(course: Course, first: int, haul: Haul, plies: int) -> tuple[str, bool] | None:
     """The moves up to the one that does it, and whether that has a name.
 
-    None if they take more than `plies`, or win a pawn that the line itself puts in the way.
+    None if they take more than `plies`, or win a man that the line itself puts in the way.
     """
     if not haul.taken:
         return None
     prize = haul.taken[0]
     last, name = find_device(course, first, prize) or (prize.ply, "")
-    pawns = course.boards[first].pieces(chess.PAWN, not course.boards[first].turn)
-    if last > plies or (prize.kind == chess.PAWN and prize.square not in pawns):
+    has_moved = any(move.to_square == prize.square for move in course.moves[first + 1 : prize.ply : 2])
+    if prize.kind == chess.PAWN and (has_moved or prize.ply > PLAIN_PLIES):
+        return None
+    if last > plies or prize.ply - last > PLAIN_PLIES or (has_moved and not name and prize.ply > PLAIN_PLIES):
         return None
     return course.san(first, last) + (name and f", {name}"), bool(name)
 
@@ -127,7 +129,7 @@ def lost_material(best: Option, played: Option) -> Reason | None:
         return None
     if promotion := _promotion(course, 1, haul):
         return Reason(Kind.LOST_MATERIAL, f"lets a pawn promote: {promotion}", haul.points)
-    is_piece = any(man.kind != chess.PAWN for man in haul.taken)
+    is_piece = haul.points >= MINOR or (bool(haul.taken) and haul.taken[0].kind in (chess.KNIGHT, chess.BISHOP))
     if not (winning := _winning_moves(course, 1, haul, PIECE_PLIES if is_piece else PLAIN_PLIES)):
         return None
     prize, (men, price), (moves, has_name) = haul.taken[0], _prize(haul), winning

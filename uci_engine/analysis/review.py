@@ -9,7 +9,7 @@ import chess.pgn
 from chess.engine import Limit
 
 from uci_engine.analysis.concrete import LOSSES, SHORT_MATE, Kind, Option, Reason, concrete_reason
-from uci_engine.analysis.exchanges import Course
+from uci_engine.analysis.exchanges import Course, haul_of
 from uci_engine.analysis.positional import positional_reason
 from uci_engine.analysis.verdicts import DECIDED, MATE, Verdict, mate_in, share_lost, verdict_on
 from uci_engine.engine import Engine
@@ -17,6 +17,7 @@ from uci_engine.engine import Engine
 SUSPECT_LOSS, SUSPECT_CENTIPAWNS = 0.03, 150
 LEAST_MATERIAL_LOSS = 0.035  # Material that is lost for less than this has been sacrificed.
 DEEPER_FACTOR, DEEPER_PLIES = 4, 3
+DEFENCES, DEFENCE_MARGIN = 3, 60  # How many are tried, and the centipawns within which one is as good as the best.
 SHOWN_PLIES, FOLLOWED_PLIES, LONGEST_SETTLING = 10, 18, 16
 
 
@@ -88,6 +89,20 @@ class Reviewer:
         course = Course(board.copy(stack=board.halfmove_clock), line.pv[:FOLLOWED_PLIES])
         return Option(course, line.score.relative.score(mate_score=MATE))
 
+    def _thriftiest(self, played: Option) -> Option:
+        """Of the sound defences to the line's reply, the one that gives least. A loss that one avoids is a choice."""
+        start, loser = Course(played.course.boards[0], played.course.moves[:2]), played.course.boards[0].turn
+        with self._engine.analyse(start.boards[-1], _deeper(self._limit), multipv=DEFENCES) as running:
+            lines = running.wait().lines
+        scores = [line.score.relative.score(mate_score=MATE) for line in lines]
+        courses = [played.course] + [
+            Course(start.boards[0], (start.moves + list(line.pv))[:FOLLOWED_PLIES])
+            for line, score in zip(lines, scores, strict=True)
+            if line.pv and score >= scores[0] - DEFENCE_MARGIN
+        ]
+        least = min(courses, key=lambda course: haul.points if (haul := haul_of(course, not loser)) else 0)
+        return Option(least, played.score)
+
     def review(self, game: chess.pgn.Game, sides: Collection[chess.Color] = chess.COLORS) -> Iterator[Finding]:
         """One search for each position. Where a move looks bad, it and the best get a deeper one."""
         self._engine.new_game()
@@ -117,6 +132,9 @@ class Reviewer:
         played = best if best.course.moves[0] == move else self._search(board, _deeper(self._limit), move)
         after, loss = sign * (played.score + (mate_in(played.score) is not None)), share_lost(best.score, played.score)
         reason = concrete_reason(best, played) if played.score < best.score else None
+        if reason and reason.kind in LOSSES and _verdict(loss, played, reason):
+            played = self._thriftiest(played)
+            reason = concrete_reason(best, played)
         verdict = _verdict(loss, played, reason)
         if not verdict:
             return Finding(after, loss)
