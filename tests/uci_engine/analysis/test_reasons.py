@@ -47,6 +47,8 @@ def option(fen, line, score=0):
         ("4k3/3p4/8/4n3/8/5N2/8/4K3 b", "d6 Nxe5 dxe5 Ke2", "Ng6 Kd2", None),
         ("4k3/3p4/8/8/8/2N5/8/4K3 b", "Kf7 Ke2 d5 Nxd5 Kg6 Ke3", "Kd8 Ke2", None),
         ("4k3/8/8/p7/8/8/8/1N2K3 b", "Kf7 Nd2 Kg7 Nc4 Kh7 Nxa5 Kg7 Ke2", "Kd7 Ke2", None),
+        ("2b1k3/8/8/8/8/8/8/3RK3 b", "Ke7 Kd2 Kf7 Ra1 Ba6 Rxa6 Kg7 Ke3", "Kf7 Kd2", None),
+        ("2b1k3/8/8/8/8/8/8/3RK3 b", "Ke7 Kd2 Kf7 Ra1 Kg7 Ra8 Kg6 Rxc8 Kg5 Ke3", "Kf7 Kd2", None),
     ],
 )
 def test_material_is_counted_in_men_and_the_device_is_named(fen, played, better, reason):
@@ -93,6 +95,13 @@ def last_fault(engine, fen, moves):
 )
 def test_verdicts_are_fair(engine, fen, moves, fault):
     assert last_fault(engine, fen, moves) == fault
+
+
+def test_a_pawn_that_can_be_won_back_is_not_lost(engine):
+    fen = "4k3/pp3ppp/2pp4/8/4P3/8/PPP2PPP/4K3 b"
+    better, gambit = option(fen, "Ke7 Ke2"), option(fen, "d5 exd5 c5 c4 Ke7 Ke2", -100)
+    assert concrete_reason(better, gambit).text == "loses the d5 pawn to 2. exd5"
+    assert concrete_reason(better, Reviewer(engine, Limit(nodes=5000))._thriftiest(gambit)) is None
 
 
 def test_tablebases_decide_when_they_are_set(engine):
