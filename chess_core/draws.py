@@ -1,14 +1,11 @@
 """The drawing rules."""
 
-from chess_core.attacks import piece_attacks
 from chess_core.bitboards import LIGHT_SQUARES, several
 from chess_core.constants import BISHOP, FIFTY_MOVE_PLIES, KNIGHT, PAWN
-from chess_core.makemove import likely_key_after
 from chess_core.movegen import legal_moves
-from chess_core.moves import NORMAL, MoveList, encode
-from chess_core.position import Position, occupied, straight_sliders
+from chess_core.moves import MoveList
+from chess_core.position import Position, straight_sliders
 from plywood_base.jit.decorators import inline
-from plywood_base.jit.intrinsics import lowest_bit
 from plywood_base.jit.records import Table
 
 SHORTEST_CYCLE = 4
@@ -40,19 +37,6 @@ def is_repetition(pos: Position, keys: Table[int], index: int, ply: int) -> bool
             seen = True
         back += 2
     return False
-
-
-@inline
-def is_one_move_from(pos: Position, earlier: Position) -> bool:
-    """Whether a piece can go back to where it stood in an earlier position, and so repeat it."""
-    now, then = pos.by_side[pos.side], earlier.by_side[pos.side]
-    away, home = now & ~then, then & ~now
-    if not away or several(away):
-        return False
-    origin = lowest_bit(away)
-    if likely_key_after(pos, encode(origin, lowest_bit(home), NORMAL)) != earlier.key:
-        return False
-    return piece_attacks(pos.kind_on[origin], origin, occupied(pos)) & home != 0
 
 
 @inline

@@ -13,7 +13,7 @@ from chess_core import attacks
 from chess_core.boards import parse_fen
 from chess_core.bridge import decode_move, encode_move, fill_position, recent_history
 from chess_core.constants import PIECE_POINTS
-from chess_core.draws import is_draw, is_one_move_from
+from chess_core.draws import is_draw
 from chess_core.exchange import wins_at_least
 from chess_core.legality import is_legal
 from chess_core.makemove import complete, make_move
@@ -46,11 +46,6 @@ def replay(probe: Probe, moves: Table[Int16]) -> None:
     generate(probe.pos, probe.noisy, NOISY)
     generate(probe.pos, probe.quiet, QUIET)
     probe.drawn = is_draw(probe.pos, probe.keys, len(moves), 0, probe.scratch)
-
-
-@entry
-def can_return_to(probe: Probe, earlier: Probe) -> bool:
-    return is_one_move_from(probe.pos, earlier.pos)
 
 
 @entry
@@ -149,27 +144,6 @@ def test_draw_rules_match_python_chess():
             assert board.is_stalemate() or probe_of(*recent_history(board)).drawn == any(rules), board
             seen.add(rules)
     assert {(True, False, False), (False, True, False), (False, False, True), (False, False, False)} <= seen
-
-
-def test_a_repetition_is_seen_a_move_ahead():
-    rng, seen = random.Random(6), set()
-    for _ in range(100):
-        board, earlier = scattered_board(rng, rng.randrange(1, 5)), []
-        while len(earlier) < 12 and (moves := [move for move in board.legal_moves if not board.is_irreversible(move)]):
-            earlier.append(board.copy(stack=False))
-            last = board.move_stack[-2] if len(earlier) > 2 else moves[0]
-            back = chess.Move(last.to_square, last.from_square)
-            board.push(back if back in moves and rng.random() < 0.5 else rng.choice(moves))
-            reachable = set()
-            for move in board.legal_moves:
-                board.push(move)
-                reachable.add(board.epd())
-                board.pop()
-            for position in earlier[-3::-2]:
-                found = can_return_to(probe_of(board), probe_of(position))
-                assert found == (position.epd() in reachable), (board.fen(), position.fen())
-                seen.add(found)
-    assert seen == {False, True}
 
 
 def test_slider_attacks_match_python_chess():

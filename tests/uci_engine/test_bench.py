@@ -2,7 +2,7 @@
 
 from helpers import PLYWOOD, run
 
-BENCH_NODES = 687655
+BENCH_NODES = 745753
 
 
 def test_the_bench_count(uci):

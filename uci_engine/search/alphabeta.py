@@ -6,6 +6,7 @@ kernel of its own in the modules beside this one.
 
 from chess_core.exchange import wins_at_least
 from chess_core.moves import NO_MOVE
+from chess_core.position import is_noisy
 from plywood_base.jit.decorators import kernel
 from uci_engine.search import depth as depths
 from uci_engine.search import history as histories
@@ -14,7 +15,6 @@ from uci_engine.search.correction import assess, learn_correction
 from uci_engine.search.node import (
     anticipate,
     arrive,
-    can_repeat,
     ends_here,
     extend_pv,
     is_improving,
@@ -49,7 +49,7 @@ def conclude(worker: Worker, node: Node, move: int, score: int, beta: int, depth
     """Learn from a finished node, and store it. `move` is NO_MOVE if none beat alpha."""
     bound = LOWER if score >= beta else UPPER if move == NO_MOVE else EXACT
     if bound == LOWER:
-        histories.learn_from_cutoff(worker, node, move, score - beta, depth)
+        histories.learn_from_cutoff(worker, node, move, depth)
     elif bound == UPPER:
         histories.learn_from_fail_low(worker, node, depth)
     if node.excluded == NO_MOVE and (node.ply > 0 or worker.all_root_moves):
@@ -65,9 +65,9 @@ def search(worker: Worker, node: Node, alpha: int, beta: int, depth: int, expect
     arrive(worker, node, alpha, beta)
     is_root, params = node.ply == 0, worker.params
 
-    # 2. Draws, now or a move away, and mate distance pruning: no line from here can beat a shorter mate.
+    # 2. Draws, and mate distance pruning: no line from here can beat a shorter mate.
     if not is_root:
-        if ends_here(worker, node) or (beta <= DRAW and worker.selective and can_repeat(worker, node)):
+        if ends_here(worker, node):
             return DRAW
         alpha, beta = max(alpha, mated_in(node.ply)), min(beta, mate_in(node.ply + 1))
         if alpha >= beta:
@@ -99,9 +99,9 @@ def search(worker: Worker, node: Node, alpha: int, beta: int, depth: int, expect
                 return score
 
         # 6. Null move: if passing holds beta, a real move will too. Deep results are verified.
-        if expect_cut and pruning.may_pass(worker, node, beta, depth):
+        if pruning.may_pass(worker, node, beta, depth):
             reduced = pruning.depth_after_pass(worker, node, beta, depth)
-            score = -search(worker, play_null(worker, node), -beta, 1 - beta, reduced, False)
+            score = -search(worker, play_null(worker, node), -beta, 1 - beta, reduced, not expect_cut)
             if score >= beta and depth >= params.null_move_verify_depth and worker.null_move_ply == 0:
                 worker.null_move_ply = node.ply + max(reduced, 1)
                 score = min(score, search(worker, node, alpha, beta, reduced, False))
@@ -156,7 +156,10 @@ def search(worker: Worker, node: Node, alpha: int, beta: int, depth: int, expect
             continue
         number += 1
         anticipate(worker, node, move)
-        history = histories.history_of(worker, node, move)
+        if is_noisy(node.pos, move):
+            history = histories.capture_history(worker, node, move)
+        else:
+            history = histories.quiet_history(worker, node, move)
 
         # 11. Late move, history, futility and exchange pruning.
         if pruning.may_prune_moves(worker, node, best) and pruning.is_hopeless(
@@ -174,8 +177,7 @@ def search(worker: Worker, node: Node, alpha: int, beta: int, depth: int, expect
         # One that surprises is searched again at full depth.
         score = INFINITE
         if number > 1 or not node.is_pv:
-            reduction = depths.late_move_reduction(worker, node, number, history, alpha, depth, expect_cut)
-            node.reduction = reduction
+            reduction = node.reduction = depths.late_move_reduction(worker, node, number, history, depth, expect_cut)
             score = -search(worker, child, -alpha - 1, -alpha, next_depth - reduction, reduction > 0 or not expect_cut)
             node.reduction = 0
             if score > alpha and reduction > 0:

@@ -1,9 +1,9 @@
 """The static score, corrected by how wrong it has been in similar positions (correction history)."""
 
 from chess_core.bitboards import several
-from chess_core.constants import BLACK, KING, ROOK, WHITE
+from chess_core.constants import BLACK, WHITE
 from chess_core.moves import NO_MOVE
-from chess_core.position import Position, is_noisy, straight_sliders
+from chess_core.position import is_noisy
 from eval.evaluate import MAX_EVALUATION, evaluate
 from plywood_base.jit.decorators import inline, kernel
 from plywood_base.jit.intrinsics import address_of, multiply_high, prefetch
@@ -12,9 +12,7 @@ from uci_engine.search.pair_total import pair_total
 from uci_engine.search.scores import NO_SCORE, clamp, is_decisive
 from uci_engine.search.state import (
     BY_BLACK_PIECES,
-    BY_MAJORS,
     BY_MOVES,
-    BY_OLDER_MOVES,
     BY_PAWNS,
     BY_WHITE_PIECES,
     CORRECTION_SLOTS,
@@ -28,7 +26,6 @@ from uci_engine.search.table import LOWER, UPPER, hash_score_settles
 
 RATE_BITS = 4  # Brings correction_rate, in 256ths of a 1024 scale, to the scale of HISTORY_LIMIT.
 LARGEST_LESSON = HISTORY_LIMIT // 4
-MIXER, HALF_WORD = 0x2545F4914F6CDD1D, 32  # Any odd number with well mixed bits.
 
 
 @inline
@@ -37,23 +34,14 @@ def slot_of(kind: int, key: int, side: int) -> int:
 
 
 @inline
-def major_key(pos: Position) -> int:
-    """Of the rooks, queens and kings. Hashing their bitboards spares every move a Zobrist key to update."""
-    men = straight_sliders(pos) | pos.by_kind[KING]
-    key = ((men & pos.by_side[WHITE]) * MIXER + pos.by_kind[ROOK]) * MIXER + men
-    return multiply_high((key ^ key >> HALF_WORD) * MIXER, CORRECTION_SLOTS)
-
-
-@inline
-def correction_slots(worker: Worker, node: Node) -> tuple[int, int, int, int, int, int]:
-    pos, last = node.pos, ancestor(worker, node, 1).step
+def correction_slots(worker: Worker, node: Node) -> tuple[int, int, int, int]:
+    pos = node.pos
+    last_moves = ancestor(worker, node, 2).step * STEPS + ancestor(worker, node, 1).step
     return (
         slot_of(BY_PAWNS, pos.pawn_key, pos.side),
         slot_of(BY_WHITE_PIECES, pos.piece_keys[WHITE], pos.side),
         slot_of(BY_BLACK_PIECES, pos.piece_keys[BLACK], pos.side),
-        slot_of(BY_MAJORS, major_key(pos), pos.side),
-        slot_of(BY_MOVES, ancestor(worker, node, 2).step * STEPS + last, pos.side),
-        slot_of(BY_OLDER_MOVES, ancestor(worker, node, 3).step * STEPS + last, pos.side),
+        slot_of(BY_MOVES, last_moves, pos.side),
     )
 
 
@@ -68,8 +56,6 @@ def correction(worker: Worker, node: Node) -> int:
     table, params, slots = worker.history.correction, worker.params, correction_slots(worker, node)
     total = params.pawn_correction * table[slots[BY_PAWNS]] + params.move_correction * table[slots[BY_MOVES]]
     total += params.piece_correction * (table[slots[BY_WHITE_PIECES]] + table[slots[BY_BLACK_PIECES]])
-    total += params.major_correction * table[slots[BY_MAJORS]]
-    total += params.older_move_correction * table[slots[BY_OLDER_MOVES]]
     return (total + HISTORY_LIMIT // 2) >> HISTORY_BITS
 
 

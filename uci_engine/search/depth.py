@@ -11,7 +11,6 @@ from uci_engine.search.table import LOWER
 
 PLY = 1024  # Reductions are summed in fractions of a ply.
 SINGULAR_MARGIN_UNIT = 16
-FARTHEST_BELOW = 300  # Centipawns under alpha, past which a move is reduced no more.
 
 
 @kernel
@@ -74,9 +73,7 @@ def singular_extension(worker: Worker, node: Node, lead: int, beta: int, expect_
 
 
 @kernel
-def late_move_reduction(
-    worker: Worker, node: Node, number: int, history: int, alpha: int, depth: int, expect_cut: bool
-) -> int:
+def late_move_reduction(worker: Worker, node: Node, number: int, history: int, depth: int, expect_cut: bool) -> int:
     """Plies to take off the move just played, the `number`th of its node."""
     if not worker.selective or depth < 2 or number <= 1 + (node.ply == 0):
         return 0
@@ -88,8 +85,6 @@ def late_move_reduction(
     reduction += params.reduction_worsening * (not node.improving)
     reduction += params.reduction_noisy_hash_move * noisy_hash_move
     reduction += params.reduction_many_cutoffs * (child.cutoffs > params.reduction_cutoff_count)
-    if node.is_quiet and not node.pos.checkers:
-        reduction += params.reduction_far_below * min(max(alpha - node.evaluation, 0), FARTHEST_BELOW)
     reduction -= params.reduction_noisy * (not node.is_quiet)
     reduction -= params.reduction_check * (child.pos.checkers != 0)
     reduction -= params.reduction_per_correction * abs(node.correction)

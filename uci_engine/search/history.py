@@ -51,11 +51,6 @@ def capture_history(worker: Worker, node: Node, move: int) -> int:
 
 
 @inline
-def history_of(worker: Worker, node: Node, move: int) -> int:
-    return capture_history(worker, node, move) if is_noisy(node.pos, move) else quiet_history(worker, node, move)
-
-
-@inline
 def bonus_for(worker: Worker, depth: int) -> int:
     params = worker.params
     return min(params.history_bonus * depth - params.history_bonus_offset, params.history_bonus_limit)
@@ -100,10 +95,9 @@ def remember_tried(node: Node, move: int) -> None:
 
 
 @kernel
-def learn_from_cutoff(worker: Worker, node: Node, move: int, surplus: int, depth: int) -> None:
-    """Reward the move that refuted the line, and blame those tried before it. More so if it beat beta by far."""
+def learn_from_cutoff(worker: Worker, node: Node, move: int, depth: int) -> None:
+    """Reward the move that refuted the line, and blame those tried before it."""
     node.cutoffs += 1
-    depth += surplus > worker.params.emphatic_margin
     quiet = not is_noisy(node.pos, move)
     if quiet:
         node.killer = move

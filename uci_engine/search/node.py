@@ -1,6 +1,6 @@
 """Book-keeping at a node: arriving, playing a move, and passing the best line up."""
 
-from chess_core.draws import SHORTEST_CYCLE, is_draw, is_one_move_from
+from chess_core.draws import is_draw
 from chess_core.makemove import likely_key_after, make_move, make_null_move
 from chess_core.moves import NO_MOVE, route_of
 from chess_core.position import is_noisy
@@ -27,15 +27,6 @@ def ends_here(worker: Worker, node: Node) -> bool:
     if must_stop(worker) or node.ply >= MAX_PLY:
         return True
     return is_draw(node.pos, worker.keys, worker.root_index + node.ply, node.ply, worker.scratch)
-
-
-@kernel
-def can_repeat(worker: Worker, node: Node) -> bool:
-    """Whether a move brings back a position of this line, so that a draw is in hand."""
-    found = False
-    for back in range(SHORTEST_CYCLE - 1, min(node.pos.reversible_plies, node.ply) + 1, 2):
-        found |= is_one_move_from(node.pos, ancestor(worker, node, back).pos)
-    return found
 
 
 @inline

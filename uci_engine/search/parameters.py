@@ -28,7 +28,6 @@ class Parameters(Record):
     reverse_futility_depth: int = tunable(8, 0, 14, 1)
     reverse_futility_margin: int = tunable(70, 10, 300, 8)
     reverse_futility_improving: int = tunable(60, 0, 200, 8)
-    reverse_futility_worsening: int = tunable(15, 0, 100, 8)
     razoring_depth: int = tunable(4, 0, 8, 1)
     razoring_margin: int = tunable(280, 80, 800, 25)
     null_move_depth: int = tunable(3, 1, 6, 1)
@@ -49,7 +48,6 @@ class Parameters(Record):
     futility_depth: int = tunable(8, 0, 14, 1)
     futility_base: int = tunable(110, 0, 400, 12)
     futility_margin: int = tunable(90, 20, 300, 10)
-    noisy_futility_margin: int = tunable(150, 30, 600, 20)
     history_prune_depth: int = tunable(4, 0, 10, 1)
     history_prune_margin: int = tunable(4000, 500, 12000, 400)
     history_per_prune_ply: int = tunable(10000, 3000, 30000, 800)
@@ -77,7 +75,6 @@ class Parameters(Record):
     reduction_many_cutoffs: int = tunable(700, 0, 2048, 120)
     reduction_cutoff_count: int = tunable(3, 1, 8, 1)
     reduction_per_correction: int = tunable(8, 0, 30, 2)
-    reduction_far_below: int = tunable(3, 0, 10, 1)  # Per centipawn that a quiet move starts below alpha.
     reduction_offset: int = tunable(600, 0, 2048, 120)
     history_per_ply: int = tunable(9000, 2000, 30000, 700)
     deeper_margin: int = tunable(45, 0, 200, 8)
@@ -89,7 +86,6 @@ class Parameters(Record):
     history_malus: int = tunable(300, 40, 800, 25)
     history_malus_limit: int = tunable(1600, 500, 5000, 200)
     fail_low_bonus: int = tunable(50, 0, 200, 10)  # Per cent of the usual bonus.
-    emphatic_margin: int = tunable(100, 0, 400, 20)
     evaluation_bonus: int = tunable(6, 0, 20, 1)
     evaluation_bonus_limit: int = tunable(900, 0, 3000, 100)
     victim_order: int = tunable(16, 4, 40, 2)
@@ -100,9 +96,7 @@ class Parameters(Record):
     correction_rate: int = tunable(32, 8, 96, 4)  # 256ths.
     pawn_correction: int = tunable(50, 0, 150, 6)  # The most centipawns that each table can add.
     piece_correction: int = tunable(45, 0, 150, 6)
-    major_correction: int = tunable(40, 0, 150, 6)
     move_correction: int = tunable(45, 0, 150, 6)
-    older_move_correction: int = tunable(40, 0, 150, 6)
     fifty_move_fade: int = tunable(220, 110, 600, 20)  # Plies in which a score would fade to zero.
 
     time_moves: int = tunable(21, 8, 50, 2)  # Moves over which the clock is spread.

@@ -37,9 +37,6 @@ def is_far_above(worker: Worker, node: Node, beta: int, depth: int) -> bool:
     if depth > params.reverse_futility_depth:
         return False
     margin = params.reverse_futility_margin * depth - params.reverse_futility_improving * node.improving
-    theirs = ancestor(worker, node, 1).evaluation
-    if theirs != NO_SCORE and -node.evaluation < theirs:  # The opponent's move made its own score worse.
-        margin -= params.reverse_futility_worsening
     return node.estimate - max(margin, 0) >= beta
 
 
@@ -82,17 +79,6 @@ def may_prune_moves(worker: Worker, node: Node, best: int) -> bool:
     return worker.selective and node.ply > 0 and not is_loss(best) and officers(node.pos, node.pos.side) != 0
 
 
-@inline
-def is_hopeless_sacrifice(worker: Worker, node: Node, move: int, history: int, alpha: int, depth: int) -> bool:
-    """Of a capture that loses the exchange: it starts too far behind, or gives too much."""
-    params, pos = worker.params, node.pos
-    hope = node.evaluation + params.noisy_futility_margin * depth
-    if not pos.checkers and hope <= alpha and not gives_direct_check(pos, move):
-        return True
-    allowance = params.noisy_exchange_margin * depth + quotient(history, params.capture_history_per_centipawn)
-    return not wins_at_least(pos, move, -allowance)
-
-
 @kernel
 def is_hopeless(worker: Worker, node: Node, move: int, number: int, history: int, alpha: int, depth: int) -> bool:
     """Whether to skip the `number`th move. May also give up on all the remaining quiet moves."""
@@ -102,7 +88,8 @@ def is_hopeless(worker: Worker, node: Node, move: int, number: int, history: int
     if number >= (patience if node.improving else patience >> 1):
         picker.wants_quiets = False
     if is_noisy(node.pos, move):
-        return picker.stage > GOOD_NOISY and is_hopeless_sacrifice(worker, node, move, history, alpha, depth)
+        allowance = params.noisy_exchange_margin * depth + quotient(history, params.capture_history_per_centipawn)
+        return picker.stage > GOOD_NOISY and not wins_at_least(node.pos, move, -allowance)
 
     if depth <= params.history_prune_depth and history < -params.history_prune_margin * depth:
         return True

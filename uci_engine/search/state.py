@@ -19,8 +19,8 @@ ROOT = 6
 # A step is a man and the square it goes to. The extra one stands for a null move or none.
 NO_STEP = SIDES * KINDS * SQUARES
 STEPS = NO_STEP + 1
-# Correction history is kept by where some of the men stand, and by the last move with an earlier one.
-BY_PAWNS, BY_WHITE_PIECES, BY_BLACK_PIECES, BY_MAJORS, BY_MOVES, BY_OLDER_MOVES, CORRECTION_KINDS = range(7)
+# Correction history is kept by pawns, by each side's pieces, and by the last two moves.
+BY_PAWNS, BY_WHITE_PIECES, BY_BLACK_PIECES, BY_MOVES, CORRECTION_KINDS = range(5)
 CORRECTION_SLOTS = 1 << 14
 CORRECTIONS = Block(0, (CORRECTION_KINDS, CORRECTION_SLOTS, SIDES))
 REDUCTION_AXIS = 64
