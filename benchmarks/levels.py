@@ -1,9 +1,13 @@
-"""How each UCI_Elo level scores against the one 300 below it: python benchmarks/levels.py [GAMES]"""
+"""Whether each UCI_Elo level has the strength that it had in release 1: python benchmarks/levels.py [GAMES [LEVEL...]]
 
-import itertools
+The top level, which release 1 lacks, plays release 1's full strength.
+"""
+
 import sys
+from dataclasses import replace
 
 from tuning.match.engines.limits import Limits
+from tuning.match.engines.revisions import plywood_at
 from tuning.match.engines.spec import PLYWOOD, EngineSpec
 from tuning.match.game.adjudication import QUICK_DRAW, QUICK_RESIGN
 from tuning.match.game.openings import load_openings
@@ -13,20 +17,25 @@ from tuning.match.tournament import Tournament
 from tuning.runs.workers import Site
 from uci_engine.thinking.strength import LEVELS
 
-TOP_NODES = LEVELS[-1][1]  # The top level is full strength, so it needs a limit from outside.
+RELEASE_1, RELEASE_1_TOP = "d6eeb76", 3600
+TOP_NODES = LEVELS[-1][1]  # Each engine's top level is full strength, so it needs a limit from outside.
 
 
-def level(elo: int) -> EngineSpec:
+def at_level(engine: EngineSpec, name: str, elo: int) -> EngineSpec:
     options = {"UCI_LimitStrength": "true", "UCI_Elo": str(elo), "Hash": "8"}
-    return EngineSpec(PLYWOOD, name=str(elo), options=options, limits=Limits(nodes=TOP_NODES))
+    return replace(engine, name=f"{name} at {elo}", options=options, limits=Limits(nodes=TOP_NODES))
 
 
 if __name__ == "__main__":
-    games, rules = int(sys.argv[1]) if sys.argv[1:] else 60, Rules(draw=QUICK_DRAW, resign=QUICK_RESIGN)
+    games, *levels = map(int, sys.argv[1:] or ["60"])
+    rules = Rules(draw=QUICK_DRAW, resign=QUICK_RESIGN)
     with Site().open() as workers:
-        for (weaker, *_), (stronger, *_) in itertools.pairwise(LEVELS):
-            match = Tournament([level(stronger), level(weaker)], games, load_openings(None, 1), rules)
-            standings = Standings([str(stronger), str(weaker)], None)
-            for game in workers.run(play_game, match.pairings()):
+        for elo in levels or [elo for elo, *_ in LEVELS]:
+            engines = [
+                at_level(EngineSpec(PLYWOOD), "Plywood", elo),
+                at_level(plywood_at(RELEASE_1), "Release 1", min(elo, RELEASE_1_TOP)),
+            ]
+            standings = Standings([engine.name for engine in engines], None)
+            for game in workers.run(play_game, Tournament(engines, games, load_openings(None, 1), rules).pairings()):
                 standings.add(game)
             print(standings.headline(), flush=True)

@@ -67,7 +67,7 @@ OWN_BOOK = Option("OwnBook", "check", False, "Play from `BookFile` while it has 
 BOOK_FILE = Option("BookFile", "string", "", "A Polyglot opening book.")
 ANALYSE_MODE = Option("UCI_AnalyseMode", "check", False, "Analysing rather than playing: the book is not used.")
 LIMIT_STRENGTH = Option("UCI_LimitStrength", "check", False, "Play at `UCI_Elo`.")
-ELO = Option("UCI_Elo", "spin", 1500, "Approximate strength under `UCI_LimitStrength`.", 600, 3600)
+ELO = Option("UCI_Elo", "spin", 1500, "Approximate strength under `UCI_LimitStrength`.", 600, 3900)
 SHOW_WDL = Option("UCI_ShowWDL", "check", False, "Add win, draw and loss chances to `info`.")
 ALGORITHM = Option("Algorithm", "combo", "plywood", "The engine, or a textbook search.", choices=ALGORITHMS)
 
