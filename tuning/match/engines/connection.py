@@ -116,8 +116,8 @@ class Connection(asyncio.SubprocessProtocol):
 
     async def close(self) -> None:
         self._kill()
-        self._transport.close()
         await asyncio.wait([self._ended], timeout=EXIT_SECONDS)
+        self._transport.close()  # Any sooner, and it races asyncio's watcher to reap the process.
 
     def _kill(self) -> None:
         if self._transport.get_returncode() is None:
