@@ -11,8 +11,8 @@ import psutil
 
 from tuning.match.engines.limits import Limits
 from tuning.match.engines.player import Player
+from tuning.match.engines.pool import with_engine_pool
 from tuning.match.engines.spec import PLYWOOD, EngineSpec
-from tuning.match.engines.stable import with_stable
 from tuning.match.game.openings import load_openings
 from tuning.match.game.referee import Ending, Pairing, Referee, Rules
 
@@ -37,7 +37,7 @@ class MeasuredReferee(Referee):
 def time_per_move() -> None:
     white, black = (EngineSpec(PLYWOOD, name=name, limits=Limits(nodes=500)) for name in "ab")
     for opening in load_openings(None, 1)[:10]:
-        with_stable(MeasuredReferee(Pairing(0, white, black, opening, Rules())).play)
+        with_engine_pool(MeasuredReferee(Pairing(0, white, black, opening, Rules())).play)
     print(f"referee at plies 90 to 110: {statistics.mean(overheads) * 1000:.2f} ms a move ({len(overheads)} moves)")
 
 

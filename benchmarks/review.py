@@ -21,7 +21,7 @@ from plywood_base.terminal import ProgressBar
 from tuning.runs.workers import Site
 from uci_engine import Engine, Limit
 from uci_engine.analysis.concrete import LOSSES, Kind, Option
-from uci_engine.analysis.exchanges import Course, haul_of
+from uci_engine.analysis.exchanges import PlayedLine, material_gain
 from uci_engine.analysis.review import FOLLOWED_PLIES, Fault, Reviewer
 from uci_engine.analysis.verdicts import MATE, Verdict, mate_in, share_lost, verdict_on
 
@@ -69,23 +69,23 @@ class Judge:
             self._known[key] = {"key": key, "score": score, "pv": [move.uci() for move in moves]}
             self._journal.append(self._known[key])
         moves = list(map(chess.Move.from_uci, self._known[key]["pv"][:FOLLOWED_PLIES]))
-        return Option(Course(board.copy(), moves), self._known[key]["score"])
+        return Option(PlayedLine(board.copy(), moves), self._known[key]["score"])
 
     def verdict(self, board: chess.Board, move: chess.Move, nodes: int) -> Verdict | None:
-        best, after = self.line(board, nodes), Course(board, [move]).boards[-1]
-        if move in best.course.moves[:1]:
+        best, after = self.line(board, nodes), PlayedLine(board, [move]).boards[-1]
+        if move in best.line.moves[:1]:
             return None
         score = 0 if after.is_repetition() or after.is_fifty_moves() else -self.line(after, nodes).score
         return verdict_on(share_lost(best.score, score))
 
     def upholds(self, board: chess.Board, fault: Fault, nodes: int) -> bool:
-        played = Course(board, list(map(chess.Move.from_uci, fault.played[:2])))
+        played = PlayedLine(board, list(map(chess.Move.from_uci, fault.played[:2])))
         if fault.kind in MATES:
             score = self.line(played.boards[fault.kind == Kind.ALLOWED_MATE], nodes).score
             return (mate_in(score) or MATE) <= fault.amount
         defence = self.line(played.boards[-1], nodes)
-        haul = haul_of(Course(board, played.moves + defence.course.moves), not board.turn)
-        return mate_in(-defence.score) is not None or bool(haul and 2 * haul.points >= fault.amount)
+        gain = material_gain(PlayedLine(board, played.moves + defence.line.moves), not board.turn)
+        return mate_in(-defence.score) is not None or bool(gain and 2 * gain.points >= fault.amount)
 
     def checks(self, board: chess.Board, move: chess.Move, fault: Fault | None) -> dict[str, bool]:
         def on_verdict(nodes: int) -> dict[str, bool]:

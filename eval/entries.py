@@ -5,21 +5,21 @@ from typing import Annotated
 from chess_core.constants import BLACK, KING, KNIGHT, SIDES, SQUARES, WHITE
 from chess_core.makemove import complete
 from chess_core.position import Position
-from eval.attack_maps import AttackMaps
-from eval.endings import hunts_lone_king
+from eval.board.attack_maps import AttackMaps
+from eval.board.sinks import Tally
 from eval.evaluate import WHOLE, blend, evaluate, factors
-from eval.pair_cells import number_cells
-from eval.pairs import MEN, fresh_pair_total, list_men, man_of, pair_table_at
-from eval.placement import by_enemy_king, by_own_king
-from eval.sinks import Tally
-from eval.terms import PHASES
+from eval.pairs.cells import number_cells
+from eval.pairs.totals import MEN, fresh_pair_total, list_men, man_of, pair_table_at
+from eval.terms import EIGHTHS, PHASES
+from eval.themes.endings import hunts_lone_king
+from eval.themes.placement import by_enemy_king, by_own_king
 from plywood_base.jit.decorators import entry
 from plywood_base.jit.records import Block, Int32, Record, Table
 
 BY_KING = Block(0, (SIDES, SQUARES, MEN))
 
 
-class Scales(Record):
+class Weighing(Record):
     """All that it takes to weigh one position."""
 
     tally: Tally
@@ -33,19 +33,19 @@ class Scales(Record):
 
 
 @entry
-def static_score(scales: Scales) -> int:
-    """Score the position that the bridge put on the scales."""
-    tally, pos = scales.tally, scales.pos
+def static_score(weighing: Weighing) -> int:
+    """Score the position that the bridge put in the record."""
+    tally, pos = weighing.tally, weighing.pos
     complete(pos)
     pair_total = fresh_pair_total(pair_table_at(tally.pair_table), pos) if tally.pair_table else 0
-    score = evaluate(tally, pos, scales.maps, pair_total)
+    score = evaluate(tally, pos, weighing.maps, pair_total)
     contested = not (hunts_lone_king(pos, WHITE) or hunts_lone_king(pos, BLACK))
-    by_phase = factors(tally, scales.maps.balance, contested)
-    scales.layout, scales.man_count = list_men(pos, scales.men)
+    by_phase = factors(tally, weighing.maps.balance, contested)
+    weighing.layout, weighing.man_count = list_men(pos, weighing.men)
     for side in range(SIDES):
-        scales.shares[side] = blend(tally.total[side], by_phase) / WHOLE
+        weighing.shares[side] = blend(tally.total[side], by_phase) / (WHOLE * EIGHTHS)
     for phase, factor in enumerate(by_phase):
-        scales.pair_factors[phase] = contested * factor / WHOLE
+        weighing.pair_factors[phase] = contested * factor / WHOLE
     return score
 
 

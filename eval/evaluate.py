@@ -3,19 +3,21 @@
 from chess_core.constants import BLACK, KING, SIDES, WHITE
 from chess_core.position import Position, king_square
 from chess_core.zobrist import piece_key
-from eval.attack_maps import AttackMaps, start_maps
-from eval.centre import centre
-from eval.endings import conversion, hunts_lone_king, mop_up
-from eval.king_safety import king_safety, shelter
-from eval.material import imbalance, material
-from eval.mobility import freedom, officer_activity
-from eval.passed_pawns import passed_pawns
-from eval.pawns import pawn_structure
-from eval.placement import minor_posts, square_tables
-from eval.scale import LEAST_SCALE, MOST_SCALE, TAPER, UNCORRECTED, Balance, weigh_material
-from eval.sinks import Sink, Tally, add, endgame_part, middlegame_part, pawn_slot, recall, remember
-from eval.terms import PAIR_UNIT, TEMPO
-from eval.threats import threats
+from eval.board.attack_maps import AttackMaps, start_maps
+from eval.board.balance import Balance
+from eval.board.phases import endgame_part, middlegame_part
+from eval.board.sinks import Sink, Tally, add, pawn_slot, recall, remember, weight_of
+from eval.terms import EIGHTHS, TEMPO
+from eval.themes.centre import centre
+from eval.themes.endings import conversion, hunts_lone_king, mop_up
+from eval.themes.king_safety import king_safety, shelter
+from eval.themes.material import imbalance, material
+from eval.themes.mobility import freedom, officer_activity
+from eval.themes.passed_pawns import passed_pawns
+from eval.themes.pawns import pawn_structure
+from eval.themes.placement import minor_posts, square_tables
+from eval.themes.scale import LEAST_SCALE, MOST_SCALE, TAPER, UNCORRECTED, weigh_material
+from eval.themes.threats import threats
 from plywood_base.jit.decorators import disjoint, inline, kernel
 from plywood_base.jit.intrinsics import address_of, prefetch
 
@@ -85,7 +87,7 @@ def collect_features(sink: Sink, pos: Position, maps: AttackMaps) -> bool:
 
 @inline
 def corrected_scale(correction: int) -> int:
-    return min(max(UNCORRECTED + correction, LEAST_SCALE), MOST_SCALE)
+    return min(max(UNCORRECTED + correction // EIGHTHS, LEAST_SCALE), MOST_SCALE)
 
 
 @inline
@@ -93,7 +95,7 @@ def factors(tally: Tally, balance: Balance, contested: bool) -> tuple[int, int]:
     """For middlegame and endgame weights, in parts of WHOLE."""
     correction = 0
     for index in range(len(balance.scale_cells)):
-        correction += tally.weights[balance.scale_cells[index]] * contested
+        correction += weight_of(tally, balance.scale_cells[index]) * contested
     middlegame, endgame = corrected_scale(middlegame_part(correction)), corrected_scale(endgame_part(correction))
     return balance.middlegame * middlegame, balance.endgame * endgame
 
@@ -108,7 +110,7 @@ def evaluate(tally: Tally, pos: Position, maps: AttackMaps, pair_total: int) -> 
     """Centipawns for the side to move."""
     tally.total[WHITE] = tally.total[BLACK] = 0
     contested = collect_features(tally, pos, maps)
-    total = (tally.total[WHITE] - tally.total[BLACK]) * PAIR_UNIT + pair_total * contested
+    total = tally.total[WHITE] - tally.total[BLACK] + pair_total * contested
     blended = blend(total if pos.side == WHITE else -total, factors(tally, maps.balance, contested))
-    score = (blended + WHOLE * PAIR_UNIT // 2) // (WHOLE * PAIR_UNIT)
+    score = (blended + WHOLE * EIGHTHS // 2) // (WHOLE * EIGHTHS)
     return min(max(score, -MAX_EVALUATION), MAX_EVALUATION)

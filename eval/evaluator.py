@@ -9,10 +9,10 @@ import chess
 from chess_core.bridge import fill_position
 from eval import entries
 from eval.build import EVALUATION_BUILD
-from eval.packing import PackedWeights
-from eval.pair_shares import PairShares
+from eval.pairs.shares import PairShares
 from eval.terms import Theme
-from eval.weight_file import Weights
+from eval.weights.file import Weights
+from eval.weights.packing import PackedWeights, pack_weights, sum_pair_terms
 from plywood_base.jit.records import allocate, view
 
 
@@ -40,27 +40,27 @@ class Evaluator:
 
     def __init__(self, weights: Weights) -> None:
         EVALUATION_BUILD.load()
-        self._weights, self._packed = weights, PackedWeights(weights)
-        self._scales = allocate(entries.Scales)
-        self._packed.install(self._scales.tally)
+        self._weights, self._packed = weights, pack_weights(weights)
+        self._weighing = allocate(entries.Weighing)
+        self._packed.install(self._weighing.tally)
 
     def __call__(self, board: chess.Board) -> int:
         """Centipawns for the side to move."""
-        fill_position(self._scales.pos, board)
-        return entries.static_score(self._scales)
+        fill_position(self._weighing.pos, board)
+        return entries.static_score(self._weighing)
 
     def by_theme(self, board: chess.Board) -> Evaluation:
         """As the evaluation is linear, a theme's share is the score with all other weights at zero."""
-        scales, shares = self._scales, {}
+        weighing, shares = self._weighing, {}
         for theme, packed in self._by_theme.items():
-            packed.install(scales.tally)
+            packed.install(weighing.tally)
             self(board)
-            shares[theme] = view(scales.shares).copy()
-        self._packed.install(scales.tally)
+            shares[theme] = view(weighing.shares).copy()
+        self._packed.install(weighing.tally)
         total = self(board) if board.turn == chess.WHITE else -self(board)
-        if self._weights.pairs:
-            men = view(scales.men)[: scales.man_count]
-            for theme, *sides in self._pair_shares.split(scales.layout, men, view(scales.pair_factors)):
+        if self._weights.has_pairs:
+            men = view(weighing.men)[: weighing.man_count]
+            for theme, *sides in self._pair_shares.split(weighing.layout, men, view(weighing.pair_factors)):
                 shares[theme] += sides
         return Evaluation(total, {theme.value: Share(*sides.tolist()) for theme, sides in shares.items()})
 
@@ -70,4 +70,4 @@ class Evaluator:
 
     @cached_property
     def _pair_shares(self) -> PairShares:
-        return PairShares(self._weights)
+        return PairShares(sum_pair_terms(self._weights))

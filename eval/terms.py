@@ -1,11 +1,11 @@
 """The term table: every weight of the evaluation is declared here, once.
 
 A term is a table of (middlegame, endgame) weights. `TERM[i, j]` is an index into the one flat
-weight vector. A pair term gives such a weight to every two men on the board. Weight files, the
-`eval` breakdown and the tuner's columns all follow from this file.
+weight vector. Weight files, the `eval` breakdown and the tuner's columns all follow from this file.
 """
 
 import itertools
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -15,7 +15,9 @@ from chess_core.constants import KING, PAWN, PIECE_NAMES
 from plywood_base.jit.records import Block
 
 PHASES = ("mg", "eg")
-PAIR_UNIT = 8  # Pair weights are kept in eighths of a centipawn.
+EIGHTHS = 8  # In a centipawn. Sums are made in these.
+MOST_PRINTED_CELLS = 1000  # Stored files rely on which terms are larger.
+MAX_WEIGHT, MAX_LARGE_WEIGHT = 10_000, 250  # Centipawns.
 EACH_ROW = "each row"
 
 
@@ -35,13 +37,13 @@ class Theme(StrEnum):
 @dataclass(frozen=True)
 class Axis:
     title: str
-    labels: tuple[str, ...]
+    labels: Sequence[object]
 
 
 @dataclass(frozen=True)
 class Term(Block):
     name: str
-    theme: Theme
+    theme: Theme | None  # None for a pair term, whose cells each have a theme.
     meaning: str
     axes: tuple[Axis, ...]
     # The piece that lands in exactly one cell, or EACH_ROW if the first axis names it. Adding a constant
@@ -51,32 +53,35 @@ class Term(Block):
     preset: int | None
     release: int  # The first that had it.
 
+    @property
+    def is_large(self) -> bool:
+        """Too large to print, or to name its cells. Each is seldom met, so it has small and fine weights."""
+        return self.size > MOST_PRINTED_CELLS
+
+    @property
+    def steps_per_centipawn(self) -> int:
+        return EIGHTHS if self.is_large else 1
+
+    @property
+    def limit(self) -> int:
+        return MAX_LARGE_WEIGHT if self.is_large else MAX_WEIGHT
+
+    @property
+    def slots(self) -> slice:
+        """Its place in a vector that has each weight's phases in turn."""
+        return slice(len(PHASES) * self.offset, len(PHASES) * self.span.stop)
+
     def cell_names(self) -> list[str]:
-        cells = itertools.product(*(axis.labels for axis in self.axes))
+        cells = itertools.product(*(map(str, axis.labels) for axis in self.axes))
         return ["_".join((self.name, *cell)) for cell in cells]
 
 
-@dataclass(frozen=True)
-class PairTerm:
-    """Pairs that are alike under its symmetries share a cell. `pair_cells.py` numbers them."""
-
-    number: int
-    name: str
-    meaning: str
-    size: int
-
-    @property
-    def bytes(self) -> int:
-        return 2 * len(PHASES) * self.size
-
-
 TERMS: list[Term] = []
-PAIR_TERMS: list[PairTerm] = []
 
 
 def term(
     name: str,
-    theme: Theme,
+    theme: Theme | None,
     meaning: str,
     *axes: Axis,
     once_per: str | None = None,
@@ -89,11 +94,6 @@ def term(
     return TERMS[-1]
 
 
-def pair_term(name: str, meaning: str, size: int) -> int:
-    PAIR_TERMS.append(PairTerm(len(PAIR_TERMS), name, meaning, size))
-    return PAIR_TERMS[-1].number
-
-
 def pair_theme(first_kind: int, second_kind: int) -> Theme:
     if KING in (first_kind, second_kind):
         return Theme.KING_SAFETY
@@ -101,7 +101,7 @@ def pair_theme(first_kind: int, second_kind: int) -> Theme:
 
 
 def count(title: str, size: int) -> Axis:
-    return Axis(title, tuple(map(str, range(size))))
+    return Axis(title, range(size))
 
 
 def either(no: str, yes: str) -> Axis:
@@ -262,12 +262,15 @@ SCALE_TERMS = (SCALE_BY_FORCES, SCALE_BY_LEAD, SCALE_BY_PAWNS, SCALE_BY_RUNNER)
 
 TEMPO = term("tempo", Theme.TEMPO, "being the side to move")
 
-# From coarse to fine: each learns from little data what the next refines.
-RELATIVE_PAIRS = pair_term("relative_pairs", "two men, by the offset between them", 3709)
-ABSOLUTE_PAIRS = pair_term("absolute_pairs", "two men, by their squares", 65_532)
-WING_PAIRS = pair_term("wing_pairs", "two men, by their squares and the wings of both kings", 220_896)
+# The pair terms come last. They go from coarse to fine: each learns from little data what the next refines.
+# Pairs that are alike under a term's symmetries share a cell, which `pairs/cells.py` numbers.
+RELATIVE_PAIRS = term("relative_pairs", None, "two men, by the offset between them", count("cell", 3709), release=2)
+ABSOLUTE_PAIRS = term("absolute_pairs", None, "two men, by their squares", count("cell", 65_532), release=2)
+WING_PAIRS = term("wing_pairs", None, "two men, by their squares and the wings of both kings", count("cell", 220_896),
+                  release=2)
+PAIR_TERMS = (RELATIVE_PAIRS, ABSOLUTE_PAIRS, WING_PAIRS)
 # fmt: on
 
 WEIGHT_COUNT = TERMS[-1].span.stop
+THEME_WEIGHT_COUNT = PAIR_TERMS[0].offset  # Those that the themes count.
 TERMS_BY_NAME = {term.name: term for term in TERMS}
-ALL_TERMS: list[Term | PairTerm] = [*TERMS, *PAIR_TERMS]

@@ -1,6 +1,7 @@
 """Writing files so that a crash leaves the old one whole, and no input is lost."""
 
 import os
+import re
 import shutil
 import time
 from collections.abc import Iterator
@@ -10,6 +11,7 @@ from typing import BinaryIO
 
 from plywood_base.errors import InputError, quoted
 
+DRAFT_NAME = re.compile(r"\..+\.\d+\.plywood-draft")
 REPLACE_TRIES, REPLACE_PAUSE = 5, 0.02
 
 
@@ -40,7 +42,7 @@ def can_write(folder: Path) -> bool:
 @contextmanager
 def atomic_file(path: Path) -> Iterator[BinaryIO]:
     """A file to write to, which takes the place of `path` once it is whole."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    draft = path.with_name(f".{path.name}.{os.getpid()}.plywood-draft")
     try:
         with draft.open("wb") as file:
             yield file
@@ -51,6 +53,11 @@ def atomic_file(path: Path) -> Iterator[BinaryIO]:
         raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
         draft.unlink(missing_ok=True)
+
+
+def drafts_in(folder: Path) -> list[Path]:
+    """What `atomic_file` leaves when it is killed."""
+    return [path for path in folder.iterdir() if DRAFT_NAME.fullmatch(path.name)]
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:

@@ -1,19 +1,26 @@
+import multiprocessing
 import os
+from contextlib import suppress
 
 import pytest
 from hypothesis import settings
 
-from uci_engine import Engine
+from plywood_base.errors import InputError
+from tuning.runs import workers
+from uci_engine import Engine, options
+from uci_engine.uci.parse import parse_setoption
 
 from helpers import Uci
 
-os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Tests start hundreds of processes.
-if (worker := os.environ.get("PYTEST_XDIST_WORKER")) and hasattr(os, "sched_setaffinity"):
-    # With a core each, a lab command starts one worker and two engines, and not twice that.
-    cores = sorted(os.sched_getaffinity(0))
-    os.sched_setaffinity(0, {cores[int(worker.removeprefix("gw")) % len(cores)]})
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Tests start many processes.
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+# For commands that run in this process. Those that get their own keep the real defaults.
+workers.default_concurrency = lambda: 1
+if "forkserver" in multiprocessing.get_all_start_methods():
+    workers.START_METHOD = "forkserver"
+    multiprocessing.set_forkserver_preload(["tuning.improve", "tuning.match.suite", "tuning.by_games.spsa"])
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -28,8 +35,24 @@ def engine():
         yield engine
 
 
-@pytest.fixture
-def uci():
+@pytest.fixture(scope="session")
+def uci_process():
     with Uci() as process:
         process.sync("uci")
         yield process
+
+
+@pytest.fixture
+def uci(uci_process):
+    """One engine process serves all tests, and is put back as it started after each."""
+    yield uci_process
+    changed = set()
+    for line in uci_process.sent:
+        with suppress(InputError):
+            option = options.find_option(parse_setoption(str(line))[0])
+            changed.add(option if option in options.OPTIONS else options.EVAL_FILE)
+    uci_process.send("stop", *(f"setoption name {option.name} value {option.default}" for option in changed))
+    uci_process.send("ucinewgame", "position startpos", "d")  # These wait for any search to end.
+    uci_process.until("Checkers")
+    uci_process.sync()
+    uci_process.sent.clear()

@@ -4,18 +4,18 @@ import time
 from pathlib import Path
 from typing import Any
 
-from eval.weight_file import format_weights
+from eval.weights.file import format_weights
 from plywood_base.files import write_atomically
 from plywood_base.pages import write_page
 from plywood_base.terminal import compile_with_progress
 from tuning.by_games.experiment import TUNING_HASH
-from tuning.data.label import label_new_positions
-from tuning.data.selfplay import run_selfplay
-from tuning.data.teacher import Teacher
-from tuning.data.wander import WANDER_BUILD
+from tuning.data.making.positions import WANDER_BUILD
+from tuning.data.making.selfplay import run_selfplay
+from tuning.data.teaching.label import label_new_positions
+from tuning.data.teaching.uci_teacher import Teacher
 from tuning.match.engines.limits import Limits
+from tuning.match.engines.pool import check_engine
 from tuning.match.engines.spec import PLYWOOD, EngineSpec
-from tuning.match.engines.stable import check_engine
 from tuning.match.game.adjudication import QUICK_DRAW, QUICK_RESIGN
 from tuning.match.game.openings import load_openings
 from tuning.match.game.referee import Rules

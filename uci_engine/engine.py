@@ -17,6 +17,7 @@ from chess_core.boards import playable
 from chess_core.bridge import with_true_history
 from chess_core.constants import FIFTY_MOVE_PLIES
 from eval.evaluator import Evaluation, Evaluator
+from eval.weights.packing import pack_weights
 from plywood_base.errors import InputError
 from plywood_base.jit.records import erase
 from uci_engine import options
@@ -218,9 +219,10 @@ class Engine:
         if not ENGINE_BUILD.loaded:
             return
         self._searchers = settings.searchers
+        packed = pack_weights(settings.weights)
         for searcher in self._searchers:
             searcher.use_table(settings.table)
-            searcher.use_weights(settings.packed_weights())
+            searcher.use_weights(packed)
             searcher.use_parameters(self._params)
             searcher.forget()
             searcher.state.selective = settings.flag(options.SELECTIVE)
@@ -268,7 +270,9 @@ class Engine:
             job = dataclasses.replace(job, moves=verdict.moves, verdict=verdict)
         if verdict and not verdict.needs_search:  # All moves would score alike, and the search could not choose.
             return job
-        probing = Probing(settings.tablebases.shelf, most_men, settings.number(options.SYZYGY_DEPTH), fifty_move_rule)
+        probing = Probing(
+            settings.tablebases.table_set, most_men, settings.number(options.SYZYGY_DEPTH), fifty_move_rule
+        )
         return dataclasses.replace(job, probing=probing)
 
     def _search_compiled(self, job: Job, control: Control) -> Result:

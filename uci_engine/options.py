@@ -79,24 +79,24 @@ def parameter_options() -> list[Option]:
 
 
 def weight_option(name: str, default: int = 0) -> Option:
-    from eval.weight_file import MAX_WEIGHT
+    from eval.terms import MAX_WEIGHT
 
     return Option(name, "spin", default, "", -MAX_WEIGHT, MAX_WEIGHT)
 
 
 def tuning_options() -> list[Option]:
     """Every search parameter and single weight, with the values of the default weights file."""
-    from eval.weight_file import load_weights, weight_slots
+    from eval.weights.file import load_weights, weight_slots
 
     values = load_weights("default").values
-    return parameter_options() + [weight_option(name, values[slot]) for name, slot in weight_slots().items()]
+    return parameter_options() + [weight_option(name, int(values[slot])) for name, slot in weight_slots().items()]
 
 
 _BY_NAME = {option.name.lower(): option for option in OPTIONS + parameter_options()}
 
 
 def find_option(name: str) -> Option:
-    from eval.weight_file import weight_slots
+    from eval.weights.file import weight_slots
 
     key = " ".join(name.lower().split())
     if key in _BY_NAME:

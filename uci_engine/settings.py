@@ -1,7 +1,6 @@
 """An engine's options, and the things that they have loaded."""
 
-from eval.packing import PackedWeights
-from eval.weight_file import Weights, load_weights, weight_slots
+from eval.weights.file import Weights, load_weights, weight_slots
 from plywood_base.errors import InputError, quoted
 from uci_engine import options
 from uci_engine.knowledge.book import Book
@@ -41,7 +40,6 @@ class Settings:
     def __init__(self) -> None:
         self._values = {option: option.default for option in options.OPTIONS}
         self.weights = load_checked_weights(self.text(options.EVAL_FILE))
-        self._packed: PackedWeights | None = None
         self.table = allocate_table(self.number(options.HASH))
         self.searchers = [Searcher()]
         self.book: Book | None = None
@@ -56,23 +54,17 @@ class Settings:
     def text(self, option: Option) -> str:
         return str(self._values[option])
 
-    def packed_weights(self) -> PackedWeights:
-        """Kept, since packing takes as long as a fast game, and tuners change search parameters before each."""
-        self._packed = self._packed or PackedWeights(self.weights)
-        return self._packed
-
     def change(self, option: Option, value: Value) -> list[str]:
         """Returns any warnings. If it raises, nothing has changed."""
         if option not in self._values:
             set_tunable(self.weights, option.name, int(value))
-            self._packed = self._packed if option.name in PARAMETERS else None
             return []
         if option == options.HASH and value != self._values[option]:
             self.table = allocate_table(int(value))
         elif option == options.THREADS:
             self.searchers = resize_team(self.searchers, int(value))
         elif option == options.EVAL_FILE:
-            self.weights, self._packed = load_checked_weights(str(value or option.default)), None
+            self.weights = load_checked_weights(str(value or option.default))
         elif option == options.BOOK_FILE:
             self.book = Book(str(value)) if value else None
         elif option == options.SYZYGY_PATH:

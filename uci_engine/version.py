@@ -1,3 +1,4 @@
-"""The release number."""
+"""The engine's name and version."""
 
-__version__ = "1.0.0"
+NAME = "Plywood"
+__version__ = "3.0.0"

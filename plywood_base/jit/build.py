@@ -12,9 +12,10 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,8 @@ import platformdirs
 from filelock import FileLock
 
 from plywood_base.files import can_write, write_atomically
+from plywood_base.fingerprints import fingerprint
+from plywood_base.jit.sources import sources_of
 
 SOURCE_ROOT = Path(__file__).resolve().parents[2]
 BUILDS_KEPT = 40  # Matches between versions need two for each.
@@ -67,20 +70,22 @@ def _prune(folder: Path) -> None:
 
 
 class Build:
-    """The entry points of `module`, which are compiled from the files matching `sources`.
+    """The entry points of `module`, which is under `root`.
 
     A `base` is a build whose kernels this one uses too. Compiling both in one process does that work once.
     """
 
-    def __init__(self, name: str, module: str, sources: Sequence[str], base: "Build | None" = None) -> None:
-        self.name, self.module, self._base = name, module, base
-        self.sources: tuple[str, ...] = (*sources, *(base.sources if base else ()))
+    def __init__(self, name: str, module: str, base: "Build | None" = None, root: Path = SOURCE_ROOT) -> None:
+        self.name, self.module, self._base, self._root = name, module, base, root
         self.loaded = False
         self._compiler: subprocess.Popen[bytes] | None = None
         self._thread: threading.Thread | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Build, (self.name, self.module, self.sources, self._base)
+        return Build, (self.name, self.module, self._base, self._root)
+
+    def sources(self) -> dict[str, str]:
+        return sources_of(self.module, list(dict.fromkeys([self._root, SOURCE_ROOT])))
 
     @cached_property
     def file_name(self) -> str:
@@ -91,10 +96,7 @@ class Build:
         config = numba.config
         cpu = (config.CPU_NAME or binding.get_host_cpu_name(), config.CPU_FEATURES or get_host_cpu_features())
         settings = (sys.version, sys.platform, numba.__version__, cpu, config.BOUNDSCHECK, int(config.OPT))
-        digest = hashlib.sha256(repr(settings).encode())
-        for path in sorted({path for pattern in self.sources for path in SOURCE_ROOT.glob(pattern)}):
-            digest.update(path.read_bytes())
-        return f"{self.name}-{digest.hexdigest()[:20]}.build"
+        return f"{self.name}-{fingerprint([settings, *chain(*sorted(self.sources().items()))])}.build"
 
     def _entries(self) -> list[Any]:
         from plywood_base.jit.decorators import Entry

@@ -2,75 +2,20 @@ import os
 import random
 import re
 from itertools import islice
-from typing import Annotated
 
 import chess
 import chess.polyglot
 import numpy as np
 import pytest
 
-from chess_core import attacks
 from chess_core.boards import parse_fen
 from chess_core.bridge import decode_move, encode_move, fill_position, recent_history
 from chess_core.constants import PIECE_POINTS
-from chess_core.draws import is_draw
-from chess_core.exchange import wins_at_least
-from chess_core.legality import is_legal
-from chess_core.makemove import complete, make_move
-from chess_core.movegen import NOISY, QUIET, generate
-from chess_core.moves import MOVE_BITS, MoveList
-from chess_core.position import Position, gives_direct_check
-from plywood_base.jit.decorators import entry
-from plywood_base.jit.records import Int16, Record, Table, allocate, signed
+from plywood_base.jit.records import allocate, signed
 from uci_engine.thinking.perft import Perft
 
 from helpers import random_games, scattered_board, shared
-
-
-class Probe(Record):
-    pos: Position
-    keys: Annotated[Table[int], 128]
-    noisy: MoveList
-    quiet: MoveList
-    scratch: MoveList
-    drawn: bool
-
-
-@entry
-def replay(probe: Probe, moves: Table[Int16]) -> None:
-    complete(probe.pos)
-    for index in range(len(moves)):
-        probe.keys[index] = probe.pos.key
-        make_move(probe.pos, moves[index])
-    probe.noisy.length = probe.quiet.length = 0
-    generate(probe.pos, probe.noisy, NOISY)
-    generate(probe.pos, probe.quiet, QUIET)
-    probe.drawn = is_draw(probe.pos, probe.keys, len(moves), 0, probe.scratch)
-
-
-@entry
-def list_legal_codes(probe: Probe) -> int:
-    count = 0
-    for code in range(1 << MOVE_BITS):
-        if is_legal(probe.pos, code):
-            probe.scratch.moves[count] = code
-            count += 1
-    return count
-
-
-@entry
-def exchange_reaches(probe: Probe, move: int, threshold: int) -> bool:
-    return wins_at_least(probe.pos, move, threshold)
-
-
-@entry
-def looks_like_check(probe: Probe, move: int) -> bool:
-    return gives_direct_check(probe.pos, move)
-
-
-@entry
-def queen_attacks(square: int, occupied: int) -> int:
-    return attacks.bishop_attacks(square, occupied) | attacks.rook_attacks(square, occupied)
+from probes import Probe, exchange_reaches, list_legal_codes, looks_like_check, queen_attacks, replay
 
 
 def probe_of(start, codes=()):
@@ -189,6 +134,32 @@ def test_perft_of_the_starting_position():
     assert [perft(chess.Board(), depth) for depth in range(1, 6)] == [20, 400, 8902, 197_281, 4_865_609]
 
 
+def leaves(board, depth):
+    if depth == 1:
+        return board.legal_moves.count()
+    total = 0
+    for move in board.legal_moves:
+        board.push(move)
+        total += leaves(board, depth - 1)
+        board.pop()
+    return total
+
+
+@pytest.mark.parametrize(
+    "fen",
+    [
+        "r3k2r/1P4p1/8/3pP3/8/1b6/6p1/R3K2R w KQkq d6",  # Castling, and promotions that take the rooks.
+        "8/8/8/K1pP3r/8/8/5k2/8 w - c6",  # En passant would bare the king along the rank.
+        "8/8/4k3/3Pp3/8/1B6/4p3/K3R3 b - -",
+        "4r3/8/2k5/8/1b2N3/8/3P4/R3K1n1 b Q -",  # Pins, and double checks.
+        "1r2k1r1/p6p/8/8/8/8/P6P/RK5R w AHbg -",  # Chess960.
+    ],
+)
+def test_perft_matches_python_chess(fen):
+    board = parse_fen(fen, chess960=True)
+    assert perft(board, 3) == leaves(board, 3)
+
+
 def perft_cases(path):
     text = path.read_text(encoding="utf-8")
     if path.suffix == ".perft":
@@ -204,11 +175,8 @@ def perft_cases(path):
 )
 def test_perft_suites(name):
     """PERFT_LEAVES in the environment sets how deep to go, and takes every position, not a sample."""
-    most, checked, cases = (
-        int(os.environ.get("PERFT_LEAVES", 20_000)),
-        0,
-        list(perft_cases(shared(f"data/perft/{name}"))),
-    )
+    most, checked = int(os.environ.get("PERFT_LEAVES", 20_000)), 0
+    cases = list(perft_cases(shared(f"data/perft/{name}")))
     for fen, counts in cases if "PERFT_LEAVES" in os.environ else cases[:: 1 + len(cases) // 200]:
         board = parse_fen(fen.strip(), chess960=True)
         affordable = [(int(depth), int(count)) for depth, count in counts if int(count) <= most]

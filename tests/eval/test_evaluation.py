@@ -6,8 +6,7 @@ import pytest
 
 from eval import terms
 from eval.evaluator import Evaluator
-from eval.weight_file import Weights, format_weights, load_weights, parse_weights, weight_slots
-from plywood_base.errors import InputError
+from eval.weights.file import Weights, load_weights, weight_slots
 
 from helpers import random_games, random_weights, run, scattered_board
 
@@ -76,41 +75,6 @@ def test_classic_is_the_textbook_count():
     assert {term.theme for term in used} == {"material", "mobility", "king safety", "centre control"}
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_a_weights_file_round_trips(encoding, tmp_path):
-    weights = Weights(
-        list(range(len(Weights().values))), {"razoring_margin": 300}, random_weights(1, pair_size=250).pairs
-    )
-    (tmp_path / "w.toml").write_text(format_weights(weights), encoding=encoding, newline="\r\n")
-    assert load_weights(tmp_path / "w.toml") == weights
-
-
-def test_a_term_that_a_file_lacks_is_zero():
-    weights = parse_weights("version = 1\n[tempo]\nmg = 10\neg = 4.6")
-    assert (weights.table(terms.TEMPO, 0), weights.table(terms.TEMPO, 1), sum(weights.values)) == ([10], [5], 15)
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("[tempo]\nmg = 1\neg = 1", "no version"),
-        ("version = 3", "version '3'"),
-        ("version = 2\n[relative_pairs]\npacked = 'AAAA'", "relative_pairs. is damaged"),
-        ("version = 2\nrelative_pairs = 1", "relative_pairs. is damaged"),
-        ("version = 1\n[temp]\nmg = 1\neg = 1", "unknown table 'temp'"),
-        ("version = 1\n[tempo]\nmg = 1", "keys mg and eg"),
-        ("version = 1\n[material]\nmg = [1]\neg = [1]", "wrong shape, expected 5"),
-        ("version = 1\n[tempo]\nmg = 'a'\neg = 1", "expected a number"),
-        ("version = 1\n[tempo]\nmg = nan\neg = 1", "out of range"),
-        ("version = 1\n[tempo]\nmg = 1e9\neg = 1", "out of range"),
-        ("version = ", "not valid TOML"),
-    ],
-)
-def test_a_bad_weights_file_is_refused(text, message):
-    with pytest.raises(InputError, match=message):
-        parse_weights(text)
-
-
 @pytest.mark.parametrize("weights", ["default", "release1"])
 def test_a_leader_who_cannot_win_does_not_hide_the_other_sides_chances(weights):
     evaluate = Evaluator(load_weights(weights))
@@ -120,6 +84,6 @@ def test_a_leader_who_cannot_win_does_not_hide_the_other_sides_chances(weights):
 
 
 def test_scoring_a_board_needs_no_engine():
-    code = "import sys, chess; from eval.evaluator import *; from eval.weight_file import load_weights\n"
+    code = "import sys, chess; from eval.evaluator import *; from eval.weights.file import load_weights\n"
     code += "print(Evaluator(load_weights('classic'))(chess.Board()), 'uci_engine' in sys.modules)"
     assert run([sys.executable, "-c", code]).stdout.split() == ["0", "False"]

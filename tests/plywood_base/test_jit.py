@@ -1,3 +1,4 @@
+import json
 import os
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -6,9 +7,15 @@ from typing import Annotated
 import numba
 import pytest
 
+from eval.build import EVALUATION_BUILD
 from plywood_base.jit.build import BUILDS_KEPT
 from plywood_base.jit.decorators import entry, kernel
 from plywood_base.jit.records import Block, Int8, Record, Table, allocate
+from tuning.data.making.positions import WANDER_BUILD
+from tuning.data.quiet import QUIET_BUILD
+from tuning.texel.model import TUNER_BUILD
+from uci_engine.copies import ENGINE_PACKAGES
+from uci_engine.thinking.build import ENGINE_BUILD
 
 from helpers import run
 
@@ -72,18 +79,18 @@ def project(tmp_path):
 
     def make(name, answer=42):
         folder = tmp_path / name
-        folder.mkdir(exist_ok=True)
-        (folder / "callee.py").write_text(
+        (folder / "deep/down").mkdir(parents=True, exist_ok=True)
+        (folder / "deep/down/callee.py").write_text(
             f"from plywood_base.jit.decorators import kernel\n@kernel\ndef answer():\n return {answer}\n"
         )
         (folder / "tiny.py").write_text(
             "from plywood_base.jit.decorators import entry\n"
-            "from callee import answer\n@entry\ndef ask() -> int:\n return answer()\n"
+            "from deep.down.callee import answer\n@entry\ndef ask() -> int:\n return answer()\n"
         )
         (folder / "main.py").write_text(
             "import pathlib, tiny\nfrom plywood_base.jit import build\n"
-            "build.SOURCE_ROOT = pathlib.Path(__file__).parent\n"
-            "build.Build('tiny', 'tiny', ['*.py']).load(lambda *_: print('compiled'))\nprint(tiny.ask())\n"
+            "build.Build('tiny', 'tiny', root=pathlib.Path(__file__).parent).load(lambda *_: print('compiled'))\n"
+            "print(tiny.ask())\n"
         )
         return [sys.executable, str(folder / "main.py")]
 
@@ -134,3 +141,21 @@ def test_old_builds_are_pruned(project, tmp_path):
     output(project("one"), cache)
     assert len(list(cache.glob("*.build"))) == BUILDS_KEPT
     assert list(cache.glob("tiny*.build"))
+
+
+def test_a_build_hashes_every_module_that_python_imports_for_it():
+    builds = [EVALUATION_BUILD, QUIET_BUILD, TUNER_BUILD, ENGINE_BUILD, WANDER_BUILD]
+    script = """import importlib, json, sys
+for module in sys.argv[2:]:
+    before = set(sys.modules)
+    importlib.import_module(module)
+    files = {name: getattr(sys.modules[name], "__file__", None) or "" for name in set(sys.modules) - before}
+    ours = [name for name in files if name.split(".")[0] in sys.argv[1].split() and "__init__" not in files[name]]
+    print(json.dumps(ours))"""
+    packages = " ".join([*ENGINE_PACKAGES, "tuning"])
+    lines = run([sys.executable, "-c", script], packages, *(build.module for build in builds)).stdout.splitlines()
+    for build, line in zip(builds, lines, strict=True):
+        assert build.module in json.loads(line) and set(json.loads(line)) - {"uci_engine.version"} <= set(
+            build.sources()
+        )
+    assert not {"eval.weights.file", "uci_engine.version"} & set(ENGINE_BUILD.sources())

@@ -1,5 +1,6 @@
 """What many tests need: engine processes, commands, random positions and the outside data."""
 
+import io
 import os
 import queue
 import random
@@ -8,14 +9,18 @@ import subprocess
 import sys
 import threading
 import time
+from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
+from unittest.mock import patch
 
 import chess
 import numpy as np
 import pytest
 
-from eval.terms import PAIR_TERMS
-from eval.weight_file import Weights
+import tuning.__main__
+import uci_engine.__main__
+from eval.terms import EIGHTHS, TERMS
+from eval.weights.file import Weights
 
 ROOT = Path(__file__).resolve().parents[2]
 PLYWOOD = [sys.executable, "-P", "-m", "uci_engine"]
@@ -36,15 +41,33 @@ def debian_engine(name):
     return shutil.which(name, path="/usr/games") or shutil.which(name) or pytest.skip(f"{name} is not installed")
 
 
+def _run_in_this_process(words):
+    """Through the same `main`, but without the second that a new Python takes to import it all."""
+    main = tuning.__main__.main if words[: len(LAB)] == LAB else uci_engine.__main__.main
+    out, errors = io.StringIO(), io.StringIO()
+    with (
+        patch.object(sys, "argv", words[len(LAB) - 1 :]),
+        redirect_stdout(out),
+        redirect_stderr(errors),
+        pytest.raises(SystemExit) as ending,
+    ):
+        main()
+    code = ending.value.code or 0
+    if isinstance(code, str):
+        errors.write(f"{code}\n")
+    return subprocess.CompletedProcess(words, code, out.getvalue(), errors.getvalue())
+
+
 def run(command, *arguments, ok=True, **keywords):
-    done = subprocess.run(
-        list(map(str, [*command, *arguments])),
-        capture_output=True,
-        encoding="utf-8",
-        timeout=2 * PATIENCE,
-        env={**os.environ, "PYTHONUTF8": "1", **keywords.pop("env", {})},
-        **keywords,
-    )
+    """A subcommand of ours gets a process of its own only if there are `keywords` for it."""
+    words = list(map(str, [*command, *arguments]))
+    if words[: len(LAB)] in (LAB, PLYWOOD) and len(words) > len(LAB) and not keywords:
+        done = _run_in_this_process(words)
+    else:
+        environment = {**os.environ, "PYTHONUTF8": "1", **keywords.pop("env", {})}
+        done = subprocess.run(
+            words, capture_output=True, encoding="utf-8", timeout=2 * PATIENCE, env=environment, **keywords
+        )
     assert "Traceback" not in done.stderr, done.stderr
     assert (done.returncode == 0) == ok, done.stdout + done.stderr
     return done
@@ -102,14 +125,13 @@ def board_with(rng, men, squares=chess.SQUARES):
             return board
 
 
-def random_weights(seed, size=40, pair_size=10):
+def random_weights(seed, size=40, large_size=10):
     """Every weight matters here, which is not so with tuned ones."""
-    rng = np.random.default_rng(seed)
-    pairs = {
-        term.name: rng.integers(-8 * pair_size, 8 * pair_size + 1, 2 * term.size).astype("<i2").tobytes()
-        for term in (PAIR_TERMS if pair_size else ())
-    }
-    return Weights(rng.integers(-size, size + 1, len(Weights().values)).tolist(), {}, pairs)
+    rng, weights = np.random.default_rng(seed), Weights()
+    for term in TERMS:
+        most = EIGHTHS * large_size if term.is_large else size
+        weights.of(term)[:] = rng.integers(-most, most + 1, (term.size, 2))
+    return weights
 
 
 class Uci:
@@ -117,7 +139,7 @@ class Uci:
         self.process = subprocess.Popen(
             [*command, *arguments], stdin=subprocess.PIPE, stdout=subprocess.PIPE, env={**os.environ, **environment}
         )
-        self._lines = queue.Queue()
+        self._lines, self.sent = queue.Queue(), []
         threading.Thread(target=self._read, daemon=True).start()
 
     def _read(self):
@@ -127,6 +149,7 @@ class Uci:
         self._lines.put(None)
 
     def send(self, *lines):
+        self.sent += lines
         self.process.stdin.write(
             b"".join((line if isinstance(line, bytes) else line.encode()) + b"\n" for line in lines)
         )

@@ -14,6 +14,10 @@ def mock(fault="none", extra="", script=MOCK_ENGINE):
     return f"cmd={shlex.quote(sys.executable)} arg={shlex.quote(str(script))} arg={fault} {extra}"
 
 
+def logged(path, extra=""):
+    return mock(extra=f"{shlex.quote(f'arg=log:{path}')} {extra}")
+
+
 def results(folder):
     return json.loads((folder / "results.json").read_bytes())
 

@@ -1,6 +1,5 @@
-"""A quick UCI engine that plays at random, and misbehaves in the way that its argument names."""
+"""A quick UCI engine that plays at random, and misbehaves in the way that its argument names. A second names a log."""
 
-import os
 import random
 import sys
 import time
@@ -26,8 +25,8 @@ fault = sys.argv[1] if len(sys.argv) > 1 else "none"
 board, moves = chess.Board(), 0
 for line in sys.stdin:
     words = line.split()
-    if log := os.environ.get("MOCK_LOG"):
-        with open(f"{log}.{fault}", "a") as file:  # noqa: PTH123
+    if len(sys.argv) > 2:
+        with open(sys.argv[2].removeprefix("log:"), "a") as file:  # noqa: PTH123
             file.write(line)
     if words == ["uci"]:
         print(f"{OPTIONS}\nuciok", flush=True)

@@ -1,12 +1,16 @@
 import pytest
 
-from eval.weight_file import load_weights
+from eval.weights.file import load_weights
 from tuning import improve
 from tuning.match.engines.limits import Limits
 from tuning.match.engines.spec import EngineSpec
+from tuning.match.game.record import GameRecord
+from tuning.match.scores.standings import Standings
+from tuning.runs.folder import stored_settings
 from tuning.runs.workers import Site
 
 from helpers import debian_engine, slow
+from matches import results
 
 
 @pytest.mark.parametrize("teacher", [None, "stockfish"])
@@ -17,5 +21,20 @@ def test_improve_goes_from_nothing_to_a_verdict(teacher, tmp_path, monkeypatch):
     monkeypatch.setattr("tuning.texel.fit.FEWEST_STEPS", 10)
     engine = teacher and EngineSpec(debian_engine(teacher))
     verdict, *_ = improve.run_improve(0.001, "classic", engine, 1, tmp_path, Site(1))
-    assert verdict.startswith("The new weights") and verdict in (tmp_path / "report.html").read_text(encoding="utf-8")
+    totals = {engine["name"]: engine for engine in results(tmp_path / "match")["engines"]}["new"]
+    assert "+{wins} ={draws} -{losses}".format(**totals) in verdict
+    assert results(tmp_path / "match")["pairings"][0]["engine"] == "new"
+    settings = stored_settings(tmp_path / "match")["engine 1"]
+    assert (settings["name"], settings["options"]["EvalFile"]) == ("new", str(tmp_path / "weights.toml"))
+    assert verdict in (tmp_path / "report.html").read_text(encoding="utf-8")
     assert load_weights(tmp_path / "weights.toml") != load_weights("classic")
+
+
+@pytest.mark.parametrize(("winner", "said"), [("new", "won"), ("start", "lost"), (None, "are not proven better")])
+def test_the_verdict_names_the_side_that_won(winner, said):
+    standings = Standings(["new", "start"], None)
+    for number in range(40):
+        white, black = standings.names[:: -1 if number % 2 else 1]
+        result = {white: "1-0", black: "0-1"}.get(winner, "1/2-1/2")
+        standings.add(GameRecord(number, white, black, result, "normal", "", ""))
+    assert improve._verdict(standings).startswith(f"The new weights {said}")

@@ -6,15 +6,16 @@ from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-from eval.weight_file import BUILT_IN, Weights, format_weights
+from eval.weights.file import BUILT_IN, Weights, format_weights
 from plywood_base.errors import InputError
 from plywood_base.files import write_atomically
+from plywood_base.fingerprints import fingerprint
 from tuning.by_games.knobs import Knob, parse_knob, parse_option_knob
 from tuning.match.engines.limits import Limits
+from tuning.match.engines.pool import check_engine
 from tuning.match.engines.spec import PLYWOOD, EngineSpec
-from tuning.match.engines.stable import check_engine
 from tuning.match.game.openings import Opening, load_openings
-from tuning.runs.folder import fingerprint, stored_settings, weights_fingerprint, weights_to_resume
+from tuning.runs.folder import stored_settings, weights_fingerprint, weights_to_resume
 from tuning.runs.workers import Site
 from uci_engine import options
 from uci_engine.settings import load_checked_weights, set_tunable

@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import asdict, astuple, dataclass
 
-from eval.weight_file import Weights, weight_slots
+from eval.weights.file import Weights, weight_slots
 from plywood_base.errors import InputError, quoted
 from tuning.match.engines.declared import Declared
 from uci_engine import options
@@ -82,7 +82,7 @@ def parse_knob(text: str, weights: Weights, stored: Mapping[str, Knob]) -> Knob:
     elif name in PARAMETERS:
         value, (_, low, high, step) = search_parameters(weights)[name], PARAMETERS[name]
     else:
-        value = weights.values[weight_slots()[name]]
+        value = int(weights.values[weight_slots()[name]])
         reach = max(abs(value), SMALLEST_WEIGHT_RANGE)
         low, high = max(value - reach, option.minimum), min(value + reach, option.maximum)
         step = max(reach // STEPS_IN_RANGE, SMALLEST_WEIGHT_STEP)

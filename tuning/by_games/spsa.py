@@ -10,7 +10,7 @@ from plywood_base.pages import write_page
 from plywood_base.plots import GREY, inline_svg, new_figure
 from plywood_base.terminal import ProgressBar
 from tuning.by_games.experiment import OPTIONS_FILE, WEIGHTS_FILE, Experiment
-from tuning.match.engines.stable import check_engine
+from tuning.match.engines.pool import check_engine
 from tuning.match.game.adjudication import QUICK_DRAW, QUICK_RESIGN
 from tuning.match.game.referee import Pairing, Rules, play_game
 from tuning.runs.folder import RunFolder

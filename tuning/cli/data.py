@@ -8,7 +8,7 @@ from typer import Argument, Option
 from plywood_base.errors import InputError
 from plywood_base.terminal import positive
 from tuning.cli import shared
-from tuning.data.conventions import View
+from tuning.data.formats.conventions import View
 from tuning.match.engines.limits import Limits
 from tuning.runs.workers import Site
 
@@ -23,7 +23,7 @@ def selfplay(
     scheduler: shared.Scheduler = None,
 ) -> None:
     """Write labelled quiet positions from Plywood's games against itself."""
-    from tuning.data.selfplay import run_selfplay
+    from tuning.data.making.selfplay import run_selfplay
 
     positions = run_selfplay(
         out, shared.starting_weights(weights, out), games, nodes, seed, Site(concurrency, scheduler)
@@ -39,7 +39,7 @@ def extract(
     scheduler: shared.Scheduler = None,
 ) -> None:
     """Write labelled quiet positions from PGN games."""
-    from tuning.data.extract import run_extract
+    from tuning.data.making.extract import run_extract
 
     print(run_extract(files, scores_from, out, Site(concurrency, scheduler)))
 
@@ -53,7 +53,7 @@ def openings(
     scheduler: shared.Scheduler = None,
 ) -> None:
     """Generate a book of balanced openings."""
-    from tuning.data.book import run_book
+    from tuning.data.making.book import run_book
     from uci_engine.settings import load_checked_weights
 
     run_book(out, count, load_checked_weights(weights), seed, Site(concurrency, scheduler))
@@ -73,7 +73,7 @@ def positions(
     scheduler: shared.Scheduler = None,
 ) -> None:
     """Make varied, quiet positions without labels, by short noisy play."""
-    from tuning.data.wander import run_positions
+    from tuning.data.making.positions import run_positions
 
     if more and not sources:
         raise InputError(f"put --from before {more[0]}")
@@ -98,8 +98,8 @@ def label(
     scheduler: shared.Scheduler = None,
 ) -> None:
     """Have any UCI engine score positions."""
-    from tuning.data.label import run_label
-    from tuning.data.teacher import Teacher
+    from tuning.data.teaching.label import run_label
+    from tuning.data.teaching.uci_teacher import Teacher
     from tuning.match.engines.notation import parse_engine
 
     teacher = Teacher(parse_engine(engine).with_default_limits(Limits(nodes=nodes, depth=depth)), stall_timeout)
@@ -111,6 +111,6 @@ def export(
     out: Annotated[Path, Option(metavar="FILE", help="The EPD file to write.")],
 ) -> None:
     """Write packed positions, with their labels, as EPD."""
-    from tuning.data.export import run_export
+    from tuning.data.formats.export import run_export
 
     print(f"{run_export(data, out):,} positions in {out}")

@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from plywood_base.terminal import positive
 from tuning.cli import shared
-from tuning.data.conventions import Span, Unit, View
+from tuning.data.formats.conventions import Span, Unit, View
 from tuning.runs.workers import Site
 from tuning.texel.recipe import Recipe
 

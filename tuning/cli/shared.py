@@ -9,7 +9,7 @@ from plywood_base.terminal import positive
 from tuning.match.engines.limits import Limits, parse_clock
 
 if TYPE_CHECKING:
-    from eval.weight_file import Weights
+    from eval.weights.file import Weights
 
 Out = Annotated[Path, Option(metavar="DIR", help="The folder for the results.")]
 Concurrency = Annotated[int | None, Option(min=1, max=4096, help="Tasks at once. Default: one per core.")]

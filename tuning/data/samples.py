@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from chess_core.constants import PIECE_POINTS, SQUARES
 from plywood_base.jit.records import dtype_of
-from tuning.data.packed import CASTLING_ROOK, CODE_LETTERS, PLANES, Sample
+from tuning.data.sample_record import CASTLING_ROOK, CODE_LETTERS, PLANES, Sample
 
 Samples = NDArray[Any]
 Codes = NDArray[np.uint8]  # 64 for each position, from a1.

@@ -19,9 +19,16 @@ class Builds:
     def __init__(self, folder: Path, engines: list[EngineSpec], workers: Workers) -> None:
         self._path, self._engines, self._workers = folder / BUILDS_FILE, engines, workers
 
-    def check(self, has_games: bool, allow_changed: bool) -> list[str]:
-        """Record the engines as they are now, and return those that have played in more than one build."""
-        hashes: dict[str, list[str]] = read_json(self._path)["hashes"] if has_games and self._path.exists() else {}
+    def _recorded(self) -> dict[str, list[str]]:
+        return dict(read_json(self._path)["hashes"]) if self._path.exists() else {}
+
+    def mixed(self) -> list[str]:
+        """The engines that have played in more than one build."""
+        return [name for name, known in self._recorded().items() if len(known) > 1]
+
+    def check(self, has_games: bool, allow_changed: bool) -> None:
+        """Record the engines as they are now."""
+        hashes = self._recorded() if has_games else {}
         for name, current in sorted(self._workers.run(_named_hash, self._engines)):
             known = hashes.setdefault(name, [current])
             if known[-1] != current and not allow_changed:
@@ -29,6 +36,6 @@ class Builds:
                     f"engine {quoted(name)} has changed since the games in {self._path.parent} were played; "
                     "choose another --out, or give --allow-changed to go on regardless"
                 )
-            known += [current] * (known[-1] != current)
+            if known[-1] != current:
+                known.append(current)
         write_json(self._path, {"hashes": hashes})
-        return [name for name, known in hashes.items() if len(known) > 1]

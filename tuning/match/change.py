@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from plywood_base.errors import InputError
+from plywood_base.fingerprints import fingerprint
 from plywood_base.jit.build import cache_folder
 from tuning.match.engines.limits import Limits
 from tuning.match.engines.revisions import SHORT_HASH, commit_of, engine_from, sources_at, working_sources
@@ -16,7 +17,6 @@ from tuning.match.game.referee import Rules
 from tuning.match.ledger import REPORT_FILE
 from tuning.match.scores.statistics import Sprt
 from tuning.match.tournament import Tournament, run_tournament
-from tuning.runs.folder import fingerprint
 from tuning.runs.workers import Site
 
 

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from pathlib import Path
 
-from plywood_base.errors import InputError, quoted
 from plywood_base.files import atomic_file, write_atomically
 from plywood_base.journal import Journal, append_durably
 from plywood_base.terminal import warn
@@ -23,6 +22,14 @@ RESULTS_SECONDS = 5.0
 REPORT_SHARE = 0.01  # Of the time. Drawing it takes a core from the games.
 
 
+def recorded_games(folder: Path) -> Iterator[GameRecord]:
+    seen = set[int]()
+    for fields in Journal(folder / JOURNAL_FILE).replay():
+        if fields["number"] not in seen:
+            seen.add(fields["number"])
+            yield GameRecord(**fields)
+
+
 class Ledger:
     def __init__(self, folder: Path, engines: list[EngineSpec], sprt: Sprt | None, planned: int) -> None:
         self._folder, self._engines, self._planned = folder, engines, planned
@@ -32,26 +39,13 @@ class Ledger:
         self.standings = Standings([engine.name for engine in engines], sprt)
         self.points: dict[int, float] = {}  # White's, by the game's number.
         self.finished = False
-        for game in self._games():
-            for name in {game.white, game.black} - set(self.standings.names):
-                raise InputError(f"{folder} has games of {quoted(name)}, and no engine has that name now")
+        for game in recorded_games(self._folder):
             self._count(game)
         self._try_writing(PGN_FILE, self._rebuild_pgn)
-
-    def _games(self) -> Iterator[GameRecord]:
-        seen = set[int]()
-        for fields in self._journal.replay():
-            if fields["number"] not in seen:
-                seen.add(fields["number"])
-                yield GameRecord(**fields)
 
     def _count(self, game: GameRecord) -> None:
         self.points[game.number] = game.white_points
         self.standings.add(game)
-
-    def pair_points(self, first_game: int) -> float:
-        """Of the engine that has White in the pair's first game."""
-        return self.points[first_game] + 1 - self.points[first_game + 1]
 
     def log_path(self, game: GameRecord) -> Path:
         return self._folder / LOG_PATTERN.replace("*", f"{game.number + 1:05d}")
@@ -89,7 +83,7 @@ class Ledger:
 
     def _rebuild_pgn(self, path: Path) -> None:
         with atomic_file(path) as pgn:
-            pgn.writelines(game.exported.encode() for game in self._games())
+            pgn.writelines(game.exported.encode() for game in recorded_games(self._folder))
 
     def _write_results(self, path: Path) -> None:
         write_json(path, {"finished": self.finished, **self.standings.as_json()})

@@ -24,9 +24,10 @@ class Stage:
     def games(self) -> int:
         return 2 * self.pairs * len(self.duels)
 
-    def first_games(self, duel: int) -> range:
-        """The number, within the stage, of the first game of each of a duel's pairs."""
-        return range(2 * duel, self.games, 2 * len(self.duels))
+    def duel_points(self, white_points: list[float]) -> list[float]:
+        """The first engine's in each duel, from White's in each of the stage's games."""
+        pairs = [first + 1 - second for first, second in zip(white_points[::2], white_points[1::2], strict=True)]
+        return [sum(pairs[duel :: len(self.duels)]) for duel in range(len(self.duels))]
 
 
 Stages = Generator[Stage, list[float], None]  # It is sent the first engine's points in each duel.

@@ -12,8 +12,8 @@ from chess_core.notation import Entry, read_positions
 from plywood_base.errors import InputError, quoted
 from tuning.match.engines.connection import EngineFaultError
 from tuning.match.engines.player import Reply
+from tuning.match.engines.pool import EnginePool, check_engine, with_engine_pool
 from tuning.match.engines.spec import EngineSpec
-from tuning.match.engines.stable import Stable, check_engine, with_stable
 from tuning.match.game.timer import LATE_SECONDS, MOVETIME_MARGIN
 from tuning.runs.workers import Site
 
@@ -107,21 +107,20 @@ class Trial:
     go_mate: bool
     stall_seconds: float
 
-    async def run(self, stable: Stable) -> Attempt:
+    async def run(self, pool: EnginePool) -> Attempt:
         problem, limits = self.problem, self.engine.limits
-        limit = chess.engine.Limit(
-            limits.movetime, limits.depth, limits.nodes, max(problem.mate or 0, 0) * self.go_mate or None
-        )
+        asks_for_mate = self.go_mate and (problem.mate or 0) > 0
+        limit = chess.engine.Limit(limits.movetime, limits.depth, limits.nodes, problem.mate if asks_for_mate else None)
         patience = limits.movetime + MOVETIME_MARGIN + LATE_SECONDS if limits.movetime else self.stall_seconds
         try:
-            player = await stable.ready(self.engine, problem.board.chess960)
+            player = await pool.ready(self.engine, problem.board.chess960)
             return Attempt(problem, await player.move(problem.board, limit, patience))
         except EngineFaultError as fault:
             return Attempt(problem, None, str(fault))
 
 
 def attempt(trial: Trial) -> Attempt:
-    return with_stable(trial.run)
+    return with_engine_pool(trial.run)
 
 
 def run_suite(

@@ -1,24 +1,25 @@
 """`plywood-lab match`: playing a schedule's games, or those that an earlier run left."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from plywood_base.errors import InputError, quoted
+from plywood_base.fingerprints import fingerprint
 from plywood_base.terminal import ProgressBar, warn
 from tuning.match.builds import BUILDS_FILE, Builds
+from tuning.match.engines.pool import check_engine
 from tuning.match.engines.spec import EngineSpec
-from tuning.match.engines.stable import check_engine
 from tuning.match.game.openings import Opening
-from tuning.match.game.record import FORFEITS
+from tuning.match.game.record import FORFEITS, GameRecord
 from tuning.match.game.referee import Pairing, Rules, play_game
-from tuning.match.ledger import OUTPUTS, Ledger
+from tuning.match.ledger import OUTPUTS, Ledger, recorded_games
 from tuning.match.schedules import Schedule, Stage
 from tuning.match.scores.standings import Standings
 from tuning.match.scores.statistics import Sprt
-from tuning.runs.folder import RunFolder, fingerprint
+from tuning.runs.folder import RunFolder
 from tuning.runs.workers import Site, Workers
 
 
@@ -68,8 +69,25 @@ class Tournament:
         numbers = itertools.count(games_before)
         for turn in range(openings_before, openings_before + stage.pairs):
             opening = self.openings[turn % len(self.openings)]
-            for white, black in (sides for duel in stage.duels for sides in (duel, duel[::-1])):
-                yield Pairing(next(numbers), self.engines[white], self.engines[black], opening, self.rules, self.logged)
+            for first, second in stage.duels:
+                for white, black in ((first, second), (second, first)):
+                    engines = self.engines[white], self.engines[black]
+                    yield Pairing(next(numbers), *engines, opening, self.rules, self.logged)
+
+    def stages(self, points: Mapping[int, float], notes: list[str]) -> Iterator[Iterator[Pairing]]:
+        """Each stage's games. The next stage follows if by then `points` has White's for all of them."""
+        games_before = openings_before = 0
+        stages = self.schedule.stages([engine.name for engine in self.engines], self.games // 2, notes)
+        with suppress(StopIteration):
+            stage = next(stages)
+            while True:
+                yield self.pairings(stage, games_before, openings_before)
+                numbers = range(games_before, games_before + stage.games)
+                if not all(number in points for number in numbers):
+                    return
+                games_before += stage.games
+                openings_before += stage.pairs if stage.duels else 0
+                stage = stages.send(stage.duel_points([points[number] for number in numbers]))
 
     def settings(self) -> dict[str, object]:
         return {
@@ -82,30 +100,56 @@ class Tournament:
             **asdict(self.rules),
         }
 
-    def with_checked_engines(self, workers: Workers) -> "Tournament":
-        """Starts each engine, and gives each a name of its own."""
-        reported = list(workers.run(check_engine, [(engine, self.openings[0].chess960) for engine in self.engines]))
-        engines: list[EngineSpec] = []
-        for engine in self.engines:
-            name = engine.name or next(found.name for found in reported if found.spec == engine)
-            choices = itertools.chain([name], (f"{name} ({number})" for number in itertools.count(2)))
-            engines.append(
-                replace(engine, name=next(new for new in choices if all(new != old.name for old in engines)))
-            )
+    def with_names(self, names: Iterable[str]) -> "Tournament":
+        engines = [replace(engine, name=name) for engine, name in zip(self.engines, names, strict=True)]
         return replace(self, engines=engines)
+
+    def own_names(self, workers: Workers) -> list[str]:
+        """Starts each engine. One that the user has not named is called what it says."""
+        found = list(workers.run(check_engine, [(engine, self.openings[0].chess960) for engine in self.engines]))
+        return [engine.name or next(one.name for one in found if one.spec == engine) for engine in self.engines]
+
+    def names_in(self, games: Iterable[GameRecord]) -> dict[int, str]:
+        """What the engines were called in these games, by their places. A new version may give another name."""
+        points, players, names = {}, {}, {}
+        for game in games:
+            points[game.number], players[game.number] = game.white_points, (game.white, game.black)
+        numbered = self.with_names(map(str, range(len(self.engines))))
+        for pairing in itertools.chain.from_iterable(numbered.stages(points, [])):
+            if not players:
+                break
+            if pairing.number in players:
+                names[int(pairing.white.name)], names[int(pairing.black.name)] = players.pop(pairing.number)
+        return names
+
+
+def _distinct_names(own: list[str], settled: dict[int, str]) -> list[str]:
+    """Equal names get a number."""
+    names = dict(settled)
+    for place, name in enumerate(own):
+        choices = itertools.chain([name], (f"{name} ({number})" for number in itertools.count(2)))
+        names.setdefault(place, next(choice for choice in choices if choice not in names.values()))
+    return [names[place] for place in range(len(own))]
 
 
 def run_tournament(asked: Tournament, out: Path, site: Site, allow_changed: bool = False) -> Standings:
     with site.open() as workers:
-        tournament = asked.with_checked_engines(workers)
-        with RunFolder(out, "match", asked.settings(), [*OUTPUTS, BUILDS_FILE], asked.schedule.extensible):
+        own_names = asked.own_names(workers)
+        with RunFolder(out, "match", asked.settings(), [*OUTPUTS, BUILDS_FILE], asked.schedule.extensible) as folder:
+            tournament = asked.with_names(_distinct_names(own_names, asked.names_in(recorded_games(out))))
             ledger = Ledger(out, tournament.engines, tournament.sprt, tournament.total_games)
             builds = Builds(out, tournament.engines, workers)
-            ledger.standings.mixed_builds = builds.check(bool(ledger.points), allow_changed)
+            will_play = _has_games_left(tournament, ledger)
+            if will_play:
+                builds.check(bool(ledger.points), allow_changed)
+            folder.extend()
+            ledger.standings.mixed_builds = builds.mixed()
             try:
                 _play(tournament, ledger, workers)
                 ledger.finished = True
-                ledger.standings.mixed_builds = builds.check(True, True)  # One may have been rebuilt meanwhile.
+                if will_play:  # One may have been rebuilt meanwhile.
+                    builds.check(has_games=True, allow_changed=True)
+                    ledger.standings.mixed_builds = builds.mixed()
             except BaseException:
                 with suppress(OSError):
                     ledger.close()
@@ -114,14 +158,22 @@ def run_tournament(asked: Tournament, out: Path, site: Site, allow_changed: bool
     return ledger.standings
 
 
+def _unplayed(pairings: Iterable[Pairing], ledger: Ledger) -> Iterator[Pairing]:
+    return (pairing for pairing in pairings if pairing.number not in ledger.points)
+
+
+def _has_games_left(tournament: Tournament, ledger: Ledger) -> bool:
+    pairings = itertools.chain.from_iterable(tournament.stages(ledger.points, []))
+    return not ledger.standings.verdict and any(_unplayed(pairings, ledger))
+
+
 def _play(tournament: Tournament, ledger: Ledger, workers: Workers) -> None:
-    standings, games_before, openings_before = ledger.standings, 0, 0
-    stages = tournament.schedule.stages(standings.names, tournament.games // 2, standings.rounds)
-    stage = next(stages)
-    with ProgressBar("Games", tournament.total_games, standings.games) as bar, suppress(StopIteration):
-        while not standings.verdict:
-            pairings = tournament.pairings(stage, games_before, openings_before)
-            for game in workers.run(play_game, (game for game in pairings if game.number not in ledger.points)):
+    standings = ledger.standings
+    if standings.verdict:
+        return
+    with ProgressBar("Games", tournament.total_games, standings.games) as bar:
+        for pairings in tournament.stages(ledger.points, standings.rounds):
+            for game in workers.run(play_game, _unplayed(pairings, ledger)):
                 ledger.add(game)
                 if game.termination in FORFEITS:
                     where = f"game {game.number + 1}, {game.white} against {game.black}"
@@ -129,10 +181,3 @@ def _play(tournament: Tournament, ledger: Ledger, workers: Workers) -> None:
                 bar.update(standings.games, standings.status())
                 if standings.verdict:
                     return
-            points = [
-                sum(ledger.pair_points(games_before + first) for first in stage.first_games(duel))
-                for duel in range(len(stage.duels))
-            ]
-            games_before += stage.games
-            openings_before += stage.pairs if stage.duels else 0
-            stage = stages.send(points)

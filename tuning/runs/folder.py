@@ -1,6 +1,5 @@
 """The output folder of a long run, which the same command can resume after any interruption."""
 
-import hashlib
 import json
 from collections.abc import Iterable
 from itertools import chain
@@ -9,34 +8,23 @@ from typing import Any, Self
 
 from filelock import FileLock, Timeout
 
-from eval.weight_file import FORMER_DEFAULTS, Weights, load_weights, weight_slots
+from eval.weights.file import FORMER_DEFAULTS, Weights, load_weights, weight_slots
 from plywood_base.errors import InputError, quoted
-from plywood_base.files import write_atomically
+from plywood_base.files import drafts_in, write_atomically
+from plywood_base.fingerprints import fingerprint
+from tuning.runs.settings import agrees, as_stored
 
 FORMAT_VERSION = 1
 SETTINGS_FILE = "run.json"
 LOCK_FILE = ".lock"
 
 
-def fingerprint(content: Iterable[object]) -> str:
-    """Stands for a large input in a run's settings."""
-    digest = hashlib.sha256()
-    for part in content:
-        digest.update(part if isinstance(part, bytes) else f"{part}\n".encode())
-    return digest.hexdigest()[:16]
-
-
-def file_fingerprint(path: Path) -> str:
-    if path.exists() and not (path.is_file() or path.is_dir()):
-        raise InputError(f"{path} is a pipe or a device, and this command reads its input twice; save it to a file")
-    with path.open("rb") as file:
-        return fingerprint(iter(lambda: file.read(1 << 20), b""))
-
-
 def weights_fingerprint(weights: Weights) -> str:
     """By name and without zeros, so that it stays the same when a later release adds terms."""
-    named = {name: weights.values[slot] for name, slot in weight_slots().items() if weights.values[slot]}
-    return fingerprint([*sorted((named | weights.search).items()), *chain(*sorted(weights.pairs.items()))])
+    values = weights.values
+    named = {name: int(values[slot]) for name, slot in weight_slots().items() if values[slot]}
+    large = {term.name: weights.of(term).tobytes() for term in weights.terms_in_use() if term.is_large}
+    return fingerprint([*sorted((named | weights.search).items()), *chain(*sorted(large.items()))])
 
 
 def write_json(path: Path, content: dict[str, Any]) -> None:
@@ -72,9 +60,9 @@ class RunFolder:
     def __init__(
         self, path: Path, command: str, settings: dict[str, Any], outputs: Iterable[str], extensible: str | None = None
     ) -> None:
-        """The setting `extensible` may be higher than it was."""
+        """The setting `extensible` may be higher than it was. `extend` then records that."""
         self.path, self._extensible = path, extensible
-        self._run = json.loads(json.dumps({"command": command, "settings": settings}))
+        self._command, self._settings = command, settings
         self._outputs = outputs
         self._lock = FileLock(path / LOCK_FILE)
 
@@ -99,22 +87,32 @@ class RunFolder:
     def __truediv__(self, name: str) -> Path:
         return self.path / name
 
+    def extend(self) -> None:
+        """Call this once nothing more can refuse the run."""
+        stored = stored_settings(self.path)
+        if self._extensible and stored[self._extensible] != self._settings[self._extensible]:
+            self._store(stored | {self._extensible: self._settings[self._extensible]})
+
+    def _store(self, settings: dict[str, Any]) -> None:
+        write_json(self / SETTINGS_FILE, {"command": self._command, "settings": as_stored(settings)})
+
     def _claim(self) -> None:
-        if not (self / SETTINGS_FILE).exists():
-            for path in (path for pattern in self._outputs for path in self.path.glob(pattern)):
-                raise InputError(f"{path} would be overwritten; choose another --out")
-            write_json(self / SETTINGS_FILE, self._run)
+        if (self / SETTINGS_FILE).exists():
+            self._check_same_run()
+            for draft in drafts_in(self.path):
+                draft.unlink()
             return
-        old = read_json(self / SETTINGS_FILE)
-        was = {"command": old.get("command"), **old.get("settings", {})}
-        for name, value in {"command": self._run["command"], **self._run["settings"]}.items():
-            is_extended = name == self._extensible and 0 < (was.get(name) or 0) < value
-            if was.get(name) != value and not is_extended:
+        for path in (path for pattern in self._outputs for path in self.path.glob(pattern)):
+            raise InputError(f"{path} would be overwritten; choose another --out")
+        self._store(self._settings)
+
+    def _check_same_run(self) -> None:
+        run = read_json(self / SETTINGS_FILE)
+        stored = {"command": run.get("command"), **run.get("settings", {})}
+        for name, wanted in {"command": self._command, **self._settings}.items():
+            is_extended = name == self._extensible and 0 < (stored.get(name) or 0) < wanted
+            if not (is_extended or agrees(stored, name, wanted)):
                 raise InputError(
-                    f"{self.path} holds a different run: its {name} is {quoted(was.get(name), 200)}, "
-                    f"not {quoted(value, 200)}. Repeat that command, or choose another --out"
+                    f"{self.path} holds a different run: its {name} is {quoted(stored.get(name), 200)}, "
+                    f"not {quoted(as_stored(wanted), 200)}. Repeat that command, or choose another --out"
                 )
-        if self._extensible and was[self._extensible] != self._run["settings"][self._extensible]:
-            write_json(self / SETTINGS_FILE, self._run)
-        for draft in self.path.glob(".*.tmp"):
-            draft.unlink()

@@ -29,6 +29,7 @@ from plywood_base.terminal import warn
 Task = TypeVar("Task")
 Outcome = TypeVar("Outcome")
 
+START_METHOD = "spawn"
 CONNECT_SECONDS = 10
 MOST_WINDOWS_WORKERS = 61
 WORKER_WAIT_SECONDS = 60
@@ -107,7 +108,7 @@ def _local_workers(concurrency: int) -> Iterator[Workers]:
         warn(f"Windows allows {MOST_WINDOWS_WORKERS} local workers, so that many run; for more, use --scheduler")
         concurrency = MOST_WINDOWS_WORKERS
     before = set(multiprocessing.active_children())
-    pool = ProcessPoolExecutor(concurrency, multiprocessing.get_context("spawn"), _start_local_worker)
+    pool = ProcessPoolExecutor(concurrency, multiprocessing.get_context(START_METHOD), _start_local_worker)
     try:
         yield Workers(pool, lambda: concurrency)
     finally:

@@ -6,12 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chess_core.constants import KINDS, PIECE_NAMES, SQUARES
-from eval.packing import pair_codes
-from eval.pair_shares import THEMES
-from eval.pairs import MEN, PAIRS
-from eval.terms import ALL_TERMS, EACH_ROW, MATERIAL, PHASES, SCALE_TERMS, TERMS, TERMS_BY_NAME, Theme
+from eval.pairs.shares import THEMES
+from eval.pairs.totals import MEN, PAIRS
+from eval.terms import EACH_ROW, MATERIAL, PAIR_TERMS, PHASES, SCALE_TERMS, TERMS, TERMS_BY_NAME, Theme
+from eval.weights.packing import pair_codes
 from plywood_base.errors import InputError, quoted
-from tuning.texel.model import PAIR_SPANS, SMALL, VECTOR_SIZE, Vector
+from tuning.texel.model import Vector
 
 ALL_PAIRS = "pairs"
 NEVER_SEEN = 1e-12
@@ -21,20 +21,18 @@ def _named(flag: str, names: list[str]) -> NDArray[np.bool_]:
     """The weights of these terms and themes. `material` is the term."""
     wanted = {name.strip().lower().replace(" ", "_") for text in names for name in text.split(",")}
     themes = {theme for theme in Theme if theme.replace(" ", "_") in wanted - TERMS_BY_NAME.keys()}
-    known = {ALL_PAIRS, *(term.name for term in ALL_TERMS), *(theme.replace(" ", "_") for theme in Theme)}
+    known = {ALL_PAIRS, *TERMS_BY_NAME, *(theme.replace(" ", "_") for theme in Theme)}
     for name in wanted - known:
         raise InputError(f"{flag}: no term or theme is called {quoted(name)}")
-    mask = np.zeros(VECTOR_SIZE, bool)
-    chosen = [term.name in wanted or term.theme in themes for term in TERMS]
-    mask[SMALL] = np.repeat(chosen, [len(PHASES) * term.size for term in TERMS])
+    if ALL_PAIRS in wanted:
+        wanted |= {term.name for term in PAIR_TERMS}
+    cells = np.repeat([term.name in wanted or term.theme in themes for term in TERMS], [term.size for term in TERMS])
     kinds = np.arange(MEN) // SQUARES % KINDS
     in_themes = np.isin(THEMES, list(themes))[np.ix_(kinds, kinds)]
-    for term, span in PAIR_SPANS.items():
-        cells = np.full(1 + term.size, term.name in wanted or ALL_PAIRS in wanted)
-        if in_themes.any():
-            cells[pair_codes(term).reshape(PAIRS.shape)[:, in_themes] >> 1] = True
-        mask[span] = np.repeat(cells[1:], len(PHASES))
-    return mask
+    for term in PAIR_TERMS if in_themes.any() else ():
+        numbers = pair_codes(term).reshape(PAIRS.shape)[:, in_themes] >> 1
+        cells[term.offset + numbers[numbers > 0] - 1] = True
+    return np.repeat(cells, len(PHASES))
 
 
 def frozen_mask(freeze: list[str], only: list[str] | None = None) -> NDArray[np.bool_]:
@@ -60,7 +58,7 @@ def _redundant_tables() -> Iterator[tuple[slice, int | None]]:
     for term in TERMS:
         pieces = term.axes[0].labels if term.once_per == EACH_ROW else [term.once_per] if term.once_per else []
         for row, piece in enumerate(pieces):
-            size, kind = term.size // len(pieces), PIECE_NAMES.index(piece)
+            size, kind = term.size // len(pieces), PIECE_NAMES.index(str(piece))
             start = term.offset + row * size
             yield slice(start, start + size), MATERIAL[kind] if kind < MATERIAL.size else None
 

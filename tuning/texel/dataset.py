@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 
 from plywood_base.errors import InputError
 from plywood_base.jit.records import dtype_of
-from tuning.data.labels import Positions
-from tuning.data.packed import Sample
+from tuning.data.formats.packs import Positions
+from tuning.data.sample_record import Sample
 from tuning.data.samples import Samples
-from tuning.texel.targets import SCALE_SAMPLES, Scales
+from tuning.texel.targets import SCALE_SAMPLES, LabelScale
 
 PILE_SIZE, MOST_PILES = 500_000, 200
 BATCH_SIZE = 16_384
@@ -34,7 +34,9 @@ class Survey:
         self.sample = np.concatenate([sample for sample, _ in looks])
         self.sample["source"] = 0
         games = rng.permutation(np.unique(np.concatenate([games for _, games in looks]).view(np.uint32)))
-        self._held_out = np.sort(games[: min(max(round(len(games) * held_out), 1), len(games) - 1)].view(np.int32))
+        wanted = max(round(len(games) * held_out), 1)
+        count = min(wanted, len(games) - 1)
+        self._held_out = np.sort(games[:count].view(np.int32))
 
     @property
     def holds_out_any(self) -> bool:
@@ -100,7 +102,7 @@ class Dataset:
     def __exit__(self, *_: object) -> None:
         self._closer.close()
 
-    def fill(self, scales: list[Scales], seed: int, on_progress: Callable[[int], None]) -> None:
+    def fill(self, scales: list[LabelScale], seed: int, on_progress: Callable[[int], None]) -> None:
         rng = np.random.default_rng(seed)
         for number, (found, scale) in enumerate(zip(self._surveys, scales, strict=True)):
             for samples in _labelled(found.source):

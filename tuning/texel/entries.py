@@ -9,18 +9,21 @@ from typing import Annotated
 
 from chess_core.constants import SQUARES
 from chess_core.position import Position
-from eval.attack_maps import AttackMaps
+from eval.board.attack_maps import AttackMaps
+from eval.board.sinks import MAX_TRACE_LENGTH, Trace
 from eval.evaluate import collect_features
-from eval.pairs import PAIRS, list_men
-from eval.scale import LEAST_SCALE, MOST_SCALE, TAPER, UNCORRECTED
-from eval.sinks import MAX_TRACE_LENGTH, Trace
-from eval.terms import PHASES, WEIGHT_COUNT
+from eval.pairs.totals import PAIRS, list_men
+from eval.terms import PHASES, THEME_WEIGHT_COUNT
+from eval.themes.scale import LEAST_SCALE, MOST_SCALE, TAPER, UNCORRECTED
 from plywood_base.jit.decorators import entry, inline, kernel
 from plywood_base.jit.records import Float32, Int32, Record, Table
-from tuning.data.packed import Sample, unpack
+from plywood_base.logistic import sigmoid
+from tuning.data.sample_record import Sample, unpack
 
 MOST_FEATURES = MAX_TRACE_LENGTH + SQUARES * SQUARES // 2
 MOMENTUM, VARIANCE_DECAY, EPSILON = 0.9, 0.999, 1e-12
+
+expected_result = inline(sigmoid)
 
 
 class Workspace(Record):
@@ -57,7 +60,7 @@ def list_pairs(work: Workspace, codes: Table[Int32], length: int) -> int:
         row = PAIRS[layout, work.men[first], 0]
         for second in range(first + 1, count):
             code = codes[row + work.men[second]]
-            work.indices[length], work.counts[length] = WEIGHT_COUNT + (code >> 1), 1 - 2 * (code & 1)
+            work.indices[length], work.counts[length] = THEME_WEIGHT_COUNT + (code >> 1), 1 - 2 * (code & 1)
             length += 1
     return length
 
@@ -132,7 +135,7 @@ def visit(
         sample = samples[row]
         list_features(work, sample, codes)
         scores[row] = dot(work, weights)
-        predicted = 1 / (1 + math.exp(-steepness[sample.source] * scores[row]))
+        predicted = expected_result(steepness[sample.source] * scores[row])
         error = predicted - sample.result
         loss += error * error
         if wanted == GRADIENT:

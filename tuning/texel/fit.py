@@ -6,24 +6,41 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from eval.terms import PAIR_TERMS, PHASES, SCALE_TERMS
+from eval.terms import SCALE_TERMS, TERMS
 from tuning.data.samples import Samples
 from tuning.texel import entries
 from tuning.texel.constraints import centre
 from tuning.texel.dataset import BATCH_SIZE, Dataset, Piles
-from tuning.texel.model import PAIR_SPANS, SMALL, VECTOR_SIZE, Model, Vector
+from tuning.texel.model import THEMES_PART, VECTOR_SIZE, Model, Vector
 from tuning.texel.progress import FIRST_RATE, Progress
 from tuning.texel.recipe import Recipe
 
 FEWEST_EPOCHS, FEWEST_STEPS = 4, 600
 TYPICAL_SLOPE = 0.2  # Of the sigmoid. It makes the pull comparable to a number of positions.
 SCALE_RATE = 0.5  # Per cent for each step.
-# For each pair term: its rate, and how many times harder than the small tables it is pulled.
-PAIR_RATES, PAIR_PULLS = (0.5, 0.5, 0.5), (3, 3, 3)
+LARGE_RATE, LARGE_PULL = 0.5, 3  # A large term's rate, and how many times harder than a small one it is pulled.
 # A game's positions share one result, so each tells far less than a teacher's score does.
 RESULTS_PULL = 30
-# Adam moves a cell as fast on one position's word as on many, so with fewer than these the pair terms go slower.
+# Adam moves a cell as fast on one position's word as on many, so with fewer than these large terms go slower.
 AMPLE_POSITIONS = 200_000
+
+
+def _rates(positions: int) -> Vector:
+    rates = np.full(VECTOR_SIZE, FIRST_RATE, np.float32)
+    for term in TERMS:
+        if term.is_large:
+            rates[term.slots] = LARGE_RATE * math.sqrt(min(positions / AMPLE_POSITIONS, 1))
+        elif term in SCALE_TERMS:
+            rates[term.slots] = SCALE_RATE
+    return rates
+
+
+def _pulls(results: float) -> Vector:
+    pulls = np.ones(VECTOR_SIZE, np.float32)
+    for term in TERMS:
+        if term.is_large:
+            pulls[term.slots] = LARGE_PULL * (1 + RESULTS_PULL * results)
+    return pulls
 
 
 class Fit:
@@ -34,16 +51,12 @@ class Fit:
         self._model, self._data, self._frozen, self._seed = model, data, frozen, recipe.seed
         self._occurrences = model.occurrences(data.training.pile(0))
         self._anchor = start.copy()
-        centre(self._anchor[SMALL], self._occurrences, frozen)
-        self._rates, self._pulls = np.full(VECTOR_SIZE, FIRST_RATE, np.float32), np.ones(VECTOR_SIZE, np.float32)
-        for term, rate, pull in zip(PAIR_TERMS, PAIR_RATES, PAIR_PULLS, strict=True):
-            self._rates[PAIR_SPANS[term]] = rate * math.sqrt(min(len(data.training) / AMPLE_POSITIONS, 1))
-            self._pulls[PAIR_SPANS[term]] = pull * (1 + RESULTS_PULL * results)
-        for table in SCALE_TERMS:
-            self._rates.reshape(-1, len(PHASES))[table.span] = SCALE_RATE
+        centre(self._anchor[THEMES_PART], self._occurrences, frozen)
+        self._rates = _rates(len(data.training))
         self._rates[frozen] = 0
-        self._pulls *= 2 * recipe.regularisation * (TYPICAL_SLOPE * model.steepness.mean()) ** 2 / len(data.training)
-        self._moving = slice(VECTOR_SIZE if model.with_pairs else SMALL.stop)
+        one_position = 2 * (TYPICAL_SLOPE * model.steepness.mean()) ** 2 / len(data.training)
+        self._pulls = _pulls(results) * np.float32(recipe.regularisation * one_position)
+        self._moving = slice(VECTOR_SIZE) if model.with_pairs else THEMES_PART
         steps_per_epoch = max(len(data.training) / BATCH_SIZE, 1)
         epochs = min(max(math.ceil(FEWEST_STEPS / steps_per_epoch), FEWEST_EPOCHS), recipe.epochs)
         self.progress = Progress(
@@ -81,5 +94,5 @@ class Fit:
         state.steps += 1
         vectors = (self._anchor, self._pulls, self._rates, state.momentum, state.variance, state.weights)
         entries.adam_step(gradient, len(batch), state.steps, pace, *vectors)
-        centre(state.weights[SMALL], self._occurrences, self._frozen)
+        centre(state.weights[THEMES_PART], self._occurrences, self._frozen)
         return loss

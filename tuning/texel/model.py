@@ -2,48 +2,48 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
 
-from eval.build import EVALUATION_BUILD, EVALUATION_SOURCES
-from eval.packing import pair_codes, pair_weights
-from eval.terms import PAIR_TERMS, PAIR_UNIT, PHASES, WEIGHT_COUNT
-from eval.weight_file import MAX_PAIR_WEIGHT, MAX_WEIGHT, Weights
+from eval.build import EVALUATION_BUILD
+from eval.terms import (
+    PAIR_TERMS,
+    PHASES,
+    TERMS,
+    THEME_WEIGHT_COUNT,
+    WEIGHT_COUNT,
+)
+from eval.weights.file import Weights
+from eval.weights.packing import pair_codes
 from plywood_base.jit.build import Build
 from plywood_base.jit.records import allocate
 from tuning.data.samples import Samples
 from tuning.runs.workers import default_concurrency
 from tuning.texel import entries
 
-TUNER_BUILD = Build(
-    "tuner", "tuning.texel.entries", [*EVALUATION_SOURCES, "tuning/data/packed.py", "tuning/texel/entries.py"]
-)
+TUNER_BUILD = Build("tuner", "tuning.texel.entries")
 
 Vector = NDArray[np.float32]
 Floats = NDArray[np.float64]
 
-# The vector has the small tables, then each pair term.
-_ENDS = list(accumulate(len(PHASES) * size for size in (WEIGHT_COUNT, *(term.size for term in PAIR_TERMS))))
-SMALL, VECTOR_SIZE = slice(0, _ENDS[0]), _ENDS[-1]
-PAIR_SPANS = {term: slice(start, end) for term, start, end in zip(PAIR_TERMS, _ENDS, _ENDS[1:], strict=False)}
+VECTOR_SIZE = len(PHASES) * WEIGHT_COUNT
+THEMES_PART = slice(0, len(PHASES) * THEME_WEIGHT_COUNT)  # The pair terms follow.
 *COARSE_TERMS, FINEST_TERM = PAIR_TERMS
 # A fixed number, so that sums are made in the same order on every machine.
 SHARDS, SMALLEST_SHARD = 4, 2048
 
 
 def to_vector(weights: Weights) -> Vector:
-    pairs = (pair_weights(weights, term).ravel() / PAIR_UNIT for term in PAIR_TERMS)
-    return np.concatenate([weights.values, *pairs], dtype=np.float32)
+    """In centipawns."""
+    return np.concatenate([weights.values[term.slots] / term.steps_per_centipawn for term in TERMS], dtype=np.float32)
 
 
 def to_weights(vector: Vector, search: dict[str, int]) -> Weights:
-    weights = Weights(np.clip(np.rint(vector[SMALL]), -MAX_WEIGHT, MAX_WEIGHT).astype(int).tolist(), search)
-    for term, span in PAIR_SPANS.items():
-        eighths = np.rint(np.clip(vector[span], -MAX_PAIR_WEIGHT, MAX_PAIR_WEIGHT) * PAIR_UNIT).astype("<i2")
-        if eighths.any():
-            weights.pairs[term.name] = eighths.tobytes()
+    weights = Weights(search=search)
+    for term in TERMS:
+        centipawns = np.clip(vector[term.slots], -term.limit, term.limit)
+        weights.values[term.slots] = np.rint(centipawns * term.steps_per_centipawn)
     return weights
 
 
@@ -64,18 +64,18 @@ class Model:
             self._parents[term] = by_code[2::2].copy()
         self._workspaces = [allocate(entries.Workspace) for _ in range(SHARDS)]
         self._pool = ThreadPoolExecutor(min(default_concurrency(), SHARDS))
-        self._finest = slice(SMALL.stop + len(PHASES), None)  # After cell 0, which has no weight.
+        self._finest = slice(THEMES_PART.stop + len(PHASES), None)  # After cell 0, which has no weight.
         # Kept from step to step: new memory of this size is slow.
-        size = self._finest.start + len(PHASES) * FINEST_TERM.size if with_pairs else SMALL.stop
+        size = self._finest.start + len(PHASES) * FINEST_TERM.size if with_pairs else THEMES_PART.stop
         self._merged, *self._sums = np.zeros((1 + SHARDS, size), np.float32)
         self._gradient = np.zeros(VECTOR_SIZE, np.float32)
 
     def _merge(self, vector: Vector) -> Vector:
-        self._merged[SMALL] = vector[SMALL]
+        self._merged[THEMES_PART] = vector[THEMES_PART]
         if self.with_pairs:
-            self._merged[self._finest] = vector[PAIR_SPANS[FINEST_TERM]]
+            self._merged[self._finest] = vector[FINEST_TERM.slots]
         for term, parents in self._parents.items():
-            entries.add_downward(parents, vector[PAIR_SPANS[term]], self._merged[self._finest])
+            entries.add_downward(parents, vector[term.slots], self._merged[self._finest])
         return self._merged
 
     def _visit(self, samples: Samples, vector: Vector, wanted: int) -> tuple[float, Floats, Sequence[Vector]]:
@@ -108,13 +108,13 @@ class Model:
         if not self.with_pairs:
             return loss, merged
         gradient = self._gradient
-        gradient[SMALL.stop : PAIR_SPANS[FINEST_TERM].start] = 0
-        gradient[SMALL], gradient[PAIR_SPANS[FINEST_TERM]] = merged[SMALL], merged[self._finest]
+        gradient[THEMES_PART.stop : FINEST_TERM.slots.start] = 0
+        gradient[THEMES_PART], gradient[FINEST_TERM.slots] = merged[THEMES_PART], merged[self._finest]
         for term, parents in self._parents.items():
-            entries.add_upward(parents, merged[self._finest], gradient[PAIR_SPANS[term]])
+            entries.add_upward(parents, merged[self._finest], gradient[term.slots])
         return loss, gradient
 
     def occurrences(self, samples: Samples) -> Vector:
-        """How often each weight of the small tables counts, in full positions' worth of its phase."""
+        """How often each weight of the themes counts, in full positions' worth of its phase."""
         *_, counts = self._visit(samples, np.zeros(VECTOR_SIZE, np.float32), entries.OCCURRENCES)
-        return np.asarray(sum(shard[SMALL] for shard in counts), np.float32)
+        return np.asarray(sum(shard[THEMES_PART] for shard in counts), np.float32)

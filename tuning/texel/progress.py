@@ -7,14 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from eval.terms import ALL_TERMS, PHASES, TERMS
+from eval.terms import TERMS, TERMS_BY_NAME
 from plywood_base.errors import InputError
 from plywood_base.files import write_atomically
 from tuning.texel.model import Vector
 
 FORMAT_VERSION = 2
 VECTORS = ("weights", "best", "momentum", "variance")
-SIZES = {term.name: len(PHASES) * term.size for term in ALL_TERMS}
 FIRST_RATE = 2.0  # Centipawns for each step.
 VERSION_1_LAST_RATE = 0.02  # Its fits were finished below this.
 
@@ -39,7 +38,7 @@ class Progress:
 
     def save(self, path: Path) -> None:
         buffer = io.BytesIO()
-        np.savez(buffer, version=FORMAT_VERSION, terms=list(SIZES), **vars(self))
+        np.savez(buffer, version=FORMAT_VERSION, terms=list(TERMS_BY_NAME), **vars(self))
         write_atomically(path, buffer.getvalue())
 
     def resume(self, path: Path, most_epochs: int) -> None:
@@ -63,7 +62,8 @@ class Progress:
         return {**saved, "terms": terms, "first_epoch": first, "last_epoch": last}
 
     def _take(self, saved: dict[str, Any]) -> None:
-        known = np.repeat([name in saved["terms"] for name in SIZES], list(SIZES.values()))
+        slots = [TERMS_BY_NAME[name].slots for name in saved["terms"]]
+        known = np.concatenate([np.arange(part.start, part.stop) for part in slots])
         for name in list(vars(self)):
             if name in VECTORS:
                 getattr(self, name)[known] = saved[name]

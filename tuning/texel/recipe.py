@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from tuning.data.conventions import Conventions, Span, Unit, View
+from tuning.data.formats.conventions import Conventions, Span, Unit, View
 
 
 @dataclass(frozen=True)

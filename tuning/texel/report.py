@@ -10,17 +10,19 @@ from markupsafe import Markup
 
 from chess_core.constants import BLACK, KINDS, KING, PAWN, PIECE_NAMES, SQUARES, WHITE
 from eval import terms
-from eval.pair_shares import PairShares
-from eval.pairs import SAME_WING
+from eval.pairs.shares import PairShares
+from eval.pairs.totals import SAME_WING
 from eval.terms import Term
-from eval.weight_file import Weights
+from eval.weights.file import Weights
+from eval.weights.packing import sum_pair_terms
+from plywood_base.logistic import sigmoid
 from plywood_base.pages import write_page
 from plywood_base.plots import BLUE, GREY, ORANGE, inline_svg, new_figure
-from tuning.data.packed import CODE_LETTERS
+from tuning.data.sample_record import CODE_LETTERS
 from tuning.data.samples import Samples, codes_of, set_codes
 from tuning.texel.model import Floats, Model, to_vector
 from tuning.texel.progress import Progress
-from tuning.texel.targets import Scales, sigmoid
+from tuning.texel.targets import LabelScale
 
 PHASE_NAMES = ("middlegame", "endgame")
 CALIBRATION_BINS = 20
@@ -37,7 +39,7 @@ PARTNERS = (
 @dataclass(frozen=True)
 class Summary:
     sources: list[tuple[str, int, int]]  # Name, positions, lines skipped.
-    scales: list[Scales]
+    scales: list[LabelScale]
     before: Weights
     after: Weights
     progress: Progress
@@ -79,8 +81,8 @@ def _heat_maps(tables: Floats) -> Markup:
 
 
 def _pair_plots(weights: Weights) -> list[tuple[str, str, Markup]]:
-    shares, plots = PairShares(weights), []
-    for title, side, kind, square in PARTNERS if weights.pairs else ():
+    shares, plots = PairShares(sum_pair_terms(weights)), []
+    for title, side, kind, square in PARTNERS if weights.has_pairs else ():
         partner = np.array([(side * KINDS + kind) * SQUARES + square])
         boards = shares.phases(SAME_WING, partner, np.arange(KING * SQUARES))[0].T.reshape(-1, KING, SQUARES)
         note = "What the pair terms add for a white man on each square, with both kings on files e to h."

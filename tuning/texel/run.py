@@ -6,18 +6,19 @@ from pathlib import Path
 
 import numpy as np
 
-from eval.weight_file import Weights, format_weights
+from eval.weights.file import Weights, format_weights
 from plywood_base.files import write_atomically
 from plywood_base.terminal import ProgressBar, compile_with_progress
-from tuning.data.labels import Positions, read_labelled, sources_fingerprint
+from tuning.data.formats.packs import Positions
+from tuning.data.formats.sources import read_labelled, sources_fingerprint
 from tuning.runs.folder import RunFolder, weights_fingerprint
 from tuning.texel.constraints import frozen_mask, with_presets
 from tuning.texel.dataset import Dataset, survey
 from tuning.texel.fit import Fit
-from tuning.texel.model import SMALL, TUNER_BUILD, Model, to_vector, to_weights
+from tuning.texel.model import THEMES_PART, TUNER_BUILD, Model, to_vector, to_weights
 from tuning.texel.recipe import Recipe
 from tuning.texel.report import Summary, write_report
-from tuning.texel.targets import fit_scales
+from tuning.texel.targets import fit_label_scale
 
 WEIGHTS_FILE, REPORT_FILE, CHECKPOINT_FILE = "weights.toml", "report.html", "checkpoint.npz"
 CHECKPOINT_SECONDS = 2.0
@@ -26,15 +27,13 @@ PER_CENT = 100
 
 def _read(sources: list[Path], recipe: Recipe) -> list[Positions]:
     read: list[Positions] = []
+
+    def show(count: int) -> None:
+        bar.update(sum(map(len, read)) + count)
+
     with ProgressBar("Reading", None) as bar:
         for source in sources:
-            read.append(
-                read_labelled(
-                    source,
-                    recipe.conventions,
-                    lambda count: bar.update(sum(map(len, read)) + count),
-                )
-            )
+            read.append(read_labelled(source, recipe.conventions, show))
         bar.update(sum(map(len, read)), "positions")
     return read
 
@@ -56,9 +55,9 @@ def run_texel(sources: list[Path], start: Weights, recipe: Recipe, out: Path) ->
     surveys = survey(_read(sources, recipe), recipe.held_out, recipe.seed)
     compile_with_progress(TUNER_BUILD)
     first = with_presets(to_vector(start))
-    model = Model(with_pairs=bool(start.pairs) or not frozen[SMALL.stop :].all())
+    model = Model(with_pairs=start.has_pairs or not frozen[THEMES_PART.stop :].all())
     scales = [
-        fit_scales(found.sample, model.scores(found.sample, first), recipe.score_weight, recipe.scale)
+        fit_label_scale(found.sample, model.scores(found.sample, first), recipe.score_weight, recipe.scale)
         for found in surveys
     ]
     model.steepness = 1 / np.array([scale.ours for scale in scales])

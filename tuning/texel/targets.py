@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from plywood_base.logistic import sigmoid
 from tuning.data.samples import Samples
 from tuning.texel.model import Floats
 
@@ -15,10 +16,6 @@ SCALE_SAMPLES = 200_000
 SCALE_STEPS = 30
 SCORES_ONLY_SCALE = 190.0  # Ours, where no results can tell it.
 MATCHING_ROUNDS = 5
-
-
-def sigmoid(logits: NDArray[Any]) -> Floats:
-    return np.asarray((1 + np.tanh(logits / 2)) / 2, np.float64)
 
 
 def fit_scale(scores: NDArray[Any], targets: NDArray[Any]) -> float:
@@ -34,7 +31,7 @@ def fit_scale(scores: NDArray[Any], targets: NDArray[Any]) -> float:
 
 
 @dataclass(frozen=True)
-class Scales:
+class LabelScale:
     """Centipawns per logit: the source's own, since every engine has another, and ours."""
 
     theirs: float
@@ -44,10 +41,11 @@ class Scales:
     def targets(self, samples: Samples) -> NDArray[np.float32]:
         results, expected = samples["result"], sigmoid(samples["score"] / self.theirs)
         blended = results + self.score_weight * (expected - results)
-        return np.where(np.isnan(results), expected, np.where(np.isnan(expected), results, blended)).astype(np.float32)
+        targets = np.select([np.isnan(results), np.isnan(expected)], [expected, results], blended)
+        return np.asarray(targets, np.float32)
 
 
-def fit_scales(samples: Samples, our_scores: Floats, score_weight: float, our_scale: float | None) -> Scales:
+def fit_label_scale(samples: Samples, our_scores: Floats, score_weight: float, our_scale: float | None) -> LabelScale:
     """Fitted to the starting weights and then held, so that weights keep the scale that the search expects."""
     scores, results = samples["score"].astype(np.float64), samples["result"]
     scored = np.isfinite(scores)
@@ -57,7 +55,7 @@ def fit_scales(samples: Samples, our_scores: Floats, score_weight: float, our_sc
         for _ in range(MATCHING_ROUNDS if our_scores[scored].any() else 0):
             theirs *= ours / fit_scale(our_scores[scored], sigmoid(scores[scored] / theirs))
             theirs = min(max(theirs, SCALE_RANGE[0]), SCALE_RANGE[1])
-        return Scales(theirs, ours, score_weight)
+        return LabelScale(theirs, ours, score_weight)
     theirs = fit_scale(scores[both], results[both]) if both.any() else 1.0
-    targets = Scales(theirs, math.nan, score_weight).targets(samples)
-    return Scales(theirs, our_scale or fit_scale(our_scores, targets), score_weight)
+    targets = LabelScale(theirs, math.nan, score_weight).targets(samples)
+    return LabelScale(theirs, our_scale or fit_scale(our_scores, targets), score_weight)

@@ -6,10 +6,10 @@ import numpy as np
 
 from plywood_base.errors import InputError
 from plywood_base.files import check_output, write_atomically
-from tuning.data.labels import read_labelled
+from plywood_base.logistic import sigmoid
+from tuning.data.formats.sources import read_labelled
 from tuning.data.samples import material
 from tuning.texel.model import Floats
-from tuning.texel.targets import sigmoid
 from uci_engine.knowledge.wdl import FORMAT_VERSION, FULL_MATERIAL, Model
 
 FEWEST_POSITIONS, MOST_POSITIONS = 1000, 200_000

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import chess
 
-from uci_engine.analysis.exchanges import Course, Haul, count_word, haul_of, name_men
+from chess_core.points import points
+from uci_engine.analysis.exchanges import MaterialGain, PlayedLine, count_word, material_gain, name_men
 from uci_engine.analysis.tactics import find_device
 from uci_engine.analysis.verdicts import mate_in
-from uci_engine.textbook.games import points
 
 SHORT_MATE = 3
 MINOR, ROOK = points(chess.KNIGHT), points(chess.ROOK)
@@ -45,14 +45,14 @@ class Reason(NamedTuple):
 class Option(NamedTuple):
     """A move with its best line, and its score for the mover."""
 
-    course: Course
+    line: PlayedLine
     score: int
 
 
-def _mate_text(moves: int, course: Course, ply: int) -> str:
-    if ply >= len(course.moves):
+def _mate_text(moves: int, line: PlayedLine, ply: int) -> str:
+    if ply >= len(line.moves):
         return f"mate in {count_word(moves)}"
-    first = course.boards[ply].san(course.moves[ply])
+    first = line.boards[ply].san(line.moves[ply])
     return f"mate in one: {first}" if moves == 1 else f"mate in {count_word(moves)}, starting with {first}"
 
 
@@ -60,24 +60,24 @@ def missed_mate(best: Option, played: Option) -> Reason | None:
     moves = mate_in(best.score)
     if moves is None or played.score >= best.score:
         return None
-    return Reason(Kind.MISSED_MATE, f"misses {_mate_text(moves, best.course, 0)}", moves)
+    return Reason(Kind.MISSED_MATE, f"misses {_mate_text(moves, best.line, 0)}", moves)
 
 
 def _allowed_mate(best: Option, played: Option) -> Reason | None:
     moves = mate_in(-played.score)
     if moves is None or mate_in(-best.score) is not None:
         return None
-    return Reason(Kind.ALLOWED_MATE, f"allows {_mate_text(moves, played.course, 1)}", moves)
+    return Reason(Kind.ALLOWED_MATE, f"allows {_mate_text(moves, played.line, 1)}", moves)
 
 
 def _way_to_draw(option: Option, first: int) -> str | None:
     """How the side that moves at ply `first` draws."""
-    course, end = option.course, option.course.boards[-1]
+    line, end = option.line, option.line.boards[-1]
     if option.score != 0:
         return None
-    checks = [board.is_check() for board in course.boards[first + 1 :: 2]]
+    checks = [board.is_check() for board in line.boards[first + 1 :: 2]]
     if len(checks) >= FEWEST_CHECKS and all(checks[-FEWEST_CHECKS:]) and (all(checks) or end.is_repetition(2)):
-        return f"perpetual check, starting with {course.boards[first].san(course.moves[first])}"
+        return f"perpetual check, starting with {line.boards[first].san(line.moves[first])}"
     rules = {
         "stalemate": end.is_stalemate(),
         "a draw, with too little left to mate": end.is_insufficient_material(),
@@ -85,79 +85,84 @@ def _way_to_draw(option: Option, first: int) -> str | None:
         "a draw by repetition": end.is_repetition(2),
     }
     rule = next((text for text, applies in rules.items() if applies), None)
-    return rule and (rule if len(course.moves) <= PLAIN_PLIES + 1 else "a draw")
+    return rule and (rule if len(line.moves) <= PLAIN_PLIES + 1 else "a draw")
 
 
-def _winning_moves(course: Course, first: int, haul: Haul, plies: int) -> tuple[str, bool] | None:
+def _winning_moves(line: PlayedLine, first: int, gain: MaterialGain, plies: int) -> tuple[str, bool] | None:
     """The moves up to the one that does it, and whether that has a name.
 
     None if they take more than `plies`, or win a man that the line itself puts in the way.
     """
-    if not haul.taken:
+    if not gain.taken:
         return None
-    prize = haul.taken[0]
-    last, name = find_device(course, first, prize) or (prize.ply, "")
-    has_moved = any(move.to_square == prize.square for move in course.moves[first + 1 : prize.ply : 2])
+    prize = gain.taken[0]
+    last, name = find_device(line, first, prize) or (prize.ply, "")
+    has_moved = any(move.to_square == prize.square for move in line.moves[first + 1 : prize.ply : 2])
     if prize.kind == chess.PAWN and (has_moved or prize.ply > PLAIN_PLIES):
         return None
     if last > plies or prize.ply - last > PLAIN_PLIES or (has_moved and not name and prize.ply > PLAIN_PLIES):
         return None
-    return course.san(first, last) + (name and f", {name}"), bool(name)
+    return line.san(first, last) + (name and f", {name}"), bool(name)
 
 
-def _prize(haul: Haul) -> tuple[str, str]:
+def _prize(gain: MaterialGain) -> tuple[str, str]:
     """What changes hands, and what for."""
-    taken, given = ([points(capture.kind) for capture in captures] for captures in (haul.taken, haul.given))
+    taken, given = ([points(capture.kind) for capture in captures] for captures in (gain.taken, gain.given))
     if taken == [ROOK] and given == [MINOR]:
         return "the exchange", ""
     if taken == [1] and not given:
-        return f"the {chess.square_name(haul.taken[0].square)} pawn", ""
-    return name_men(haul.taken), f", for {name_men(haul.given)}" if given else ""
+        return f"the {chess.square_name(gain.taken[0].square)} pawn", ""
+    return name_men(gain.taken), f", for {name_men(gain.given)}" if given else ""
 
 
-def _promotion(course: Course, first: int, haul: Haul) -> str | None:
+def _promotion(line: PlayedLine, first: int, gain: MaterialGain) -> str | None:
     """The moves up to a promotion, if that is where the gain comes from."""
-    by_captures = sum(points(man.kind) for man in haul.taken) - sum(points(man.kind) for man in haul.given)
-    promotions = [ply for ply in range(first, haul.plies, 2) if course.moves[ply].promotion]
-    return course.san(first, promotions[0]) if promotions and by_captures < haul.points else None
+    by_captures = sum(points(man.kind) for man in gain.taken) - sum(points(man.kind) for man in gain.given)
+    promotions = [ply for ply in range(first, gain.plies, 2) if line.moves[ply].promotion]
+    return line.san(first, promotions[0]) if promotions and by_captures < gain.points else None
 
 
 def lost_material(best: Option, played: Option) -> Reason | None:
-    course, winner = played.course, not played.course.boards[0].turn
-    haul, anyway = haul_of(course, winner), haul_of(best.course, winner)
-    if not haul or (anyway and anyway.points >= haul.points):
+    line, winner = played.line, not played.line.boards[0].turn
+    gain, anyway = material_gain(line, winner), material_gain(best.line, winner)
+    if not gain or (anyway and anyway.points >= gain.points):
         return None
-    if promotion := _promotion(course, 1, haul):
-        return Reason(Kind.LOST_MATERIAL, f"lets a pawn promote: {promotion}", haul.points)
-    is_piece = haul.points >= MINOR or (bool(haul.taken) and haul.taken[0].kind in (chess.KNIGHT, chess.BISHOP))
-    if not (winning := _winning_moves(course, 1, haul, PIECE_PLIES if is_piece else PLAIN_PLIES)):
+    if promotion := _promotion(line, 1, gain):
+        return Reason(Kind.LOST_MATERIAL, f"lets a pawn promote: {promotion}", gain.points)
+    is_piece = gain.points >= MINOR or (bool(gain.taken) and gain.taken[0].kind in (chess.KNIGHT, chess.BISHOP))
+    if not (winning := _winning_moves(line, 1, gain, PIECE_PLIES if is_piece else PLAIN_PLIES)):
         return None
-    prize, (men, price), (moves, has_name) = haul.taken[0], _prize(haul), winning
-    if prize.ply == 1 and prize.kind != chess.PAWN and not has_name and not any(man.ply for man in haul.given):
+    moves, has_name = winning
+    men, price = _prize(gain)
+    prize = gain.taken[0]
+    is_free = not any(man.ply for man in gain.given)
+    if prize.ply == 1 and prize.kind != chess.PAWN and is_free and not has_name:
         where = f"the {chess.piece_name(prize.kind)} on {chess.square_name(prize.square)}"
-        return Reason(Kind.HUNG_PIECE, f"hangs {where}: {course.boards[1].san(course.moves[1])}", haul.points)
-    kind = Kind.TACTIC if has_name else Kind.LOST_PAWN if prize.kind == chess.PAWN else Kind.LOST_MATERIAL
-    return Reason(kind, f"loses {men} to {moves}{price}", haul.points)
+        return Reason(Kind.HUNG_PIECE, f"hangs {where}: {line.boards[1].san(line.moves[1])}", gain.points)
+    plain_kind = Kind.LOST_PAWN if prize.kind == chess.PAWN else Kind.LOST_MATERIAL
+    return Reason(Kind.TACTIC if has_name else plain_kind, f"loses {men} to {moves}{price}", gain.points)
 
 
 def _missed_gain(best: Option, played: Option) -> Reason | None:
-    course, side = best.course, best.course.boards[0].turn
-    haul, anyway = haul_of(course, side), haul_of(played.course, side)
-    if not haul or (anyway and anyway.points >= haul.points):
+    line, side = best.line, best.line.boards[0].turn
+    gain, anyway = material_gain(line, side), material_gain(played.line, side)
+    if not gain or (anyway and anyway.points >= gain.points):
         return None
-    if promotion := _promotion(course, 0, haul):
-        return Reason(Kind.MISSED_GAIN, f"misses the promotion {promotion}", haul.points)
-    if not (winning := _winning_moves(course, 0, haul, PLAIN_PLIES)):
+    if promotion := _promotion(line, 0, gain):
+        return Reason(Kind.MISSED_GAIN, f"misses the promotion {promotion}", gain.points)
+    if not (winning := _winning_moves(line, 0, gain, PLAIN_PLIES)):
         return None
-    (men, price), (moves, _) = _prize(haul), winning
-    return Reason(Kind.MISSED_GAIN, f"misses winning {men} with {moves}{price}", haul.points)
+    moves, _ = winning
+    men, price = _prize(gain)
+    return Reason(Kind.MISSED_GAIN, f"misses winning {men} with {moves}{price}", gain.points)
 
 
 def concrete_reason(best: Option, played: Option) -> Reason | None:
     """The gravest that applies."""
-    if played.course.boards[1].is_stalemate():
+    if played.line.boards[1].is_stalemate():
         return Reason(Kind.ALLOWED_DRAW, "stalemate")
-    mate, allowed, missed = missed_mate(best, played), _way_to_draw(played, 1), _way_to_draw(best, 0)
+    mate = missed_mate(best, played)
+    allowed, missed = _way_to_draw(played, 1), _way_to_draw(best, 0)
     return (
         _allowed_mate(best, played)
         or (mate if mate and mate.amount <= SHORT_MATE else None)

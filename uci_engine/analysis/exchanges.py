@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import chess
 
-from uci_engine.textbook.games import count_material, points
+from chess_core.points import points, points_ahead
 
 HORIZON, LASTING_PLIES = 11, 6  # A gain must come within the one, and last for the other.
 MOST_OF_IT = 2 / 3
@@ -20,7 +20,7 @@ class Capture(NamedTuple):
     square: chess.Square
 
 
-class Course:
+class PlayedLine:
     """A line with the board before each of its moves, and after the last."""
 
     def __init__(self, board: chess.Board, moves: Sequence[chess.Move]) -> None:
@@ -37,9 +37,9 @@ class Course:
         board, move = self.boards[ply], self.moves[ply]
         if board.is_en_passant(move):
             return Capture(ply, chess.PAWN, move.to_square + (-8 if board.turn else 8))
-        return (
-            Capture(ply, board.piece_type_at(move.to_square) or 0, move.to_square) if board.is_capture(move) else None
-        )
+        if not board.is_capture(move):
+            return None
+        return Capture(ply, board.piece_type_at(move.to_square) or chess.PAWN, move.to_square)
 
     def is_quiet_at(self, ply: int) -> bool:
         """Whether the position after so many plies is not in the middle of an exchange."""
@@ -49,14 +49,11 @@ class Course:
         return not (self.capture(ply - 1) and board.is_attacked_by(board.turn, self.moves[-1].to_square))
 
     def gain_at(self, ply: int, side: chess.Color) -> int:
-        now, start = (
-            count_material(board) * (1 if board.turn == side else -1) for board in (self.boards[ply], self.boards[0])
-        )
-        return (now - start) // 100
+        return points_ahead(self.boards[ply], side) - points_ahead(self.boards[0], side)
 
 
 @dataclass(frozen=True)
-class Haul:
+class MaterialGain:
     """What one side has made of a line by the time that the exchanges are over."""
 
     points: int
@@ -75,9 +72,9 @@ def _unmatched(captures: list[Capture], others: list[Capture]) -> list[Capture]:
     return sorted(left, key=lambda capture: -points(capture.kind))
 
 
-def haul_of(course: Course, side: chess.Color) -> Haul | None:
+def material_gain(line: PlayedLine, side: chess.Color) -> MaterialGain | None:
     """The soonest lasting gain that is most of all that the side gains."""
-    gains = {ply: course.gain_at(ply, side) for ply in range(1, len(course.boards)) if course.is_quiet_at(ply)}
+    gains = {ply: line.gain_at(ply, side) for ply in range(1, len(line.boards)) if line.is_quiet_at(ply)}
     lasting = {
         ply: min(gains[later] for later in gains if ply <= later <= ply + LASTING_PLIES)
         for ply in gains
@@ -87,10 +84,10 @@ def haul_of(course: Course, side: chess.Color) -> Haul | None:
     if most <= 0:
         return None
     end = next(ply for ply, gain in lasting.items() if gain >= MOST_OF_IT * most)
-    captures = [capture for ply in range(end) if (capture := course.capture(ply))]
-    ours = [capture for capture in captures if course.boards[capture.ply].turn == side]
+    captures = [capture for ply in range(end) if (capture := line.capture(ply))]
+    ours = [capture for capture in captures if line.boards[capture.ply].turn == side]
     theirs = [capture for capture in captures if capture not in ours]
-    return Haul(lasting[end], end, _unmatched(ours, theirs), _unmatched(theirs, ours))
+    return MaterialGain(lasting[end], end, _unmatched(ours, theirs), _unmatched(theirs, ours))
 
 
 def count_word(count: int) -> str:

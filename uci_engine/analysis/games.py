@@ -8,9 +8,9 @@ import chess
 import chess.pgn
 
 from chess_core.notation import GameText, Source
-from plywood_base.copies import digest
 from plywood_base.errors import InputError, quoted
 from plywood_base.files import can_write, write_atomically
+from plywood_base.fingerprints import unordered_fingerprint
 from plywood_base.jit.build import cache_folder
 from plywood_base.journal import Journal, append_durably
 from plywood_base.terminal import ProgressBar
@@ -39,14 +39,14 @@ class Progress:
 
     def __init__(self, source: Path, request: Request) -> None:
         output, cache = request.out or request.html, cache_folder()
-        spare = cache / f"review-{digest([source.absolute()])}.jsonl" if can_write(cache) else None
+        spare = cache / f"review-{unordered_fingerprint([source.absolute()])}.jsonl" if can_write(cache) else None
         self._path = output.with_name(f"{output.name}.progress") if output else spare
         self._settings = (request.limit, dict(request.options), request.player)
         records = Journal(self._path).replay() if self._path else ()
         self._known = {one["key"]: one["findings"] for one in records if one.get("version") == FORMAT_VERSION}
 
     def _key(self, text: GameText) -> str:
-        return digest([text.lines, self._settings])
+        return unordered_fingerprint([text.lines, self._settings])
 
     def recall(self, text: GameText) -> list[Finding] | None:
         known = self._known.get(self._key(text))

@@ -6,7 +6,7 @@ import chess
 
 from eval.terms import Theme
 from uci_engine.analysis.concrete import Kind, Option, Reason
-from uci_engine.analysis.exchanges import Course
+from uci_engine.analysis.exchanges import PlayedLine
 
 SOONEST_PLY, LATEST_PLY = 2, 5
 MOST_REASONS, SMALLEST_CHANGE = 2, 10
@@ -20,7 +20,8 @@ class _Sight:
     """The board turned so that the mover is White, with squares named as they really are."""
 
     def __init__(self, board: chess.Board, mover: chess.Color) -> None:
-        self.board, self._flip = (board, 0) if mover == chess.WHITE else (board.mirror(), chess.A8)
+        self.board = board if mover == chess.WHITE else board.mirror()
+        self._flip = 0 if mover == chess.WHITE else chess.A8
         self.them = chess.COLOR_NAMES[not mover].capitalize()
         self.ours, self.theirs = (self.board.pieces_mask(chess.PAWN, colour) for colour in (chess.WHITE, chess.BLACK))
 
@@ -91,23 +92,26 @@ def _signs(board: chess.Board, mover: chess.Color) -> dict[tuple[Theme, object],
     return {(theme, key): text for find in (_pawn_signs, _king_signs, _piece_signs) for theme, key, text in find(sight)}
 
 
-def _soon_quiet(course: Course) -> int | None:
-    return next(filter(course.is_quiet_at, range(SOONEST_PLY, min(len(course.moves), LATEST_PLY) + 1)), None)
+def _soon_quiet(line: PlayedLine) -> int | None:
+    return next(filter(line.is_quiet_at, range(SOONEST_PLY, min(len(line.moves), LATEST_PLY) + 1)), None)
 
 
 def positional_reason(best: Option, played: Option, changes: Mapping[str, float]) -> Reason | None:
     """What soon follows the move and not the better one, in the themes that it costs most."""
-    start, ply, other = played.course.boards[0], _soon_quiet(played.course), _soon_quiet(best.course)
-    if ply is None or other is None or played.course.gain_at(ply, start.turn) != best.course.gain_at(other, start.turn):
+    start = played.line.boards[0]
+    ply, other = _soon_quiet(played.line), _soon_quiet(best.line)
+    if ply is None or other is None:
+        return None
+    if played.line.gain_at(ply, start.turn) != best.line.gain_at(other, start.turn):
         return None
     before, better, worse = (
-        _signs(board, start.turn) for board in (start, best.course.boards[other], played.course.boards[ply])
+        _signs(board, start.turn) for board in (start, best.line.boards[other], played.line.boards[ply])
     )
     texts = {theme: text for (theme, key), text in worse.items() if (theme, key) not in before | better}
     themes = sorted((theme for theme in texts if changes[theme] <= -SMALLEST_CHANGE), key=changes.__getitem__)
     if not themes:
         return None
     text = " and ".join(texts[theme] for theme in themes[:MOST_REASONS])
-    at_once = _signs(played.course.boards[1], start.turn).values()
+    at_once = _signs(played.line.boards[1], start.turn).values()
     is_plain = all(texts[theme] in at_once for theme in themes[:MOST_REASONS])
-    return Reason(Kind.POSITIONAL, text if is_plain else f"{text} after {played.course.san(1, ply - 1)}")
+    return Reason(Kind.POSITIONAL, text if is_plain else f"{text} after {played.line.san(1, ply - 1)}")

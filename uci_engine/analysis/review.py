@@ -8,8 +8,9 @@ import chess
 import chess.pgn
 from chess.engine import Limit
 
+from eval.evaluator import Share
 from uci_engine.analysis.concrete import LOSSES, SHORT_MATE, Kind, Option, Reason, concrete_reason
-from uci_engine.analysis.exchanges import Course, haul_of
+from uci_engine.analysis.exchanges import PlayedLine, material_gain
 from uci_engine.analysis.positional import positional_reason
 from uci_engine.analysis.verdicts import DECIDED, MATE, Verdict, mate_in, share_lost, verdict_on
 from uci_engine.engine import Engine
@@ -85,23 +86,28 @@ class Reviewer:
 
     def _search(self, board: chess.Board, limit: Limit, only: chess.Move | None = None) -> Option:
         with self._engine.analyse(board, limit, multipv=1, root_moves=[only] if only else None) as running:
-            line = running.wait().lines[0]
-        course = Course(board.copy(stack=board.halfmove_clock), line.pv[:FOLLOWED_PLIES])
-        return Option(course, line.score.relative.score(mate_score=MATE))
+            found = running.wait().lines[0]
+        line = PlayedLine(board.copy(stack=board.halfmove_clock), found.pv[:FOLLOWED_PLIES])
+        return Option(line, found.score.relative.score(mate_score=MATE))
 
-    def _thriftiest(self, played: Option) -> Option:
+    def _with_cheapest_defence(self, played: Option) -> Option:
         """Of the sound defences to the line's reply, the one that gives least. A loss that one avoids is a choice."""
-        start, loser = Course(played.course.boards[0], played.course.moves[:2]), played.course.boards[0].turn
+        start = PlayedLine(played.line.boards[0], played.line.moves[:2])
+        winner = not start.boards[0].turn
         with self._engine.analyse(start.boards[-1], _deeper(self._limit), multipv=DEFENCES) as running:
             lines = running.wait().lines
         scores = [line.score.relative.score(mate_score=MATE) for line in lines]
-        courses = [played.course] + [
-            Course(start.boards[0], (start.moves + list(line.pv))[:FOLLOWED_PLIES])
+        defences = [played.line] + [
+            PlayedLine(start.boards[0], (start.moves + list(line.pv))[:FOLLOWED_PLIES])
             for line, score in zip(lines, scores, strict=True)
             if line.pv and score >= scores[0] - DEFENCE_MARGIN
         ]
-        least = min(courses, key=lambda course: haul.points if (haul := haul_of(course, not loser)) else 0)
-        return Option(least, played.score)
+
+        def points_lost(defence: PlayedLine) -> int:
+            gain = material_gain(defence, winner)
+            return gain.points if gain else 0
+
+        return Option(min(defences, key=points_lost), played.score)
 
     def review(self, game: chess.pgn.Game, sides: Collection[chess.Color] = chess.COLORS) -> Iterator[Finding]:
         """One search for each position. Where a move looks bad, it and the best get a deeper one."""
@@ -109,7 +115,7 @@ class Reviewer:
         board = game.board()
         best = self._search(board, self._limit)
         for move in game.mainline_moves():
-            before, sign = best.course.boards[0], 1 if board.turn == chess.WHITE else -1
+            before, sign = best.line.boards[0], 1 if board.turn == chess.WHITE else -1
             board.push(move)
             if board.was_into_check():  # A null move while in check: nothing after it is chess.
                 return
@@ -119,7 +125,7 @@ class Reviewer:
             played = after - (mate_in(after) is not None)  # The mate is a move further from before it.
             if not move or before.turn not in sides:
                 yield Finding(sign * after, None)
-            elif move in best.course.moves[:1]:
+            elif move in best.line.moves[:1]:
                 yield Finding(sign * after, 0.0)
             elif _is_suspect(best.score, played):
                 yield self._look_closer(before, move)
@@ -127,21 +133,25 @@ class Reviewer:
                 yield Finding(sign * after, share_lost(best.score, played))
             best = following
 
+    def _themes_at_end(self, option: Option) -> dict[str, Share]:
+        return self._engine.evaluate(quiet_end(self._engine, option.line.boards[-1])).themes
+
     def _look_closer(self, board: chess.Board, move: chess.Move) -> Finding:
-        sign, best = 1 if board.turn == chess.WHITE else -1, self._search(board, _deeper(self._limit))
-        played = best if best.course.moves[0] == move else self._search(board, _deeper(self._limit), move)
-        after, loss = sign * (played.score + (mate_in(played.score) is not None)), share_lost(best.score, played.score)
+        sign = 1 if board.turn == chess.WHITE else -1
+        best = self._search(board, _deeper(self._limit))
+        played = best if best.line.moves[0] == move else self._search(board, _deeper(self._limit), move)
+        is_mating = mate_in(played.score) is not None  # Then the mate is a move nearer after it.
+        after = sign * (played.score + is_mating)
+        loss = share_lost(best.score, played.score)
         reason = concrete_reason(best, played) if played.score < best.score else None
         if reason and reason.kind in LOSSES and _verdict(loss, played, reason):
-            played = self._thriftiest(played)
+            played = self._with_cheapest_defence(played)
             reason = concrete_reason(best, played)
         verdict = _verdict(loss, played, reason)
         if not verdict:
             return Finding(after, loss)
-        better, worse = (
-            self._engine.evaluate(quiet_end(self._engine, option.course.boards[-1])).themes for option in (best, played)
-        )
+        better, worse = self._themes_at_end(best), self._themes_at_end(played)
         changes = {theme: round(sign * (worse[theme].net - better[theme].net), 1) for theme in better}
         kind, why, amount = reason or positional_reason(best, played, changes) or Reason(Kind.UNCLEAR, "")
-        lines = [[move.uci() for move in option.course.moves[:SHOWN_PLIES]] for option in (best, played)]
+        lines = [[move.uci() for move in option.line.moves[:SHOWN_PLIES]] for option in (best, played)]
         return Finding(after, loss, Fault(verdict, kind, why, amount, lines[0], sign * best.score, lines[1], changes))

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import chess
 
-from uci_engine.analysis.exchanges import Capture, Course
-from uci_engine.textbook.games import points
+from chess_core.points import points
+from uci_engine.analysis.exchanges import Capture, PlayedLine
 
 KING_POINTS = 100
 
@@ -14,9 +14,9 @@ def _worth(board: chess.Board, square: chess.Square) -> int:
     return KING_POINTS if board.piece_type_at(square) == chess.KING else points(board.piece_type_at(square))
 
 
-def _traced_back(course: Course, square: chess.Square, later: int, earlier: int) -> chess.Square:
+def _traced_back(line: PlayedLine, square: chess.Square, later: int, earlier: int) -> chess.Square:
     """Where the man who stands on a square after `later` plies stood after `earlier`."""
-    for move in reversed(course.moves[earlier:later]):
+    for move in reversed(line.moves[earlier:later]):
         square = move.from_square if move.to_square == square else square
     return square
 
@@ -53,13 +53,13 @@ def _is_trapped(board: chess.Board, square: chess.Square) -> bool:
     return True
 
 
-def _device(course: Course, ply: int, prize: Capture) -> str | None:
+def _device(line: PlayedLine, ply: int, prize: Capture) -> str | None:
     """Of the move at `ply`, which comes before the capture."""
-    before, after, mover = course.boards[ply], course.boards[ply + 1], course.moves[ply].to_square
+    before, after, mover = line.boards[ply], line.boards[ply + 1], line.moves[ply].to_square
     side, enemies = before.turn, after.occupied_co[not before.turn]
-    victim = _traced_back(course, prize.square, prize.ply, ply + 1)
-    taker = _traced_back(course, course.moves[prize.ply].from_square, prize.ply, ply + 1)
-    if after.checkers() - chess.BB_SQUARES[mover] and not before.is_castling(course.moves[ply]):
+    victim = _traced_back(line, prize.square, prize.ply, ply + 1)
+    taker = _traced_back(line, line.moves[prize.ply].from_square, prize.ply, ply + 1)
+    if after.checkers() - chess.BB_SQUARES[mover] and not before.is_castling(line.moves[ply]):
         return "a double check" if mover in after.checkers() else "a discovered check"
     if taker != mover and victim in after.attacks(taker) and victim not in before.attacks(taker):
         return "a discovered attack"
@@ -67,11 +67,8 @@ def _device(course: Course, ply: int, prize: Capture) -> str | None:
         if slider == mover == taker and behind == victim and _worth(after, front) >= _worth(after, behind):
             return "a skewer"
         is_pin = _worth(after, behind) > _worth(after, front) and _is_threat(after, slider, behind)
-        if (
-            is_pin
-            and victim in after.attacks(mover)
-            and (front == victim == prize.square or (slider == mover and front == victim))
-        ):
+        is_won_by_it = victim == prize.square or slider == mover
+        if is_pin and front == victim and victim in after.attacks(mover) and is_won_by_it:
             return "a pin"
     targets = [target for target in after.attacks(mover) & enemies if _is_threat(after, mover, target)]
     if taker == mover and len(targets) > 1 and victim in targets:
@@ -81,12 +78,12 @@ def _device(course: Course, ply: int, prize: Capture) -> str | None:
     return None
 
 
-def find_device(course: Course, first: int, prize: Capture) -> tuple[int, str] | None:
+def find_device(line: PlayedLine, first: int, prize: Capture) -> tuple[int, str] | None:
     """Among the winner's moves from ply `first`: the one that sets the capture up, and its name."""
     for ply in range(first, prize.ply, 2):
-        if device := _device(course, ply, prize):
+        if device := _device(line, ply, prize):
             return ply, device
-    after = course.boards[prize.ply + 1]
+    after = line.boards[prize.ply + 1]
     defenders = after.attackers(after.turn, prize.square)
     if defenders and all(prize.square not in after.pin(after.turn, defender) for defender in defenders):
         return prize.ply, "as its defender is pinned"

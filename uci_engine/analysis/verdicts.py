@@ -9,6 +9,7 @@ from enum import StrEnum
 import chess.pgn
 
 from chess_core.constants import PLAIN_MATE
+from plywood_base.logistic import sigmoid
 
 MATE, LONGEST_MATE = PLAIN_MATE, 1000
 CENTIPAWNS_PER_LOGIT = 300
@@ -43,7 +44,7 @@ def format_score(score: int) -> str:
 
 
 def expected_points(score: int) -> float:
-    return (1 + math.tanh(score / CENTIPAWNS_PER_LOGIT / 2)) / 2
+    return sigmoid(score / CENTIPAWNS_PER_LOGIT)
 
 
 def share_lost(best: int, played: int) -> float:

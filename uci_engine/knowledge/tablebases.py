@@ -11,7 +11,7 @@ import chess.syzygy
 from chess_core.constants import FIFTY_MOVE_PLIES
 from plywood_base.errors import InputError, quoted
 from uci_engine.search.scores import DRAW, TABLE_WIN
-from uci_engine.syzygy.files import Shelf, TableFile
+from uci_engine.syzygy.files import TableFile, TableSet
 from uci_engine.syzygy.layout import CURSED_WIN, WON
 
 # Until a win needs this many plies of the fifty-move count, the search may pick any winning move.
@@ -42,7 +42,7 @@ class Tablebases:
             if not found:
                 self.warnings.append(f"SyzygyPath: no tables in {quoted(folder, 300)}")
         self.most_men = max((len(file.stem) - len("v") for file in paths.values()), default=0)
-        self.shelf = Shelf(self._opened(file for file in paths.values() if file.suffix == ".rtbw"))
+        self.table_set = TableSet(self._opened(file for file in paths.values() if file.suffix == ".rtbw"))
 
     def _opened(self, paths: Iterable[Path]) -> list[TableFile]:
         files = []

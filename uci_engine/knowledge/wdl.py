@@ -1,6 +1,5 @@
 """Win, draw and loss chances from a score. `plywood-lab wdl` fits the model to Plywood's own games."""
 
-import math
 import tomllib
 from functools import cache
 from pathlib import Path
@@ -9,7 +8,8 @@ from typing import NamedTuple
 import chess
 from chess.engine import Wdl
 
-from chess_core.constants import PIECE_POINTS
+from chess_core.points import points_of
+from plywood_base.logistic import sigmoid
 
 FORMAT_VERSION = 1
 MODEL_FILE = Path(__file__).with_name("wdl.toml")
@@ -32,9 +32,7 @@ def shipped_model() -> Model:
 
 
 def material_share(board: chess.Board) -> float:
-    kinds = (board.pawns, board.knights, board.bishops, board.rooks, board.queens)
-    points = sum(men.bit_count() * value for men, value in zip(kinds, PIECE_POINTS, strict=False))
-    return min(points / FULL_MATERIAL, 1.0)
+    return min(sum(points_of(board, side) for side in chess.COLORS) / FULL_MATERIAL, 1.0)
 
 
 def predict_wdl(score: int, board: chess.Board, certain: bool = False) -> Wdl:
@@ -43,5 +41,5 @@ def predict_wdl(score: int, board: chess.Board, certain: bool = False) -> Wdl:
     model, share = shipped_model(), material_share(board)
     edge = model.edge_empty + (model.edge_full - model.edge_empty) * share
     spread = model.spread_empty + (model.spread_full - model.spread_empty) * share
-    wins, losses = (round(PER_MILLE * (1 + math.tanh((lead - edge) / spread / 2)) / 2) for lead in (score, -score))
+    wins, losses = (round(PER_MILLE * sigmoid((lead - edge) / spread)) for lead in (score, -score))
     return Wdl(wins, PER_MILLE - wins - losses, losses)

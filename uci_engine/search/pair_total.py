@@ -1,6 +1,6 @@
 """Each node's total of the pair terms, brought up to date only when the node is evaluated."""
 
-from eval.pairs import fresh_pair_total, next_pair_total, pair_table_at
+from eval.pairs.totals import fresh_pair_total, next_pair_total, pair_table_at
 from plywood_base.jit.decorators import inline
 from uci_engine.search.state import Node, Worker, node_at
 

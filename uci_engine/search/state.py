@@ -5,8 +5,8 @@ from typing import Annotated
 from chess_core.constants import FIFTY_MOVE_PLIES, KINDS, MAX_MOVES, NO_PIECE, SIDES, SQUARES
 from chess_core.moves import ROUTES, MoveList
 from chess_core.position import Position
-from eval.attack_maps import AttackMaps
-from eval.sinks import Tally
+from eval.board.attack_maps import AttackMaps
+from eval.board.sinks import Tally
 from plywood_base.jit.decorators import inline
 from plywood_base.jit.intrinsics import atomic_load
 from plywood_base.jit.records import Block, Int16, Record, Table

@@ -158,7 +158,7 @@ class TableFile:
             part.blocks = self._take(int(part.block_count) << int(part.block_bits), ALIGNMENT).ctypes.data
 
 
-class Shelf:
+class TableSet:
     """Tables that are ready to be probed. Keep it alive during the search."""
 
     def __init__(self, files: Iterable[TableFile]) -> None:

@@ -1,30 +1,23 @@
 """Games to search: chess, tic-tac-toe and the four-square race."""
 
-import math
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple
 
 import chess
 
-from chess_core.constants import FIFTY_MOVE_PLIES, PIECE_POINTS
+from chess_core.constants import FIFTY_MOVE_PLIES
+from chess_core.points import points, points_ahead
+from plywood_base.logistic import sigmoid
 from uci_engine.search.scores import DRAW, MATE
 from uci_engine.textbook.game import MAX, MIN, Game
 
 CENTIPAWNS_PER_LOGIT = 200
 
 
-def points(piece_type: int | None) -> int:
-    return PIECE_POINTS[piece_type - 1] if piece_type else 0
-
-
 def count_material(board: chess.Board) -> int:
     """Centipawns for the side to move, at 1/3/3/5/9."""
-    return 100 * sum(
-        points(kind)
-        * (board.pieces_mask(kind, board.turn).bit_count() - board.pieces_mask(kind, not board.turn).bit_count())
-        for kind in chess.PIECE_TYPES
-    )
+    return 100 * points_ahead(board, board.turn)
 
 
 class Chess(Game[chess.Board, chess.Move]):
@@ -89,7 +82,7 @@ class Chess(Game[chess.Board, chess.Move]):
         return state.is_check()
 
     def win_chance(self, value: float) -> float:
-        return 1 / (1 + math.exp(-value / CENTIPAWNS_PER_LOGIT))
+        return sigmoid(value / CENTIPAWNS_PER_LOGIT)
 
     def action_name(self, state: chess.Board, action: chess.Move) -> str:
         return state.san(action)

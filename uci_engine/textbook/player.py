@@ -8,6 +8,7 @@ from typing import cast
 
 import chess
 
+from plywood_base.logistic import logit
 from uci_engine.knowledge.wdl import predict_wdl
 from uci_engine.results import Line, Result, to_pov_score
 from uci_engine.search.scores import MATE, SLOWEST_WIN
@@ -41,7 +42,7 @@ def _deepen(algorithm: str, game: Chess, tree: ChessTree, depth: int) -> Iterato
             if root.best is None or not isinstance(root.best.value, float):
                 return
             chance = min(max(root.best.value, SUREST), 1 - SUREST)
-            yield root, CENTIPAWNS_PER_LOGIT * math.log(chance / (1 - chance))
+            yield root, CENTIPAWNS_PER_LOGIT * logit(chance)
             if tree.must_stop(tree.visited):
                 return
         return

@@ -3,6 +3,4 @@
 from eval.build import EVALUATION_BUILD
 from plywood_base.jit.build import Build
 
-ENGINE_BUILD = Build(
-    "engine", "uci_engine.search.entries", ["uci_engine/search/*.py", "uci_engine/syzygy/*.py"], EVALUATION_BUILD
-)
+ENGINE_BUILD = Build("engine", "uci_engine.search.entries", EVALUATION_BUILD)

@@ -7,14 +7,14 @@ import chess
 from chess.engine import Limit
 
 from uci_engine.knowledge.tablebases import Verdict
-from uci_engine.syzygy.files import Shelf
+from uci_engine.syzygy.files import TableSet
 
 
 @dataclass(frozen=True)
 class Probing:
     """How the search is to use tablebases."""
 
-    shelf: Shelf
+    table_set: TableSet
     most_men: int
     least_depth: int
     fifty_move_rule: bool

@@ -7,9 +7,9 @@ import chess
 import numpy as np
 from numpy.typing import NDArray
 
-from chess_core.bridge import fill_position, recent_history
+from chess_core.bridge import fill_position
 from chess_core.moves import NO_MOVE, ROUTES
-from eval.packing import PackedWeights
+from eval.weights.packing import PackedWeights
 from plywood_base.jit.records import address_of_record, allocate, mirror, view
 from uci_engine.results import Bound
 from uci_engine.search import entries
@@ -52,7 +52,7 @@ class Searcher:
         self.state.table_address, self.state.table_clusters = table.ctypes.data, len(table)
 
     def use_weights(self, weights: PackedWeights) -> None:
-        self._weights = weights  # The worker has only the pair table's address.
+        self._weights = weights  # The worker has only its tables' addresses.
         weights.install(self.worker.tally)
 
     def use_parameters(self, params: Mapping[str, int]) -> None:
@@ -67,11 +67,8 @@ class Searcher:
         self._searches = 0
         entries.reset_stack(self._address)
 
-    def set_position(self, board: chess.Board) -> list[int]:
-        """Returns the legal moves."""
-        return self.set_history(*recent_history(board))
-
     def set_history(self, start: chess.Board, moves: Sequence[int]) -> list[int]:
+        """Returns the legal moves."""
         fill_position(self._root.pos, start)
         entries.set_root(self._address, np.array(moves, np.int16))
         self._legal = list(view(self._root_moves.moves)[: self._root_moves.length])

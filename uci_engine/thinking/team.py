@@ -26,7 +26,7 @@ SCOUTING_NODES, SCOUTING_DEPTH = 10_000, 12
 def _set_probing(prober: Prober, probing: Probing | None) -> None:
     prober.most_men = prober.hits = 0
     if probing:
-        probing.shelf.install(prober, probing.most_men)
+        probing.table_set.install(prober, probing.most_men)
         prober.least_depth, prober.fifty_move_rule = probing.least_depth, probing.fifty_move_rule
 
 
@@ -61,7 +61,7 @@ class TeamSearch:
                 thread.join()
         if self._failures:
             raise self._failures[0]
-        for path in self._job.probing.shelf.newly_damaged() if self._job.probing else ():
+        for path in self._job.probing.table_set.newly_damaged() if self._job.probing else ():
             control.report(Notice(f"Syzygy: {path} is damaged; playing without it"))
         best = self._best_searcher().lines
         if self._unreported and best[0].bound != "exact":  # Referees take only an exact score.

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NoReturn, cast
 
 from uci_engine.options import EMPTY, OPTIONS, Option, tuning_options
 from uci_engine.uci.channel import Channel
-from uci_engine.version import __version__
+from uci_engine.version import NAME, __version__
 
 if TYPE_CHECKING:
     from uci_engine.uci.session import Session
@@ -89,7 +89,7 @@ def run(tuning: bool) -> NoReturn:
                 break
             if name == "uci":
                 declared = map(declare, OPTIONS + (tuning_options() if tuning else []))
-                channel.send(f"id name Plywood {__version__}", "id author the Plywood developers", *declared, "uciok")
+                channel.send(f"id name {NAME} {__version__}", "id author the Plywood developers", *declared, "uciok")
             elif name == "help":
                 channel.send(*(f"{command:11}{meaning}" for command, meaning in COMMANDS.items()))
             elif name is None and line:

@@ -6,7 +6,7 @@ import re
 
 import numpy as np
 
-from eval.weight_file import load_weights, weight_slots
+from eval.weights.file import load_weights, weight_slots
 
 from helpers import LAB, run, slow, write
 from matches import mock

@@ -4,14 +4,14 @@ import re
 
 import pytest
 
-from eval.weight_file import load_weights, weight_slots
+from eval.weights.file import load_weights, weight_slots
 from tuning.by_games.experiment import Experiment
 from tuning.by_games.spsa import Spsa
 from tuning.match.engines.limits import Limits
 from uci_engine.search.parameters import PARAMETERS
 
 from helpers import LAB, refusal, run, slow
-from matches import mock
+from matches import logged
 
 
 def test_params_in_the_tuners_formats():
@@ -62,8 +62,19 @@ def test_spsa_saves_what_it_finds_and_resumes(tmp_path):
 
 
 def test_any_engines_options_can_be_tuned(tmp_path):
-    command = [*LAB, "spsa", "--engine", mock("logged"), "--iterations", 2, "--nodes", 1, "--out", tmp_path / "out"]
+    command = [
+        *LAB,
+        "spsa",
+        "--engine",
+        logged(tmp_path / "log"),
+        "--iterations",
+        2,
+        "--nodes",
+        1,
+        "--out",
+        tmp_path / "out",
+    ]
     assert "at most 9" in refusal(command, "--param", "Skill=5:0:20")
-    done = run(command, "--param", "table max size=30:10:50", "Skill", env={"MOCK_LOG": str(tmp_path / "log")})
+    done = run(command, "--param", "table max size=30:10:50", "Skill")
     assert "Options: 'option.Table max size=30' option.Skill=1" in done.stdout
-    assert {"26", "34"} <= set(re.findall(r"name Table max size value (\d+)", (tmp_path / "log.logged").read_text()))
+    assert {"26", "34"} <= set(re.findall(r"name Table max size value (\d+)", (tmp_path / "log").read_text()))

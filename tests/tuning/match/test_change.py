@@ -7,7 +7,7 @@ import sys
 import chess
 import pytest
 
-from plywood_base.copies import DEFAULT_WEIGHTS, read_sources
+from uci_engine.copies import DEFAULT_WEIGHTS, read_sources
 
 from helpers import LAB, ROOT, refusal, run, slow, write
 
@@ -50,3 +50,11 @@ def test_openbench_keeps_only_the_launcher(tree, tmp_path):
     boards = [chess.Board(line.removeprefix("info string genfens ")) for line in (one + other).splitlines()]
     assert one == again and len({board.fen() for board in boards}) == 10
     assert [bool(board.rooks) for board in boards] == [True] * 5 + [False] * 5
+
+
+def test_a_copy_has_every_kind_of_file_but_no_litter(tree):
+    before = set(read_sources(tree))
+    for name in ("eval/new/deep/table.bin", "eval/LICENCE", "eval/__pycache__/a.pyc", "eval/.a.py.swp", "eval/a.py~"):
+        (tree / name).parent.mkdir(parents=True, exist_ok=True)
+        (tree / name).touch()
+    assert set(read_sources(tree)) - before == {"eval/new/deep/table.bin", "eval/LICENCE"}

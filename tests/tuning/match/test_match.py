@@ -18,7 +18,7 @@ from tuning.match.game.openings import SHIPPED_BOOK, load_openings
 from tuning.runs.workers import kill_family
 
 from helpers import LAB, PATIENCE, debian_engine, refusal, run, slow, wait_until
-from matches import QUICK, games_played, mock, results
+from matches import QUICK, games_played, logged, mock, results
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals and limits")
 
@@ -134,12 +134,10 @@ def test_a_faulty_engine_loses_and_is_restarted(fault, limit, termination, reaso
 
 
 def test_a_repeating_control_refills_the_clock(tmp_path):
-    engines = (mock("logged", "tc=2/100"), mock(extra="tc=50+1"))
+    engines = (logged(tmp_path / "log", "tc=2/100"), mock(extra="tc=50+1"))
     arguments = ["--games", 2, "--draw", "1,5,0", "--concurrency", 1, "--out", tmp_path / "out"]
-    run(LAB, "match", *engines, *arguments, env={"MOCK_LOG": str(tmp_path / "log")})
-    commands = [line.split() for line in (tmp_path / "log.logged").read_text().splitlines() if line.startswith("go")][
-        :4
-    ]
+    run(LAB, "match", *engines, *arguments)
+    commands = [line.split() for line in (tmp_path / "log").read_text().splitlines() if line.startswith("go")][:4]
     assert [(round(int(words[2]), -4), words[-1]) for words in commands] == [
         (100_000, "2"),
         (100_000, "1"),

@@ -15,6 +15,7 @@ from tuning.match.engines.notation import parse_engine
 from tuning.match.game.openings import load_openings
 from tuning.match.rate import rating_list
 from tuning.match.schedules import Knockout, Swiss
+from tuning.runs.folder import stored_settings
 
 from helpers import LAB, refusal, run, shared, write
 from matches import MOCK_ENGINE, QUICK, games_played, mock, results
@@ -28,8 +29,9 @@ def test_a_match_is_extended_but_not_after_a_silent_rebuild(tmp_path):
     assert "mixed" not in run(command, "--games", 4, "--out", out).stdout
     assert (out / "games.jsonl").read_text().startswith(first) and games_played(out) == 4
     write(Path(script), [MOCK_ENGINE.read_text(), "# rebuilt"])
-    message = refusal(command, "--games", 4, "--out", out)
+    message = refusal(command, "--games", 6, "--out", out)
     assert "'a' has changed" in message and "--allow-changed" in message
+    assert stored_settings(out)["games"] == 4
     write(notes, ["b"])
     assert "Builds were mixed: a and b" in run(command, "--games", 6, "--allow-changed", "--out", out).stdout
     page = (out / "report.html").read_text(encoding="utf-8")

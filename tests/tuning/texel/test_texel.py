@@ -4,15 +4,16 @@ import pytest
 
 from eval import terms
 from eval.evaluator import Evaluator
-from eval.weight_file import load_weights
+from eval.weights.file import load_weights
 from plywood_base.errors import InputError
-from tuning.data.labels import samples_of
+from plywood_base.logistic import sigmoid
+from tuning.data.formats.text import samples_of
 from tuning.texel import dataset, fit
 from tuning.texel.constraints import centre, frozen_mask, with_presets
-from tuning.texel.model import PAIR_SPANS, SMALL, Model, to_vector
+from tuning.texel.model import THEMES_PART, Model, to_vector
 from tuning.texel.recipe import Recipe
 from tuning.texel.run import run_texel
-from tuning.texel.targets import fit_scales, sigmoid
+from tuning.texel.targets import fit_label_scale
 from tuning.texel.wdl import fit_model
 
 from helpers import ROOT, random_weights, slow, write
@@ -42,7 +43,7 @@ def test_the_gradient_matches_finite_differences(samples, model):
     model.steepness, samples["result"] = np.array([1 / 200]), 0.8
     loss, gradient = model.gradient(samples, weights)
     assert loss == pytest.approx(model.squared_error(samples, weights))
-    for span in (SMALL, *PAIR_SPANS.values()):
+    for span in (THEMES_PART, *(term.slots for term in terms.PAIR_TERMS)):
         for index in span.start + rng.choice(np.flatnonzero(gradient[span]), 8):
             step = np.eye(1, len(weights), index, np.float32)[0] / 8
             slope = 4 * (model.squared_error(samples, weights + step) - model.squared_error(samples, weights - step))
@@ -54,10 +55,10 @@ def test_centring_changes_no_score(boards, samples, model):
     for term in terms.SCALE_TERMS:
         weights.reshape(-1, 2)[term.span] = 0
     centred, occurrences = weights.copy(), model.occurrences(samples)
-    centre(centred[SMALL], np.ones(SMALL.stop), frozen_mask([]))
+    centre(centred[THEMES_PART], np.ones(THEMES_PART.stop), frozen_mask([]))
     contested = samples[[min(map(chess.popcount, board.occupied_co)) > 1 for board in boards]]
     assert model.scores(contested, centred) == pytest.approx(model.scores(contested, weights), abs=0.01)
-    centre(centred[SMALL], occurrences, frozen_mask([]))
+    centre(centred[THEMES_PART], occurrences, frozen_mask([]))
     seen, values = (array.reshape(-1, 2)[terms.KNIGHT_MOBILITY.span] for array in (occurrences, centred))
     assert np.average(values, axis=0, weights=seen) == pytest.approx([0, 0], abs=1e-3)
 
@@ -77,7 +78,7 @@ def test_planted_weights_are_recovered_and_frozen_ones_stay(boards, samples, mod
     fitted = run_texel([data], start, recipe, tmp_path / "a").after
     for term in (*free, terms.KNIGHT_MOBILITY):
         assert np.reshape(fitted.values, (-1, 2))[term.span] == pytest.approx(planted[term.span], abs=4)
-    assert load_weights(tmp_path / "a" / "weights.toml") == fitted and not fitted.pairs
+    assert load_weights(tmp_path / "a" / "weights.toml") == fitted and not fitted.has_pairs
 
     kept = run_texel([data], start, Recipe(["material"], epochs=5), tmp_path / "b").after
     assert kept.table(terms.MATERIAL, 0) == kept.table(terms.MATERIAL, 1) == [100, 300, 300, 500, 900]
@@ -89,7 +90,7 @@ def test_only_is_the_opposite_of_freeze():
     for name in ("tempo", "king_safety", "pawn structure", "pairs", "wing_pairs"):
         moved, kept = ~frozen_mask([], [name]), ~frozen_mask([name])
         assert moved.any() and not (moved & kept).any() and ((moved | kept) == ~frozen_mask([])).all()
-    by_theme = sum(~frozen_mask([], [theme])[SMALL.stop :] for theme in terms.Theme)
+    by_theme = sum(~frozen_mask([], [theme])[THEMES_PART.stop :] for theme in terms.Theme)
     assert (by_theme == 1).all()
     with pytest.raises(InputError, match="--only: no term or theme is called 'temp'"):
         frozen_mask([], ["temp"])
@@ -99,7 +100,7 @@ def test_only_is_the_opposite_of_freeze():
 def test_a_teachers_units_do_not_matter(factor, samples, model):
     ours, samples = model.scores(samples, to_vector(load_weights("classic"))), samples.copy()
     samples["score"] = ours * factor
-    scales = fit_scales(samples, ours, 0.6, None)
+    scales = fit_label_scale(samples, ours, 0.6, None)
     assert scales.targets(samples) == pytest.approx(sigmoid(ours / scales.ours), abs=0.01)
 
 
@@ -123,7 +124,7 @@ def test_piles_hold_each_position_once_and_an_interrupted_fit_ends_alike(boards,
     with pytest.raises(KeyboardInterrupt):
         run_texel(*arguments, tmp_path / "cut")
     assert run_texel(*arguments, tmp_path / "cut").after == whole.after
-    assert whole.after.pairs and max(sizes) <= 2000 and len(sizes) == 11 + 4 * 4
+    assert whole.after.has_pairs and max(sizes) <= 2000 and len(sizes) == 11 + 4 * 4
     assert "given the enemy king on g8" in (tmp_path / "cut" / "report.html").read_text(encoding="utf-8")
 
 

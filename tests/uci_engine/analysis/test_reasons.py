@@ -4,7 +4,7 @@ import pytest
 
 from uci_engine import Limit
 from uci_engine.analysis.concrete import Option, concrete_reason
-from uci_engine.analysis.exchanges import Course
+from uci_engine.analysis.exchanges import PlayedLine
 from uci_engine.analysis.positional import positional_reason
 from uci_engine.analysis.review import Reviewer
 from uci_engine.analysis.verdicts import MATE
@@ -15,7 +15,7 @@ from helpers import shared
 def option(fen, line, score=0):
     board = chess.Board(fen)
     walker = board.copy()
-    return Option(Course(board, [walker.push_san(move) for move in line.split()]), score)
+    return Option(PlayedLine(board, [walker.push_san(move) for move in line.split()]), score)
 
 
 @pytest.mark.parametrize(
@@ -101,7 +101,7 @@ def test_a_pawn_that_can_be_won_back_is_not_lost(engine):
     fen = "4k3/pp3ppp/2pp4/8/4P3/8/PPP2PPP/4K3 b"
     better, gambit = option(fen, "Ke7 Ke2"), option(fen, "d5 exd5 c5 c4 Ke7 Ke2", -100)
     assert concrete_reason(better, gambit).text == "loses the d5 pawn to 2. exd5"
-    assert concrete_reason(better, Reviewer(engine, Limit(nodes=5000))._thriftiest(gambit)) is None
+    assert concrete_reason(better, Reviewer(engine, Limit(nodes=5000))._with_cheapest_defence(gambit)) is None
 
 
 def test_tablebases_decide_when_they_are_set(engine):

@@ -10,29 +10,15 @@ import chess.syzygy
 import pytest
 
 from chess_core.bridge import fill_position
-from chess_core.makemove import complete
 from chess_core.position import Position
-from plywood_base.jit.decorators import entry
 from plywood_base.jit.records import allocate
-from uci_engine.syzygy.files import Shelf, TableFile, plan_index
-from uci_engine.syzygy.index import index_of
-from uci_engine.syzygy.layout import BLACK_BIT, LOST, UNKNOWN, WON, Part, Prober
-from uci_engine.syzygy.probe import probe_result
+from uci_engine.syzygy.files import TableFile, TableSet, plan_index
+from uci_engine.syzygy.layout import BLACK_BIT, LOST, UNKNOWN, Part, Prober
 
 from helpers import board_with, shared
+from probes import place_of, result_of
 
 FLIPS = (chess.flip_horizontal, chess.flip_vertical, chess.flip_diagonal)
-
-
-@entry
-def result_of(prober: Prober, pos: Position) -> int:
-    complete(pos)
-    return probe_result(prober, pos, 0, LOST, WON)
-
-
-@entry
-def place_of(part: Part, pos: Position) -> int:
-    return index_of(part, pos, False)
 
 
 @pytest.fixture(scope="module")
@@ -40,11 +26,11 @@ def folder():
     return Path(os.environ.get("PLYWOOD_SYZYGY") or shared("data/syzygy"))
 
 
-def prober_for(shelf):
+def prober_for(table_set):
     prober, pos = allocate(Prober), allocate(Position)
-    shelf.install(prober, 7)
+    table_set.install(prober, 7)
 
-    def probe(board, alive=shelf):
+    def probe(board, alive=table_set):
         fill_position(pos, board)
         return result_of(prober, pos)
 
@@ -58,7 +44,7 @@ def men_in(path):
 
 def test_every_table_agrees_with_python_chess(folder):
     paths, rng = sorted(folder.glob("*.rtbw")), random.Random(1)
-    probe = prober_for(Shelf(map(TableFile, paths)))
+    probe = prober_for(TableSet(map(TableFile, paths)))
     diagonals = list(chess.SquareSet(chess.ray(chess.A1, chess.H8) | chess.ray(chess.A8, chess.H1)))
     with chess.syzygy.open_tablebase(folder) as tables:
         for path in paths:
@@ -70,7 +56,7 @@ def test_every_table_agrees_with_python_chess(folder):
 
 
 def test_en_passant_counts(folder):
-    probe, rng, seen = prober_for(Shelf(map(TableFile, folder.glob("*.rtbw")))), random.Random(2), Counter()
+    probe, rng, seen = prober_for(TableSet(map(TableFile, folder.glob("*.rtbw")))), random.Random(2), Counter()
     with chess.syzygy.open_tablebase(folder) as tables:
         for _ in range(600):
             board = board_with(rng, "Kk")
@@ -133,11 +119,11 @@ def test_damage_anywhere_is_refused_or_contained(folder, tmp_path):
         path.parent.mkdir()
         path.write_bytes(content)
         try:
-            shelf = Shelf([TableFile(path)])
+            table_set = TableSet([TableFile(path)])
         except ValueError:
             outcomes["refused"] += 1
             continue
-        probe = prober_for(shelf)
+        probe = prober_for(table_set)
         assert all(LOST <= probe(board_with(rng, men_in(path))) <= UNKNOWN for _ in range(40))
-        outcomes["noticed"] += shelf.newly_damaged() == [path]
+        outcomes["noticed"] += table_set.newly_damaged() == [path]
     assert outcomes["refused"] and outcomes["noticed"]

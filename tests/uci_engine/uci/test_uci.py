@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from plywood_base.errors import InputError
+from uci_engine import __version__
 from uci_engine.options import OPTIONS
 from uci_engine.uci.channel import MAX_LINE_BYTES
 from uci_engine.uci.parse import GO_WORDS, MAX_GAME_PLIES, PositionReader, parse_go
@@ -24,8 +25,12 @@ def best(lines):
 
 
 def test_uci_is_answered_before_numba_is_imported():
-    code = "import sys, uci_engine.__main__, uci_engine.uci.loop; print({'numba', 'numpy'} & set(sys.modules))"
-    assert run([sys.executable, "-c", code]).stdout.strip() == "set()"
+    spy = """import os, sys
+sys.addaudithook(lambda event, details: event == "import" and details[0] in ("numpy", "numba") and os._exit(0))
+from uci_engine.__main__ import main
+main()"""
+    said = run([sys.executable, "-c", spy], input="uci\nisready\n").stdout.splitlines()
+    assert said[0] == f"id name Plywood {__version__}" and said[-1] == "uciok"
 
 
 def test_python_chess_plays_with_a_bots_options_and_ponders(tmp_path):

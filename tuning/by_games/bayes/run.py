@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 import sys
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -100,7 +101,8 @@ def run_bayes(experiment: Experiment, iterations: int, rounds: int, out: Path, c
             compile_with_progress(ENGINE_BUILD)
         write_atomically(out / CONFIG_FILE, json.dumps(_config(experiment, iterations, rounds), indent=2))
         plan = {"seed": experiment.seed, "rounds": rounds, "concurrency": concurrency, "folder": str(Path.cwd())}
-        write_json(out / cutechess.PLAN_FILE, plan | {"engine": experiment.engine("", experiment.starts()).settings()})
+        engine = asdict(experiment.engine("", experiment.starts()))
+        write_json(out / cutechess.PLAN_FILE, plan | {"engine": engine})
         epds = "".join(f"{opening.board().epd()}\n" for opening in experiment.openings)
         write_atomically(out / cutechess.OPENINGS_FILE, epds)
         (out / cutechess.FAILURE_FILE).unlink(missing_ok=True)

@@ -4,10 +4,10 @@ import os
 import re
 from pathlib import Path
 
-from plywood_base.copies import PROJECT_FILE, digest, read_sources
+from plywood_base.fingerprints import file_fingerprint, unordered_fingerprint
 from plywood_base.jit.build import SOURCE_ROOT
 from tuning.match.engines.spec import PLYWOOD, EngineSpec
-from tuning.runs.folder import file_fingerprint
+from uci_engine.copies import PROJECT_FILE, read_sources
 
 WRITTEN_BY_ENGINE = re.compile(r"\b[Ll]og|Log")
 # From a launcher's folder: a clone's bin, a clone's .venv, and any environment.
@@ -31,4 +31,5 @@ def build_hash(spec: EngineSpec) -> str:
         parts = [file_fingerprint(program)]
     values = [*spec.arguments, *(value for name, value in spec.options.items() if not WRITTEN_BY_ENGINE.search(name))]
     paths = (Path(spec.folder or "", os.path.expanduser(value)) for value in values)  # noqa: PTH111
-    return digest(parts + [(at, file_fingerprint(path)) for at, path in enumerate(paths) if os.path.isfile(path)])  # noqa: PTH113
+    files = [(at, file_fingerprint(path)) for at, path in enumerate(paths) if os.path.isfile(path)]  # noqa: PTH113
+    return unordered_fingerprint(parts + files)

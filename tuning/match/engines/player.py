@@ -37,14 +37,20 @@ def position_command(board: chess.Board) -> str:
     start, moves = (board.root(), board.move_stack) if all(board.move_stack) else (board, [])
     fen = start.fen(shredder=board.chess960, en_passant="fen")
     words = ["position", "startpos" if fen == chess.STARTING_FEN else f"fen {fen}"]
-    return " ".join(words + ["moves"] * bool(moves) + [move.uci() for move in moves])
+    if moves:
+        words += ["moves", *(move.uci() for move in moves)]
+    return " ".join(words)
 
 
 def go_command(limit: Limit, start: str = "go") -> str:
-    times = {word: max(round(value * 1000), 1) for word, name in TIMES.items() if (value := getattr(limit, name))}
-    times = {word: 1 for word in ("wtime", "btime") if getattr(limit, TIMES[word]) is not None} | times
-    counts = {word: value for word, name in COUNTS.items() if (value := getattr(limit, name))}
-    return " ".join([start, *(f"{word} {value}" for word, value in (times | counts).items())])
+    words = [start]
+    for word, name in TIMES.items():
+        seconds = getattr(limit, name)
+        is_spent_clock = seconds == 0 and word in ("wtime", "btime")
+        if seconds or is_spent_clock:  # Some engines take a time of zero for no limit.
+            words.append(f"{word} {max(round(seconds * 1000), 1)}")
+    words += [f"{word} {count}" for word, name in COUNTS.items() if (count := getattr(limit, name))]
+    return " ".join(words)
 
 
 class Player:

@@ -10,6 +10,7 @@ from typing import Any
 
 from plywood_base.errors import InputError, quoted
 from tuning.match.engines.limits import Limits
+from tuning.runs.settings import Added
 
 PLYWOOD = "plywood"
 SUFFIXES = (".exe", ".cmd", ".bat", "") if os.name == "nt" else ("",)
@@ -33,8 +34,8 @@ class EngineSpec:
         return self.name or Path(self.command).name
 
     def settings(self) -> dict[str, Any]:
-        """For a run folder. What release 1 lacked is left out unless it is in use, so that its folders resume."""
-        return {name: value for name, value in asdict(self).items() if name != "ponders" or value}
+        """For a run folder."""
+        return asdict(self) | {"ponders": Added(self.ponders, absence=False)}
 
     def find_program(self) -> str | None:
         command = str(Path(self.command).expanduser()) if self.command.startswith("~") else self.command

@@ -10,8 +10,8 @@ import chess.pgn
 from chess_core.constants import PLAIN_MATE
 from tuning.match.engines.connection import EngineFaultError, Utterance
 from tuning.match.engines.player import Player
+from tuning.match.engines.pool import EnginePool, with_engine_pool
 from tuning.match.engines.spec import EngineSpec
-from tuning.match.engines.stable import Stable, with_stable
 from tuning.match.game.adjudication import (
     BLACK_WINS,
     DRAW,
@@ -90,8 +90,8 @@ class Referee:
         self._players: dict[chess.Color, Player] = {}
         self._traffic: list[Utterance] = []
 
-    async def play(self, stable: Stable) -> GameRecord:
-        started, ending = time.perf_counter(), await self._play(stable)
+    async def play(self, pool: EnginePool) -> GameRecord:
+        started, ending = time.perf_counter(), await self._play(pool)
         for player in self._players.values():
             with suppress(EngineFaultError):  # The game is over, and the engine will be restarted.
                 await player.stop_pondering()
@@ -99,10 +99,10 @@ class Referee:
         is_kept = self._pairing.logged or ending.termination in FORFEITS
         return self._record(ending, format_log(self._traffic, started) if is_kept else "")
 
-    async def _play(self, stable: Stable) -> Ending:
+    async def _play(self, pool: EnginePool) -> Ending:
         for side, spec in self._specs.items():
             try:
-                self._players[side] = await stable.ready(spec, self._board.chess960, self._pairing.logged)
+                self._players[side] = await pool.ready(spec, self._board.chess960, self._pairing.logged)
             except EngineFaultError as fault:
                 self._traffic += fault.traffic
                 return _forfeit(side, fault)
@@ -173,4 +173,4 @@ class Referee:
 
 def play_game(pairing: Pairing) -> GameRecord:
     """The task that workers run."""
-    return with_stable(Referee(pairing).play)
+    return with_engine_pool(Referee(pairing).play)

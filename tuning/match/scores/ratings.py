@@ -1,15 +1,16 @@
 """Bradley-Terry ratings from the results between many players."""
 
-import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from plywood_base.logistic import sigmoid
+from tuning.match.scores.statistics import ELO_PER_LOGIT
+
 Matrix = NDArray[np.float64]
 
-ELO_PER_LOGIT = 400 / math.log(10)
 MOST_STEPS, LONGEST_STEP, SETTLED = 100, 1.0, 1e-7
 
 
@@ -51,7 +52,7 @@ def fit(wins: Matrix, draws: Matrix) -> Fitted:
     games, points = wins + wins.T + draws + met, wins + (draws + met) / 2
     logits, centring = np.zeros(len(wins)), 1 / len(wins)
     for _ in range(MOST_STEPS):  # Newton's method.
-        expected = (1 + np.tanh((logits[:, None] - logits) / 2)) / 2
+        expected = sigmoid(logits[:, None] - logits)
         information = _laplacian(games * expected * (1 - expected)) + centring
         step = np.linalg.solve(information, (points - games * expected).sum(axis=1))
         logits += step / max(np.abs(step).max() / LONGEST_STEP, 1)

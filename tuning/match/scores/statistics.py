@@ -11,13 +11,16 @@ from enum import StrEnum
 from statistics import NormalDist
 
 from plywood_base.errors import InputError, quoted
+from plywood_base.logistic import logit, sigmoid
+from tuning.runs.settings import Added
 
+ELO_PER_LOGIT = 400 / math.log(10)
 PAIR_SCORES = (0, 0.25, 0.5, 0.75, 1)
 # Added to the counts for the variance, so that a run of equal results does not look certain.
 PRIOR_PAIRS = (0.25, 0, 0, 0, 0.25)
 Z_95 = NormalDist().inv_cdf(0.975)
 # Normalized Elo is the lead in standard deviations of a game's score, on a scale that is like Elo's without draws.
-NORMALIZED_PER_DEVIATION = 800 / math.log(10)
+NORMALIZED_PER_DEVIATION = 2 * ELO_PER_LOGIT
 
 
 class EloModel(StrEnum):
@@ -28,11 +31,11 @@ class EloModel(StrEnum):
 def elo_of(score: float) -> float:
     if not 0 < score < 1:
         return math.copysign(math.inf, score - 0.5)
-    return 400 * math.log10(score / (1 - score))
+    return ELO_PER_LOGIT * logit(score)
 
 
 def score_of(elo: float) -> float:
-    return 1 / (1 + 10 ** (-elo / 400))
+    return float(sigmoid(elo / ELO_PER_LOGIT))
 
 
 def _mean(pairs: Sequence[float]) -> float:
@@ -43,9 +46,8 @@ def _smoothed(pairs: Sequence[float]) -> tuple[float, float]:
     """The mean and variance of one pair's score, with the prior."""
     padded = [count + prior for count, prior in zip(pairs, PRIOR_PAIRS, strict=True)]
     mean = _mean(padded)
-    return mean, sum(count * (score - mean) ** 2 for count, score in zip(padded, PAIR_SCORES, strict=True)) / sum(
-        padded
-    )
+    squares = sum(count * (score - mean) ** 2 for count, score in zip(padded, PAIR_SCORES, strict=True))
+    return mean, squares / sum(padded)
 
 
 @dataclass(frozen=True)
@@ -99,7 +101,7 @@ class Sprt:
         return test
 
     def settings(self) -> dict[str, object]:
-        return {name: value for name, value in vars(self).items() if value != EloModel.LOGISTIC}
+        return vars(self) | {"model": Added(self.model, absence=EloModel.LOGISTIC)}
 
     def _score_under(self, elo: float, variance: float) -> float:
         if self.model == EloModel.LOGISTIC:

@@ -1,0 +1,1 @@
+"""What the themes share: attack maps, the material balance, and the sinks that take their features."""

@@ -1,0 +1,61 @@
+"""Who attacks what, and who leads: built once per evaluation and shared by the themes."""
+
+from typing import Annotated
+
+from chess_core.attacks import king_attacks, pawn_attacks
+from chess_core.bitboards import G_FILE, SEVENTH_RANK, bit, east, file_of, forward, rank_of, square_at, west
+from chess_core.constants import KINDS, KING, KNIGHT, PAWN, SIDES
+from chess_core.position import Position, king_square, occupied, pieces, shields
+from eval.board.balance import Balance
+from plywood_base.jit.decorators import inline
+from plywood_base.jit.records import Record, Table
+
+
+class AttackMaps(Record):
+    balance: Balance
+    by_kind: Annotated[Table[int], SIDES, KINDS]
+    once: Annotated[Table[int], SIDES]
+    twice: Annotated[Table[int], SIDES]
+    mobility_area: Annotated[Table[int], SIDES]
+    king_ring: Annotated[Table[int], SIDES]
+    king_shields: Annotated[Table[int], SIDES]
+    # What each side's pieces do to the other king's ring.
+    ring_attackers: Annotated[Table[int], SIDES]
+    ring_attacks: Annotated[Table[int], SIDES, KINDS]
+
+
+@inline
+def ring_around(king: int) -> int:
+    """Nine squares, shifted inward for a king on the edge."""
+    centre = square_at(min(max(file_of(king), 1), G_FILE), min(max(rank_of(king), 1), SEVENTH_RANK))
+    return king_attacks(centre) | bit(centre)
+
+
+@inline
+def note_attacks(maps: AttackMaps, side: int, kind: int, attacks: int) -> None:
+    maps.twice[side] |= maps.once[side] & attacks
+    maps.once[side] |= attacks
+    maps.by_kind[side, kind] |= attacks
+
+
+@inline
+def start_maps(pos: Position, maps: AttackMaps, us: int) -> None:
+    """Enter pawns and king. The other pieces follow as their mobility is counted."""
+    king, pawns = king_square(pos, us), pieces(pos, us, PAWN)
+    advanced = forward(us, pawns)
+    maps.by_kind[us, PAWN] = maps.once[us] = pawn_attacks(us, pawns)
+    maps.twice[us] = east(advanced) & west(advanced)
+    for kind in range(KNIGHT, KINDS):
+        maps.by_kind[us, kind] = maps.ring_attacks[us, kind] = 0
+    note_attacks(maps, us, KING, king_attacks(king))
+    stuck_pawns = pawns & forward(us ^ 1, occupied(pos))
+    maps.mobility_area[us] = ~(stuck_pawns | bit(king) | pawn_attacks(us ^ 1, pieces(pos, us ^ 1, PAWN)))
+    maps.king_ring[us] = ring_around(king)
+    maps.king_shields[us] = shields(pos, us, king)
+    maps.ring_attackers[us] = 0
+
+
+@inline
+def held_by(maps: AttackMaps, side: int) -> int:
+    """Squares that a side defends with a pawn, or twice where the other side attacks at most once."""
+    return maps.by_kind[side, PAWN] | maps.twice[side] & ~maps.twice[side ^ 1]

@@ -1,0 +1,78 @@
+"""Counting the men: what each side has, and who leads."""
+
+from typing import Annotated
+
+from chess_core.bitboards import LIGHT_SQUARES, several, without_lowest
+from chess_core.constants import BISHOP, BLACK, KING, KNIGHT, PAWN, PIECE_POINTS, QUEEN, SIDES, WHITE
+from chess_core.position import Position, officers, pieces, straight_sliders
+from eval.terms import FORCES, SCALE_TERMS
+from plywood_base.jit.decorators import inline
+from plywood_base.jit.intrinsics import lowest_bit, popcount
+from plywood_base.jit.records import Record, Table
+
+# Set-up positions can exceed the tables, so counts are capped at those of a real game.
+FULL_PAWNS = 8
+FULL_OFFICERS = 7
+NO_FORCE, TWO_OFFICERS, QUEEN_AND_MORE = map(FORCES.index, ("none", "two", "queen_and_more"))
+
+
+class Balance(Record):
+    """What the material says."""
+
+    leader: int
+    lead: int
+    lacks_pawns: bool  # The leader can hardly win, but the other side's pawns may.
+    forces: Annotated[Table[int], SIDES]
+    # By the rules, in parts of TAPER.
+    middlegame: int
+    endgame: int
+    scale_cells: Annotated[Table[int], len(SCALE_TERMS)]
+
+
+@inline
+def count_pawns(pawns: int) -> int:
+    return min(popcount(pawns), FULL_PAWNS)
+
+
+@inline
+def count_officers(pos: Position, side: int) -> int:
+    return min(popcount(officers(pos, side)), FULL_OFFICERS)
+
+
+@inline
+def officer_points(pos: Position, side: int) -> int:
+    points = 0
+    for kind in range(KNIGHT, KING):
+        points += PIECE_POINTS[kind] * popcount(pieces(pos, side, kind))
+    return points
+
+
+@inline
+def has_bishop_pair(pos: Position, side: int) -> bool:
+    bishops = pieces(pos, side, BISHOP)
+    return (bishops & LIGHT_SQUARES != 0) & (bishops & ~LIGHT_SQUARES != 0)
+
+
+@inline
+def material_lead(pos: Position) -> int:
+    """White's, in points."""
+    pawns = popcount(pieces(pos, WHITE, PAWN)) - popcount(pieces(pos, BLACK, PAWN))
+    return pawns + officer_points(pos, WHITE) - officer_points(pos, BLACK)
+
+
+@inline
+def force_of(pos: Position, side: int) -> int:
+    """A side's officers, as an index into FORCES."""
+    men = officers(pos, side)
+    if not several(men):
+        return pos.kind_on[lowest_bit(men)] if men else NO_FORCE
+    return QUEEN_AND_MORE if men & pos.by_kind[QUEEN] else TWO_OFFICERS + several(without_lowest(men))
+
+
+@inline
+def can_force_mate(pos: Position, us: int) -> bool:
+    """Against a lone king, without promoting."""
+    if pos.by_side[us] & straight_sliders(pos) or has_bishop_pair(pos, us):
+        return True
+    knights = popcount(pieces(pos, us, KNIGHT))
+    return knights > (0 if pieces(pos, us, BISHOP) else 2)

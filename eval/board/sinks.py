@@ -1,0 +1,112 @@
+"""Where the evaluation's features go: into a weighted sum for the search, or counts for the tuner.
+
+Theme code calls `add(sink, side, TERM[...], count)` and is compiled once for each kind of sink.
+"""
+
+from typing import Annotated
+
+from chess_core.constants import BLACK, SIDES, WHITE
+from eval.terms import THEME_WEIGHT_COUNT
+from plywood_base.jit.decorators import by_record, inline
+from plywood_base.jit.intrinsics import record_at
+from plywood_base.jit.records import Int32, Record, Table
+
+PAWN_CACHE_SIZE = 1 << 15
+MAX_TRACE_LENGTH = 4096
+
+
+class WeightTable(Record):
+    """The packed weights of all that the themes count, in eighths. Threads share one."""
+
+    cells: Annotated[Table[int], THEME_WEIGHT_COUNT]
+
+
+weight_table_at = record_at(WeightTable)
+
+
+class PawnEntry(Record):
+    key: int
+    passed: int
+    total: Annotated[Table[int], SIDES]
+
+
+class Tally(Record):
+    """Sums weights, for each side."""
+
+    total: Annotated[Table[int], SIDES]
+    passed: int  # The passed pawns of both sides.
+    weight_table: int  # Its address.
+    pair_table: int  # Its address, or 0 if there are no pair weights.
+    pawn_cache: Annotated[Table[PawnEntry], PAWN_CACHE_SIZE]
+    folded: bool  # The pair table holds the officers' square tables too.
+
+
+class Trace(Record):
+    """Counts features, White's less Black's, and lists the ones it touched."""
+
+    passed: int
+    folded: bool  # Never: the tuner needs each term apart.
+    length: int
+    touched: Annotated[Table[Int32], MAX_TRACE_LENGTH]
+    counts: Annotated[Table[Int32], THEME_WEIGHT_COUNT]
+
+
+Sink = Tally | Trace
+
+
+@inline
+def weight_of(tally: Tally, index: int) -> int:
+    return weight_table_at(tally.weight_table).cells[index]
+
+
+def _add_weight(sink: Tally, side: int, index: int, count: int = 1) -> None:
+    sink.total[side] += weight_of(sink, index) * count
+
+
+def _add_count(sink: Trace, side: int, index: int, count: int = 1) -> None:
+    sink.counts[index] += count if side == WHITE else -count
+    sink.touched[sink.length] = index
+    sink.length += 1
+
+
+@by_record(_add_weight, _add_count)
+def add(sink: Sink, side: int, index: int, count: int = 1) -> None:
+    """`side` has the feature `index`, `count` times."""
+
+
+@inline
+def pawn_slot(key: int) -> int:
+    return key & (PAWN_CACHE_SIZE - 1)
+
+
+def _recall_tally(sink: Tally, key: int) -> bool:
+    entry = sink.pawn_cache[pawn_slot(key)]
+    if entry.key != key:
+        return False
+    sink.total[WHITE], sink.total[BLACK], sink.passed = entry.total[WHITE], entry.total[BLACK], entry.passed
+    return True
+
+
+def _remember_tally(sink: Tally, key: int) -> None:
+    entry = sink.pawn_cache[pawn_slot(key)]
+    entry.total[WHITE], entry.total[BLACK], entry.passed = sink.total[WHITE], sink.total[BLACK], sink.passed
+    entry.key = key
+
+
+def _recall_trace(sink: Trace, key: int) -> bool:
+    return False
+
+
+def _remember_trace(sink: Trace, key: int) -> None:
+    """A trace must count every feature afresh."""
+
+
+@by_record(_recall_tally, _recall_trace)
+def recall(sink: Sink, key: int) -> bool:
+    """Restore the sink to what it held after these pawns and kings, if that is cached."""
+    raise NotImplementedError
+
+
+@by_record(_remember_tally, _remember_trace)
+def remember(sink: Sink, key: int) -> None:
+    """Cache the sink, which must hold only features of pawns and kings."""

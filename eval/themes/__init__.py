@@ -1,0 +1,1 @@
+"""Chess knowledge, a file for each theme."""

@@ -1,0 +1,129 @@
+"""The safety of a side's own king.
+
+Danger grows faster than the sum of its signs. Other engines square a weighted sum. To stay linear,
+the tables here are indexed by the size of the assault, and by a plain count of the signs.
+"""
+
+from chess_core.attacks import bishop_attacks, knight_attacks, rook_attacks
+from chess_core.bitboards import (
+    FIFTH_RANK,
+    FIRST_RANK,
+    G_FILE,
+    QUEEN_SIDE,
+    ahead,
+    beside,
+    edge_distance,
+    file_mask,
+    file_of,
+    rank_mask,
+    rearmost,
+    relative_rank,
+    without_lowest,
+)
+from chess_core.constants import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK
+from chess_core.position import Position, king_square, occupied, officers, pieces
+from eval import terms
+from eval.board.attack_maps import AttackMaps
+from eval.board.balance import officer_points
+from eval.board.sinks import Sink, add
+from plywood_base.jit.decorators import inline
+from plywood_base.jit.intrinsics import lowest_bit, popcount
+
+MOST_ATTACKERS = len(terms.ASSAULT.labels) - 2
+MOST_SIGNS = terms.KING_PRESSURE.shape[1] - 1
+POINTS_PER_ROW, LAST_ROW = 4, terms.PRESSURE_BY_FORCE.shape[0] - 1
+# How many signs each of these counts as. Every attack on the ring, and every attacker, is one.
+SAFE_CHECK_SIGNS, WEAK_SQUARE_SIGNS, FLANK_ATTACKS_PER_SIGN = 4, 2, 4
+
+
+@inline
+def nearest_rank(us: int, pawns: int) -> int:
+    return relative_rank(us, rearmost(us, pawns)) if pawns else FIRST_RANK
+
+
+@inline
+def shelter(sink: Sink, pos: Position, us: int) -> None:
+    """Pawns in front of the king, on its file and the two next to it."""
+    king = king_square(pos, us)
+    level = rank_mask(us, relative_rank(us, king))
+    in_front = level | ahead(us, level)
+    middle = min(max(file_of(king), 1), G_FILE)
+    for file in range(middle - 1, middle + 2):
+        ours = nearest_rank(us, pieces(pos, us, PAWN) & in_front & file_mask(file))
+        theirs = nearest_rank(us, pieces(pos, us ^ 1, PAWN) & in_front & file_mask(file))
+        add(sink, us, terms.SHELTER[file == file_of(king), edge_distance(file), ours])
+        add(sink, us, terms.STORM[(ours != FIRST_RANK) & (theirs == ours + 1), edge_distance(file), theirs])
+
+
+@inline
+def flank(us: int, king: int) -> int:
+    """The king's half of the board and the files next to the king, up to the fifth rank."""
+    files = file_mask(king)
+    files |= beside(files) | (QUEEN_SIDE if files & QUEEN_SIDE else ~QUEEN_SIDE)
+    return files & ~ahead(us, rank_mask(us, FIFTH_RANK))
+
+
+@inline
+def checks_by(
+    sink: Sink, pos: Position, maps: AttackMaps, us: int, kind: int, squares: int, safe: int, assault: int
+) -> int:
+    """Count the checks that a kind of enemy piece has from `squares`, and return their signs."""
+    checks = squares & maps.by_kind[us ^ 1, kind]
+    add(sink, us, terms.SAFE_CHECKS[assault, kind - KNIGHT], popcount(checks & safe))
+    add(sink, us, terms.UNSAFE_CHECKS[assault > 0, kind - KNIGHT], popcount(checks & ~safe))
+    add(sink, us, terms.CHECK_AT_HAND[assault > 0, kind - KNIGHT], (checks & safe != 0) & (pos.side != us))
+    return SAFE_CHECK_SIGNS if checks & safe else int(checks != 0)
+
+
+@inline
+def pins(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
+    add(sink, us, terms.DISCOVERY[0], maps.king_shields[us] & officers(pos, us ^ 1) != 0)
+    pinned = maps.king_shields[us] & pos.by_side[us]
+    while pinned:
+        add(sink, us, terms.PINNED[pos.kind_on[lowest_bit(pinned)]])
+        pinned = without_lowest(pinned)
+
+
+@inline
+def pressure(sink: Sink, pos: Position, us: int, queen_on: bool, signs: int) -> None:
+    add(sink, us, terms.KING_PRESSURE[queen_on, signs])
+    add(sink, us, terms.PRESSURE_BY_TURN[queen_on, pos.side == us, signs >> 1])
+    add(sink, us, terms.PRESSURE_BY_FORCE[min(officer_points(pos, us ^ 1) // POINTS_PER_ROW, LAST_ROW), signs >> 1])
+
+
+@inline
+def king_safety(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
+    them, king, ring = us ^ 1, king_square(pos, us), maps.king_ring[us]
+    queen_on = pieces(pos, them, QUEEN) != 0
+    signs = maps.ring_attackers[them]
+    assault = 1 + min(signs, MOST_ATTACKERS) if queen_on else 0
+
+    for kind in range(KNIGHT, KING):
+        add(sink, us, terms.RING_ATTACKS[assault, kind - KNIGHT], maps.ring_attacks[them, kind])
+        signs += maps.ring_attacks[them, kind]
+    poorly_defended = ~maps.twice[us] & (~maps.once[us] | maps.by_kind[us, KING] | maps.by_kind[us, QUEEN])
+    weak = maps.once[them] & poorly_defended
+    add(sink, us, terms.WEAK_RING[assault], popcount(weak & ring))
+    signs += WEAK_SQUARE_SIGNS * popcount(weak & ring)
+    defended = ring & (maps.by_kind[us, KNIGHT] | maps.by_kind[us, BISHOP])
+    add(sink, us, terms.RING_DEFENDERS[assault], popcount(defended))
+
+    safe = ~maps.once[us] | weak & maps.twice[them]
+    open_to_them = ~pos.by_side[them]
+    diagonals = bishop_attacks(king, occupied(pos)) & open_to_them
+    straights = rook_attacks(king, occupied(pos)) & open_to_them
+    signs += checks_by(sink, pos, maps, us, KNIGHT, knight_attacks(king) & open_to_them, safe, assault)
+    signs += checks_by(sink, pos, maps, us, BISHOP, diagonals, safe, assault)
+    signs += checks_by(sink, pos, maps, us, ROOK, straights, safe, assault)
+    signs += checks_by(sink, pos, maps, us, QUEEN, diagonals | straights, safe & ~maps.by_kind[us, QUEEN], assault)
+    add(sink, us, terms.KING_LINES[assault], popcount((diagonals | straights) & ~pos.by_side[us]))
+
+    camp = flank(us, king)
+    flank_attacks = popcount(camp & maps.once[them]) + popcount(camp & maps.twice[them])
+    add(sink, us, terms.FLANK_ATTACKS[queen_on], flank_attacks)
+    add(sink, us, terms.FLANK_DEFENCE[queen_on], popcount(camp & maps.once[us]))
+    signs += flank_attacks // FLANK_ATTACKS_PER_SIGN
+
+    pressure(sink, pos, us, queen_on, min(signs, MOST_SIGNS))
+    add(sink, us, terms.CASTLING_RIGHTS[0], popcount(pos.castling & pos.by_side[us]))
+    pins(sink, pos, maps, us)

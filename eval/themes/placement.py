@@ -1,0 +1,112 @@
+"""Where each man stands: square tables, outposts, files and diagonals."""
+
+from chess_core.attacks import bishop_attacks, pawn_attacks
+from chess_core.bitboards import (
+    CENTRE,
+    E_FILE,
+    FIFTH_RANK,
+    FLIP_FILE,
+    FLIP_RANK,
+    FOURTH_RANK,
+    LAST_RANK,
+    SIXTH_RANK,
+    ahead,
+    file_mask,
+    file_of,
+    forward,
+    rank_mask,
+    relative_rank,
+    same_colour,
+    several,
+)
+from chess_core.constants import BISHOP, KING, KNIGHT, PAWN, ROOK
+from chess_core.position import Position, king_square, pieces, shields
+from eval import terms
+from eval.board.attack_maps import AttackMaps
+from eval.board.balance import count_pawns
+from eval.board.sinks import Sink, add
+from plywood_base.jit.decorators import inline
+from plywood_base.jit.intrinsics import popcount
+
+CLOSED, RAMMED, HALF_OPEN, OPEN = range(4)
+
+
+@inline
+def offset_from(us: int, square: int, king: int) -> tuple[int, int]:
+    """Indices for the axes RANKS_AHEAD and FILES_APART."""
+    ranks = relative_rank(us, square) - relative_rank(us, king)
+    return ranks + LAST_RANK, abs(file_of(square) - file_of(king))
+
+
+@inline
+def by_own_king(sink: Sink, us: int, kind: int, square: int, king: int) -> None:
+    mirror = us * FLIP_RANK ^ (FLIP_FILE if file_of(king) < E_FILE else 0)
+    add(sink, us, terms.PIECE_SQUARE[kind, square ^ mirror])
+    if kind != KING:
+        ranks, files = offset_from(us, square, king)
+        add(sink, us, terms.NEAR_OWN_KING[kind, ranks, files])
+
+
+@inline
+def by_enemy_king(sink: Sink, us: int, kind: int, square: int, king: int) -> None:
+    ranks, files = offset_from(us, square, king)
+    add(sink, us, terms.NEAR_ENEMY_KING[kind, ranks, files])
+
+
+@inline
+def square_tables(sink: Sink, pos: Position, us: int, kind: int, square: int) -> None:
+    by_own_king(sink, us, kind, square, king_square(pos, us))
+    if kind != KING:
+        by_enemy_king(sink, us, kind, square, king_square(pos, us ^ 1))
+
+
+@inline
+def rammed_pawns(pos: Position, us: int) -> int:
+    return pieces(pos, us, PAWN) & forward(us ^ 1, pieces(pos, us ^ 1, PAWN))
+
+
+@inline
+def minor_posts(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
+    them = us ^ 1
+    their_pawns = pieces(pos, them, PAWN)
+    advanced = rank_mask(us, FOURTH_RANK) | rank_mask(us, FIFTH_RANK) | rank_mask(us, SIXTH_RANK)
+    outposts = advanced & ~pawn_attacks(them, their_pawns | ahead(them, their_pawns))
+    supported = outposts & maps.by_kind[us, PAWN]
+    for kind in range(KNIGHT, ROOK):
+        minors, row = pieces(pos, us, kind), kind - KNIGHT
+        add(sink, us, terms.OUTPOST[row, False], popcount(minors & outposts & ~supported))
+        add(sink, us, terms.OUTPOST[row, True], popcount(minors & supported))
+        add(sink, us, terms.OUTPOST_IN_REACH[row], maps.by_kind[us, kind] & supported & ~pos.by_side[us] != 0)
+        add(sink, us, terms.BEHIND_PAWN[row], popcount(minors & forward(them, pos.by_kind[PAWN])))
+
+
+@inline
+def bishop_placement(sink: Sink, pos: Position, us: int, square: int) -> None:
+    colour = same_colour(square)
+    add(sink, us, terms.BISHOP_PAWNS[count_pawns(pieces(pos, us, PAWN) & colour)])
+    add(sink, us, terms.BISHOP_RAMMED_PAWNS[0], popcount(rammed_pawns(pos, us) & colour))
+    add(sink, us, terms.BISHOP_TARGETS[0], popcount(pieces(pos, us ^ 1, PAWN) & colour))
+    add(sink, us, terms.LONG_DIAGONAL[0], several(bishop_attacks(square, pos.by_kind[PAWN]) & CENTRE))
+
+
+@inline
+def file_state(pos: Position, us: int, square: int) -> int:
+    file = file_mask(square)
+    with_own_pawn = RAMMED if file & rammed_pawns(pos, us) else CLOSED
+    without = HALF_OPEN if file & pos.by_kind[PAWN] else OPEN
+    return with_own_pawn if file & pieces(pos, us, PAWN) else without
+
+
+@inline
+def officer_placement(sink: Sink, pos: Position, us: int, kind: int, square: int, attacks: int) -> None:
+    if not sink.folded:
+        square_tables(sink, pos, us, kind, square)
+    if kind == KNIGHT:
+        add(sink, us, terms.KNIGHT_CLOSEDNESS[count_pawns(rammed_pawns(pos, us))])
+    elif kind == BISHOP:
+        bishop_placement(sink, pos, us, square)
+    elif kind == ROOK:
+        add(sink, us, terms.ROOK_FILE[file_state(pos, us, square)])
+        add(sink, us, terms.ROOKS_CONNECTED[0], attacks & pieces(pos, us, ROOK) != 0)
+    else:
+        add(sink, us, terms.QUEEN_EXPOSED[0], shields(pos, us, square) != 0)

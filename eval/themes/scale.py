@@ -1,0 +1,106 @@
+"""The factors that all weights are multiplied by: the game's phase, and how drawish the material is.
+
+The side that leads is picked by counting pieces, never by the score, so the factors depend on the
+position alone. Rules give a first scale, and the scale terms correct it.
+"""
+
+from chess_core.bitboards import FIRST_RANK, LIGHT_SQUARES, SIXTH_RANK, rearmost, relative_rank
+from chess_core.constants import BISHOP, BLACK, KNIGHT, PAWN, PIECE_POINTS, QUEEN, ROOK, WHITE
+from chess_core.position import Position, pieces
+from eval import terms
+from eval.board.balance import Balance, can_force_mate, count_pawns, force_of, material_lead, officer_points
+from eval.themes.known_draws import is_known_draw
+from plywood_base.jit.decorators import inline
+from plywood_base.jit.intrinsics import popcount
+
+# The phase falls from FULL_PHASE to 0 as pieces go. A minor counts 1.
+ROOK_PHASE, QUEEN_PHASE, FULL_PHASE = 2, 4, 24
+
+# Scale factors, in parts of FULL_SCALE.
+FULL_SCALE = 64
+TAPER = FULL_PHASE * FULL_SCALE
+CANNOT_MATE, SLIM_PAWNLESS_LEAD = 2, 10
+BASE_SCALE, SCALE_PER_PAWN = 40, 6
+OPPOSITE_BISHOPS, OPPOSITE_BISHOPS_PER_PAWN, OPPOSITE_BISHOPS_WITH_PIECES = 12, 4, 6
+
+MINOR_POINTS = PIECE_POINTS[BISHOP]
+CLEAR_LEAD, MANY_PAWNS = (length - 1 for length in terms.SCALE_BY_LEAD.shape[1:])
+MOST_RUNNERS = terms.SCALE_BY_RUNNER.shape[0] - 1
+# The scale terms' sum is a correction in per cent, within these bounds.
+UNCORRECTED, LEAST_SCALE, MOST_SCALE = 100, 2, 250
+
+
+@inline
+def has_opposite_bishops(pos: Position) -> bool:
+    bishops = pos.by_kind[BISHOP]
+    one_each = popcount(bishops) == 2 and popcount(bishops & pos.by_side[WHITE]) == 1
+    return one_each and popcount(bishops & LIGHT_SQUARES) == 1
+
+
+@inline
+def winning_chances(pos: Position, leader: int) -> int:
+    """How much of its endgame score the side ahead in material can expect to keep."""
+    pawns = popcount(pieces(pos, leader, PAWN))
+    ours, theirs = officer_points(pos, leader), officer_points(pos, leader ^ 1)
+    if pawns == 0 and not can_force_mate(pos, leader):
+        return CANNOT_MATE
+    if pawns == 0 and ours - theirs <= MINOR_POINTS:
+        return SLIM_PAWNLESS_LEAD
+    if ours - theirs > MINOR_POINTS or ours == 0:
+        return FULL_SCALE
+    scale = min(BASE_SCALE + SCALE_PER_PAWN * pawns, FULL_SCALE)
+    if has_opposite_bishops(pos):
+        if ours == theirs == MINOR_POINTS:
+            return min(OPPOSITE_BISHOPS + OPPOSITE_BISHOPS_PER_PAWN * pawns, FULL_SCALE)
+        return scale - OPPOSITE_BISHOPS_WITH_PIECES
+    return scale
+
+
+@inline
+def pick_leader(pos: Position, balance: Balance) -> None:
+    """With level material, any choice will do that does not depend on the colours."""
+    lead = material_lead(pos)
+    white, black = force_of(pos, WHITE), force_of(pos, BLACK)
+    pawns = popcount(pieces(pos, WHITE, PAWN)) - popcount(pieces(pos, BLACK, PAWN))
+    balance.leader = WHITE if (lead or pawns or white - black) > 0 else BLACK
+    balance.lead, balance.forces[WHITE], balance.forces[BLACK] = abs(lead), white, black
+
+
+@inline
+def runners_rank(pos: Position, side: int) -> int:
+    return relative_rank(side, rearmost(side ^ 1, pieces(pos, side, PAWN)))
+
+
+@inline
+def apply_rules(pos: Position, balance: Balance) -> None:
+    leader = balance.leader
+    phase = popcount(pos.by_kind[KNIGHT] | pos.by_kind[BISHOP])
+    phase += ROOK_PHASE * popcount(pos.by_kind[ROOK]) + QUEEN_PHASE * popcount(pos.by_kind[QUEEN])
+    phase = min(phase, FULL_PHASE)
+    scale = winning_chances(pos, leader)
+    balance.lacks_pawns = scale <= SLIM_PAWNLESS_LEAD and pos.by_kind[PAWN] != 0
+    if balance.lead == 0 or (balance.lacks_pawns and runners_rank(pos, leader ^ 1) >= SIXTH_RANK):
+        scale = max(scale, winning_chances(pos, leader ^ 1))
+    if phase <= 2 * QUEEN_PHASE and is_known_draw(pos, leader):
+        scale = 0
+    balance.middlegame = phase * (scale if scale <= SLIM_PAWNLESS_LEAD else FULL_SCALE)
+    balance.endgame = (FULL_PHASE - phase) * scale
+
+
+@inline
+def find_scale_cells(pos: Position, balance: Balance) -> None:
+    us, them, cells = balance.leader, balance.leader ^ 1, balance.scale_cells
+    pawns, their_pawns = count_pawns(pieces(pos, us, PAWN)), pieces(pos, them, PAWN)
+    cells[0] = terms.SCALE_BY_FORCES[balance.forces[us], balance.forces[them], min(pawns, MANY_PAWNS)]
+    cells[1] = terms.SCALE_BY_LEAD[balance.forces[us], min(balance.lead, CLEAR_LEAD), min(pawns, MANY_PAWNS)]
+    cells[2] = terms.SCALE_BY_PAWNS[has_opposite_bishops(pos), pawns, count_pawns(their_pawns)]
+    cells[3] = terms.SCALE_BY_RUNNER[0, FIRST_RANK]
+    if balance.lacks_pawns:
+        cells[3] = terms.SCALE_BY_RUNNER[min(popcount(their_pawns), MOST_RUNNERS), runners_rank(pos, them)]
+
+
+@inline
+def weigh_material(pos: Position, balance: Balance) -> None:
+    pick_leader(pos, balance)
+    apply_rules(pos, balance)
+    find_scale_cells(pos, balance)

@@ -1,0 +1,65 @@
+"""Attacks on enemy men, now or after one move."""
+
+from chess_core.attacks import bishop_attacks, knight_attacks, pawn_attacks, rook_attacks
+from chess_core.bitboards import THIRD_RANK, contains, forward, rank_mask, several, without_lowest
+from chess_core.constants import BISHOP, KINDS, KING, KNIGHT, PAWN, QUEEN, ROOK
+from chess_core.position import Position, occupied, officers, pieces, straight_sliders
+from eval import terms
+from eval.board.attack_maps import AttackMaps, held_by
+from eval.board.sinks import Sink, add
+from eval.themes.mobility import safe_for_pawns
+from plywood_base.jit.decorators import inline
+from plywood_base.jit.intrinsics import lowest_bit, popcount
+
+
+@inline
+def direct_threats(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
+    them, moving = us ^ 1, pos.side == us
+    held = held_by(maps, them)
+    targets = officers(pos, them) | pieces(pos, them, PAWN) & ~held
+    for kind in range(KINDS):
+        victims = maps.by_kind[us, kind] & targets
+        while victims:
+            square = lowest_bit(victims)
+            add(sink, us, terms.THREAT[moving, kind, pos.kind_on[square], contains(held, square)])
+            victims = without_lowest(victims)
+
+    hanging = officers(pos, them) & maps.once[us] & ~maps.once[them]
+    by_minors = maps.by_kind[us, KNIGHT] | maps.by_kind[us, BISHOP]
+    outvalued = maps.by_kind[us, PAWN] | by_minors & straight_sliders(pos)
+    outvalued |= maps.by_kind[us, ROOK] & pos.by_kind[QUEEN]
+    add(sink, us, terms.HANGING[moving], popcount(hanging))
+    add(sink, us, terms.DOUBLE_THREAT[moving], several(hanging | outvalued & officers(pos, them)))
+
+
+@inline
+def push_threats(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
+    empty = ~occupied(pos)
+    pushes = forward(us, pieces(pos, us, PAWN)) & empty
+    pushes |= forward(us, pushes & rank_mask(us, THIRD_RANK)) & empty
+    targets = officers(pos, us ^ 1) | pieces(pos, us ^ 1, KING)
+    attacked = pawn_attacks(us, pushes & safe_for_pawns(maps, us)) & targets
+    add(sink, us, terms.PUSH_THREAT[pos.side == us], popcount(attacked))
+
+
+@inline
+def queen_hunt(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
+    queens = pieces(pos, us ^ 1, QUEEN)
+    if not queens or several(queens):
+        return
+    queen = lowest_bit(queens)
+    safe = ~pos.by_side[us] & ~held_by(maps, us ^ 1)
+    backed = safe & maps.twice[us]
+    for kind, squares in (
+        (KNIGHT, knight_attacks(queen) & safe),
+        (BISHOP, bishop_attacks(queen, occupied(pos)) & backed),
+        (ROOK, rook_attacks(queen, occupied(pos)) & backed),
+    ):
+        add(sink, us, terms.QUEEN_HUNT[kind - KNIGHT], popcount(squares & maps.by_kind[us, kind]))
+
+
+@inline
+def threats(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
+    direct_threats(sink, pos, maps, us)
+    push_threats(sink, pos, maps, us)
+    queen_hunt(sink, pos, maps, us)

@@ -1,0 +1,196 @@
+"""Weights, and the TOML files that hold them."""
+
+import base64
+import copy
+import math
+import textwrap
+import tomllib
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from eval.terms import MAX_WEIGHT, PAIR_TERMS, PHASES, SCALE_TERMS, TERMS, TERMS_BY_NAME, WEIGHT_COUNT, Term, Theme
+from plywood_base.encoding import decode
+from plywood_base.errors import InputError, quoted
+
+FORMAT_VERSION = 2
+READABLE_VERSIONS = (1, 2)
+FORMER_DEFAULTS = ("release1",)
+BUILT_IN = ("default", "classic", *FORMER_DEFAULTS)
+MAX_FILE_SIZE = 8 << 20
+VALUES_PER_LINE = 8
+STORED = "<i2"
+
+
+@dataclass(eq=False)
+class Weights:
+    """`values[2 * index + phase]` in its term's steps, and any search parameters that differ from the defaults."""
+
+    values: NDArray[np.int16] = field(default_factory=lambda: np.zeros(len(PHASES) * WEIGHT_COUNT, STORED))
+    search: dict[str, int] = field(default_factory=dict)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Weights) and self.search == other.search and np.array_equal(self.values, other.values)
+
+    def of(self, term: Term) -> NDArray[np.int16]:
+        """A view, with a row for each cell and a column for each phase."""
+        return self.values[term.slots].reshape(-1, len(PHASES))
+
+    def table(self, term: Term, phase: int) -> list[int]:
+        return list(self.of(term)[:, phase].tolist())
+
+    def terms_in_use(self) -> list[Term]:
+        return [term for term in TERMS if self.of(term).any()]
+
+    @property
+    def has_pairs(self) -> bool:
+        return any(self.of(term).any() for term in PAIR_TERMS)
+
+    def of_theme(self, theme: Theme) -> "Weights":
+        """With the scale, which all themes share."""
+        part = Weights()
+        for term in TERMS:
+            if term.theme == theme or term in SCALE_TERMS:
+                part.of(term)[:] = self.of(term)
+        return part
+
+
+@cache
+def weight_slots() -> dict[str, int]:
+    """Each single weight's name, such as `material_knight_mg`, and its place in `Weights.values`."""
+    slots = {}
+    for term in TERMS:
+        names = (f"{cell}_{phase}" for cell in term.cell_names() for phase in PHASES) if not term.is_large else ()
+        slots.update({name: slot for slot, name in enumerate(names, term.slots.start)})
+    return slots
+
+
+@cache
+def _built_in(name: str) -> Weights:
+    return parse_weights(Path(__file__).with_name(f"{name}.toml").read_text(encoding="utf-8"))
+
+
+def load_weights(source: str | Path) -> Weights:
+    """Read built-in weights by their name, or a file."""
+    try:
+        if isinstance(source, str) and source.lower() in BUILT_IN:
+            return copy.deepcopy(_built_in(source.lower()))
+        path = Path(source).expanduser()
+        if not path.is_file():
+            raise InputError("not a file" if path.exists() else "no such file")
+        with path.open("rb") as file:
+            content = file.read(MAX_FILE_SIZE + 1)
+        if len(content) > MAX_FILE_SIZE:
+            raise InputError(f"larger than {MAX_FILE_SIZE >> 20} MB")
+        return parse_weights("\n".join(decode(content).splitlines()))
+    except (OSError, ValueError, RuntimeError) as error:
+        raise InputError(f"weights file {quoted(source, 300)}: {getattr(error, 'strerror', error)}") from None
+
+
+def parse_weights(text: str) -> Weights:
+    try:
+        tables = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"not valid TOML: {error}") from None
+    version = tables.pop("version", None)
+    if version not in READABLE_VERSIONS:
+        found = "no version line" if version is None else f"version {quoted(version)}"
+        raise InputError(f"has {found}; this Plywood reads up to version = {FORMAT_VERSION}")
+    weights = Weights(search=_parse_search(tables.pop("search", {})))
+    for name, table in tables.items():
+        if name not in TERMS_BY_NAME:
+            raise InputError(f"unknown table {quoted(name)}")
+        term = TERMS_BY_NAME[name]
+        weights.of(term)[:] = _parse_packed(table, term) if term.is_large else _parse_printed(table, term)
+    return weights
+
+
+def _parse_search(table: Any) -> dict[str, int]:
+    if not isinstance(table, dict):
+        raise InputError("[search] must be a table")
+    return {key: _number(value, f"[search] {key}", math.inf) for key, value in table.items()}
+
+
+def _parse_printed(table: Any, term: Term) -> NDArray[Any]:
+    if not isinstance(table, dict) or set(table) != set(PHASES):
+        raise InputError(f"[{term.name}] must be a table with the keys mg and eg")
+    shape = term.shape if term.axes else ()
+    return np.transpose([list(_flatten(table[key], shape, f"[{term.name}] {key}", shape)) for key in PHASES])
+
+
+def _parse_packed(table: Any, term: Term) -> NDArray[Any]:
+    size, unpacker = term.size * len(PHASES) * np.dtype(STORED).itemsize, zlib.decompressobj()
+    try:
+        content = unpacker.decompress(base64.b64decode(table["packed"]), size + 1)
+    except (TypeError, KeyError, ValueError, zlib.error):
+        content = b""
+    if len(content) != size or not unpacker.eof or len(table) > 1:
+        raise InputError(f"[{term.name}] is damaged: it must have one key, packed, as the tuner wrote it")
+    values = np.frombuffer(content, STORED).reshape(-1, len(PHASES))
+    if np.abs(values, dtype=np.int32).max() > term.limit * term.steps_per_centipawn:
+        raise InputError(f"[{term.name}] has a weight beyond {term.limit} centipawns")
+    return values
+
+
+def _number(value: Any, where: str, limit: float) -> int:
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        raise InputError(f"{where}: expected a number, found {quoted(value)}")
+    if not abs(value) < limit + 1:
+        raise InputError(f"{where}: {quoted(value)} is out of range")
+    return round(value)
+
+
+def _flatten(value: Any, shape: tuple[int, ...], where: str, whole: tuple[int, ...]) -> Iterator[int]:
+    if not shape:
+        yield _number(value, where, MAX_WEIGHT)
+    elif not isinstance(value, list) or len(value) != shape[0]:
+        raise InputError(f"{where}: wrong shape, expected {' x '.join(map(str, whole))} numbers")
+    else:
+        for row in value:
+            yield from _flatten(row, shape[1:], where, whole)
+
+
+def _format_table(values: list[int], term: Term, axis: int) -> str:
+    labels = term.axes[axis].labels
+    if axis == len(term.axes) - 1:
+        cells = [f"{value:4d}," for value in values]
+        if len(cells) <= 2 * VALUES_PER_LINE:
+            return f"[{' '.join(cells)[:-1]}]"
+        rows = [" ".join(cells[at : at + VALUES_PER_LINE]) for at in range(0, len(cells), VALUES_PER_LINE)]
+    else:
+        size = term.strides[axis]
+        rows = []
+        for index, label in enumerate(labels):
+            first, *rest = f"{_format_table(values[index * size :][:size], term, axis + 1)},".split("\n")
+            rows.append("\n".join([f"{first}  # {label}", *rest]))
+    return "[\n" + textwrap.indent("\n".join(rows), "  ") + "\n]"
+
+
+def _term_lines(weights: Weights, term: Term) -> Iterator[str]:
+    heading = f"# {(term.theme or 'pairs').capitalize()}: {term.meaning}."
+    if term.is_large:
+        packed = base64.encodebytes(zlib.compress(weights.of(term).tobytes())).decode()
+        yield from (f"{heading} Not for editing.", f"[{term.name}]", f"packed = '''\n{packed}'''")
+        return
+    yield heading + "".join(f" [{axis.title}]" for axis in term.axes)
+    yield f"[{term.name}]"
+    for phase, key in enumerate(PHASES):
+        table = weights.table(term, phase)
+        yield f"{key} = {_format_table(table, term, 0) if term.axes else table[0]}"
+
+
+def format_weights(weights: Weights) -> str:
+    """The text of a weights file. Terms that are all zero are left out, and large ones come last."""
+    lines = ["# Plywood weights, in centipawns, for the middlegame (mg) and the endgame (eg)."]
+    lines.append(f"version = {FORMAT_VERSION}")
+    if weights.search:
+        lines += ["", "[search]", *(f"{name} = {value}" for name, value in weights.search.items())]
+    for term in sorted(weights.terms_in_use(), key=lambda term: term.is_large):
+        lines += ["", *_term_lines(weights, term)]
+    return "\n".join(lines) + "\n"

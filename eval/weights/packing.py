@@ -1,0 +1,83 @@
+"""From weights to the tables that the compiled evaluation reads."""
+
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from chess_core.constants import KINDS, KING, SIDES, SQUARES
+from eval import entries
+from eval.board.phases import ENDGAME_SHIFT, pack, unpack
+from eval.board.sinks import Tally, WeightTable
+from eval.build import EVALUATION_BUILD
+from eval.pairs.totals import CELL_SHIFT, LARGEST_CELL, PAIRS, PairTable
+from eval.terms import EIGHTHS, MAX_LARGE_WEIGHT, PAIR_TERMS, Term
+from eval.weights.file import STORED, Weights
+from plywood_base.jit.records import address_of_record, allocate, erase, view
+
+# What is left of a cell's range for the square tables, in centipawns.
+ROOM_TO_FOLD = LARGEST_CELL // EIGHTHS - len(PAIR_TERMS) * MAX_LARGE_WEIGHT
+
+
+def pair_codes(term: Term) -> NDArray[np.int32]:
+    """For each layout and two men: 2 x their cell, plus 1 if it counts for Black. Cell 0 has no weight."""
+    EVALUATION_BUILD.load()
+    codes = np.zeros(PAIRS.size, np.int32)
+    count = entries.number_pair_cells(PAIR_TERMS.index(term), np.zeros_like(codes), codes)
+    assert count == term.size, f"{term.name} has {count} cells"
+    return codes
+
+
+def sum_pair_terms(weights: Weights) -> PairTable:
+    table = allocate(PairTable)
+    for term in PAIR_TERMS:
+        if weights.of(term).any():
+            by_code = np.zeros((1 + term.size, 2), np.int32)
+            by_code[1:, 0] = pack(weights.of(term), CELL_SHIFT)
+            by_code[:, 1] = -by_code[:, 0]
+            view(table.cells)[:] += by_code.take(pair_codes(term))
+    return table
+
+
+class PackedWeights:
+    """Keep this alive while a tally uses it: the tally has only the tables' addresses."""
+
+    def __init__(self, weights: Weights) -> None:
+        self._weights = allocate(WeightTable)
+        for term in weights.terms_in_use():
+            if term not in PAIR_TERMS:
+                packed = pack(weights.of(term), ENDGAME_SHIFT)
+                view(self._weights.cells)[term.span] = packed * (EIGHTHS // term.steps_per_centipawn)
+        self._pairs = sum_pair_terms(weights) if weights.has_pairs else None
+        self._folded = self._pairs is not None and self._fold_square_tables(self._pairs)
+
+    def install(self, tally: Tally) -> None:
+        tally.weight_table = address_of_record(self._weights)
+        tally.pair_table = 0 if self._pairs is None else address_of_record(self._pairs)
+        tally.folded = self._folded
+        erase(view(tally.pawn_cache))
+
+    def _fold_square_tables(self, table: PairTable) -> bool:
+        """They depend on an officer and a king alone, so the pair table can carry them for nothing, if they fit."""
+        tally, totals = allocate(Tally), np.zeros(entries.BY_KING.size, np.int64)
+        tally.weight_table = address_of_record(self._weights)
+        entries.weigh_officers_by_kings(tally, totals)
+        phases = unpack(totals, ENDGAME_SHIFT)
+        if np.abs(phases).max() > ROOM_TO_FOLD * EIGHTHS:
+            return False
+        cells = view(table.cells).reshape(PAIRS.shape)
+        for side, rows in enumerate(pack(phases, CELL_SHIFT).reshape(SIDES, SQUARES, -1)):
+            kings = slice((side * KINDS + KING) * SQUARES, (side + 1) * KINDS * SQUARES)
+            cells[:, kings] += rows
+            cells[:, :, kings] += rows.T
+        return True
+
+
+@lru_cache(maxsize=2)
+def _packed(values: bytes) -> PackedWeights:
+    return PackedWeights(Weights(np.frombuffer(values, STORED)))
+
+
+def pack_weights(weights: Weights) -> PackedWeights:
+    """The last are kept: packing takes as long as a fast game, and a worker gets the same weights with each task."""
+    return _packed(weights.values.tobytes())

@@ -1,0 +1,123 @@
+import random
+import zlib
+from collections import Counter
+
+import chess
+import numpy as np
+import pytest
+
+from chess_core.bridge import encode_move, fill_position
+from chess_core.position import Position
+from eval import terms
+from eval.board.sinks import Tally
+from eval.evaluator import Evaluator
+from eval.pairs.totals import PAIRS
+from eval.terms import MAX_LARGE_WEIGHT, MAX_WEIGHT
+from eval.weights.file import Weights, format_weights, load_weights, parse_weights
+from eval.weights.packing import ROOM_TO_FOLD, PackedWeights, pair_codes
+from plywood_base.errors import InputError
+from plywood_base.jit.records import allocate
+
+from helpers import ROOT, random_games, random_weights, scattered_board
+from probes import error_after
+
+
+def extreme_weights(seed):
+    """Each weight as large as it may be, with the square tables just small enough to be folded in."""
+    rng, weights = np.random.default_rng(seed), Weights()
+    for term in terms.TERMS:
+        most = terms.EIGHTHS * MAX_LARGE_WEIGHT if term.is_large else ROOM_TO_FOLD // 2
+        weights.of(term)[:] = rng.choice([-most, most], (term.size, 2))
+    return weights
+
+
+def with_cells(term, cells):
+    weights = Weights()
+    weights.of(term)[:] = cells
+    return format_weights(weights)
+
+
+def test_the_running_total_is_the_fresh_one_after_every_kind_of_move():
+    packed, before, after, seen = PackedWeights(extreme_weights(1)), allocate(Position), allocate(Position), Counter()
+    rng = random.Random(1)
+    scattered = [scattered_board(rng, rng.randrange(40)) for _ in range(100)]
+    for board in (board for boards in (random_games(seed=4, count=30), scattered) for board in boards):
+        for move in board.legal_moves:
+            crosses = board.king(board.turn) == move.from_square and (move.from_square ^ move.to_square) & 4
+            kinds = {
+                "castling 960" if board.chess960 else "castling": board.is_castling(move),
+                "en passant": board.is_en_passant(move),
+                "capturing promotion" if board.is_capture(move) else "promotion": move.promotion,
+                "king to the other wing": crosses,
+            }
+            seen.update(kind for kind, applies in kinds.items() if applies)
+            if any(kinds.values()) or rng.random() < 0.1:
+                fill_position(before, board)
+                fill_position(after, board)
+                assert error_after(packed._pairs, before, after, encode_move(board, move)) == 0, (board.fen(), move)
+    assert len(seen) == 6
+
+
+def test_sixteen_bits_do_not_overflow_with_any_material():
+    """Against the theme breakdown, which sums unfolded tables in floating point."""
+    weights, rng, tally = extreme_weights(2), random.Random(2), allocate(Tally)
+    PackedWeights(weights).install(tally)
+    assert tally.folded
+    evaluator, totals = Evaluator(weights), []
+    for _ in range(150):
+        board = scattered_board(rng, rng.randrange(50), rng.choice(["QQq", "PNBRQpnbrq", "Nn"]))
+        if max(map(chess.popcount, board.occupied_co)) <= 32:
+            evaluation = evaluator.by_theme(board)
+            exact = sum(share.net for share in evaluation.themes.values())
+            assert evaluation.total == pytest.approx(np.clip(exact, -20_000, 20_000), abs=0.5001)
+            totals.append(abs(exact))
+    assert max(totals) > (1 << 15) / terms.EIGHTHS
+
+
+def test_square_tables_too_large_to_fold_still_count():
+    weights, tally = random_weights(3, size=MAX_WEIGHT // 10), allocate(Tally)
+    PackedWeights(weights).install(tally)
+    evaluation = Evaluator(weights).by_theme(chess.Board("4k3/4pn2/8/8/8/2B5/3P4/6K1 w"))
+    assert tally.pair_table and not tally.folded
+    assert evaluation.total == pytest.approx(sum(share.net for share in evaluation.themes.values()), abs=0.5001)
+
+
+def test_weights_without_pairs_use_no_table():
+    tally, text = allocate(Tally), "version = 1\n[tempo]\nmg = 10000\neg = -10000"
+    PackedWeights(parse_weights(text)).install(tally)
+    assert not tally.pair_table and Evaluator(parse_weights(text))(chess.Board()) == 10_000
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "theme"),
+    [("Kg1", "Pg2", "king safety"), ("Pg2", "pd6", "pawn structure"), ("Nf3", "pd6", "piece placement")],
+)
+def test_a_pair_counts_for_its_theme_and_keeps_its_fraction(first, second, theme):
+    def man(text):
+        return 64 * "PNBRQKpnbrqk".index(text[0]) + chess.parse_square(text[1:])
+
+    term = terms.ABSOLUTE_PAIRS
+    code, cells = pair_codes(term)[PAIRS[0, man(first), man(second)]], np.zeros((1 + term.size, 2), "<i2")
+    cells[code >> 1] = -99 if code & 1 else 99
+    weights = parse_weights(with_cells(term, cells[1:]))
+    themes = Evaluator(weights).by_theme(chess.Board("2n3k1/pp6/3p4/7p/8/5N2/3PPPP1/6K1 w")).themes
+    assert {name: share.net for name, share in themes.items() if share.net} == {theme: 99 / 8}
+
+
+def test_a_pair_weight_out_of_range_is_refused():
+    term = terms.PAIR_TERMS[0]
+    with pytest.raises(InputError, match="beyond 250"):
+        parse_weights(with_cells(term, -(1 << 15)))
+
+
+def test_cells_keep_the_order_that_files_rely_on():
+    assert [zlib.crc32(pair_codes(term).astype("<i4").tobytes()) for term in terms.PAIR_TERMS] == [
+        2737287649,
+        790692904,
+        3774955287,
+    ]
+
+
+def test_the_shipped_weights_have_pairs_and_stay_small():
+    assert set(load_weights("default").terms_in_use()) >= set(terms.PAIR_TERMS)
+    assert (ROOT / "eval/weights/default.toml").stat().st_size < 2_000_000

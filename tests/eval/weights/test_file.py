@@ -1,0 +1,41 @@
+import pytest
+
+from eval import terms
+from eval.weights.file import format_weights, load_weights, parse_weights
+from plywood_base.errors import InputError
+
+from helpers import random_weights
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_weights_file_round_trips(encoding, tmp_path):
+    weights = random_weights(1, terms.MAX_WEIGHT, terms.MAX_LARGE_WEIGHT)
+    weights.search["razoring_margin"] = 300
+    (tmp_path / "w.toml").write_text(format_weights(weights), encoding=encoding, newline="\r\n")
+    assert load_weights(tmp_path / "w.toml") == weights
+
+
+def test_a_term_that_a_file_lacks_is_zero():
+    weights = parse_weights("version = 1\n[tempo]\nmg = 10\neg = 4.6")
+    assert (weights.table(terms.TEMPO, 0), weights.table(terms.TEMPO, 1), weights.values.sum()) == ([10], [5], 15)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("[tempo]\nmg = 1\neg = 1", "no version"),
+        ("version = 3", "version '3'"),
+        ("version = 2\n[relative_pairs]\npacked = 'AAAA'", "relative_pairs. is damaged"),
+        ("version = 2\nrelative_pairs = 1", "relative_pairs. is damaged"),
+        ("version = 1\n[temp]\nmg = 1\neg = 1", "unknown table 'temp'"),
+        ("version = 1\n[tempo]\nmg = 1", "keys mg and eg"),
+        ("version = 1\n[material]\nmg = [1]\neg = [1]", "wrong shape, expected 5"),
+        ("version = 1\n[tempo]\nmg = 'a'\neg = 1", "expected a number"),
+        ("version = 1\n[tempo]\nmg = nan\neg = 1", "out of range"),
+        ("version = 1\n[tempo]\nmg = 1e9\neg = 1", "out of range"),
+        ("version = ", "not valid TOML"),
+    ],
+)
+def test_a_bad_weights_file_is_refused(text, message):
+    with pytest.raises(InputError, match=message):
+        parse_weights(text)

@@ -1,0 +1,148 @@
+"""Files that release 2 wrote. Every later release must open them: add to these, never edit them."""
+
+import json
+import lzma
+import re
+import shutil
+
+import numpy as np
+import pytest
+
+import uci_engine
+from chess_core.notation import read_games, read_positions
+from eval.evaluator import Evaluator
+from eval.weights.file import load_weights, weight_slots
+from tuning.data.formats.sources import read_labelled, read_unlabelled
+
+from helpers import LAB, PLYWOOD, ROOT, refusal, run, slow
+from matches import results
+
+VERSION_2 = ROOT / "tests" / "formats" / "2"
+VERSION_1 = VERSION_2.with_name("1")
+ITS_DEFAULT = "default"
+GAMES = ["--nodes", 300, "--openings", VERSION_1 / "openings.epd"]
+MATCH = ["match", "plywood", "plywood", "--draw", "1,8,999", *GAMES]
+KNOBS = ["--param", "material_knight_mg", "razoring_margin", *GAMES]
+TEXEL = ["texel", VERSION_1 / "positions.epd", "--freeze", "absolute_pairs,wing_pairs", "--epochs", 8]
+
+
+@pytest.fixture
+def stored(tmp_path):
+    """Copies a folder. Large files are kept compressed, and paths into the folder as FOLDER."""
+
+    def copy(name):
+        out = shutil.copytree(VERSION_2 / name, tmp_path / name)
+        for path in list(out.rglob("*.xz")):
+            path.with_suffix("").write_bytes(lzma.decompress(path.read_bytes()))
+            path.unlink()
+        for path in out.rglob("run.json"):
+            path.write_text(re.sub(r'"FOLDER/(.*)"', lambda found: json.dumps(str(out / found[1])), path.read_text()))
+        return out
+
+    return copy
+
+
+def resume(out, pattern, *command):
+    """Checks that the files which match are kept, or only added to. Returns what the command said."""
+    before = {path: path.read_bytes() for path in out.glob(pattern)}
+    said = run(LAB, *command, "--out", out).stdout
+    assert before and all(path.read_bytes().startswith(content) for path, content in before.items())
+    return said
+
+
+def test_its_exports():
+    assert all(hasattr(uci_engine, name) for name in (VERSION_2 / "exports.txt").read_text().split())
+
+
+def test_its_weights_score_as_they_did():
+    evaluate, entries = Evaluator(load_weights(ITS_DEFAULT)), list(read_positions(VERSION_2 / "scores.epd"))
+    assert [evaluate(entry.board) for entry in entries] == [entry.operations["ce"] for entry in entries]
+
+
+@pytest.mark.parametrize(("name", "count"), [("positions", 150), ("unfinished/positions", 20_040)])
+def test_positions(name, count, stored):
+    resume(out := stored(name), "*.npz", "positions", "--count", count)
+    assert len(read_unlabelled(out)) == count
+
+
+@pytest.mark.parametrize(
+    ("name", "more", "count"),
+    [("label", [], 150), ("unfinished/label", [VERSION_1 / "openings.epd", "--depth", 1], 154)],
+)
+def test_labels(name, more, count, stored):
+    resume(out := stored(name), "*.npz", "label", VERSION_2 / "positions", *more, "--engine", "plywood")
+    assert len(read_labelled(out)) == count
+
+
+@pytest.mark.parametrize(
+    ("name", "command", "batches"),
+    [
+        ("selfplay", ["selfplay", "--games", 1, "--nodes", 30], 1),
+        ("unfinished/selfplay", ["selfplay", "--games", 21, "--nodes", 30], 2),
+        ("extract", ["extract", VERSION_2 / "match/games.pgn"], 1),
+        ("unfinished/extract", ["extract", VERSION_2 / "games.pgn"], 2),
+    ],
+)
+def test_positions_from_games(name, command, batches, stored):
+    said = resume(out := stored(name), "*.epd", *command)
+    assert len(list(out.glob("*.epd"))) == batches and said.startswith(f"{len(read_labelled(out)):,} positions")
+
+
+def test_a_match_keeps_the_names_of_its_games(stored):
+    assert resume(stored("match"), "games.*", *MATCH, "--games", 2).startswith(
+        "Plywood 1.0.0 against Plywood 1.0.0 (2)"
+    )
+    out = stored("unfinished/match")
+    assert "--allow-changed" in refusal(LAB, *MATCH, "--games", 8, "--out", out)
+    resume(out, "games.*", *MATCH, "--games", 8, "--allow-changed")
+    assert [engine["games"] for engine in results(out)["engines"]] == [8, 8] and results(out)["mixed_builds"]
+
+
+def test_fits(stored):
+    finished, unfinished = stored("texel"), stored("unfinished/texel")
+    theirs = load_weights(finished / "weights.toml")
+    (finished / "weights.toml").unlink()
+    for out in (finished, unfinished):
+        run(LAB, *TEXEL, "--out", out)
+    assert load_weights(finished / "weights.toml") == theirs
+    assert np.abs(load_weights(unfinished / "weights.toml").values - theirs.values).max() <= 1
+
+
+def test_spsa(stored):
+    theirs = load_weights((out := stored("spsa")) / "weights.toml")
+    resume(out, "*.jsonl", "spsa", *KNOBS, "--rate", 1, "--start", "classic", "--iterations", 2)
+    assert load_weights(out / "weights.toml") == theirs
+    resume(out := stored("unfinished/spsa"), "*.jsonl", "spsa", *KNOBS, "--rate", 1, "--iterations", 4)
+    changed = np.flatnonzero(load_weights(out / "weights.toml").values != load_weights(ITS_DEFAULT).values)
+    assert changed.tolist() in ([], [weight_slots()["material_knight_mg"]])
+    assert (out / "pairs.jsonl").read_text().count("\n") == 4
+
+
+@slow
+def test_bayes(stored):
+    resume(out := stored("unfinished/bayes"), "out.pgn", "bayes", *KNOBS, "--iterations", 3, "--rounds", 1)
+    with np.load(VERSION_2 / "unfinished/bayes/data.npz") as before, np.load(out / "data.npz") as after:
+        assert after["arr_0"][:-1].tolist() == before["arr_0"].tolist()
+
+
+def test_improve(stored):
+    theirs = load_weights((out := stored("improve")) / "weights.toml")
+    assert "+10 =4 -6" in resume(out, "match/games.*", "improve", "--minutes", 0.001, "--teacher", "plywood")
+    assert load_weights(out / "weights.toml") == theirs
+
+
+@slow
+def test_unfinished_improve(stored):
+    out = stored("unfinished/improve")
+    resume(out, "data/*.npz", "improve", "--minutes", 0.001, "--teacher", "plywood")
+    assert results(out / "match")["finished"]
+
+
+def test_an_unfinished_review(stored):
+    out = stored("unfinished/analyse")
+    record = json.loads((out / "out.pgn.progress").read_text())
+    record["findings"][0]["score"] = 1234
+    (out / "out.pgn.progress").write_text(json.dumps(record) + "\n")
+    run(PLYWOOD, "analyse", out / "games.pgn", "--nodes", 30_000, "--out", out / "out.pgn")
+    first, second = read_games(out / "out.pgn")
+    assert first.next().eval().white().score() == 1234 and second.next().eval()

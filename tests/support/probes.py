@@ -1,0 +1,88 @@
+"""Entry points that let tests call kernels. They have a build of their own, so they are compiled once."""
+
+from pathlib import Path
+from typing import Annotated
+
+from chess_core import attacks
+from chess_core.draws import is_draw
+from chess_core.exchange import wins_at_least
+from chess_core.legality import is_legal
+from chess_core.makemove import complete, make_move
+from chess_core.movegen import NOISY, QUIET, generate
+from chess_core.moves import MOVE_BITS, MoveList
+from chess_core.position import Position, gives_direct_check
+from eval.pairs.totals import PairTable, fresh_pair_total, next_pair_total
+from plywood_base.jit.build import Build
+from plywood_base.jit.decorators import entry
+from plywood_base.jit.records import Int16, Record, Table
+from uci_engine.syzygy.index import index_of
+from uci_engine.syzygy.layout import LOST, WON, Part, Prober
+from uci_engine.syzygy.probe import probe_result
+
+
+class Probe(Record):
+    pos: Position
+    keys: Annotated[Table[int], 128]
+    noisy: MoveList
+    quiet: MoveList
+    scratch: MoveList
+    drawn: bool
+
+
+@entry
+def replay(probe: Probe, moves: Table[Int16]) -> None:
+    complete(probe.pos)
+    for index in range(len(moves)):
+        probe.keys[index] = probe.pos.key
+        make_move(probe.pos, moves[index])
+    probe.noisy.length = probe.quiet.length = 0
+    generate(probe.pos, probe.noisy, NOISY)
+    generate(probe.pos, probe.quiet, QUIET)
+    probe.drawn = is_draw(probe.pos, probe.keys, len(moves), 0, probe.scratch)
+
+
+@entry
+def list_legal_codes(probe: Probe) -> int:
+    count = 0
+    for code in range(1 << MOVE_BITS):
+        if is_legal(probe.pos, code):
+            probe.scratch.moves[count] = code
+            count += 1
+    return count
+
+
+@entry
+def exchange_reaches(probe: Probe, move: int, threshold: int) -> bool:
+    return wins_at_least(probe.pos, move, threshold)
+
+
+@entry
+def looks_like_check(probe: Probe, move: int) -> bool:
+    return gives_direct_check(probe.pos, move)
+
+
+@entry
+def queen_attacks(square: int, occupied: int) -> int:
+    return attacks.bishop_attacks(square, occupied) | attacks.rook_attacks(square, occupied)
+
+
+@entry
+def error_after(table: PairTable, before: Position, after: Position, move: int) -> int:
+    complete(before)
+    complete(after)
+    make_move(after, move)
+    return next_pair_total(table, fresh_pair_total(table, before), before, move, after) - fresh_pair_total(table, after)
+
+
+@entry
+def result_of(prober: Prober, pos: Position) -> int:
+    complete(pos)
+    return probe_result(prober, pos, 0, LOST, WON)
+
+
+@entry
+def place_of(part: Part, pos: Position) -> int:
+    return index_of(part, pos, False)
+
+
+Build("probes", __name__, root=Path(__file__).parent).load()

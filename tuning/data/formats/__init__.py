@@ -1,0 +1,1 @@
+"""From bytes to samples and back, a file for each format."""

@@ -1,0 +1,66 @@
+"""Folders of packed positions: numbered NumPy archives, each with a version and an array of `Sample` records."""
+
+import io
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from plywood_base.errors import InputError
+from plywood_base.files import write_atomically
+from plywood_base.jit.records import dtype_of
+from tuning.data.sample_record import Sample
+from tuning.data.samples import Samples
+
+FORMAT_VERSION = 1
+PACK_PATTERN = "positions-*.npz"
+PACK_SIZE = 20_000
+
+
+def pack_path(folder: Path, number: int) -> Path:
+    return folder / PACK_PATTERN.replace("*", f"{number:06d}")
+
+
+def write_pack(path: Path, samples: Samples) -> None:
+    buffer = io.BytesIO()
+    np.savez_compressed(buffer, version=FORMAT_VERSION, count=len(samples), samples=samples)
+    write_atomically(path, buffer.getvalue())
+
+
+def _read(path: Path, name: str) -> Samples:
+    try:
+        with np.load(path) as archive:
+            version, content = int(archive["version"]), archive[name]
+    except Exception as error:  # A damaged archive can fail in any way.
+        reason = getattr(error, "strerror", None) or "it is damaged, or holds no packed positions"
+        raise InputError(f"cannot read {path}: {reason}") from None
+    if version != FORMAT_VERSION:
+        raise InputError(f"{path} has version {version}; this Plywood reads version {FORMAT_VERSION}")
+    return np.asarray(content)
+
+
+def read_pack(path: Path) -> Samples:
+    return _read(path, "samples").astype(dtype_of(Sample), copy=False)
+
+
+def pack_length(path: Path) -> int:
+    return int(_read(path, "count"))
+
+
+@dataclass
+class Positions:
+    """One source's positions, in parts: arrays, or packed files that are read when their turn comes."""
+
+    name: str
+    parts: Sequence[Samples | Path]
+    skipped: int = 0
+
+    def __len__(self) -> int:
+        return sum(self.lengths())
+
+    def lengths(self) -> list[int]:
+        return [pack_length(part) if isinstance(part, Path) else len(part) for part in self.parts]
+
+    def chunks(self) -> Iterator[Samples]:
+        return (read_pack(part) if isinstance(part, Path) else part for part in self.parts)

@@ -1,0 +1,54 @@
+"""Generating balanced openings, such as the book that ships with the match runner."""
+
+import itertools
+import random
+from pathlib import Path
+
+from eval.weights.file import Weights
+from plywood_base.errors import InputError
+from plywood_base.files import check_output, write_atomically
+from plywood_base.terminal import ProgressBar
+from tuning.data.making.player import QuickGame
+from tuning.runs.workers import Site
+
+PLIES = 8
+CANDIDATES, CANDIDATE_NODES, LARGEST_CONCESSION = 6, 6000, 45
+CHECK_NODES, LARGEST_IMBALANCE = 40_000, 60
+TRIES_PER_TASK = 25
+
+
+def _try_opening(game: QuickGame, rng: random.Random) -> str | None:
+    """Random choices among the good moves, kept if a longer search calls the result level."""
+    game.restart()
+    for _ in range(PLIES):
+        lines = game.think(CANDIDATE_NODES, CANDIDATES)
+        game.push(rng.choice([line for line in lines if line.score >= lines[0].score - LARGEST_CONCESSION]).moves[0])
+        if game.result():
+            return None
+    return game.board.fen() if abs(game.think(CHECK_NODES)[0].score) <= LARGEST_IMBALANCE else None
+
+
+def find_openings(task: tuple[str, Weights]) -> tuple[str, list[str]]:
+    game, rng = QuickGame(task[1]), random.Random(task[0])
+    return task[0], [fen for _ in range(TRIES_PER_TASK) if (fen := _try_opening(game, rng))]
+
+
+def run_book(out: Path, count: int, weights: Weights, seed: int, site: Site) -> None:
+    if out.exists():
+        raise InputError(f"{out} exists already")
+    check_output(out)
+    found: dict[str, str] = {}
+    finished: dict[str, list[str]] = {}
+    wanted = (f"{seed}/{number}" for number in itertools.count())
+    next_name = next(wanted)
+    tasks = ((f"{seed}/{number}", weights) for number in range(count))
+    with site.open() as workers, ProgressBar("Openings", count) as bar:
+        for name, fens in workers.run(find_openings, tasks):
+            finished[name] = fens
+            while next_name in finished:  # In order, so that a seed gives one book.
+                found |= {fen.rsplit(maxsplit=2)[0]: fen for fen in finished.pop(next_name)}
+                next_name = next(wanted)
+            bar.update(min(len(found), count))
+            if len(found) >= count:
+                break
+    write_atomically(out, "".join(f"{fen}\n" for fen in list(found.values())[:count]))

@@ -1,0 +1,68 @@
+"""The compiled search without the engine around it, for playing many quick games."""
+
+import chess
+
+from chess_core.bridge import decode_move
+from chess_core.draws import SHORTEST_CYCLE
+from eval.weights.file import Weights
+from eval.weights.packing import pack_weights
+from plywood_base.jit.records import CACHE_LINE, allocate_array, erase
+from uci_engine.search.table import Cluster
+from uci_engine.settings import search_parameters
+from uci_engine.thinking.build import ENGINE_BUILD
+from uci_engine.thinking.searcher import Searcher, Variation
+
+TABLE_BYTES = 4 << 20
+HARD_NODE_FACTOR = 8
+
+
+def quick_searcher(weights: Weights) -> Searcher:
+    ENGINE_BUILD.load()
+    searcher = Searcher()
+    searcher.use_table(allocate_array(Cluster, TABLE_BYTES // CACHE_LINE))
+    searcher.use_weights(pack_weights(weights))
+    searcher.use_parameters(search_parameters(weights))
+    return searcher
+
+
+class QuickGame:
+    """A game, and a searcher that follows it."""
+
+    def __init__(self, weights: Weights) -> None:
+        self._searcher = quick_searcher(weights)
+        self.restart()
+
+    def restart(self) -> None:
+        erase(self._searcher.table)
+        self._searcher.forget()
+        self.board = chess.Board()
+        self._mark_irreversible()
+
+    def _mark_irreversible(self) -> None:
+        self._start = self.board.copy(stack=False)
+        self._played: list[int] = []
+        self.legal_moves = self._searcher.set_history(self._start, self._played)
+
+    def push(self, move: int) -> None:
+        self.board.push(decode_move(move, chess960=False))
+        if self.board.halfmove_clock == 0:
+            self._mark_irreversible()
+        else:
+            self._played.append(move)
+            self.legal_moves = self._searcher.set_history(self._start, self._played)
+
+    def result(self) -> str | None:
+        board = self.board
+        if not self.legal_moves:
+            return board.result()
+        drawn = board.is_fifty_moves() or board.is_insufficient_material()
+        return "1/2-1/2" if drawn or (board.halfmove_clock >= 2 * SHORTEST_CYCLE and board.is_repetition()) else None
+
+    def think(self, nodes: int, line_count: int = 1) -> list[Variation]:
+        """Finish the iteration in which `nodes` is passed."""
+        searcher = self._searcher
+        searcher.begin(nodes * HARD_NODE_FACTOR)
+        for _ in searcher.deepen(self.legal_moves, line_count=line_count):
+            if searcher.nodes >= nodes:
+                break
+        return searcher.lines

@@ -1,0 +1,97 @@
+"""`plywood-lab positions`: varied, quiet positions without labels."""
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import chess
+import numpy as np
+
+from eval.weights.file import Weights
+from plywood_base.errors import InputError
+from plywood_base.jit.build import Build
+from plywood_base.jit.records import allocate
+from plywood_base.terminal import ProgressBar, compile_with_progress
+from tuning.data.formats.packs import PACK_PATTERN, PACK_SIZE, pack_length, pack_path, write_pack
+from tuning.data.formats.sources import read_unlabelled, sources_fingerprint
+from tuning.data.formats.text import samples_of
+from tuning.data.making import wander
+from tuning.data.making.player import quick_searcher
+from tuning.data.samples import Samples, blank_samples
+from tuning.match.game.openings import SHIPPED_BOOK
+from tuning.runs.folder import RunFolder, weights_fingerprint
+from tuning.runs.workers import Site
+from uci_engine.thinking.build import ENGINE_BUILD
+
+WANDER_BUILD = Build("position maker", wander.__name__, ENGINE_BUILD)
+
+# From an opening the walk has to reach the ending. A user's positions are taken to cover the game.
+GAME_PLIES, SHORT_PLIES = 300, 20
+CHESS960_STARTS = 960
+STARTS_PER_PACK = 4000
+
+
+@dataclass(frozen=True)
+class Task:
+    number: int
+    count: int
+    starts: Samples
+    plies: int
+    seed: int
+    weights: Weights
+
+
+def make_pack(task: Task) -> tuple[int, Samples]:
+    WANDER_BUILD.load()
+    searcher, dice = quick_searcher(task.weights), allocate(wander.Dice)
+    dice.state = task.seed
+    samples, count = blank_samples(task.count), 0
+    while count < task.count:
+        found = wander.wander(searcher.worker, dice, task.starts, task.plies, samples[count:])
+        if not found:
+            raise InputError("no quiet position can be reached: the starting positions are all over or decided")
+        count += found
+    return task.number, samples
+
+
+def _shipped_starts() -> Samples:
+    shuffled = samples_of(map(chess.Board.from_chess960_pos, range(CHESS960_STARTS)))
+    return np.concatenate([*read_unlabelled(SHIPPED_BOOK).chunks(), shuffled])
+
+
+def _users_starts(sources: list[Path]) -> Samples:
+    return np.concatenate([chunk for source in sources for chunk in read_unlabelled(source).chunks()])
+
+
+def pack_tasks(
+    count: int | None, sources: list[Path], weights: Weights, seed: int, each: int = PACK_SIZE
+) -> Iterator[Task]:
+    """With no `count` there is no end."""
+    starts = _users_starts(sources) if sources else _shipped_starts()
+    for number in itertools.count():
+        size = each if count is None else min(each, count - number * each)
+        if size <= 0:
+            return
+        rng = np.random.default_rng([seed, number])
+        chosen = starts[rng.integers(len(starts), size=STARTS_PER_PACK)]
+        if not sources:  # Whole games from one opening soon have nothing in common.
+            chosen["game"] = rng.integers(1 << 31, size=len(chosen))
+        yield Task(number, size, chosen, SHORT_PLIES if sources else GAME_PLIES, int(rng.integers(1 << 63)), weights)
+
+
+def run_positions(out: Path, count: int, sources: list[Path], weights: Weights, seed: int, site: Site) -> int:
+    settings = {"count": count, "from": sources_fingerprint(sources), "weights": weights_fingerprint(weights)}
+    tasks = pack_tasks(count, sources, weights, seed)
+    tasks = itertools.chain([next(tasks)], tasks)  # Bad input is found before the folder is claimed.
+    waiting = (task for task in tasks if not pack_path(out, task.number).exists())
+    with RunFolder(out, "positions", {**settings, "seed": seed}, [PACK_PATTERN]), site.open() as workers:
+        if not site.scheduler:
+            compile_with_progress(WANDER_BUILD)
+        made = sum(map(pack_length, out.glob(PACK_PATTERN)))
+        with ProgressBar("Positions", count, made) as bar:
+            for number, samples in workers.run(make_pack, waiting):
+                write_pack(pack_path(out, number), samples)
+                made += len(samples)
+                bar.update(made)
+    return made

@@ -1,0 +1,79 @@
+"""Short noisy games inside the compiled engine, and the quiet positions that they pass."""
+
+from chess_core.draws import is_draw
+from chess_core.makemove import make_move
+from chess_core.movegen import legal_moves
+from chess_core.moves import NO_MOVE
+from chess_core.position import attackers, king_square, occupied
+from plywood_base.jit.decorators import entry, inline, kernel
+from plywood_base.jit.intrinsics import multiply_high
+from plywood_base.jit.records import Record, Table
+from tuning.data.quiet import is_quiet
+from tuning.data.sample_record import Sample, pack, unpack
+from uci_engine.search.alphabeta import search
+from uci_engine.search.scores import INFINITE
+from uci_engine.search.state import Worker, must_stop, node_at
+
+DEPTH, MOST_NODES = 2, 20_000
+LARGEST_SCORE, HOPELESS_SCORE, LONGEST_SHUFFLE = 900, 1500, 24
+# Chances, in per cent. Only the side that can afford it errs, so that games last into the ending.
+KEEP_CHANCE, ERROR_CHANCE, LEADERS_ERROR_CHANCE = 75, 12, 30
+BEHIND, AHEAD = -100, 300
+# Knuth's 64-bit linear congruential generator.
+MULTIPLIER, INCREMENT = 6364136223846793005, 1442695040888963407
+
+
+class Dice(Record):
+    state: int
+
+
+@inline
+def roll(dice: Dice, sides: int) -> int:
+    dice.state = dice.state * MULTIPLIER + INCREMENT
+    return multiply_high(dice.state, sides)
+
+
+@inline
+def choose_move(worker: Worker, dice: Dice, best: int, score: int) -> int:
+    """The random moves show the fit what a search meets, and not only what good players reach."""
+    chance = LEADERS_ERROR_CHANCE if score > AHEAD else ERROR_CHANCE if score > BEHIND else 0
+    return worker.root_moves.moves[roll(dice, worker.root_moves.length)] if roll(dice, 100) < chance else best
+
+
+@kernel
+def walk(worker: Worker, dice: Dice, start: Sample, plies: int, out: Table[Sample], count: int) -> int:
+    """Play on from `start`, append positions at `count`, and return the new count."""
+    root = node_at(worker, 0)
+    pos = root.pos
+    unpack(start, pos)
+    if attackers(pos, pos.side, king_square(pos, pos.side ^ 1), occupied(pos)):
+        return count
+    worker.root_index = 0
+    for _ in range(plies):
+        if count == len(out) or pos.halfmove_clock > LONGEST_SHUFFLE or legal_moves(pos, worker.root_moves) == 0:
+            break
+        if is_draw(pos, worker.keys, worker.root_index, 0, worker.scratch):
+            break
+        worker.nodes = 0
+        score = search(worker, root, -INFINITE, INFINITE, DEPTH, False)
+        if must_stop(worker) or abs(score) > HOPELESS_SCORE:
+            break
+        is_usable = abs(score) <= LARGEST_SCORE and is_quiet(pos, root.pv[0], worker.scratch)
+        if is_usable and roll(dice, 100) < KEEP_CHANCE:
+            pack(pos, out[count])
+            out[count].game = start.game
+            count += 1
+        make_move(pos, choose_move(worker, dice, root.pv[0], score))
+        worker.root_index = worker.root_index + 1 if pos.reversible_plies else 0
+    return count
+
+
+@entry
+def wander(worker: Worker, dice: Dice, starts: Table[Sample], plies: int, out: Table[Sample]) -> int:
+    """Walk from each start in turn until `out` is full, and return how much of it is."""
+    worker.root_depth, worker.node_limit, worker.root_hint, worker.all_root_moves = DEPTH, MOST_NODES, NO_MOVE, True
+    count = 0
+    for index in range(len(starts)):
+        if count < len(out):
+            count = walk(worker, dice, starts[index], plies, out, count)
+    return count
