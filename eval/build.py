@@ -3,3 +3,4 @@
 from plywood_base.jit.build import Build
 
 EVALUATION_BUILD = Build("evaluation", "eval.entries")
+NETWORK_BUILD = Build("network", "eval.network_entries")

@@ -1,5 +1,6 @@
 """The evaluation: a tapered sum of weight times feature."""
 
+from chess_core.bitboards import several
 from chess_core.constants import BLACK, KING, SIDES, WHITE
 from chess_core.position import Position, king_square
 from chess_core.zobrist import piece_key
@@ -7,6 +8,8 @@ from eval.board.attack_maps import AttackMaps, start_maps
 from eval.board.balance import Balance
 from eval.board.phases import endgame_part, middlegame_part
 from eval.board.sinks import Sink, Tally, add, pawn_slot, recall, remember, weight_of
+from eval.network.layers import network_score, toward_zero
+from eval.network.layout import NetworkState
 from eval.terms import EIGHTHS, TEMPO
 from eval.themes.centre import centre
 from eval.themes.endings import conversion, hunts_lone_king, mop_up
@@ -24,6 +27,8 @@ from plywood_base.jit.intrinsics import address_of, prefetch
 # Static scores stay below the mate range.
 MAX_EVALUATION = 20_000
 WHOLE = TAPER * UNCORRECTED
+# The search's margins suit our weights' scale. So many of our centipawns and of the network's units make a logit.
+CENTIPAWNS_PER_LOGIT, NETWORK_UNITS_PER_LOGIT = 190, 540
 
 
 @inline
@@ -113,4 +118,22 @@ def evaluate(tally: Tally, pos: Position, maps: AttackMaps, pair_total: int) -> 
     total = tally.total[WHITE] - tally.total[BLACK] + pair_total * contested
     blended = blend(total if pos.side == WHITE else -total, factors(tally, maps.balance, contested))
     score = (blended + WHOLE * EIGHTHS // 2) // (WHOLE * EIGHTHS)
+    return min(max(score, -MAX_EVALUATION), MAX_EVALUATION)
+
+
+@inline
+def has_bare_king(pos: Position) -> bool:
+    return not (several(pos.by_side[WHITE]) and several(pos.by_side[BLACK]))
+
+
+@inline
+def is_for_network(state: NetworkState, pos: Position) -> bool:
+    """Against a bare king it knows that it is winning, but not how to mate."""
+    return state.address != 0 and not has_bare_king(pos)
+
+
+@inline
+def evaluate_by_network(state: NetworkState, pos: Position) -> int:
+    """Centipawns for the side to move."""
+    score = toward_zero(network_score(state, pos) * CENTIPAWNS_PER_LOGIT, NETWORK_UNITS_PER_LOGIT)
     return min(max(score, -MAX_EVALUATION), MAX_EVALUATION)

@@ -7,8 +7,10 @@ from typing import NamedTuple
 import chess
 
 from chess_core.bridge import fill_position
-from eval import entries
-from eval.build import EVALUATION_BUILD
+from eval import entries, network_entries
+from eval.build import EVALUATION_BUILD, NETWORK_BUILD
+from eval.network.file import install_network
+from eval.network.layout import Network, NetworkState
 from eval.pairs.shares import PairShares
 from eval.terms import Theme
 from eval.weights.file import Weights
@@ -33,19 +35,23 @@ class Evaluation:
 
     total: int
     themes: dict[str, Share]
+    final: int  # What the search takes: `total`, or the network's score on the same scale.
+    network: int | None = None  # In Stockfish's centipawns.
 
 
 class Evaluator:
     """For one thread at a time. The board must be playable."""
 
-    def __init__(self, weights: Weights) -> None:
+    def __init__(self, weights: Weights, network: Network | None = None) -> None:
         EVALUATION_BUILD.load()
         self._weights, self._packed = weights, pack_weights(weights)
         self._weighing = allocate(entries.Weighing)
         self._packed.install(self._weighing.tally)
+        self._network, self._network_state = network, allocate(NetworkState)
+        install_network(self._network_state, network)
 
     def __call__(self, board: chess.Board) -> int:
-        """Centipawns for the side to move."""
+        """The linear score, in centipawns for the side to move."""
         fill_position(self._weighing.pos, board)
         return entries.static_score(self._weighing)
 
@@ -62,7 +68,12 @@ class Evaluator:
             men = view(weighing.men)[: weighing.man_count]
             for theme, *sides in self._pair_shares.split(weighing.layout, men, view(weighing.pair_factors)):
                 shares[theme] += sides
-        return Evaluation(total, {theme.value: Share(*sides.tolist()) for theme, sides in shares.items()})
+        themes = {theme.value: Share(*sides.tolist()) for theme, sides in shares.items()}
+        if self._network is None:
+            return Evaluation(total, themes, total)
+        NETWORK_BUILD.load()
+        printed, final = network_entries.score_for_white(self._network_state, weighing.pos, total)
+        return Evaluation(total, themes, final, printed)
 
     @cached_property
     def _by_theme(self) -> dict[Theme, PackedWeights]:

@@ -10,7 +10,8 @@ from tuning.runs import workers
 from uci_engine import Engine, options
 from uci_engine.uci.parse import parse_setoption
 
-from helpers import Uci
+from helpers import Uci, debian_engine, run
+from networks import RandomNetwork
 
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Tests start many processes.
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -56,3 +57,21 @@ def uci(uci_process):
     uci_process.until("Checkers")
     uci_process.sync()
     uci_process.sent.clear()
+
+
+@pytest.fixture(scope="session")
+def network():
+    return RandomNetwork(1)
+
+
+@pytest.fixture(scope="session")
+def network_file(network, tmp_path_factory):
+    return network.write(tmp_path_factory.mktemp("network") / "random.nnue")
+
+
+@pytest.fixture(scope="session")
+def stockfish_network(tmp_path_factory):
+    path = tmp_path_factory.mktemp("network") / "stockfish.nnue"
+    if "Stockfish 15.1" not in run([debian_engine("stockfish")], input=f"export_net {path}\n").stdout:
+        pytest.skip("needs Stockfish 15.1")
+    return path

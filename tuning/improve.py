@@ -12,9 +12,8 @@ from tuning.by_games.experiment import TUNING_HASH
 from tuning.data.making.positions import WANDER_BUILD
 from tuning.data.making.selfplay import run_selfplay
 from tuning.data.teaching.label import label_new_positions
-from tuning.data.teaching.uci_teacher import Teacher
+from tuning.data.teaching.teacher import Teacher
 from tuning.match.engines.limits import Limits
-from tuning.match.engines.pool import check_engine
 from tuning.match.engines.spec import PLYWOOD, EngineSpec
 from tuning.match.game.adjudication import QUICK_DRAW, QUICK_RESIGN
 from tuning.match.game.openings import load_openings
@@ -50,7 +49,7 @@ def _verdict(standings: Standings) -> str:
     return f"The new weights are not proven better: {standings.first}, {found}. More minutes would help."
 
 
-def run_improve(minutes: float, start: str, teacher: EngineSpec | None, seed: int, out: Path, site: Site) -> list[str]:
+def run_improve(minutes: float, start: str, teacher: Teacher | None, seed: int, out: Path, site: Site) -> list[str]:
     start = weights_to_resume(start, out)
     weights = load_checked_weights(start)
     settings = {
@@ -61,7 +60,7 @@ def run_improve(minutes: float, start: str, teacher: EngineSpec | None, seed: in
     }
     if teacher:
         with site.open() as workers:  # A mistake is named before the folder is claimed.
-            list(workers.run(check_engine, [(teacher, False)]))
+            teacher.examined(out / "data", workers)
     with RunFolder(out, "improve", settings, [STATE_FILE, START_FILE, WEIGHTS_FILE, REPORT_FILE]):
         for build in (ENGINE_BUILD, WANDER_BUILD) if teacher else (ENGINE_BUILD,):
             compile_with_progress(build)
@@ -78,7 +77,7 @@ def run_improve(minutes: float, start: str, teacher: EngineSpec | None, seed: in
 
         if not state["positions"]:
             if teacher:
-                state["positions"] = label_new_positions(out / "data", weights, Teacher(teacher), seed, site, has_time)
+                state["positions"] = label_new_positions(out / "data", weights, teacher, seed, site, has_time)
             else:
                 state["positions"] = run_selfplay(out / "data", weights, None, NODES, seed, site, has_time)
             write_json(out / STATE_FILE, state)

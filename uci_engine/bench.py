@@ -1,7 +1,7 @@
 """The search benchmark."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import chess
 
@@ -26,10 +26,10 @@ BENCH_POSITIONS = (
 )
 
 
-def run_bench() -> Iterator[str]:
+def run_bench(options: Mapping[str, object] | None = None) -> Iterator[str]:
     """The node count is the search's signature: it changes only when the search or the weights do."""
     nodes, seconds = 0, 0.0
-    with Engine() as engine:
+    with Engine(options) as engine:
         for fen in BENCH_POSITIONS:
             engine.new_game()
             started = time.perf_counter()

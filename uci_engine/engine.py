@@ -46,6 +46,7 @@ SEARCHER_OPTIONS = (
     options.HASH,
     options.THREADS,
     options.EVAL_FILE,
+    options.NETWORK_FILE,
     options.SELECTIVE,
     options.SYZYGY_PATH,
     options.SYZYGY_LIMIT,
@@ -141,7 +142,7 @@ class Engine:
     @_exclusive
     def evaluate(self, board: chess.Board) -> Evaluation:
         """The static evaluation, theme by theme."""
-        self._evaluator = self._evaluator or Evaluator(self._settings.weights)
+        self._evaluator = self._evaluator or Evaluator(self._settings.weights, self._settings.network)
         return self._evaluator.by_theme(playable(board))
 
     def play(self, board: chess.Board, limit: Limit, *, root_moves: Iterable[chess.Move] | None = None) -> Result:
@@ -223,6 +224,7 @@ class Engine:
         for searcher in self._searchers:
             searcher.use_table(settings.table)
             searcher.use_weights(packed)
+            searcher.use_network(settings.network)
             searcher.use_parameters(self._params)
             searcher.forget()
             searcher.state.selective = settings.flag(options.SELECTIVE)

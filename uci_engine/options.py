@@ -55,6 +55,7 @@ MOVE_OVERHEAD = Option("Move Overhead", "spin", 10, "Milliseconds lost per move 
 CHESS960 = Option("UCI_Chess960", "check", False, "Play Chess960, and write castling as king takes rook.")
 DEBUG_LOG = Option("Debug Log File", "string", "", "Append all UCI traffic to this file.")
 EVAL_FILE = Option("EvalFile", "string", "default", "`default`, `classic`, `release1`, or the path of a weights file.")
+NETWORK_FILE = Option("NetworkFile", "string", "", "Evaluate by Stockfish 15.1's network, from this file.")
 SELECTIVE = Option("Selective", "check", True, "False turns off all that can change the minimax value.")
 WAIT_FOR_COMPILE = Option("WaitForCompile", "check", False, "Make `isready` wait for the first compile to end.")
 SYZYGY_PATH = Option("SyzygyPath", "string", "", "Folders of Syzygy tables, separated by `:` (`;` on Windows).")

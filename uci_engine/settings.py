@@ -1,5 +1,7 @@
 """An engine's options, and the things that they have loaded."""
 
+from eval.network.file import load_network
+from eval.network.layout import Network
 from eval.weights.file import Weights, load_weights, weight_slots
 from plywood_base.errors import InputError, quoted
 from uci_engine import options
@@ -42,6 +44,7 @@ class Settings:
         self.weights = load_checked_weights(self.text(options.EVAL_FILE))
         self.table = allocate_table(self.number(options.HASH))
         self.searchers = [Searcher()]
+        self.network: Network | None = None
         self.book: Book | None = None
         self.tablebases: Tablebases | None = None
 
@@ -65,6 +68,8 @@ class Settings:
             self.searchers = resize_team(self.searchers, int(value))
         elif option == options.EVAL_FILE:
             self.weights = load_checked_weights(str(value or option.default))
+        elif option == options.NETWORK_FILE:
+            self.network = load_network(str(value)) if value else None
         elif option == options.BOOK_FILE:
             self.book = Book(str(value)) if value else None
         elif option == options.SYZYGY_PATH:

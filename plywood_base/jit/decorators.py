@@ -85,6 +85,11 @@ def by_record(*variants: Callable[..., Any]) -> Callable[[F], F]:
     return register
 
 
+def _object_file_in(reduced_result: Any) -> bytes:
+    _, _, (object_file, _) = reduced_result[0]
+    return bytes(object_file)
+
+
 class Entry(Generic[P, T]):
     """A compiled function with the one signature that its annotations give. It releases the GIL.
 
@@ -112,12 +117,21 @@ class Entry(Generic[P, T]):
         result = self._compile()
         if result.library.has_dynamic_globals:
             raise TypeError(f"{self.name} cannot be cached: it uses a global array of over 1 MB")
-        return bytes(serialize.dumps(result._reduce()))
+        parts = result._reduce()
+        self._object_file = _object_file_in(parts)
+        return bytes(serialize.dumps(parts))
+
+    def machine_code(self) -> tuple[bytes, str, int]:
+        """For a profiler: the object file, and the name and address of a symbol in it."""
+        result = self._compile()
+        symbol = result.fndesc.llvm_func_name
+        return self._object_file, symbol, result.library.get_pointer_to_function(symbol)
 
     def install(self, code: bytes) -> None:
         with global_compiler_lock:
             if not self._dispatcher.overloads:
                 parts = serialize.pickle.loads(code)
+                self._object_file = _object_file_in(parts)
                 self._dispatcher.add_overload(CompileResult._rebuild(self._dispatcher.targetctx, *parts))
                 self._dispatcher.disable_compile()
 

@@ -2,6 +2,7 @@ import pytest
 
 from eval.weights.file import load_weights
 from tuning import improve
+from tuning.data.teaching.uci_teacher import UciTeacher
 from tuning.match.engines.limits import Limits
 from tuning.match.engines.spec import EngineSpec
 from tuning.match.game.record import GameRecord
@@ -19,7 +20,7 @@ def test_improve_goes_from_nothing_to_a_verdict(teacher, tmp_path, monkeypatch):
     for name, value in {"NODES": 100, "MATCH_LIMITS": Limits(nodes=100), "FEWEST_PAIRS": 2}.items():
         monkeypatch.setattr(improve, name, value)
     monkeypatch.setattr("tuning.texel.fit.FEWEST_STEPS", 10)
-    engine = teacher and EngineSpec(debian_engine(teacher))
+    engine = teacher and UciTeacher(EngineSpec(debian_engine(teacher)))
     verdict, *_ = improve.run_improve(0.001, "classic", engine, 1, tmp_path, Site(1))
     totals = {engine["name"]: engine for engine in results(tmp_path / "match")["engines"]}["new"]
     assert "+{wins} ={draws} -{losses}".format(**totals) in verdict

@@ -84,8 +84,9 @@ def positions(
 
 def label(
     data: Annotated[list[Path], Argument(help="Folders of positions, or EPD, FEN or PGN files.")],
-    engine: Annotated[str, Option(help="The teacher, written as for match.")],
     out: shared.Out,
+    engine: Annotated[str | None, Option(help="The teacher, written as for match.")] = None,
+    network: shared.Network = None,
     static: Annotated[
         bool, Option("--static", help="Ask with `eval`. This is the default, if the engine has that command.")
     ] = False,
@@ -97,13 +98,22 @@ def label(
     concurrency: shared.Concurrency = None,
     scheduler: shared.Scheduler = None,
 ) -> None:
-    """Have any UCI engine score positions."""
+    """Have any UCI engine, or a network, score positions."""
     from tuning.data.teaching.label import run_label
-    from tuning.data.teaching.uci_teacher import Teacher
+    from tuning.data.teaching.network_teacher import NetworkTeacher
+    from tuning.data.teaching.uci_teacher import UciTeacher
     from tuning.match.engines.notation import parse_engine
 
-    teacher = Teacher(parse_engine(engine).with_default_limits(Limits(nodes=nodes, depth=depth)), stall_timeout)
-    print(run_label(data, teacher, static, count, seed, out, Site(concurrency, scheduler)))
+    limits, site = Limits(nodes=nodes, depth=depth), Site(concurrency, scheduler)
+    if network and (engine or limits):
+        raise InputError("--network gives static scores, and takes no --engine, --depth or --nodes")
+    if network:
+        print(run_label(data, NetworkTeacher.from_file(network), count, seed, out, site))
+    elif engine:
+        teacher = UciTeacher(parse_engine(engine).with_default_limits(limits), stall_timeout, static)
+        print(run_label(data, teacher, count, seed, out, site))
+    else:
+        raise InputError("name a teacher, with --engine or --network")
 
 
 def export(

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from plywood_base.errors import InputError
 from plywood_base.terminal import positive
 from tuning.cli import shared
 from tuning.data.formats.conventions import Span, Unit, View
@@ -63,20 +64,26 @@ def improve(
     teacher: Annotated[
         str | None, Option(metavar="ENGINE", help="Learn from this engine's scores, and not from self-play.")
     ] = None,
+    network: shared.Network = None,
     seed: shared.Seed = 1,
     concurrency: shared.Concurrency = None,
     scheduler: shared.Scheduler = None,
 ) -> None:
     """Make data, fit, and play a match against the starting weights. Needs no data."""
+    from tuning.data.teaching.network_teacher import NetworkTeacher
+    from tuning.data.teaching.teacher import Teacher
+    from tuning.data.teaching.uci_teacher import UciTeacher
     from tuning.improve import run_improve
     from tuning.match.engines.notation import parse_engine
 
-    print(
-        *run_improve(
-            minutes, start, parse_engine(teacher) if teacher else None, seed, out, Site(concurrency, scheduler)
-        ),
-        sep="\n",
-    )
+    chosen: Teacher | None = None
+    if teacher and network:
+        raise InputError("give --teacher or --network, not both")
+    if teacher:
+        chosen = UciTeacher(parse_engine(teacher))
+    if network:
+        chosen = NetworkTeacher.from_file(network)
+    print(*run_improve(minutes, start, chosen, seed, out, Site(concurrency, scheduler)), sep="\n")
 
 
 def wdl(

@@ -23,6 +23,7 @@ Tc = Annotated[str | None, Option("--tc", metavar="TC", help="The clock in secon
 Movetime = Annotated[float | None, Option(callback=positive, help="Seconds for each move.")]
 Nodes = Annotated[int | None, Option(min=1, help="Nodes for each move.")]
 Depth = Annotated[int | None, Option(min=1, help="Depth for each move.")]
+Network = Annotated[Path | None, Option(metavar="FILE", help="Learn from Stockfish 15.1's network, in-process.")]
 Stall = Annotated[float, Option(callback=positive, help="Seconds that a move may take under --nodes or --depth.")]
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from eval.evaluate import CENTIPAWNS_PER_LOGIT
 from plywood_base.logistic import sigmoid
 from tuning.data.samples import Samples
 from tuning.texel.model import Floats
@@ -14,7 +15,6 @@ from tuning.texel.model import Floats
 SCALE_RANGE = (20.0, 2000.0)  # Centipawns per logit.
 SCALE_SAMPLES = 200_000
 SCALE_STEPS = 30
-SCORES_ONLY_SCALE = 190.0  # Ours, where no results can tell it.
 MATCHING_ROUNDS = 5
 
 
@@ -51,7 +51,7 @@ def fit_label_scale(samples: Samples, our_scores: Floats, score_weight: float, o
     scored = np.isfinite(scores)
     both = scored & np.isfinite(results)
     if scored.any() and 2 * both.sum() <= scored.sum():
-        ours = theirs = our_scale or SCORES_ONLY_SCALE
+        ours = theirs = our_scale or float(CENTIPAWNS_PER_LOGIT)  # No results can tell it.
         for _ in range(MATCHING_ROUNDS if our_scores[scored].any() else 0):
             theirs *= ours / fit_scale(our_scores[scored], sigmoid(scores[scored] / theirs))
             theirs = min(max(theirs, SCALE_RANGE[0]), SCALE_RANGE[1])

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from plywood_base.terminal import positive
+from uci_engine.commands.shared import Options, parse_options
 
 
 def analyse(
@@ -19,12 +20,11 @@ def analyse(
     depth: Annotated[int | None, Option(min=1, help="Depth for each position.")] = None,
     nodes: Annotated[int | None, Option(min=1, help="Nodes for each position.")] = None,
     lines: Annotated[int, Option(min=1, max=256, help="Best lines to show for a position.")] = 3,
-    option: Annotated[list[str] | None, Option(metavar="NAME=VALUE", help="A UCI option, such as Threads=4.")] = None,
+    option: Options = None,
 ) -> None:
     """Show the best lines in a position, or find and explain the mistakes in games."""
     from uci_engine.analysis import command
     from uci_engine.analysis.games import Request
     from uci_engine.engine import Limit
 
-    options: dict[str, object] = {name: value for name, _, value in (text.partition("=") for text in option or [])}
-    command.analyse(subject, lines, Request(Limit(movetime, depth, nodes), options, player, out, html))
+    command.analyse(subject, lines, Request(Limit(movetime, depth, nodes), parse_options(option), player, out, html))

@@ -1,10 +1,9 @@
 """The static score, corrected by how wrong it has been in similar positions (correction history)."""
 
-from chess_core.bitboards import several
 from chess_core.constants import BLACK, WHITE
 from chess_core.moves import NO_MOVE
 from chess_core.position import is_noisy
-from eval.evaluate import MAX_EVALUATION, evaluate
+from eval.evaluate import MAX_EVALUATION, evaluate, evaluate_by_network, has_bare_king, is_for_network
 from plywood_base.jit.decorators import inline, kernel
 from plywood_base.jit.intrinsics import address_of, multiply_high, prefetch
 from uci_engine.search.history import HISTORY_BITS, HISTORY_LIMIT, nudged
@@ -63,13 +62,20 @@ def correction(worker: Worker, node: Node) -> int:
 def corrected(worker: Worker, node: Node) -> int:
     """Left alone against a bare king, where any change would drown the small steps toward mate."""
     pos, score = node.pos, node.raw_evaluation
-    if not (several(pos.by_side[WHITE]) and several(pos.by_side[BLACK])):
+    if has_bare_king(pos):
         return score
     node.correction = correction(worker, node)
     score += node.correction - int(score * pos.halfmove_clock / worker.params.fifty_move_fade)
     if worker.noise:
         score += multiply_high(pos.key * worker.noise_seed, 2 * worker.noise + 1) - worker.noise
     return clamp(score, MAX_EVALUATION)
+
+
+@inline
+def static_score(worker: Worker, node: Node) -> int:
+    if is_for_network(worker.network, node.pos):
+        return evaluate_by_network(worker.network, node.pos)
+    return evaluate(worker.tally, node.pos, worker.maps, pair_total(worker, node))
 
 
 @kernel
@@ -80,7 +86,7 @@ def assess(worker: Worker, node: Node) -> None:
         node.raw_evaluation = node.evaluation = node.estimate = NO_SCORE
         return
     if node.raw_evaluation == NO_SCORE:
-        node.raw_evaluation = evaluate(worker.tally, node.pos, worker.maps, pair_total(worker, node))
+        node.raw_evaluation = static_score(worker, node)
     node.evaluation = node.estimate = node.raw_evaluation
     if worker.selective:
         node.evaluation = node.estimate = corrected(worker, node)

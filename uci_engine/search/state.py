@@ -7,6 +7,7 @@ from chess_core.moves import ROUTES, MoveList
 from chess_core.position import Position
 from eval.board.attack_maps import AttackMaps
 from eval.board.sinks import Tally
+from eval.network.layout import NetworkState
 from plywood_base.jit.decorators import inline
 from plywood_base.jit.intrinsics import atomic_load
 from plywood_base.jit.records import Block, Int16, Record, Table
@@ -87,6 +88,7 @@ class History(Record):
 
 
 class Worker(Record):
+    network: NetworkState
     tally: Tally
     maps: AttackMaps
     params: Parameters

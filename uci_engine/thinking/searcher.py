@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 
 from chess_core.bridge import fill_position
 from chess_core.moves import NO_MOVE, ROUTES
+from eval.network.file import install_network
+from eval.network.layout import Network
 from eval.weights.packing import PackedWeights
 from plywood_base.jit.records import address_of_record, allocate, mirror, view
 from uci_engine.results import Bound
@@ -54,6 +56,10 @@ class Searcher:
     def use_weights(self, weights: PackedWeights) -> None:
         self._weights = weights  # The worker has only its tables' addresses.
         weights.install(self.worker.tally)
+
+    def use_network(self, network: Network | None) -> None:
+        self._network = network
+        install_network(self.worker.network, network)
 
     def use_parameters(self, params: Mapping[str, int]) -> None:
         self._params = params

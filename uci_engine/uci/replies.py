@@ -48,4 +48,6 @@ def evaluation_lines(evaluation: Evaluation) -> list[str]:
     rows = [f"{'theme':16}{'White':>8}{'Black':>8}{'net':>8}"]
     for name, share in (*evaluation.themes.items(), ("total", total)):
         rows.append(f"{name:16}{share.white / 100:z8.2f}{share.black / 100:z8.2f}{share.net / 100:+z8.2f}")
-    return [*rows, f"Final evaluation: {evaluation.total / 100:+.2f} (white side)"]
+    if evaluation.network is not None:
+        rows.append(f"NNUE evaluation   {evaluation.network / 100:+.2f} (white side)")
+    return [*rows, f"Final evaluation: {evaluation.final / 100:+.2f} (white side)"]

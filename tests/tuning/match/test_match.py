@@ -218,7 +218,7 @@ def test_interruptions_lose_nothing_and_leave_nothing_running(tmp_path):
 
 
 @slow
-def test_a_cluster_finishes_a_match_that_loses_a_worker(tmp_path):
+def test_a_cluster_finishes_a_match_that_loses_a_worker(network_file, tmp_path):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
@@ -250,6 +250,8 @@ def test_a_cluster_finishes_a_match_that_loses_a_worker(tmp_path):
         run(LAB, "positions", "--count", 50, "--scheduler", address, "--out", tmp_path / "bare")
         label = [*LAB, "label", tmp_path / "bare", "--engine", "plywood", "--scheduler", address]
         assert "50 positions" in run(label, "--out", tmp_path / "labelled").stdout
+        label = [*LAB, "label", tmp_path / "bare", "--network", network_file, "--scheduler", address]
+        assert "50 positions" in run(label, "--out", tmp_path / "by network").stdout
 
 
 def test_a_suite_scores_each_kind_of_problem(tmp_path):

@@ -1,6 +1,7 @@
 """Folders of packed positions: numbered NumPy archives, each with a version and an array of `Sample` records."""
 
 import io
+import zipfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,10 +23,26 @@ def pack_path(folder: Path, number: int) -> Path:
     return folder / PACK_PATTERN.replace("*", f"{number:06d}")
 
 
-def write_pack(path: Path, samples: Samples) -> None:
-    buffer = io.BytesIO()
-    np.savez_compressed(buffer, version=FORMAT_VERSION, count=len(samples), samples=samples)
-    write_atomically(path, buffer.getvalue())
+@dataclass(frozen=True)
+class Pack:
+    """A file's content. Workers make it, so that compressing does not hold up the process that writes."""
+
+    number: int
+    count: int
+    content: bytes
+
+    @staticmethod
+    def of(number: int, samples: Samples) -> "Pack":
+        buffer = io.BytesIO()
+        # As `np.savez_compressed`, which has no quick level.
+        with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            for name, value in {"version": FORMAT_VERSION, "count": len(samples), "samples": samples}.items():
+                with archive.open(f"{name}.npy", "w") as member:
+                    np.save(member, np.asarray(value))
+        return Pack(number, len(samples), buffer.getvalue())
+
+    def write(self, folder: Path) -> None:
+        write_atomically(pack_path(folder, self.number), self.content)
 
 
 def _read(path: Path, name: str) -> Samples:

@@ -13,7 +13,7 @@ from plywood_base.errors import InputError
 from plywood_base.jit.build import Build
 from plywood_base.jit.records import allocate
 from plywood_base.terminal import ProgressBar, compile_with_progress
-from tuning.data.formats.packs import PACK_PATTERN, PACK_SIZE, pack_length, pack_path, write_pack
+from tuning.data.formats.packs import PACK_PATTERN, PACK_SIZE, Pack, pack_length, pack_path
 from tuning.data.formats.sources import read_unlabelled, sources_fingerprint
 from tuning.data.formats.text import samples_of
 from tuning.data.making import wander
@@ -42,7 +42,7 @@ class Task:
     weights: Weights
 
 
-def make_pack(task: Task) -> tuple[int, Samples]:
+def make_positions(task: Task) -> Samples:
     WANDER_BUILD.load()
     searcher, dice = quick_searcher(task.weights), allocate(wander.Dice)
     dice.state = task.seed
@@ -52,7 +52,11 @@ def make_pack(task: Task) -> tuple[int, Samples]:
         if not found:
             raise InputError("no quiet position can be reached: the starting positions are all over or decided")
         count += found
-    return task.number, samples
+    return samples
+
+
+def make_pack(task: Task) -> Pack:
+    return Pack.of(task.number, make_positions(task))
 
 
 def _shipped_starts() -> Samples:
@@ -90,8 +94,8 @@ def run_positions(out: Path, count: int, sources: list[Path], weights: Weights, 
             compile_with_progress(WANDER_BUILD)
         made = sum(map(pack_length, out.glob(PACK_PATTERN)))
         with ProgressBar("Positions", count, made) as bar:
-            for number, samples in workers.run(make_pack, waiting):
-                write_pack(pack_path(out, number), samples)
-                made += len(samples)
+            for pack in workers.run(make_pack, waiting):
+                pack.write(out)
+                made += pack.count
                 bar.update(made)
     return made

@@ -4,42 +4,85 @@ import math
 import re
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 import chess
 import chess.engine
-import numpy as np
 
 from chess_core.boards import parse_fen
 from plywood_base.errors import InputError, quoted
+from plywood_base.terminal import warn
+from tuning.data.formats.packs import PACK_SIZE
 from tuning.data.samples import Samples, epds_of
+from tuning.data.teaching.teacher import STATIC
 from tuning.match.engines.connection import EngineFaultError
+from tuning.match.engines.identity import build_hash
+from tuning.match.engines.limits import Limits
 from tuning.match.engines.player import Player
-from tuning.match.engines.pool import EnginePool, with_engine_pool
+from tuning.match.engines.pool import EnginePool, check_engine, with_engine_pool
 from tuning.match.engines.spec import CHESS960, EngineSpec
 from tuning.match.game.referee import Rules
+from tuning.runs.folder import stored_settings
+from tuning.runs.settings import UNKNOWN, Added
+from tuning.runs.workers import Workers
+from uci_engine.version import NAME
 
 # Stockfish's network, else the final figure, which is how Plywood and Stockfish without a network end.
 STATIC_LINES = (b"NNUE evaluation  ", b"Final evaluation")
 STATIC_SCORE = re.compile(rb"[a-zA-Z :]+?([-+]?\d{1,4}\.\d+) \(white side\)|[a-zA-Z :]+ none")
+SEARCH_LIMITS = Limits(depth=5)  # For a teacher that has no `eval` command.
+SEARCHED_PACK_SIZE = 1000  # Searches are slow, and an interruption loses the packs in hand.
 TRIES = 2  # At one position.
 MOST_FAULTS_RUNNING = 2 * TRIES
 MOST_FAULTS = 40  # In one pack.
 
 
 @dataclass(frozen=True)
-class Teacher:
-    """An engine without limits is asked for its static evaluation."""
+class UciTeacher:
+    """An engine without limits is asked for its static evaluation. Unless `static`, one that has none searches."""
 
     engine: EngineSpec
     stall_seconds: float = Rules.stall_seconds
+    static: bool = False
 
+    @property
+    def label(self) -> str:
+        return self.engine.label
 
-@dataclass(frozen=True)
-class Lesson:
-    number: int
-    samples: Samples
-    teacher: Teacher
+    @property
+    def pack_size(self) -> int:
+        return SEARCHED_PACK_SIZE if self.engine.limits else PACK_SIZE
+
+    def settings(self) -> dict[str, object]:
+        return self.engine.settings()
+
+    def examined(self, out: Path, workers: Workers) -> tuple["UciTeacher", dict[str, object]]:
+        engine = self.engine
+        if engine.limits.clock:
+            raise InputError("a teacher has no clock: give --static, --depth or --nodes instead of tc=")
+        if self.static and engine.limits:
+            raise InputError("--static takes no depth, nodes or time")
+        ((_, name, _),) = workers.run(check_engine, [(engine, False)])
+        if not engine.limits and not all(workers.run(_has_static_evaluation, [self])):
+            lack = f"the teacher {quoted(name)} has no `eval` command that can be read"
+            if self.static:
+                raise InputError(f"{lack}; give --depth")
+            warn(f"{lack}, so it searches to {SEARCH_LIMITS}")
+            engine = replace(engine, limits=SEARCH_LIMITS)
+        (build,) = workers.run(build_hash, [engine])
+        stored_name = stored_settings(out).get("teacher", "")
+        # Plywood's name has its version, which says less than the hash of its build.
+        is_plywood = name.startswith(NAME) and stored_name.startswith(NAME)
+        return replace(self, engine=engine), {
+            "teacher": stored_name if is_plywood else name,
+            "limit": str(engine.limits) or STATIC,
+            "engine": engine.settings(),
+            "teacher's build": Added(build, absence=UNKNOWN),
+        }
+
+    def score(self, samples: Samples) -> tuple[list[float], list[str]]:
+        return with_engine_pool(lambda pool: _score(pool, self, samples))
 
 
 def static_score(reply: bytes) -> float:
@@ -52,7 +95,7 @@ def static_score(reply: bytes) -> float:
     return round(float(found[1]) * 100) if found[1] else math.nan
 
 
-async def _evaluations(player: Player, samples: Samples, teacher: Teacher) -> AsyncGenerator[float, None]:
+async def _evaluations(player: Player, samples: Samples, teacher: UciTeacher) -> AsyncGenerator[float, None]:
     chess960 = player.has_option(CHESS960)
     commands = [f"position fen {epd} 0 1\neval" for epd in epds_of(samples, chess960)]
     if chess960:
@@ -62,7 +105,7 @@ async def _evaluations(player: Player, samples: Samples, teacher: Teacher) -> As
             yield static_score(reply)
 
 
-async def _searches(player: Player, samples: Samples, teacher: Teacher) -> AsyncGenerator[float, None]:
+async def _searches(player: Player, samples: Samples, teacher: UciTeacher) -> AsyncGenerator[float, None]:
     """One at a time, since UCI does not say what a command means during a search."""
     limits = teacher.engine.limits
     limit = chess.engine.Limit(time=limits.movetime, depth=limits.depth, nodes=limits.nodes)
@@ -84,22 +127,22 @@ async def _searches(player: Player, samples: Samples, teacher: Teacher) -> Async
         yield math.nan if centipawns is None else centipawns
 
 
-async def _score(pool: EnginePool, lesson: Lesson) -> tuple[list[float], list[str]]:
+async def _score(pool: EnginePool, teacher: UciTeacher, samples: Samples) -> tuple[list[float], list[str]]:
     """After a fault the engine is restarted and asked again. A position that fails twice gets no score."""
-    teacher, scores, faults, running = lesson.teacher, list[float](), list[str](), 0
+    scores, faults, running = list[float](), list[str](), 0
     ask = _searches if teacher.engine.limits else _evaluations
-    while len(scores) < len(lesson.samples):
+    while len(scores) < len(samples):
         player = None
         try:
             player = await pool.ready(teacher.engine, False)
-            async with aclosing(ask(player, lesson.samples[len(scores) :], teacher)) as answers:
+            async with aclosing(ask(player, samples[len(scores) :], teacher)) as answers:
                 async for score in answers:
                     scores.append(score)
                     running = 0
         except EngineFaultError as fault:
             if player:
                 await pool.dismiss(player)  # What it has yet to say belongs to other positions.
-            (epd,) = epds_of(lesson.samples[len(scores) :][:1])
+            (epd,) = epds_of(samples[len(scores) :][:1])
             faults.append(f"the teacher {quoted(teacher.engine.label)} {fault}, at {epd}")
             running += 1
             if running >= MOST_FAULTS_RUNNING or len(faults) >= MOST_FAULTS:
@@ -109,15 +152,7 @@ async def _score(pool: EnginePool, lesson: Lesson) -> tuple[list[float], list[st
     return scores, faults
 
 
-def teach(lesson: Lesson) -> tuple[int, Samples, list[str]]:
-    """The task that workers run. Returns the positions that got a score, and what went wrong."""
-    scores, faults = with_engine_pool(lambda pool: _score(pool, lesson))
-    samples = lesson.samples.copy()
-    samples["score"] = scores
-    return lesson.number, samples[np.isfinite(samples["score"])], faults
-
-
-def has_static_evaluation(teacher: Teacher) -> bool:
+def _has_static_evaluation(teacher: UciTeacher) -> bool:
     async def probe(pool: EnginePool) -> bool:
         player = await pool.ready(teacher.engine, False)
         try:

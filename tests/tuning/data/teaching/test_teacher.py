@@ -14,7 +14,7 @@ from plywood_base.errors import InputError
 from tuning.data.formats.sources import read_labelled, read_unlabelled
 from tuning.data.formats.text import samples_of
 from tuning.data.samples import epds_of, material
-from tuning.data.teaching.uci_teacher import Lesson, Teacher, teach
+from tuning.data.teaching.uci_teacher import UciTeacher
 from tuning.match.engines.notation import parse_engine
 
 from helpers import LAB, ROOT, debian_engine, refusal, run, wait_until, whole, write
@@ -70,15 +70,15 @@ def test_positions_follow_from_the_users_files(tmp_path):
 @pytest.mark.parametrize("fault", ["crash", "hang", "mute", "twice", "early", "junk", "poison"])
 def test_no_fault_of_a_teacher_shifts_a_label(fault, boards):
     samples = samples_of(boards[:130])
-    _, labelled, faults = teach(Lesson(0, samples, Teacher(parse_engine(mock(fault)), stall_seconds=3)))
+    scores, faults = UciTeacher(parse_engine(mock(fault)), stall_seconds=3).score(samples)
     expected = [score_of(" ".join(epd.split()[:2])) for epd in epds_of(samples)]
-    assert labelled["score"].tolist() == [score for score in expected if fault != "poison" or score % 50]
+    assert np.array_equal(scores, [score if fault != "poison" or score % 50 else np.nan for score in expected], True)
     assert faults and all("the teacher" in fault for fault in faults)
 
 
 def test_a_useless_teacher_is_named(boards, tmp_path):
     with pytest.raises(InputError, match=r"did not answer `eval`.*giving up after 4"):
-        teach(Lesson(0, samples_of(boards[:9]), Teacher(parse_engine(mock("ignorant")))))
+        UciTeacher(parse_engine(mock("ignorant"))).score(samples_of(boards[:9]))
     fens = write(tmp_path / "fens", [chess.STARTING_FEN])
     assert "no `eval`" in refusal(LAB, "label", fens, "--engine", mock("ignorant"), "--static", "--out", tmp_path / "a")
 
@@ -109,3 +109,36 @@ def test_plywood_teaches_from_whites_side(limit, engine, tmp_path):
     assert (scores * [-1, -1, 1] > 300).all()
     if limit == ["--static"]:
         assert scores.tolist() == [engine.evaluate(chess.Board(fen, chess960=True)).total for fen in fens]
+
+
+def test_a_network_labels_and_resumes_to_the_same(made, network, network_file, tmp_path):
+    command, out = [*LAB, "label", made, "--network", network_file, "--out"], tmp_path / "out"
+    assert "45,000 positions" in run(command, out).stdout
+    labelled = packs(out)
+    (out / "positions-000001.npz").unlink()
+    run(command, out)
+    assert packs(out) == labelled
+    samples = whole(read_unlabelled(out))[::500]
+    assert samples["score"].tolist() == [
+        network.centipawns(chess.Board(epd, chess960=True)) for epd in epds_of(samples)
+    ]
+    other = tmp_path / "other.nnue"
+    other.write_bytes(network_file.read_bytes().replace(b"random", b"RANDOM", 1))
+    assert "different run: its network" in refusal(LAB, "label", made, "--network", other, "--out", out)
+    assert "name a teacher" in refusal(LAB, "label", made, "--out", tmp_path / "none")
+
+
+def test_a_teacher_whose_weights_have_changed_is_another_run(tmp_path):
+    fens, notes = write(tmp_path / "fens", [chess.STARTING_FEN]), write(tmp_path / "weights", ["one"])
+    command = [
+        *LAB,
+        "label",
+        fens,
+        "--engine",
+        f"{mock('none')} {shlex.quote(f'arg={notes}')}",
+        "--out",
+        tmp_path / "out",
+    ]
+    run(command)
+    write(notes, ["two"])
+    assert "different run: its teacher's build" in refusal(command)

@@ -1,0 +1,14 @@
+"""Flags that several commands take."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+if TYPE_CHECKING:
+    pass
+
+Options = Annotated[list[str] | None, Option(metavar="NAME=VALUE", help="A UCI option, such as Threads=4.")]
+
+
+def parse_options(texts: list[str] | None) -> dict[str, object]:
+    return {name: value for name, _, value in (text.partition("=") for text in texts or [])}
