@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from chess_core.constants import BLACK, KING, KNIGHT, SIDES, SQUARES, WHITE
+from chess_core.constants import BLACK, KING, PAWN, SIDES, SQUARES, WHITE
 from chess_core.makemove import complete
 from chess_core.position import Position
 from eval.board.attack_maps import AttackMaps
@@ -16,6 +16,7 @@ from eval.themes.placement import by_enemy_king, by_own_king
 from plywood_base.jit.decorators import entry
 from plywood_base.jit.records import Block, Int32, Record, Table
 
+FIRST_PAWN_SQUARE = 8  # The rows of those before it stay zero.
 BY_KING = Block(0, (SIDES, SQUARES, MEN))
 
 
@@ -55,13 +56,13 @@ def number_pair_cells(term: int, numbers: Table[Int32], codes: Table[Int32]) -> 
 
 
 @entry
-def weigh_officers_by_kings(tally: Tally, out: Table[int]) -> None:
-    """The square tables as pairs: for each king and each officer, the packed weights for White."""
+def weigh_men_by_kings(tally: Tally, out: Table[int]) -> None:
+    """The square tables as pairs: for each king and each other man, the packed weights for White."""
     for king_side in range(SIDES):
         for king in range(SQUARES):
             for side in range(SIDES):
-                for kind in range(KNIGHT, KING):
-                    for square in range(SQUARES):
+                for kind in range(KING):
+                    for square in range(FIRST_PAWN_SQUARE if kind == PAWN else 0, SQUARES):
                         tally.total[side] = 0
                         if side == king_side:
                             by_own_king(tally, side, kind, square, king)

@@ -38,7 +38,7 @@ class Tally(Record):
     weight_table: int  # Its address.
     pair_table: int  # Its address, or 0 if there are no pair weights.
     pawn_cache: Annotated[Table[PawnEntry], PAWN_CACHE_SIZE]
-    folded: bool  # The pair table holds the officers' square tables too.
+    folded: bool  # The pair table holds the square tables too.
 
 
 class Trace(Record):

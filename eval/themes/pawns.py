@@ -68,7 +68,8 @@ def pawn_structure(sink: Sink, pos: Position, us: int) -> None:
     to_our_king = to_their_king = FARTHEST
     while pawns:
         square = lowest_bit(pawns)
-        square_tables(sink, pos, us, PAWN, square)
+        if not sink.folded:
+            square_tables(sink, pos, us, PAWN, square)
         one_pawn(sink, pos, us, square)
         to_our_king = min(to_our_king, distance(square, king_square(pos, us)))
         to_their_king = min(to_their_king, distance(square, king_square(pos, us ^ 1)))

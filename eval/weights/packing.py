@@ -58,10 +58,10 @@ class PackedWeights:
         erase(view(tally.pawn_cache))
 
     def _fold_square_tables(self, table: PairTable) -> bool:
-        """They depend on an officer and a king alone, so the pair table can carry them for nothing, if they fit."""
+        """They depend on a man and a king alone, so the pair table can carry them for nothing, if they fit."""
         tally, totals = allocate(Tally), np.zeros(entries.BY_KING.size, np.int64)
         tally.weight_table = address_of_record(self._weights)
-        entries.weigh_officers_by_kings(tally, totals)
+        entries.weigh_men_by_kings(tally, totals)
         phases = unpack(totals, ENDGAME_SHIFT)
         if np.abs(phases).max() > ROOM_TO_FOLD * EIGHTHS:
             return False

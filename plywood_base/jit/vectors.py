@@ -48,6 +48,11 @@ class VectorModel(models.PrimitiveModel):
         super().__init__(manager, vector, vector.llvm)
 
 
+def _call(builder: Any, name: str, result: Any, *args: Any) -> Any:
+    signature = ir.FunctionType(result, [arg.type for arg in args])
+    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), args)
+
+
 def _indices(lanes: Sequence[int]) -> Any:
     return ir.Constant(ir.VectorType(INT32, len(lanes)), list(lanes))
 
@@ -145,19 +150,24 @@ def _nonzero_lanes(typing_context: Any, vector: Any) -> Any:
     return types.int64(vector), emit
 
 
+@intrinsic
+def _largest(typing_context: Any, vector: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        name = f"llvm.vector.reduce.smax.v{vector.lanes}i{vector.bits}"
+        return builder.sext(_call(builder, name, vector.llvm.element, *args), INT64)
+
+    return types.int64(vector), emit
+
+
 def _dot_products_by_avx2(builder: Any, four_bytes: Any, weights: Any) -> Any:
     """LLVM does not find these two instructions by itself, and without them this takes eight times as long."""
     octets, words, lanes = (ir.VectorType(kind, AVX2_BITS // kind.width) for kind in (INT8, INT16, INT32))
-
-    def call(name: str, result: Any, *args: Any) -> Any:
-        signature = ir.FunctionType(result, [arg.type for arg in args])
-        return builder.call(cgutils.get_or_insert_function(builder.module, signature, f"llvm.x86.avx2.{name}"), args)
-
     inputs, ones = builder.bitcast(_as_vector(builder, four_bytes, lanes), octets), _as_vector(builder, INT64(1), words)
     parts = []
     for start in range(0, weights.type.count, octets.count):
-        pairs = call("pmadd.ub.sw", words, inputs, _pick(builder, weights, range(start, start + octets.count)))
-        parts.append(call("pmadd.wd", lanes, pairs, ones))
+        factors = _pick(builder, weights, range(start, start + octets.count))
+        pairs = _call(builder, "llvm.x86.avx2.pmadd.ub.sw", words, inputs, factors)
+        parts.append(_call(builder, "llvm.x86.avx2.pmadd.wd", lanes, pairs, ones))
     while len(parts) > 1:
         order = _indices(range(2 * parts[0].type.count))
         parts = [builder.shuffle_vector(low, high, order) for low, high in zip(parts[::2], parts[1::2], strict=True)]
@@ -186,6 +196,7 @@ def _dot_products(typing_context: Any, four_bytes: Any, weights: Any) -> Any:
 store: Callable[[Table[int], int, Vector], None] = _store  # The table's elements may be of another width.
 clip: Callable[[Vector, int, int], Vector] = _clip
 low_bytes: Callable[[Vector], Vector] = _low_bytes
+largest: Callable[[Vector], int] = _largest
 nonzero_lanes: Callable[[Vector], int] = _nonzero_lanes  # A bit for each, of up to 64.
 
 # Of four bytes below 128, held in one number, with each four signed bytes of a vector.

@@ -9,13 +9,17 @@ from chess_core.movegen import NOISY, QUIET, generate
 from chess_core.moves import NO_MOVE, origin_of, target_of
 from chess_core.position import attacks_by, is_noisy, king_square, occupied, pieces
 from plywood_base.jit.decorators import inline, kernel
+from plywood_base.jit.vectors import largest, loader
 from uci_engine.search.history import capture_history, quiet_history
 from uci_engine.search.scores import quotient
-from uci_engine.search.state import Node, Picker, Worker
+from uci_engine.search.state import RANKS_AT_ONCE, Node, Picker, Worker
 
 HASH_MOVE, GENERATE_NOISY, GOOD_NOISY, KILLER, GENERATE_QUIET, QUIETS, BAD_NOISY = range(7)
 # A picker for noisy moves alone takes this shorter way.
 ONLY_HASH_MOVE, ONLY_GENERATE, ONLY_NOISY = range(7, 10)
+LOWEST_RANK = -(1 << 31)
+
+load_ranks = loader(RANKS_AT_ONCE)
 
 
 @kernel
@@ -39,6 +43,18 @@ def start_picking(node: Node, with_quiets: bool) -> None:
     picker.list.length = picker.next = picker.bad_count = picker.bad_next = 0
 
 
+@inline
+def set_rank(picker: Picker, index: int, rank: int) -> None:
+    picker.ranks[index] = rank * MAX_MOVES + index
+
+
+@inline
+def end_ranks(picker: Picker) -> None:
+    """They are compared many at a time, so some beyond the last are read."""
+    for extra in range(RANKS_AT_ONCE):
+        picker.ranks[picker.list.length + extra] = LOWEST_RANK
+
+
 @kernel
 def add_noisy_moves(worker: Worker, node: Node) -> None:
     """Ranked by the victim, then by how such captures have fared."""
@@ -49,7 +65,8 @@ def add_noisy_moves(worker: Worker, node: Node) -> None:
     for index in range(picker.list.length):
         move = picker.list.moves[index]
         gain = immediate_gain(node.pos, move)
-        picker.ranks[index] = gain * worker.params.victim_order + capture_history(worker, node, move)
+        set_rank(picker, index, gain * worker.params.victim_order + capture_history(worker, node, move))
+    end_ranks(picker)
 
 
 @kernel
@@ -68,19 +85,20 @@ def add_quiet_moves(worker: Worker, node: Node) -> None:
         kind = pos.kind_on[origin]
         relief = int(contains(node.in_danger[kind], origin)) - int(contains(node.in_danger[kind], target))
         rank = quiet_history(worker, node, move) + relief * piece_value(kind) * params.danger_order
-        picker.ranks[index] = rank + contains(worker.safe_checks[kind], target) * params.check_order
+        set_rank(picker, index, rank + contains(worker.safe_checks[kind], target) * params.check_order)
+    end_ranks(picker)
 
 
 @inline
 def take_best(picker: Picker) -> int:
     """One step of a selection sort: most nodes never need the rest in order."""
     first = picker.next
-    best = picker.ranks[first] * MAX_MOVES + first
-    for index in range(first + 1, picker.list.length):
-        best = max(best, picker.ranks[index] * MAX_MOVES + index)
+    best = LOWEST_RANK
+    for start in range(first, picker.list.length, RANKS_AT_ONCE):
+        best = max(best, largest(load_ranks(picker.ranks, start)))
     best &= MAX_MOVES - 1
     move = picker.list.moves[best]
-    picker.list.moves[best], picker.ranks[best] = picker.list.moves[first], picker.ranks[first]
+    picker.list.moves[best], picker.ranks[best] = picker.list.moves[first], picker.ranks[first] - first + best
     picker.next += 1
     return move
 

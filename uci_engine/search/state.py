@@ -10,7 +10,7 @@ from eval.board.sinks import Tally
 from eval.network.layout import NetworkState
 from plywood_base.jit.decorators import inline
 from plywood_base.jit.intrinsics import atomic_load
-from plywood_base.jit.records import Block, Int16, Record, Table
+from plywood_base.jit.records import Block, Int16, Int32, Record, Table
 from uci_engine.search.parameters import Parameters
 from uci_engine.search.scores import MAX_PLY
 from uci_engine.syzygy.layout import Prober
@@ -26,6 +26,7 @@ CORRECTION_SLOTS = 1 << 14
 CORRECTIONS = Block(0, (CORRECTION_KINDS, CORRECTION_SLOTS, SIDES))
 REDUCTION_AXIS = 64
 MOVES_REMEMBERED = 32
+RANKS_AT_ONCE = 16
 
 
 class Picker(Record):
@@ -39,7 +40,7 @@ class Picker(Record):
     bad_count: int
     bad_next: int
     list: MoveList
-    ranks: Annotated[Table[int], MAX_MOVES]
+    ranks: Annotated[Table[Int32], MAX_MOVES + RANKS_AT_ONCE]  # Each holds its own index too.
 
 
 class Node(Record):
