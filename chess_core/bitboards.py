@@ -18,6 +18,7 @@ QUEEN_SIDE = signed(chess.BB_FILE_A | chess.BB_FILE_B | chess.BB_FILE_C | chess.
 # Files and ranks count from zero.
 C_FILE, D_FILE, E_FILE, F_FILE, G_FILE, H_FILE = range(2, 8)
 FIRST_RANK, SECOND_RANK, THIRD_RANK, FOURTH_RANK, FIFTH_RANK, SIXTH_RANK, SEVENTH_RANK, LAST_RANK = range(8)
+WING_FILES = 4
 
 # XOR a square with these to mirror it.
 FLIP_FILE = 7

@@ -9,6 +9,7 @@ from chess_core.bitboards import (
     FLIP_RANK,
     H_FILE,
     LAST_RANK,
+    WING_FILES,
     contains,
     file_of,
     rank_of,
@@ -23,7 +24,6 @@ from plywood_base.jit.records import Int32, Table
 from plywood_base.jit.vectors import loader, store
 
 TILE = 128  # So many sums stay in registers while the rows go by.
-KING_FILES = H_FILE + 1 - E_FILE
 
 load_tile, load_values = loader(TILE), loader(STACKS)
 
@@ -31,7 +31,7 @@ load_tile, load_values = loader(TILE), loader(STACKS)
 @inline
 def list_inputs(men: int, kind: int, theirs: int, king: int, flip: int, inputs: Table[Int32], count: int) -> int:
     """Append those of some men of one kind, and return the new count. `king` has been flipped."""
-    row = KING_FILES * (LAST_RANK - rank_of(king)) + H_FILE - file_of(king)
+    row = WING_FILES * (LAST_RANK - rank_of(king)) + H_FILE - file_of(king)
     while men:
         square = lowest_bit(men)
         plane = PLANES - 1 if kind == KING else SIDES * kind + contains(theirs, square)

@@ -2,14 +2,14 @@
 
 import chess
 
-from chess_core.attacks import king_attacks, line, piece_attacks
+from chess_core.attacks import line, piece_attacks
 from chess_core.bitboards import contains, forward, without_lowest
 from chess_core.constants import BISHOP, KNIGHT, PAWN, QUEEN, ROOK, WHITE
 from chess_core.position import Position, king_square, occupied, pieces
 from eval import terms
-from eval.board.attack_maps import AttackMaps, held_by, note_attacks
+from eval.board.attack_maps import AttackMaps, held_by, king_flights, note_attacks
 from eval.board.sinks import Sink, add
-from eval.themes.placement import officer_placement
+from eval.themes.placement import by_kinds, officer_placement
 from plywood_base.jit.decorators import inline
 from plywood_base.jit.intrinsics import lowest_bit, popcount
 from plywood_base.jit.records import signed
@@ -52,6 +52,7 @@ def officers_of_kind(sink: Sink, pos: Position, maps: AttackMaps, us: int, kind:
         safe = attacks & maps.mobility_area[us]
         add(sink, us, mobility_index(kind, popcount(safe)))
         add(sink, us, terms.FORWARD_MOBILITY[kind - KNIGHT], popcount(safe & enemy_half))
+        by_kinds(sink, pos, maps.balance, us, kind, square)
         officer_placement(sink, pos, us, kind, square, attacks)
         men = without_lowest(men)
 
@@ -74,8 +75,7 @@ def safe_for_pawns(maps: AttackMaps, us: int) -> int:
 def freedom(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
     """The mobility that can be told only once all attacks are known."""
     them = us ^ 1
-    flights = king_attacks(king_square(pos, us)) & ~pos.by_side[us] & ~maps.once[them]
-    add(sink, us, terms.KING_MOBILITY[popcount(flights)])
+    add(sink, us, terms.KING_MOBILITY[popcount(king_flights(pos, maps, us))])
     pushes = forward(us, pieces(pos, us, PAWN)) & ~occupied(pos) & safe_for_pawns(maps, us)
     add(sink, us, terms.PAWN_MOBILITY[0], popcount(pushes))
     add(sink, us, terms.RESTRICTION[0], popcount(maps.once[us] & maps.once[them] & ~held_by(maps, them)))

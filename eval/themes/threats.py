@@ -3,11 +3,12 @@
 from chess_core.attacks import bishop_attacks, knight_attacks, pawn_attacks, rook_attacks
 from chess_core.bitboards import THIRD_RANK, contains, forward, rank_mask, several, without_lowest
 from chess_core.constants import BISHOP, KINDS, KING, KNIGHT, PAWN, QUEEN, ROOK
-from chess_core.position import Position, occupied, officers, pieces, straight_sliders
+from chess_core.position import Position, king_square, occupied, officers, pieces, straight_sliders
 from eval import terms
 from eval.board.attack_maps import AttackMaps, held_by
 from eval.board.sinks import Sink, add
 from eval.themes.mobility import safe_for_pawns
+from eval.themes.placement import mirror_for
 from plywood_base.jit.decorators import inline
 from plywood_base.jit.intrinsics import lowest_bit, popcount
 
@@ -15,13 +16,15 @@ from plywood_base.jit.intrinsics import lowest_bit, popcount
 @inline
 def direct_threats(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
     them, moving = us ^ 1, pos.side == us
-    held = held_by(maps, them)
+    held, mirror = held_by(maps, them), mirror_for(them, king_square(pos, them))
     targets = officers(pos, them) | pieces(pos, them, PAWN) & ~held
     for kind in range(KINDS):
         victims = maps.by_kind[us, kind] & targets
         while victims:
             square = lowest_bit(victims)
-            add(sink, us, terms.THREAT[moving, kind, pos.kind_on[square], contains(held, square)])
+            victim, is_held = pos.kind_on[square], contains(held, square)
+            add(sink, us, terms.THREAT[moving, kind, victim, is_held])
+            add(sink, us, terms.THREAT_BY_SQUARE[moving, kind, victim, is_held, square ^ mirror])
             victims = without_lowest(victims)
 
     hanging = officers(pos, them) & maps.once[us] & ~maps.once[them]
