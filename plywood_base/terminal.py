@@ -14,7 +14,7 @@ from plywood_base.errors import InputError
 from plywood_base.jit.build import Build
 
 BAD_USAGE, INTERRUPTED = 2, 130
-PLAIN_LINE_SECONDS = 5.0
+FIRST_LINE_SECONDS, PLAIN_LINE_SECONDS = 1.0, 5.0
 
 
 def make_app(description: str) -> typer.Typer:
@@ -68,7 +68,7 @@ class ProgressBar:
     def __init__(self, title: str, total: float | None, done: float = 0) -> None:
         self._title, self._total, self._done_at_start = title, total, done
         self._started = time.monotonic()
-        self._last_line = self._started
+        self._last_line = self._started - PLAIN_LINE_SECONDS + FIRST_LINE_SECONDS
         self._unprinted = ""
         console = Console(stderr=True)
         columns = (

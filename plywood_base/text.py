@@ -1,7 +1,9 @@
 """The lines of a text file or a pipe, however it was compressed and encoded."""
 
+import codecs
 import io
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -17,19 +19,20 @@ MOST_SETTINGS_LINES = 1_000_000
 BLANKS = "".join(map(chr, range(ord(" ") + 1)))  # With stray control bytes, such as the end-of-file mark of DOS.
 
 
-def _whole_characters(head: bytes) -> bytes:
-    """A head that was cut from a longer file must not end inside a character."""
-    if len(head) < HEAD_BYTES:
-        return head
-    return head[: next((end for end in range(len(head), 0, -4) if head[end - 1 : end].isascii()), len(head))]
+@contextmanager
+def unpacked(path: Path) -> Iterator[io.BufferedReader]:
+    """The file's bytes, decompressed if need be."""
+    # Opened again by number, so that xopen goes by the content: a file's name can mislead.
+    with path.open("rb") as named, open(named.fileno(), "rb", closefd=False) as file:
+        content: Any = xopen(file, "rb", threads=0)
+        yield io.BufferedReader(content, HEAD_BYTES)
 
 
 def _raw_lines(path: Path) -> Generator[str, None, None]:
-    # Opened again by number, so that xopen goes by the content: a file's name can mislead.
-    with path.open("rb") as named, open(named.fileno(), "rb", closefd=False) as file:
-        unpacked: Any = xopen(file, "rb", threads=0)
-        stream = io.BufferedReader(unpacked, HEAD_BYTES)
-        with io.TextIOWrapper(stream, encoding_of(_whole_characters(stream.peek())), "replace") as text:
+    with unpacked(path) as stream:
+        head = stream.peek()
+        _, whole = codecs.utf_8_decode(head, "replace", len(head) < HEAD_BYTES)  # It may end inside a character.
+        with io.TextIOWrapper(stream, encoding_of(head[:whole]), "replace") as text:
             yield from iter(lambda: text.readline(MAX_LINE_LENGTH + 1), "")
 
 
@@ -39,6 +42,8 @@ def _checked_lines(path: Path) -> Generator[tuple[int, str], None, None]:
         for number, line in enumerate(_raw_lines(path), 1):
             if len(line) > MAX_LINE_LENGTH:
                 raise InputError(f"{path}:{number}: the line is over {MAX_LINE_LENGTH} characters long")
+            if number == 1 and line.count("\0") > len(line) // 3:
+                raise InputError(f"{path}: cannot read: it is not text, or is UTF-16 without a byte-order mark")
             # Files that were joined, or pasted from a web page.
             yield number, line if line.isascii() else line.replace(BYTE_ORDER_MARK, "").replace("\xa0", " ")
     except InputError:

@@ -7,7 +7,7 @@ from typing import Any
 from eval.weights.file import format_weights
 from plywood_base.files import write_atomically
 from plywood_base.pages import write_page
-from plywood_base.terminal import compile_with_progress
+from plywood_base.terminal import compile_with_progress, inform
 from tuning.by_games.experiment import TUNING_HASH
 from tuning.data.making.positions import WANDER_BUILD
 from tuning.data.making.selfplay import run_selfplay
@@ -21,16 +21,16 @@ from tuning.match.game.referee import Rules
 from tuning.match.scores.report import progress_plots
 from tuning.match.scores.standings import Standings
 from tuning.match.tournament import Tournament, run_tournament
-from tuning.runs.folder import RunFolder, read_json, weights_fingerprint, weights_to_resume, write_json
+from tuning.runs.folder import RunFolder, read_json, weights_fingerprint, write_json
+from tuning.runs.start import starting_weights, weights_to_resume
 from tuning.runs.workers import Site
 from tuning.texel.recipe import Recipe
 from tuning.texel.run import REPORT_FILE, WEIGHTS_FILE, run_texel
 from uci_engine import options
-from uci_engine.settings import load_checked_weights
 from uci_engine.thinking.build import ENGINE_BUILD
 
 STATE_FILE, START_FILE = "progress.json", "start.toml"
-DATA_SHARE = 0.7
+DATA_SHARE, SHORTEST_MINUTES = 0.7, 5
 NODES = 5000
 MATCH_LIMITS = Limits(nodes=NODES)
 # Positions for each game of the match, which then takes about a quarter of the time that they took.
@@ -42,16 +42,17 @@ REGULARISATION = 300  # For self-play: firmer than for a large data set.
 def _verdict(standings: Standings) -> str:
     found = standings.first.estimate
     assert found is not None
+    result = f"{standings.first}, {found}{standings.forfeit_clause()}."
     if found.low > 0:
-        return f"The new weights won: {standings.first}, {found}."
+        return f"The new weights won: {result}"
     if found.high < 0:
-        return f"The new weights lost, so keep the old ones: {standings.first}, {found}."
-    return f"The new weights are not proven better: {standings.first}, {found}. More minutes would help."
+        return f"The new weights lost, so keep the old ones: {result}"
+    return f"The new weights are not proven better: {result} More minutes would help."
 
 
 def run_improve(minutes: float, start: str, teacher: Teacher | None, seed: int, out: Path, site: Site) -> list[str]:
     start = weights_to_resume(start, out)
-    weights = load_checked_weights(start)
+    weights = starting_weights(start, out)
     settings = {
         "minutes": minutes,
         "start": weights_fingerprint(weights),
@@ -61,6 +62,8 @@ def run_improve(minutes: float, start: str, teacher: Teacher | None, seed: int, 
     if teacher:
         with site.open() as workers:  # A mistake is named before the folder is claimed.
             teacher.examined(out / "data", workers)
+    if minutes < SHORTEST_MINUTES:
+        inform("The fit and the match add a minute or two, however short the time.")
     with RunFolder(out, "improve", settings, [STATE_FILE, START_FILE, WEIGHTS_FILE, REPORT_FILE]):
         for build in (ENGINE_BUILD, WANDER_BUILD) if teacher else (ENGINE_BUILD,):
             compile_with_progress(build)
@@ -120,7 +123,7 @@ def run_improve(minutes: float, start: str, teacher: Teacher | None, seed: int, 
         )
     return [
         _verdict(standings),
-        *filter(None, [standings.caveat()]),
+        *standings.caveats(),
         f"Weights: {out / WEIGHTS_FILE}",
         f"Report: {out / REPORT_FILE}",
     ]

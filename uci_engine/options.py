@@ -11,6 +11,7 @@ Value = bool | int | str
 
 ALGORITHMS = ("plywood", "minimax", "alphabeta", "expectimax", "mcts")
 EMPTY = "<empty>"
+NOTE = "note: "  # Starts a warning about an option that was taken as given.
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from plywood_base.errors import InputError, quoted
 from uci_engine import options
 from uci_engine.knowledge.book import Book
 from uci_engine.knowledge.tablebases import Tablebases
-from uci_engine.options import Option, Value, find_option
+from uci_engine.options import NOTE, Option, Value, find_option
 from uci_engine.search.parameters import PARAMETERS, RETIRED
 from uci_engine.thinking.resources import allocate_table, resize_team
 from uci_engine.thinking.searcher import Searcher
@@ -24,6 +24,13 @@ def load_checked_weights(source: str) -> Weights:
     except InputError as error:
         raise InputError(f"weights file {quoted(source, 300)}: [search]: {error}") from None
     return weights
+
+
+def notes_on(weights: Weights, source: str) -> list[str]:
+    """A file that was cut off cannot be told from one that was written short."""
+    if not weights.lacking:
+        return []
+    return [f"{NOTE}weights file {quoted(source, 300)} lacks {weights.lacking} terms, which count as zero"]
 
 
 def search_parameters(weights: Weights) -> dict[str, int]:
@@ -77,4 +84,6 @@ class Settings:
                 self.tablebases.close()
             self.tablebases = Tablebases(str(value)) if value else None
         self._values[option] = value
+        if option == options.EVAL_FILE:
+            return notes_on(self.weights, str(value))
         return self.tablebases.warnings if option == options.SYZYGY_PATH and self.tablebases else []

@@ -10,7 +10,9 @@ import chess
 import chess.pgn
 
 from chess_core.boards import playable
+from plywood_base.encoding import printable
 from plywood_base.errors import InputError, quoted
+from plywood_base.fingerprints import fingerprint
 from plywood_base.terminal import warn
 from plywood_base.text import numbered_lines
 
@@ -20,7 +22,18 @@ TAG_START = r"\[\s*([A-Za-z0-9][\w+#=:-]*)\s*"
 TAGS = [
     re.compile(rf"{TAG_START}{value}\s*\]\s*") for value in (r'"((?:[^"\\]|\\.)*)"', r'"(.*?)"', r'(?<=\s)([^"\]]*)')
 ]
-ONE_TO_A_GAME = ("Event", "FEN")
+RESULTS = ("1-0", "0-1", "1/2-1/2")
+FORFEIT_RESULTS = ("0-0", "+/-", "-/+", "-/-")  # Of games that were not played out, in tournament programs.
+# How referees and servers say that the board did not decide: in the Termination tag, and in the last comment.
+OFF_THE_BOARD = (
+    r"forfeit|abandon|illegal move|disconnect|stall(?:s|ed)\b|crash|time ?out|(?:w[io]ns?|los[et]s?) on time"
+)
+UNEARNED_TAG = re.compile(rf"{OFF_THE_BOARD}|^time$|infraction|death|emergency|unterminated", re.IGNORECASE)
+UNEARNED_COMMENT = re.compile(OFF_THE_BOARD, re.IGNORECASE)
+COMMENT = re.compile(r"\{([^}]*)\}")
+VARIATION = re.compile(r"\([^()]*\)")
+SAN = re.compile(r"[NBKRQ]?[a-h]?[1-8]?[-x]?[a-h][1-8](?:=?[NBRQ])?|[O0]-[O0](?:-[O0])?")
+ENGLISH_LETTERS = "KQRBN"
 RESULT = re.compile(r"(?:^|[\s)])(1-0|0-1|1/2-1/2|\*)(?=\s|$)")
 FIRST_MOVE = re.compile(r"1\s*\.(?!\s*[.…])")
 NEXT_GAME = re.compile(rf"{RESULT.pattern}\s+(?=\[|{FIRST_MOVE.pattern})")
@@ -31,9 +44,19 @@ MOVETEXT = re.compile(
     r"1-0|0-1|1/2-1/2|\*|[NBKRQ]?[a-h]?[1-8]?[-x]?[a-h][1-8](?:=?[nbrqNBRQ])?|O-O(?:-O)?|0-0(?:-0)?|Z0"
     r"|\$\d+|\d+|[-+#=/!?.…()±∓∞⩲⩱\s]|N(?=\s|$)"
 )
-SPELLINGS = str.maketrans(
-    {"½": "1/2", "–": "-", "—": "-", "−": "-", "×": "x", **dict(zip("♔♕♖♗♘", "KQRBN", strict=True))}
-)
+LETTERS_HINT = "; for pieces with other letters, give `analyse` or `extract` a flag such as --letters KDTLS"
+DASHES = "\u2010\u2011\u2012\u2013\u2014\u2015\u2212"
+FIGURINES = dict(zip("♔♕♖♗♘♙♚♛♜♝♞♟", [*ENGLISH_LETTERS, ""] * 2, strict=True))
+SPELLINGS = str.maketrans({"½": "1/2", "×": "x", "\ufe0e": "", "\ufe0f": ""} | dict.fromkeys(DASHES, "-") | FIGURINES)
+
+
+def play_of(fen: str | None, movetext: str) -> str | None:
+    """A fingerprint of a game's start and main line, found without parsing. None if there are no moves."""
+    text, replaced = COMMENT.sub(" ", movetext), 1
+    while replaced:
+        text, replaced = VARIATION.subn(" ", text)
+    moves = " ".join(SAN.findall(text)).replace("0", "O")
+    return fingerprint([(fen or chess.STARTING_FEN).split()[:4], moves]) if moves else None
 
 
 @dataclass
@@ -44,13 +67,30 @@ class GameText:
     lines: list[str] = field(default_factory=list)
     numbers: list[int] = field(default_factory=list)
     tags: dict[str, str] = field(default_factory=dict)
+    tag_lines: int = 0
     marker: str = "*"  # The result after the moves.
     fault: str = ""
+    as_written: list[str] = field(default_factory=list)
 
     @property
     def result(self) -> str:
-        tagged = self.tags.get("Result", "*").translate(SPELLINGS)
+        tagged = self.tags.get("Result", "*").translate(SPELLINGS).replace(" ", "").replace("0.5", "1/2")
         return self.marker if tagged in ("*", "?", "") else tagged
+
+    @property
+    def earned_result(self) -> str | None:
+        """The result, unless the clock, a crash or the like brought it about."""
+        ending = self._movetext().rpartition("}")
+        last_comment = "" if ANY_MOVE.search(ending[2]) else ending[0].rpartition("{")[2]
+        is_unearned = UNEARNED_TAG.search(self.tags.get("Termination", "")) or UNEARNED_COMMENT.search(last_comment)
+        return self.result if self.result in RESULTS and not is_unearned else None
+
+    @property
+    def play(self) -> str | None:
+        return play_of(self.tags.get("FEN"), self._movetext())
+
+    def _movetext(self) -> str:
+        return " ".join(self.lines[self.tag_lines :])
 
     @property
     def is_chess(self) -> bool:
@@ -59,7 +99,13 @@ class GameText:
         except ValueError:
             return False
 
+    @property
+    def variant_fault(self) -> str:
+        return f"{self.path}:{self.numbers[0]}: a game in the variant {quoted(self.tags['Variant'])}"
+
     def parse(self) -> chess.pgn.Game:
+        if not self.is_chess:
+            raise InputError(self.variant_fault)
         if self.fault:
             raise InputError(self.fault)
         source = _LineCounter("\n".join(self.lines) + "\n")
@@ -70,10 +116,18 @@ class GameText:
         except ValueError as error:
             at = min(source.count, len(self.numbers)) - 1 if source.count and not isinstance(error, InputError) else 0
             raise InputError(f"{self.path}:{self.numbers[at]}: {error}") from None
+        if self.result in RESULTS:
+            game.headers["Result"] = self.result
         return game
 
     def blame(self, number: int, reason: str) -> None:
         self.fault = self.fault or f"{self.path}:{number}: {reason}"
+
+
+class Exporter(chess.pgn.StringExporter):
+    def visit_result(self, result: str) -> None:
+        """The tag may hold anything, but the moves must end in a result."""
+        super().visit_result(result if result in RESULTS else "*")
 
 
 class _LineCounter(io.StringIO):
@@ -92,8 +146,8 @@ class _StrictBuilder(chess.pgn.GameBuilder[chess.pgn.Game]):
 class _Splitter:
     """A game ends at the tags or the first move of the next, or at a result with more moves after it."""
 
-    def __init__(self, path: Path) -> None:
-        self.game = GameText(path)
+    def __init__(self, path: Path, letters: dict[int, int]) -> None:
+        self.game, self._letters = GameText(path), letters
         self.in_moves = self.has_moved = self.has_numbers = self.ended = False
         self.comment_opened = self.depth = 0
 
@@ -103,7 +157,9 @@ class _Splitter:
         after_gap = bool(self.game.numbers) and number > self.game.numbers[-1] + 1
         if line.startswith("["):
             name = tag[1] if (tag := re.match(TAG_START, line)) else ""
-            return self.in_moves or (name in self.game.tags and (after_gap or name in ONE_TO_A_GAME))
+            is_repeated = name in self.game.tags
+            is_other_start = is_repeated and name == "FEN" and self.game.tags[name] not in line
+            return self.in_moves or is_other_start or (is_repeated and after_gap)
         if self.ended:
             return line[0] not in "{;"
         is_bare_list = after_gap and not (self.game.tags or self.has_numbers)
@@ -118,6 +174,9 @@ class _Splitter:
             raise InputError(f"{game.path}:{number}: the game is over {MAX_GAME_LINES} lines long")
         game.lines.append(kept)
         game.numbers.append(number)
+        game.as_written.append(line[: len(line) - len(rest)])
+        if not self.in_moves:
+            game.tag_lines += 1
         return rest
 
     def _tag(self, number: int, line: str) -> tuple[str, str]:
@@ -127,7 +186,7 @@ class _Splitter:
             self.game.blame(number, f"malformed tag {quoted(line)}")
             return line, ""
         name, value = tag[1], tag[2] if '"' in tag[0] else tag[2].strip()
-        value = "Standard" if name == "Variant" and value in ("", "?") else value
+        value = "Standard" if name == "Variant" and value in ("", "?") else printable(value)
         self.game.tags[name] = re.sub(r'\\([\\"])', r"\1", value)
         return f'[{name} "{value}"]', line[tag.end() :]
 
@@ -151,11 +210,13 @@ class _Splitter:
         return "".join(kept), rest.lstrip()
 
     def _checked_moves(self, number: int, moves: str) -> str:
+        moves = moves.translate(self._letters) if self._letters else moves
         moves = moves if moves.isascii() else moves.translate(SPELLINGS)
         moves = EN_PASSANT.sub("", moves) if "p" in moves else moves
         if MOVETEXT.sub("", moves):
             word = next(word for word in moves.split() if MOVETEXT.sub("", word))
-            self.game.blame(number, f"cannot read {quoted(word)} as a move")
+            hint = LETTERS_HINT if word.lstrip("0123456789.")[:1].isupper() else ""
+            self.game.blame(number, f"cannot read {quoted(word)} as a move{hint}")
         self.depth += moves.count("(") - moves.count(")")
         self.has_moved = self.has_moved or bool(ANY_MOVE.search(moves))
         self.has_numbers |= "." in moves
@@ -165,7 +226,15 @@ class _Splitter:
                 self.game.blame(number, "text follows the result on the same line")
         return moves
 
+    def _drop_forfeit_result(self) -> None:
+        """As the last word, `0-0` repeats the tag, and is not castling unless a move number comes first."""
+        game = self.game
+        before, _, word = game.lines[-1].rstrip().rpartition(" ")
+        if word == game.result and word in FORFEIT_RESULTS and not self.ended and not before.endswith("."):
+            game.lines[-1] = f"{before} *"
+
     def finish(self) -> GameText:
+        self._drop_forfeit_result()
         if self.comment_opened:
             self.game.blame(self.comment_opened, "a comment is never closed")
         if self.depth:
@@ -173,27 +242,39 @@ class _Splitter:
         return self.game
 
 
-def _split(path: Path, lines: Iterable[tuple[int, str]]) -> Iterator[GameText]:
-    splitter = _Splitter(path)
+def check_letters(letters: str) -> str:
+    if not (len(set(letters)) == len(letters) == len(ENGLISH_LETTERS) and letters.isalpha() and letters.isupper()):
+        raise InputError(
+            f"--letters takes five capitals, for king, queen, rook, bishop and knight; not {quoted(letters)}"
+        )
+    return letters
+
+
+def all_games(path: Path, lines: Iterable[tuple[int, str]], letters: str = ENGLISH_LETTERS) -> Iterator[GameText]:
+    """Of any variant."""
+    table = {} if letters == ENGLISH_LETTERS else str.maketrans(check_letters(letters), ENGLISH_LETTERS)
+    splitter = _Splitter(path, table)
     for number, line in lines:
         if not splitter.comment_opened and (line[0] == "%" or (line[0] in ";#" and not splitter.in_moves)):
             continue
         while line:
             if splitter.starts_new_game(number, line):
                 yield splitter.finish()
-                splitter = _Splitter(path)
+                splitter = _Splitter(path, table)
             line = splitter.add(number, line)
     if splitter.game.lines:
         yield splitter.finish()
 
 
-def split_games(path: Path, lines: Iterable[tuple[int, str]] | None = None) -> Iterator[GameText]:
+def split_games(
+    path: Path, lines: Iterable[tuple[int, str]] | None = None, letters: str = ENGLISH_LETTERS
+) -> Iterator[GameText]:
     """Games in other variants are named and passed over. `lines` are the file's, if it is open already."""
-    for game in _split(path, lines or numbered_lines(path)):
+    for game in all_games(path, lines or numbered_lines(path), letters):
         if game.is_chess:
             yield game
         else:
-            warn(f"passed over {path}:{game.numbers[0]}: a game in the variant {quoted(game.tags['Variant'])}")
+            warn(f"passed over {game.variant_fault}")
 
 
 def read_games(path: Path) -> Iterator[chess.pgn.Game]:

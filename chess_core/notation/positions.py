@@ -12,6 +12,7 @@ import chess
 
 from chess_core.boards import parse_fen
 from chess_core.notation.pgn import GameText, split_games
+from plywood_base.encoding import printable
 from plywood_base.errors import InputError, quoted
 from plywood_base.text import numbered_lines
 
@@ -36,7 +37,7 @@ def _operations(board: chess.Board, text: str) -> dict[str, Any]:
     """More lenient than the standard, as test suites are."""
     operations: dict[str, Any] = {}
     for code, operand in OPERATION.findall(text):
-        operand = operand.strip()
+        operand = operand.strip() if code != "id" else printable(operand.strip())
         if code in ("bm", "am"):
             operations[code] = []
             for word in MOVE_WORD.findall(operand):

@@ -7,7 +7,7 @@ import textwrap
 import tomllib
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -19,8 +19,9 @@ from eval.terms import MAX_WEIGHT, PAIR_TERMS, PHASES, SCALE_TERMS, TERMS, TERMS
 from plywood_base.encoding import decode
 from plywood_base.errors import InputError, quoted
 
-FORMAT_VERSION = 2
-READABLE_VERSIONS = (1, 2)
+FORMAT_VERSION = 3
+READABLE_VERSIONS = (1, 2, 3)
+END, FIRST_WITH_END = "end", 3  # The last table, which shows that the file is whole.
 FORMER_DEFAULTS = ("release1",)
 BUILT_IN = ("default", "classic", *FORMER_DEFAULTS)
 MAX_FILE_SIZE = 8 << 20
@@ -34,6 +35,7 @@ class Weights:
 
     values: NDArray[np.int16] = field(default_factory=lambda: np.zeros(len(PHASES) * WEIGHT_COUNT, STORED))
     search: dict[str, int] = field(default_factory=dict)
+    lacking: int = 0  # The terms that a user's file left out, if it does not show that it is whole.
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Weights) and self.search == other.search and np.array_equal(self.values, other.values)
@@ -80,7 +82,7 @@ def load_weights(source: str | Path) -> Weights:
     """Read built-in weights by their name, or a file."""
     try:
         if isinstance(source, str) and source.lower() in BUILT_IN:
-            return copy.deepcopy(_built_in(source.lower()))
+            return replace(copy.deepcopy(_built_in(source.lower())), lacking=0)
         path = Path(source).expanduser()
         if not path.is_file():
             raise InputError("not a file" if path.exists() else "no such file")
@@ -97,12 +99,17 @@ def parse_weights(text: str) -> Weights:
     try:
         tables = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise InputError(f"not valid TOML: {error}") from None
+        raise InputError(f"not valid TOML, or cut off: {error}") from None
     version = tables.pop("version", None)
     if version not in READABLE_VERSIONS:
         found = "no version line" if version is None else f"version {quoted(version)}"
         raise InputError(f"has {found}; this Plywood reads up to version = {FORMAT_VERSION}")
+    is_whole = tables.pop(END, None) == {}
+    if version >= FIRST_WITH_END and not is_whole:
+        raise InputError(f"is cut off: a file of version {version} has the line [{END}] last")
     weights = Weights(search=_parse_search(tables.pop("search", {})))
+    if not is_whole:
+        weights.lacking = sum(term.release <= version and term.name not in tables for term in TERMS)
     for name, table in tables.items():
         if name not in TERMS_BY_NAME:
             raise InputError(f"unknown table {quoted(name)}")
@@ -193,4 +200,4 @@ def format_weights(weights: Weights) -> str:
         lines += ["", "[search]", *(f"{name} = {value}" for name, value in weights.search.items())]
     for term in sorted(weights.terms_in_use(), key=lambda term: term.is_large):
         lines += ["", *_term_lines(weights, term)]
-    return "\n".join(lines) + "\n"
+    return "\n".join([*lines, "", f"[{END}]", ""])

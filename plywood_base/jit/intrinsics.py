@@ -61,6 +61,7 @@ def _atomic_load(typing_context: Any, cell: Any) -> Any:
 
 
 popcount: Callable[[int], int] = _unary(lambda builder, bits: builder.ctpop(bits))
+reversed_bytes: Callable[[int], int] = _unary(lambda builder, bits: builder.bswap(bits))
 
 # The index of a set bit. The argument must not be zero.
 lowest_bit: Callable[[int], int] = _unary(lambda builder, bits: builder.cttz(bits, ZERO_IS_UNDEFINED))

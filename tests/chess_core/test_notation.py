@@ -5,7 +5,7 @@ import lzma
 import pytest
 import zstandard
 
-from chess_core.notation import read_games, read_positions
+from chess_core.notation import read_games, read_positions, split_games
 from plywood_base.errors import InputError
 
 from helpers import shared
@@ -34,9 +34,8 @@ SAVINGS = {
     "cr": lambda text: text.replace("\n", "\r").encode(),
     "latin1": lambda text: text.encode("latin-1"),
     "utf32": lambda text: text.encode("utf-32"),
-    "utf16le without a mark": lambda text: text.encode("utf-16-le"),
     "utf16": lambda text: text.encode("utf-16"),
-    "utf16be without a mark": lambda text: text.encode("utf-16-be"),
+    "utf16be": lambda text: f"\ufeff{text}".encode("utf-16-be"),
     "gz": lambda text: gzip.compress(text.encode("utf-16")),
     "xz": lambda text: lzma.compress(text.encode()),
     "bz2": lambda text: bz2.compress(text.encode()),
@@ -138,3 +137,60 @@ def test_openings_that_are_only_tags(gap, tmp_path):
 def test_suites_as_they_circulate(operations, tmp_path):
     (entry,) = read(tmp_path, f"6k1/5ppp/8/8/8/8/8/R3R1K1 w - - {operations}\n")
     assert entry.operations == {"bm": list(map(entry.board.parse_san, ["Ra8", "Re8"])), "dm": 1, "id": "a.1"}
+
+
+def games_in(tmp_path, text, **letters):
+    (tmp_path / "file").write_text(text, encoding="utf-8")
+    return list(split_games(tmp_path / "file", **letters))
+
+
+def plies(text):
+    return len(list(text.parse().mainline_moves()))
+
+
+@pytest.mark.parametrize("draw", ["½-½", "½–½", "1/2\u20111/2", "½−½"])
+def test_any_dash_makes_a_draw(draw, tmp_path):
+    (text,) = games_in(tmp_path, f'[Result "{draw}"]\n1. e4 {draw}')
+    assert text.earned_result == text.parse().headers["Result"] == "1/2-1/2"
+
+
+@pytest.mark.parametrize("result", ["0-0", "+/-", "-/+", "-/-"])
+def test_a_forfeits_result_is_no_move(result, tmp_path):
+    opening = "1. e4 e5 2. Nf3 Nf6 3. Bc4 Bc5"
+    endings = [result, f"{opening} {result}", f"{opening} 4. 0-0 {result}", f"{opening} 4. 0-0"]
+    games = games_in(tmp_path, "".join(f'[Result "{result}"]\n\n{ending}\n\n' for ending in endings))
+    assert list(map(plies, games)) == [0, 6, 7, 7] and not any(game.earned_result for game in games)
+
+
+@pytest.mark.parametrize("tag", ['[Event "E"]', '[Event "Other"]', '[FEN "4k3/8/8/8/8/8/8/R3K3 w - - 0 1"]'])
+def test_a_repeated_tag_splits_no_game(tag, tmp_path):
+    (text,) = games_in(tmp_path, f'[Event "E"]\n[White "A"]\n[FEN "4k3/8/8/8/8/8/8/R3K3 w - - 0 1"]\n{tag}\n\n1. Ra2 *')
+    assert (text.tags["White"], plies(text)) == ("A", 1)
+
+
+def test_figurines_of_both_colours_and_other_letters(tmp_path):
+    (english,), (figurines,) = (games_in(tmp_path, text) for text in ("1. e4 Nc6 2. Ke2", "1. ♙e4 ♞c6 2. ♔e2"))
+    (french,) = games_in(tmp_path, "1. e4 {Cc6 Rien} Cc6 2. Re2", letters="RDTFC")
+    assert english.play == figurines.play == french.play and plies(figurines) == plies(french) == 3
+    assert french.parse().next().comments == ["Cc6 Rien"]
+    with pytest.raises(InputError, match="--letters"):
+        games_in(tmp_path, "1. e4 Sc6")[0].parse()
+
+
+@pytest.mark.parametrize(
+    ("tag", "comment", "is_earned"),
+    [
+        ("time forfeit", "", False),
+        ("B won on time", "", False),
+        ("abandoned", "", False),
+        ("rules infraction", "", False),
+        ("", "White loses on time", False),
+        ("", "+0.3/9, White makes an illegal move: a1a1", False),
+        ("", "White's connection stalls", False),
+        ("Timea won by resignation", "just in time", True),
+        ("adjudication", "Black wins by adjudication", True),
+    ],
+)
+def test_only_the_board_earns_a_result(tag, comment, is_earned, tmp_path):
+    (text,) = games_in(tmp_path, f'[Termination "{tag}"]\n1. e4 {{nearly lost on time}} e5 {{{comment}}} 0-1')
+    assert (text.result, text.earned_result) == ("0-1", "0-1" if is_earned else None)

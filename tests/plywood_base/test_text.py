@@ -66,3 +66,10 @@ def test_a_pipe_is_read_whole_or_refused(tmp_path):
     for command in ("extract", "texel"):
         refused = run(LAB, command, "/dev/stdin", "--out", tmp_path, input=games, ok=False)
         assert "/dev/stdin is a pipe" in refused.stderr
+
+
+def test_short_western_text_is_not_taken_for_utf_16_which_needs_its_mark(tmp_path):
+    assert decode('name = "Åse"\r\n'.encode("cp1252")) == 'name = "Åse"\r\n'
+    (tmp_path / "file").write_bytes("1. e4 e5".encode("utf-16-le"))
+    with pytest.raises(InputError, match="UTF-16 without a byte-order mark"):
+        lines(tmp_path / "file")

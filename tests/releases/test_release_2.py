@@ -146,3 +146,10 @@ def test_an_unfinished_review(stored):
     run(PLYWOOD, "analyse", out / "games.pgn", "--nodes", 30_000, "--out", out / "out.pgn")
     first, second = read_games(out / "out.pgn")
     assert first.next().eval().white().score() == 1234 and second.next().eval()
+
+
+def test_what_it_extracted_should_be_made_again(capsys):
+    read_labelled(VERSION_2 / "selfplay")
+    assert "again" not in capsys.readouterr().err
+    read_labelled(VERSION_2 / "extract")
+    assert capsys.readouterr().err.count("extract its games again") == 1

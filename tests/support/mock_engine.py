@@ -1,6 +1,8 @@
 """A quick UCI engine that plays at random, and misbehaves in the way that its argument names. A second names a log."""
 
+import os
 import random
+import subprocess
 import sys
 import time
 
@@ -13,6 +15,7 @@ option name Notes type string default
 option name Workers type spin default -1 min 0 max 64
 option name Table max size type spin default 8 min 1 max 64
 option name Nonsense type
+option name Book File type String default
 option name UCI_Chess960 type check default false"""
 
 
@@ -22,14 +25,20 @@ def choose(board):
 
 
 fault = sys.argv[1] if len(sys.argv) > 1 else "none"
-board, moves = chess.Board(), 0
+board, moves, skill, notes = chess.Board(), 0, 1, None
 for line in sys.stdin:
     words = line.split()
     if len(sys.argv) > 2:
         with open(sys.argv[2].removeprefix("log:"), "a") as file:  # noqa: PTH123
             file.write(line)
-    if words == ["uci"]:
-        print(f"{OPTIONS}\nuciok", flush=True)
+    if words == ["quit"]:
+        break
+    if words[:3] == ["setoption", "name", "Skill"]:
+        skill = int(words[-1])
+    elif words[:3] == ["setoption", "name", "Notes"]:
+        notes = words[-1]
+    elif words == ["uci"]:
+        print(f"{OPTIONS}\nuciok".replace("Mock", os.environ.get("MOCK_NAME", "Mock")), flush=True)
     elif words == ["isready"]:
         print("readyok", flush=True)
     elif words[0] == "position":
@@ -39,6 +48,14 @@ for line in sys.stdin:
             board.push(board.find_move(*squares, chess.Move.from_uci(word).promotion))
     elif words[0] in ("go", "ponderhit", "stop") and "ponder" not in words:
         moves += 1
+        if fault == "fragile" and skill > 5:
+            sys.exit("too skilful")
+        if fault == "learner":
+            with open(notes, "a") as file:  # noqa: PTH123
+                file.write(line)
+        if fault == "parent":
+            print(subprocess.Popen(["sleep", "100"]).pid, file=sys.stderr, flush=True)
+            sys.exit(1)
         move = choose(board)
         board.push_uci(move)
         if moves % 3 == 0 or fault == "asleep":

@@ -12,6 +12,8 @@ def score_of(epd):
 def main(fault):
     epd, asked = "", 0
     for words in map(str.split, sys.stdin):
+        if words == ["quit"]:
+            break
         if words == ["uci"]:
             print("id name Mock\noption name UCI_Chess960 type check default false\nuciok", flush=True)
         elif words == ["isready"]:
@@ -20,6 +22,8 @@ def main(fault):
             epd, asked = " ".join(words[2:4]), asked + 1
         elif words == ["eval"]:
             line = f"Final evaluation: {score_of(epd) / 100:+.2f} (white side)\n"
+            if fault == "frail" and asked == 3:
+                sys.exit(3)
             if asked == 70 or (fault == "poison" and score_of(epd) % 50 == 0):
                 if fault in ("crash", "poison"):
                     sys.exit(3)

@@ -15,10 +15,11 @@ from tuning.match.engines.limits import Limits
 from tuning.match.engines.pool import check_engine
 from tuning.match.engines.spec import PLYWOOD, EngineSpec
 from tuning.match.game.openings import Opening, load_openings
-from tuning.runs.folder import stored_settings, weights_fingerprint, weights_to_resume
+from tuning.runs.folder import stored_settings, weights_fingerprint
+from tuning.runs.start import starting_weights, weights_to_resume
 from tuning.runs.workers import Site
 from uci_engine import options
-from uci_engine.settings import load_checked_weights, set_tunable
+from uci_engine.settings import set_tunable
 
 TUNING_HASH = 8
 WEIGHTS_FILE, OPTIONS_FILE = "weights.toml", "options.txt"
@@ -45,7 +46,7 @@ class Experiment:
         params: list[str], start: str, limits: Limits, openings: Path | None, seed: int, out: Path
     ) -> "Experiment":
         start = weights_to_resume(start, out)
-        weights = load_checked_weights(start)
+        weights = starting_weights(start, out)
         stored = {knob["name"]: Knob(**knob) for knob in stored_settings(out).get("parameters", [])}
         knobs = [parse_knob(text, weights, stored) for text in _texts(params)]
         eval_file = start if start.lower() in BUILT_IN else str(Path(start).expanduser().absolute())
@@ -81,9 +82,9 @@ class Experiment:
         turned = {name: str(round(value)) for name, value in values.items()}
         return replace(self.base, name=name, options=self.base.options | turned)
 
-    def save(self, folder: Path, values: Mapping[str, float]) -> list[str]:
+    def save(self, folder: Path, values: Mapping[str, float], forfeits: str) -> list[str]:
         """Write the starting weights with these values in, or the options to use, and describe the change."""
-        lines = [f"{knob.name}: {knob.start} -> {round(values[knob.name])}" for knob in self.knobs]
+        lines = [f"{knob.name}: {knob.start} -> {round(values[knob.name])}{forfeits}" for knob in self.knobs]
         if not self.weights:
             settings = shlex.join(f"option.{knob.name}={round(values[knob.name])}" for knob in self.knobs)
             write_atomically(folder / OPTIONS_FILE, f"{settings}\n")

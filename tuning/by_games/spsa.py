@@ -8,13 +8,15 @@ from pathlib import Path
 from plywood_base.journal import Journal
 from plywood_base.pages import write_page
 from plywood_base.plots import GREY, inline_svg, new_figure
-from plywood_base.terminal import ProgressBar
+from plywood_base.terminal import ProgressBar, warn
 from tuning.by_games.experiment import OPTIONS_FILE, WEIGHTS_FILE, Experiment
+from tuning.by_games.forfeits import FORFEIT_FILES, Forfeits
 from tuning.match.engines.pool import check_engine
 from tuning.match.game.adjudication import QUICK_DRAW, QUICK_RESIGN
+from tuning.match.game.record import GameRecord
 from tuning.match.game.referee import Pairing, Rules, play_game
 from tuning.runs.folder import RunFolder
-from tuning.runs.workers import Site
+from tuning.runs.workers import Site, Workers
 
 JOURNAL_FILE, REPORT_FILE = "pairs.jsonl", "report.html"
 # Spall's exponents for the decay of step and perturbation, and the share of the run that steadies the start.
@@ -26,14 +28,14 @@ class Spsa:
     """Each knob's `step` is its last perturbation. One point won then moves it by `rate` of that."""
 
     def __init__(self, experiment: Experiment, iterations: int, rate: float) -> None:
-        self._experiment, self._iterations, self._rate = experiment, iterations, rate
+        self._experiment, self.iterations, self._rate = experiment, iterations, rate
         self.values = experiment.starts()
         self.done: set[int] = set()
         self.trajectory = [(0, dict(self.values))]
 
     def _perturbation(self, iteration: int) -> dict[str, float]:
         rng = random.Random(f"{self._experiment.seed}/{iteration}")
-        size = (self._iterations / (iteration + 1)) ** PERTURBATION_DECAY
+        size = (self.iterations / (iteration + 1)) ** PERTURBATION_DECAY
         return {knob.name: rng.choice((-1, 1)) * size * knob.step for knob in self._experiment.knobs}
 
     def probe(self, iteration: int, sign: int) -> dict[str, float]:
@@ -44,18 +46,18 @@ class Spsa:
 
     def update(self, iteration: int, lead: float) -> None:
         """`lead` is the wins less the losses of the plus side in the pair."""
-        delta, settle = self._perturbation(iteration), STABILITY * self._iterations
-        gain = self._rate * ((settle + self._iterations) / (settle + iteration + 1)) ** STEP_DECAY
+        delta, settle = self._perturbation(iteration), STABILITY * self.iterations
+        gain = self._rate * ((settle + self.iterations) / (settle + iteration + 1)) ** STEP_DECAY
         for knob in self._experiment.knobs:
             self.values[knob.name] = knob.clamp(self.values[knob.name] + gain * lead * knob.step**2 / delta[knob.name])
         self.done.add(iteration)
-        if len(self.done) % math.ceil(self._iterations / MOST_PLOTTED) == 0:
+        if len(self.done) % math.ceil(self.iterations / MOST_PLOTTED) == 0:
             self.trajectory.append((len(self.done), dict(self.values)))
 
     def pairs(self) -> Iterator[tuple[Pairing, Pairing]]:
         """Lazy, so that each pair is made from the values as they then stand."""
         experiment, rules = self._experiment, Rules(draw=QUICK_DRAW, resign=QUICK_RESIGN)
-        for iteration in range(self._iterations):
+        for iteration in range(self.iterations):
             if iteration not in self.done:
                 plus, minus = (
                     experiment.engine(name, self.probe(iteration, sign)) for name, sign in (("plus", 1), ("minus", -1))
@@ -64,12 +66,11 @@ class Spsa:
                 yield (Pairing(iteration, plus, minus, opening, rules), Pairing(iteration, minus, plus, opening, rules))
 
 
-def play_pair(pair: tuple[Pairing, Pairing]) -> tuple[int, float]:
-    as_white, as_black = map(play_game, pair)
-    return as_white.number, 2 * (as_white.white_points - as_black.white_points)
+def play_pair(pair: tuple[Pairing, Pairing]) -> list[tuple[Pairing, GameRecord]]:
+    return [(pairing, play_game(pairing)) for pairing in pair]
 
 
-def _write_report(path: Path, experiment: Experiment, spsa: Spsa) -> None:
+def _write_report(path: Path, experiment: Experiment, spsa: Spsa, forfeits: Forfeits) -> None:
     knobs = experiment.knobs
     rows = math.ceil(len(knobs) / PLOT_COLUMNS)
     figure, plots = new_figure(rows, min(len(knobs), PLOT_COLUMNS), height=2.6 * rows)
@@ -79,27 +80,40 @@ def _write_report(path: Path, experiment: Experiment, spsa: Spsa) -> None:
         plot.set(title=knob.name, xlabel="game pairs")
     for plot in plots[len(knobs) :]:
         plot.set_visible(False)
-    write_page(path, "tuning.by_games", "spsa.html", experiment=experiment, spsa=spsa, plots=inline_svg(figure))
+    values = {"experiment": experiment, "spsa": spsa, "forfeits": forfeits}
+    write_page(path, "tuning.by_games", "spsa.html", plots=inline_svg(figure), **values)
+
+
+def _play(spsa: Spsa, experiment: Experiment, journal: Journal, forfeits: Forfeits, workers: Workers) -> None:
+    with ProgressBar("Game pairs", spsa.iterations, len(spsa.done)) as bar:
+        for games in workers.run(play_pair, spsa.pairs()):
+            (_, as_white), (_, as_black) = games
+            lead = 2 * (as_white.white_points - as_black.white_points)
+            journal.append({"iteration": as_white.number, "lead": lead})
+            spsa.update(as_white.number, lead)
+            for pairing, game in games:
+                if game.forfeited_by:
+                    loser = pairing.white if game.forfeited_by == pairing.white.name else pairing.black
+                    warn(forfeits.add(game, {knob.name: loser.options[knob.name] for knob in experiment.knobs}))
+            forfeits.check(2 * len(spsa.done))
+            shown = list(spsa.values.items())[:PLOT_COLUMNS]
+            bar.update(len(spsa.done), ", ".join(f"{name} {value:.1f}" for name, value in shown))
 
 
 def run_spsa(experiment: Experiment, iterations: int, rate: float, out: Path, site: Site) -> list[str]:
     spsa, journal = Spsa(experiment, iterations, rate), Journal(out / JOURNAL_FILE)
     settings = {**experiment.settings(), "iterations": iterations, "rate": rate}
-    with (
-        RunFolder(out, "spsa", settings, [JOURNAL_FILE, WEIGHTS_FILE, OPTIONS_FILE, REPORT_FILE]),
-        site.open() as workers,
-    ):
+    outputs = [JOURNAL_FILE, WEIGHTS_FILE, OPTIONS_FILE, REPORT_FILE, *FORFEIT_FILES]
+    with RunFolder(out, "spsa", settings, outputs), site.open() as workers:
         for record in journal.replay():
             spsa.update(record["iteration"], record["lead"])
+        forfeits = Forfeits(out)
+        forfeits.check(2 * len(spsa.done))
         list(workers.run(check_engine, [(experiment.engine("plus", spsa.values), experiment.openings[0].chess960)]))
         try:
-            with ProgressBar("Game pairs", iterations, len(spsa.done)) as bar:
-                for iteration, lead in workers.run(play_pair, spsa.pairs()):
-                    journal.append({"iteration": iteration, "lead": lead})
-                    spsa.update(iteration, lead)
-                    shown = list(spsa.values.items())[:PLOT_COLUMNS]
-                    bar.update(len(spsa.done), ", ".join(f"{name} {value:.1f}" for name, value in shown))
-        finally:
-            lines = experiment.save(out, spsa.values)
-            _write_report(out / REPORT_FILE, experiment, spsa)
-    return [*lines, f"Report: {out / REPORT_FILE}"]
+            _play(spsa, experiment, journal, forfeits, workers)
+        finally:  # An interrupted run leaves its values so far.
+            forfeits.check(2 * len(spsa.done), is_over=len(spsa.done) == iterations)
+            lines = experiment.save(out, spsa.values, forfeits.clause(2 * len(spsa.done)))
+            _write_report(out / REPORT_FILE, experiment, spsa, forfeits)
+    return [*lines, *forfeits.lines(), f"Report: {out / REPORT_FILE}"]

@@ -8,9 +8,10 @@ from typer import Argument, Option
 from plywood_base.errors import InputError
 from plywood_base.terminal import positive
 from tuning.cli import shared
-from tuning.data.formats.conventions import View
+from tuning.data.formats.conventions import Conventions, ExportFormat, View
 from tuning.match.engines.limits import Limits
 from tuning.runs.workers import Site
+from uci_engine.commands.shared import Letters
 
 
 def selfplay(
@@ -35,13 +36,14 @@ def extract(
     files: Annotated[list[Path], Argument(help="PGN files.")],
     out: shared.Out,
     scores_from: Annotated[View | None, Option(help="Default: as the comments' spelling and signs show.")] = None,
+    letters: Letters = "KQRBN",
     concurrency: shared.Concurrency = None,
     scheduler: shared.Scheduler = None,
 ) -> None:
     """Write labelled quiet positions from PGN games."""
     from tuning.data.making.extract import run_extract
 
-    print(run_extract(files, scores_from, out, Site(concurrency, scheduler)))
+    print(run_extract(files, scores_from, letters, out, Site(concurrency, scheduler)))
 
 
 def openings(
@@ -54,9 +56,8 @@ def openings(
 ) -> None:
     """Generate a book of balanced openings."""
     from tuning.data.making.book import run_book
-    from uci_engine.settings import load_checked_weights
 
-    run_book(out, count, load_checked_weights(weights), seed, Site(concurrency, scheduler))
+    run_book(out, count, shared.starting_weights(weights, out), seed, Site(concurrency, scheduler))
 
 
 def positions(
@@ -67,6 +68,7 @@ def positions(
         Option("--from", metavar="FILES...", help="Positions or games to play on from. Default: openings."),
     ] = None,
     more: Annotated[list[Path] | None, Argument(hidden=True)] = None,
+    read_as: shared.ReadAs = None,
     weights: shared.Start = "default",
     seed: shared.Seed = 1,
     concurrency: shared.Concurrency = None,
@@ -78,7 +80,9 @@ def positions(
     if more and not sources:
         raise InputError(f"put --from before {more[0]}")
     starts = (sources or []) + (more or [])
-    made = run_positions(out, count, starts, shared.starting_weights(weights, out), seed, Site(concurrency, scheduler))
+    made = run_positions(
+        out, count, starts, read_as, shared.starting_weights(weights, out), seed, Site(concurrency, scheduler)
+    )
     print(f"{made:,} positions in {out}")
 
 
@@ -87,6 +91,7 @@ def label(
     out: shared.Out,
     engine: Annotated[str | None, Option(help="The teacher, written as for match.")] = None,
     network: shared.Network = None,
+    read_as: shared.ReadAs = None,
     static: Annotated[
         bool, Option("--static", help="Ask with `eval`. This is the default, if the engine has that command.")
     ] = False,
@@ -108,19 +113,26 @@ def label(
     if network and (engine or limits):
         raise InputError("--network gives static scores, and takes no --engine, --depth or --nodes")
     if network:
-        print(run_label(data, NetworkTeacher.from_file(network), count, seed, out, site))
+        print(run_label(data, read_as, NetworkTeacher.from_file(network), count, seed, out, site))
     elif engine:
         teacher = UciTeacher(parse_engine(engine).with_default_limits(limits), stall_timeout, static)
-        print(run_label(data, teacher, count, seed, out, site))
+        print(run_label(data, read_as, teacher, count, seed, out, site))
     else:
         raise InputError("name a teacher, with --engine or --network")
 
 
 def export(
-    data: Annotated[list[Path], Argument(help="Folders from positions or label.")],
-    out: Annotated[Path, Option(metavar="FILE", help="The EPD file to write.")],
+    data: Annotated[list[Path], Argument(help="Folders or files of positions, as texel takes them.")],
+    out: Annotated[Path, Option(metavar="FILE", help="The file to write.")],
+    format: Annotated[ExportFormat, Option(help="EPD, bulletformat or marlinformat.")] = ExportFormat.EPD,
+    results_from: shared.ResultsFrom = View.WHITE,
+    scores_from: shared.ScoresFrom = None,
+    results_as: shared.ResultsAs = None,
+    scores_in: shared.ScoresIn = None,
+    read_as: shared.ReadAs = None,
 ) -> None:
-    """Write packed positions, with their labels, as EPD."""
+    """Write positions, with their labels, for other programs."""
     from tuning.data.formats.export import run_export
 
-    print(f"{run_export(data, out):,} positions in {out}")
+    conventions = Conventions(results_from, scores_from, results_as, scores_in, read_as)
+    print(f"{run_export(data, conventions, format, out):,} positions in {out}")

@@ -8,7 +8,7 @@ from typer import Argument, Option
 from plywood_base.errors import InputError
 from plywood_base.terminal import positive
 from tuning.cli import shared
-from tuning.data.formats.conventions import Span, Unit, View
+from tuning.data.formats.conventions import View
 from tuning.runs.workers import Site
 from tuning.texel.recipe import Recipe
 
@@ -30,10 +30,11 @@ def texel(
     held_out: Annotated[float, Option(min=0, max=0.9, help="The share of games for validation.")] = Recipe.held_out,
     epochs: Annotated[int, Option(min=1, help="At most. It takes four, or on small data more.")] = Recipe.epochs,
     scale: Annotated[float | None, Option(callback=positive, help="Centipawns per logit. Default: fitted.")] = None,
-    results_from: Annotated[View, Option(help="Whose side the results are from.")] = Recipe.results_from,
-    scores_from: Annotated[View | None, Option(help="Default: mover for EPD ce, white for columns.")] = None,
-    results_as: Annotated[Span | None, Option(help="From a loss to a win. Default: as the values show.")] = None,
-    scores_in: Annotated[Unit | None, Option(help="Default: as the values show.")] = None,
+    results_from: shared.ResultsFrom = View.WHITE,
+    scores_from: shared.ScoresFrom = None,
+    results_as: shared.ResultsAs = None,
+    scores_in: shared.ScoresIn = None,
+    read_as: shared.ReadAs = None,
     seed: shared.Seed = Recipe.seed,
 ) -> None:
     """Fit the evaluation's weights to labelled positions."""
@@ -52,6 +53,7 @@ def texel(
         only or None,
         results_as,
         scores_in,
+        read_as,
     )
     summary = run_texel(data, shared.starting_weights(start, out), recipe, out)
     print(summary.headline(), f"Weights: {out / WEIGHTS_FILE}", f"Report: {out / REPORT_FILE}", sep="\n")

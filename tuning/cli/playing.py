@@ -94,7 +94,7 @@ def match(
     scheduler: shared.Scheduler = None,
 ) -> None:
     """Play a match or a tournament. Raise --games to extend it."""
-    from tuning.match.engines.notation import is_setting, parse_engine, shared_settings
+    from tuning.match.engines.notation import is_setting, options_in, parse_engine, shared_settings
     from tuning.match.game.adjudication import DrawRule, ResignRule
     from tuning.match.game.openings import load_openings
     from tuning.match.game.referee import Rules
@@ -121,7 +121,8 @@ def match(
     book = load_openings(openings, seed, chess960, opening_plies)
     if games is None:
         games = _sprt_games(any(spec.limits.is_timed for spec in specs), len(book)) if bounds else DEFAULT_GAMES
-    tournament = Tournament(specs, games, book, rules, _schedule(gauntlet, swiss, knockout), bounds, log)
+    schedule = _schedule(gauntlet, swiss, knockout)
+    tournament = Tournament(specs, games, book, rules, schedule, bounds, log, options_in(settings))
     standings = run_tournament(tournament, out, Site(concurrency, scheduler), allow_changed)
     print(*summary_lines(standings), f"Report: {out / REPORT_FILE}", sep="\n")
 

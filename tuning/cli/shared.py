@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from plywood_base.terminal import positive
+from tuning.data.formats.conventions import Format, Span, Unit, View
 from tuning.match.engines.limits import Limits, parse_clock
 
 if TYPE_CHECKING:
@@ -24,6 +25,11 @@ Movetime = Annotated[float | None, Option(callback=positive, help="Seconds for e
 Nodes = Annotated[int | None, Option(min=1, help="Nodes for each move.")]
 Depth = Annotated[int | None, Option(min=1, help="Depth for each move.")]
 Network = Annotated[Path | None, Option(metavar="FILE", help="Learn from Stockfish 15.1's network, in-process.")]
+ReadAs = Annotated[Format | None, Option(help="Another program's format, where a file's name does not show it.")]
+ResultsFrom = Annotated[View, Option(help="Whose side the results are from.")]
+ScoresFrom = Annotated[View | None, Option(help="Default: mover for EPD ce, white for columns.")]
+ResultsAs = Annotated[Span | None, Option(help="From a loss to a win. Default: as the values show.")]
+ScoresIn = Annotated[Unit | None, Option(help="Default: as the values show.")]
 Stall = Annotated[float, Option(callback=positive, help="Seconds that a move may take under --nodes or --depth.")]
 
 
@@ -32,7 +38,6 @@ def limits_from(tc: str | None, movetime: float | None, nodes: int | None, depth
 
 
 def starting_weights(name: str, out: Path) -> "Weights":
-    from tuning.runs.folder import weights_to_resume
-    from uci_engine.settings import load_checked_weights
+    from tuning.runs import start
 
-    return load_checked_weights(weights_to_resume(name, out))
+    return start.starting_weights(name, out)

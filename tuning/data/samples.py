@@ -1,6 +1,7 @@
 """Positions with their labels, as arrays of records, and the way between those and FEN."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
@@ -14,6 +15,9 @@ from tuning.data.sample_record import CASTLING_ROOK, CODE_LETTERS, PLANES, Sampl
 
 Samples = NDArray[Any]
 Codes = NDArray[np.uint8]  # 64 for each position, from a1.
+
+GUESSED_GAME_LENGTH = 100  # Without game ids, so many neighbouring positions are held out together.
+MATE_SCORES = 10_000  # From here on, centipawns are some program's way to write a mate, or no score.
 
 LETTER_BY_CODE = np.frombuffer(CODE_LETTERS.replace(".", "1").encode(), np.uint8)
 CODE_BY_LETTER = np.array([max(CODE_LETTERS.find(chr(letter)), 0) for letter in range(128)], np.uint8)
@@ -81,3 +85,21 @@ def epds_of(samples: Samples, chess960: bool = True) -> list[str]:
         f"{men} {'wb'[side]} {_castling_field(ranks, chess960)} {EN_PASSANT_NAMES[target]}"
         for men, side, ranks, target in zip(*columns, strict=True)
     ]
+
+
+@dataclass
+class Positions:
+    """One source's positions, in chunks that are read when their turn comes."""
+
+    name: str
+    chunks: Callable[[], Iterator[Samples]]
+    lengths: list[int]
+    skipped: int = 0
+
+    def __len__(self) -> int:
+        return sum(self.lengths)
+
+    @staticmethod
+    def joined(sources: list["Positions"]) -> "Positions":
+        lengths = [length for source in sources for length in source.lengths]
+        return Positions("", lambda: (chunk for source in sources for chunk in source.chunks()), lengths)

@@ -8,6 +8,7 @@ from pathlib import Path
 from plywood_base.errors import InputError
 from plywood_base.fingerprints import fingerprint
 from plywood_base.jit.build import cache_folder
+from plywood_base.terminal import warn
 from tuning.match.engines.limits import Limits
 from tuning.match.engines.revisions import SHORT_HASH, commit_of, engine_from, sources_at, working_sources
 from tuning.match.engines.spec import EngineSpec
@@ -52,10 +53,11 @@ def run_test(base: str, trial: Trial, out: Path | None, site: Site) -> list[str]
     out = out or cache_folder() / "tests" / fingerprint(sorted((match.settings() | {"games": None}).items()))
     print(f"Report: {out / REPORT_FILE}", file=sys.stderr)
     standings = run_tournament(match, out, site)
-    forfeits = [f"{count.total()} forfeited by {name}" for name, count in standings.forfeits.items() if count]
+    for caveat in standings.caveats():
+        warn(caveat)
     return [
-        f"{standings.first.estimate} against {commit[:SHORT_HASH]} at {trial.limits}",
-        ", ".join([f"{standings.games} games: {standings.first}", f"pairs {standings.first.pairs}", *forfeits]),
+        f"{standings.first.estimate} against {commit[:SHORT_HASH]} at {trial.limits}{standings.forfeit_clause()}",
+        f"{standings.games} games: {standings.first}, pairs {standings.first.pairs}",
         standings.sprt_summary(),
         f"Bench: {new_bench} ({'unchanged' if new_bench == old_bench else f'was {old_bench}'})",
     ]

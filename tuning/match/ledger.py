@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from pathlib import Path
 
+from plywood_base.errors import InputError
 from plywood_base.files import atomic_file, write_atomically
 from plywood_base.journal import Journal, append_durably
 from plywood_base.terminal import warn
@@ -12,7 +13,6 @@ from tuning.match.engines.spec import EngineSpec
 from tuning.match.game.record import GameRecord
 from tuning.match.scores.report import write_report
 from tuning.match.scores.standings import Standings
-from tuning.match.scores.statistics import Sprt
 from tuning.runs.folder import write_json
 
 JOURNAL_FILE, PGN_FILE, RESULTS_FILE, REPORT_FILE = "games.jsonl", "games.pgn", "results.json", "report.html"
@@ -31,16 +31,21 @@ def recorded_games(folder: Path) -> Iterator[GameRecord]:
 
 
 class Ledger:
-    def __init__(self, folder: Path, engines: list[EngineSpec], sprt: Sprt | None, planned: int) -> None:
+    def __init__(self, folder: Path, engines: list[EngineSpec], standings: Standings, planned: int) -> None:
         self._folder, self._engines, self._planned = folder, engines, planned
         self._journal = Journal(folder / JOURNAL_FILE)
         self._results_due, self._report_due = 0.0, time.monotonic() + RESULTS_SECONDS
         self._held: set[str] = set()  # Files that another program would not let go of.
-        self.standings = Standings([engine.name for engine in engines], sprt)
+        self.standings = standings
         self.points: dict[int, float] = {}  # White's, by the game's number.
-        self.finished = False
         for game in recorded_games(self._folder):
             self._count(game)
+        pgn = folder / PGN_FILE
+        if not self.points and pgn.exists() and pgn.stat().st_size:
+            raise InputError(
+                f"{folder / JOURNAL_FILE}, the record of the games in {pgn}, is missing or empty; "
+                "put it back, or choose another --out"
+            )
         self._try_writing(PGN_FILE, self._rebuild_pgn)
 
     def _count(self, game: GameRecord) -> None:
@@ -86,7 +91,7 @@ class Ledger:
             pgn.writelines(game.exported.encode() for game in recorded_games(self._folder))
 
     def _write_results(self, path: Path) -> None:
-        write_json(path, {"finished": self.finished, **self.standings.as_json()})
+        write_json(path, {"finished": self.standings.finished, **self.standings.as_json()})
 
     def _write_report(self, path: Path, running: bool) -> None:
         write_report(path, self.standings, self._engines, max(self._planned, self.standings.games), running)

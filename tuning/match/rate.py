@@ -6,11 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from chess_core.notation import split_games
+from chess_core.notation import GameText, split_games
 from plywood_base.errors import InputError, quoted
+from plywood_base.fingerprints import file_fingerprint, fingerprint
 from plywood_base.terminal import ProgressBar, warn
 from tuning.match.game.record import POINTS
-from tuning.match.scores.ratings import Matrix, fit, groups
+from tuning.match.scores.ratings import Matrix, enter_games, fit, groups
 from tuning.match.scores.statistics import Z_95
 
 MOST_PLAYERS, MOST_IN_CROSS_TABLE, NAMES_SHOWN = 3000, 20, 10
@@ -26,13 +27,33 @@ def parse_anchor(text: str) -> tuple[str, float]:
     raise InputError(f"--anchor takes NAME=ELO, not {quoted(text)}")
 
 
+def _distinct_games(paths: list[Path]) -> Iterator[tuple[GameText, list[str]]]:
+    """With their players. A game is a repeat if the same two have played the same moves, to the same result."""
+    seen, files, repeats = set[str](), dict[str, Path](), 0
+    for path in paths:
+        content = file_fingerprint(path) if path.is_file() else str(path)
+        if content in files:
+            warn(f"{path} is the same as {files[content]}, and its games count once")
+            continue
+        files[content] = path
+        for text in split_games(path):
+            names = [" ".join(text.tags.get(side, "").split()) for side in ("White", "Black")]
+            play = text.play
+            key = fingerprint([*names, text.result, play])
+            if play and key in seen:
+                repeats += 1
+                continue
+            seen.add(key)
+            yield text, names
+    if repeats:
+        warn(f"{repeats:,} games repeat earlier ones move for move, and count once")
+
+
 def _read_results(paths: list[Path]) -> tuple[list[str], Matrix, Matrix]:
     """Names, and the wins and draws of each against each."""
     results, numbers, unusable = Counter[tuple[int, int, float]](), dict[str, int](), list[str]()
     with ProgressBar("Games", None) as bar:
-        for count, text in enumerate((text for path in paths for text in split_games(path)), 1):
-            tags = text.tags
-            names = [" ".join(tags.get(side, "").split()) for side in ("White", "Black")]
+        for count, (text, names) in enumerate(_distinct_games(paths), 1):
             if text.result not in POINTS or {"", "?"} & set(names) or names[0] == names[1]:
                 unusable.append(f"{text.path}:{text.numbers[0]}")
                 continue
@@ -47,8 +68,8 @@ def _read_results(paths: list[Path]) -> tuple[list[str], Matrix, Matrix]:
         raise InputError("there is no finished game between two named players")
     wins, draws = np.zeros((2, len(numbers), len(numbers)))
     for (white, black, points), count in results.items():
-        (draws if 0 < points < 1 else wins)[(white, black) if points else (black, white)] += count
-    return list(numbers), wins, draws + draws.T
+        enter_games(wins, draws, white, black, points, count)
+    return list(numbers), wins, draws
 
 
 def _group_lines(names: list[str], wins: Matrix, draws: Matrix, anchors: dict[str, float]) -> Iterator[str]:

@@ -4,15 +4,20 @@ Engines are numbers here, in the order in which they were given, which is also t
 """
 
 import itertools
+from collections import Counter
 from collections.abc import Generator, Iterator
-from dataclasses import dataclass
-from typing import ClassVar
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
 
 from plywood_base.errors import InputError
+from tuning.runs.settings import Added
 
 Duel = tuple[int, int]
+Met = set[frozenset[int]]
+LOOKS_AHEAD = "looks ahead"
 MOST_TIE_BREAKS = 10  # Game pairs.
 MOST_PAIRING_TRIES = 100_000
+SMALL_FIELD, ROUNDS_AHEAD = 8, 2  # Up to that size a Swiss looks ahead to the last possible round.
 
 
 @dataclass(frozen=True)
@@ -28,6 +33,15 @@ class Stage:
         """The first engine's in each duel, from White's in each of the stage's games."""
         pairs = [first + 1 - second for first, second in zip(white_points[::2], white_points[1::2], strict=True)]
         return [sum(pairs[duel :: len(self.duels)]) for duel in range(len(self.duels))]
+
+
+@dataclass
+class Rounds:
+    """What a Swiss or a knock-out has come to."""
+
+    lines: list[str] = field(default_factory=list)
+    order: list[str] = field(default_factory=list)  # The ranking after the last whole round.
+    bye_points: Counter[str] = field(default_factory=Counter)
 
 
 Stages = Generator[Stage, list[float], None]  # It is sent the first engine's points in each duel.
@@ -46,14 +60,18 @@ class Schedule:
     def duels(self, count: int) -> list[Duel]:
         return list(itertools.combinations(range(count), 2))
 
+    def resuming(self, stored: dict[str, Any]) -> "Schedule":
+        """As a folder with these settings needs it."""
+        return self
+
     def duel_count(self, count: int) -> int:
         return len(self.duels(count))
 
     def settings(self) -> dict[str, object]:
         return {"gauntlet": False, "swiss": None, "knockout": None}
 
-    def stages(self, names: list[str], pairs: int, notes: list[str]) -> Stages:
-        """`notes` gets a line for each thing that is decided."""
+    def stages(self, names: list[str], pairs: int, rounds: Rounds) -> Stages:
+        """`rounds` is kept up to date."""
         yield Stage(self.duels(len(names)), pairs)
 
 
@@ -65,15 +83,21 @@ class Gauntlet(Schedule):
         return super().settings() | {"gauntlet": True}
 
 
-def _without_rematches(order: list[int], met: set[frozenset[int]], tries: Iterator[int]) -> list[Duel] | None:
-    """Each engine from the top gets the nearest opponent that leaves the rest a pairing."""
+def _pairings(order: list[int], met: Met, tries: Iterator[int]) -> Iterator[list[Duel]]:
+    """Those without a rematch. First come the ones in which each engine from the top has its nearest opponent."""
     if not order:
-        return []
+        yield []
     for other, _ in zip(order[1:], tries, strict=False):
         if frozenset((order[0], other)) not in met:
-            rest = _without_rematches([engine for engine in order[1:] if engine != other], met, tries)
-            if rest is not None:
-                return [(order[0], other), *rest]
+            for rest in _pairings([engine for engine in order[1:] if engine != other], met, tries):
+                yield [(order[0], other), *rest]
+
+
+def _leaving_rounds(order: list[int], met: Met, ahead: int, tries: Iterator[int]) -> list[Duel] | None:
+    """The first pairing after which so many more rounds can be paired."""
+    for duels in _pairings(order, met, tries):
+        if not ahead or _leaving_rounds(order, met | set(map(frozenset, duels)), ahead - 1, tries):
+            return duels
     return None
 
 
@@ -84,6 +108,7 @@ def _score_line(names: list[str], duel: Duel, points: float, games: int) -> str:
 @dataclass(frozen=True)
 class Swiss(Schedule):
     rounds: int
+    looks_ahead: bool = True  # Folders that were begun without this must be paired as they were.
     extensible = "swiss"
 
     def check(self, count: int) -> None:
@@ -94,34 +119,48 @@ class Swiss(Schedule):
         return count // 2 * self.rounds
 
     def settings(self) -> dict[str, object]:
-        return super().settings() | {"swiss": self.rounds}
+        return super().settings() | {"swiss": self.rounds, LOOKS_AHEAD: Added(self.looks_ahead, absence=False)}
 
-    def stages(self, names: list[str], pairs: int, notes: list[str]) -> Stages:
+    def resuming(self, stored: dict[str, Any]) -> "Swiss":
+        return Swiss(self.rounds, stored.get(LOOKS_AHEAD, not stored))
+
+    def _pair(self, order: list[int], met: Met, number: int) -> list[Duel]:
+        """It does not depend on the rounds asked for, so that more can be added later."""
+        possible = len(order) - 1 - number
+        ahead = possible if len(order) <= SMALL_FIELD else min(possible, ROUNDS_AHEAD)
+        for rounds_ahead in range(ahead if self.looks_ahead else 0, -1, -1):
+            if duels := _leaving_rounds(order, met, rounds_ahead, iter(range(MOST_PAIRING_TRIES))):
+                return duels
+        return list(zip(order[::2], order[1::2], strict=True))
+
+    def stages(self, names: list[str], pairs: int, rounds: Rounds) -> Stages:
         bye = len(names)  # With an odd number, it is one more engine, which is last and loses every game.
-        points, met = [0.0] * (bye + 1), set[frozenset[int]]()
+        points, met, opposition = [0.0] * (bye + 1), Met(), [0.0] * bye
         for number in range(1, self.rounds + 1):
             order = sorted(range(bye + bye % 2), key=lambda engine: -points[engine])
             if number == 1:  # The upper half meets the lower, and the last seed sits out.
                 half = bye // 2
                 order = [engine for top in range(half) for engine in (top, top + half)] + order[2 * half :]
-            neighbours = list(zip(order[::2], order[1::2], strict=True))
-            duels = _without_rematches(order, met, iter(range(MOST_PAIRING_TRIES))) or neighbours
+            duels = self._pair(order, met, number)
+            if met & set(map(frozenset, duels)):
+                rounds.lines.append(f"Round {number}: no pairing was left without a rematch or a second bye")
             met |= set(map(frozenset, duels))
-            for engine, _ in (duel for duel in duels if bye in duel):
+            for engine in (min(duel) for duel in duels if bye in duel):
                 points[engine] += 2 * pairs
-                notes.append(f"Round {number}: {names[engine]} has a bye")
+                rounds.bye_points[names[engine]] += 2 * pairs
+                rounds.lines.append(f"Round {number}: {names[engine]} has a bye")
             duels = [duel for duel in duels if bye not in duel]
             results = yield Stage(duels, pairs)
             for duel, made in zip(duels, results, strict=True):
                 points[duel[0]] += made
                 points[duel[1]] += 2 * pairs - made
-                notes.append(f"Round {number}: {_score_line(names, duel, made, 2 * pairs)}")
-        opposition = [sum(points[other] for other in range(bye) if {engine, other} in met) for engine in range(bye)]
-        order = sorted(range(bye), key=lambda engine: (-points[engine], -opposition[engine]))
-        notes += [
-            f"Place {place}: {names[engine]}, {points[engine]:g} points (opponents' {opposition[engine]:g})"
-            for place, engine in enumerate(order, 1)
-        ]
+                rounds.lines.append(f"Round {number}: {_score_line(names, duel, made, 2 * pairs)}")
+            opposition = [sum(points[other] for other in range(bye) if {engine, other} in met) for engine in range(bye)]
+            ranking = sorted(range(bye), key=lambda engine: (-points[engine], -opposition[engine]))
+            rounds.order = [names[engine] for engine in ranking]
+        for place, name in enumerate(rounds.order, 1):
+            engine = names.index(name)
+            rounds.lines.append(f"Place {place}: {name}, {points[engine]:g} points (opponents' {opposition[engine]:g})")
 
 
 class Knockout(Schedule):
@@ -133,7 +172,7 @@ class Knockout(Schedule):
     def settings(self) -> dict[str, object]:
         return super().settings() | {"knockout": True}
 
-    def stages(self, names: list[str], pairs: int, notes: list[str]) -> Stages:
+    def stages(self, names: list[str], pairs: int, rounds: Rounds) -> Stages:
         bracket = [0]
         while len(bracket) < len(names):  # The best seeds meet last. A seed beyond the field is a bye.
             bracket = [seed for top in bracket for seed in (top, 2 * len(bracket) - 1 - top)]
@@ -146,6 +185,10 @@ class Knockout(Schedule):
                 for duel, made in zip(level, (yield Stage(level, length)), strict=True):
                     points[duel] += made
                     games[duel] += 2 * length
-            notes += [f"Round {number}: {_score_line(names, duel, points[duel], games[duel])}" for duel in points]
-            bracket = [duel[duel in points and 2 * points[duel] < games[duel]] for duel in slots]
-        notes.append(f"Winner: {names[bracket[0]]}")
+            for duel in points:
+                rounds.lines.append(f"Round {number}: {_score_line(names, duel, points[duel], games[duel])}")
+            upsets = {duel for duel in points if 2 * points[duel] < games[duel]}
+            bracket = [duel[1] if duel in upsets else duel[0] for duel in slots]
+            still_in = [names[engine] for engine in sorted(bracket)]
+            rounds.order = still_in + [name for name in rounds.order or names if name not in still_in]
+        rounds.lines.append(f"Winner: {names[bracket[0]]}")

@@ -11,9 +11,11 @@ import chess.engine
 from chess_core.notation import Entry, read_positions
 from plywood_base.errors import InputError, quoted
 from tuning.match.engines.connection import EngineFaultError
+from tuning.match.engines.pauses import undisturbed
 from tuning.match.engines.player import Reply
 from tuning.match.engines.pool import EnginePool, check_engine, with_engine_pool
 from tuning.match.engines.spec import EngineSpec
+from tuning.match.game.referee import LONG_PAUSE
 from tuning.match.game.timer import LATE_SECONDS, MOVETIME_MARGIN
 from tuning.runs.workers import Site
 
@@ -120,7 +122,7 @@ class Trial:
 
 
 def attempt(trial: Trial) -> Attempt:
-    return with_engine_pool(trial.run)
+    return with_engine_pool(lambda pool: undisturbed(lambda: trial.run(pool), lambda _: LONG_PAUSE))
 
 
 def run_suite(

@@ -16,11 +16,13 @@ from tuning.match.game.openings import Opening
 from tuning.match.game.record import FORFEITS, GameRecord
 from tuning.match.game.referee import Pairing, Rules, play_game
 from tuning.match.ledger import OUTPUTS, Ledger, recorded_games
-from tuning.match.schedules import Schedule, Stage
+from tuning.match.schedules import Gauntlet, Rounds, Schedule, Stage
 from tuning.match.scores.standings import Standings
 from tuning.match.scores.statistics import Sprt
-from tuning.runs.folder import RunFolder
+from tuning.runs.folder import RunFolder, stored_settings
 from tuning.runs.workers import Site, Workers
+
+FEWEST_REPEATS, MOST_REPEATS = 8, 40  # So many running end a match: a lap of the book, within these bounds.
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,7 @@ class Tournament:
     schedule: Schedule = field(default_factory=Schedule)
     sprt: Sprt | None = None
     logged: bool = False
+    shared_options: Mapping[str, str] = field(default_factory=dict)  # An engine may lack these.
 
     def __post_init__(self) -> None:
         if len(self.engines) < 2:
@@ -48,18 +51,17 @@ class Tournament:
                     f"engine {quoted(engine.label)} has no limit: give --tc, --movetime, --nodes or --depth"
                 )
         self.schedule.check(len(self.engines))
-        timed = [engine.limits.is_timed for engine in self.engines]
-        repeatable = any(not (timed[first] or timed[second]) for first, second in self.schedule.duels(len(timed)))
-        if repeatable and self.games > 2 * len(self.openings):
-            raise InputError(
-                f"{self.games} games need {self.games // 2} openings and there are {len(self.openings)} distinct ones; "
-                "under node or depth limits a reused opening would repeat its games exactly"
-            )
 
     @property
     def total_games(self) -> int:
         """Without tie-breaks."""
         return self.games * self.schedule.duel_count(len(self.engines))
+
+    def is_decided(self, standings: Standings) -> bool:
+        """By its test, or because its games only repeat. A Swiss or a knock-out needs the points even so."""
+        lap = 2 * len(self.openings) * self.schedule.duel_count(len(self.engines))
+        is_stuck = standings.repeats_running >= min(max(lap, FEWEST_REPEATS), MOST_REPEATS)
+        return bool(standings.verdict) or (is_stuck and self.schedule.extensible == "games")
 
     def pairings(
         self, stage: Stage | None = None, games_before: int = 0, openings_before: int = 0
@@ -74,10 +76,10 @@ class Tournament:
                     engines = self.engines[white], self.engines[black]
                     yield Pairing(next(numbers), *engines, opening, self.rules, self.logged)
 
-    def stages(self, points: Mapping[int, float], notes: list[str]) -> Iterator[Iterator[Pairing]]:
+    def stages(self, points: Mapping[int, float], rounds: Rounds) -> Iterator[Iterator[Pairing]]:
         """Each stage's games. The next stage follows if by then `points` has White's for all of them."""
         games_before = openings_before = 0
-        stages = self.schedule.stages([engine.name for engine in self.engines], self.games // 2, notes)
+        stages = self.schedule.stages([engine.name for engine in self.engines], self.games // 2, rounds)
         with suppress(StopIteration):
             stage = next(stages)
             while True:
@@ -104,6 +106,25 @@ class Tournament:
         engines = [replace(engine, name=name) for engine, name in zip(self.engines, names, strict=True)]
         return replace(self, engines=engines)
 
+    def with_options_that_exist(self, workers: Workers) -> "Tournament":
+        """An engine that lacks a shared option is named, and plays without it."""
+        if not self.shared_options:
+            return self
+        engines, lacks = [], dict[str, list[str]]()
+        for engine in self.engines:
+            own = {name: value for name, value in engine.options.items() if self.shared_options.get(name) != value}
+            (found,) = workers.run(check_engine, [(replace(engine, options=own), False)])
+            missing = [name for name in engine.options if " ".join(name.lower().split()) not in found.options]
+            for name in missing:
+                lacks.setdefault(name, []).append(engine.name or found.name)
+            options = {name: value for name, value in engine.options.items() if name not in missing}
+            engines.append(replace(engine, options=options))
+        for option, names in lacks.items():
+            if len(names) == len(engines):
+                raise InputError(f"no engine has the option {quoted(option)}")
+            warn(f"{' and '.join(names)} will play without the option {quoted(option)}, which it lacks")
+        return replace(self, engines=engines)
+
     def own_names(self, workers: Workers) -> list[str]:
         """Starts each engine. One that the user has not named is called what it says."""
         found = list(workers.run(check_engine, [(engine, self.openings[0].chess960) for engine in self.engines]))
@@ -115,7 +136,7 @@ class Tournament:
         for game in games:
             points[game.number], players[game.number] = game.white_points, (game.white, game.black)
         numbered = self.with_names(map(str, range(len(self.engines))))
-        for pairing in itertools.chain.from_iterable(numbered.stages(points, [])):
+        for pairing in itertools.chain.from_iterable(numbered.stages(points, Rounds())):
             if not players:
                 break
             if pairing.number in players:
@@ -133,29 +154,33 @@ def _distinct_names(own: list[str], settled: dict[int, str]) -> list[str]:
 
 
 def run_tournament(asked: Tournament, out: Path, site: Site, allow_changed: bool = False) -> Standings:
+    asked = replace(asked, schedule=asked.schedule.resuming(stored_settings(out)))
     with site.open() as workers:
-        own_names = asked.own_names(workers)
+        checked = asked.with_options_that_exist(workers)
+        own_names = checked.own_names(workers)
         with RunFolder(out, "match", asked.settings(), [*OUTPUTS, BUILDS_FILE], asked.schedule.extensible) as folder:
-            tournament = asked.with_names(_distinct_names(own_names, asked.names_in(recorded_games(out))))
-            ledger = Ledger(out, tournament.engines, tournament.sprt, tournament.total_games)
+            names = _distinct_names(own_names, asked.names_in(recorded_games(out)))
+            tournament = checked.with_names(names)
+            standings = Standings(names, asked.sprt, isinstance(asked.schedule, Gauntlet))
+            ledger = Ledger(out, tournament.engines, standings, tournament.total_games)
             builds = Builds(out, tournament.engines, workers)
             will_play = _has_games_left(tournament, ledger)
             if will_play:
                 builds.check(bool(ledger.points), allow_changed)
             folder.extend()
-            ledger.standings.mixed_builds = builds.mixed()
+            standings.mixed_builds = builds.mixed()
             try:
                 _play(tournament, ledger, workers)
-                ledger.finished = True
+                standings.finished = True
                 if will_play:  # One may have been rebuilt meanwhile.
                     builds.check(has_games=True, allow_changed=True)
-                    ledger.standings.mixed_builds = builds.mixed()
+                    standings.mixed_builds = builds.mixed()
             except BaseException:
                 with suppress(OSError):
                     ledger.close()
                 raise
             ledger.close()
-    return ledger.standings
+    return standings
 
 
 def _unplayed(pairings: Iterable[Pairing], ledger: Ledger) -> Iterator[Pairing]:
@@ -163,13 +188,13 @@ def _unplayed(pairings: Iterable[Pairing], ledger: Ledger) -> Iterator[Pairing]:
 
 
 def _has_games_left(tournament: Tournament, ledger: Ledger) -> bool:
-    pairings = itertools.chain.from_iterable(tournament.stages(ledger.points, []))
-    return not ledger.standings.verdict and any(_unplayed(pairings, ledger))
+    pairings = itertools.chain.from_iterable(tournament.stages(ledger.points, Rounds()))
+    return not tournament.is_decided(ledger.standings) and any(_unplayed(pairings, ledger))
 
 
 def _play(tournament: Tournament, ledger: Ledger, workers: Workers) -> None:
     standings = ledger.standings
-    if standings.verdict:
+    if tournament.is_decided(standings):
         return
     with ProgressBar("Games", tournament.total_games, standings.games) as bar:
         for pairings in tournament.stages(ledger.points, standings.rounds):
@@ -179,5 +204,5 @@ def _play(tournament: Tournament, ledger: Ledger, workers: Workers) -> None:
                     where = f"game {game.number + 1}, {game.white} against {game.black}"
                     warn(f"{where}: {game.reason}; see {ledger.log_path(game)}")
                 bar.update(standings.games, standings.status())
-                if standings.verdict:
+                if tournament.is_decided(standings):
                     return

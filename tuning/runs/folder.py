@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from filelock import FileLock, Timeout
 
-from eval.weights.file import FORMER_DEFAULTS, Weights, load_weights, weight_slots
+from eval.weights.file import Weights, weight_slots
 from plywood_base.errors import InputError, quoted
 from plywood_base.files import drafts_in, write_atomically
 from plywood_base.fingerprints import fingerprint
@@ -45,13 +45,6 @@ def read_json(path: Path) -> dict[str, Any]:
 def stored_settings(folder: Path) -> dict[str, Any]:
     """Those of the run that the folder holds, if any."""
     return dict(read_json(folder / SETTINGS_FILE).get("settings", {})) if (folder / SETTINGS_FILE).is_file() else {}
-
-
-def weights_to_resume(name: str, folder: Path) -> str:
-    """In a folder that an earlier release began, `default` still means that release's."""
-    settings = stored_settings(folder) if name.lower() == "default" else {}
-    stored = settings.get("start") or settings.get("weights")
-    return next((old for old in FORMER_DEFAULTS if stored and stored == weights_fingerprint(load_weights(old))), name)
 
 
 class RunFolder:

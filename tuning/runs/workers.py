@@ -19,7 +19,7 @@ from concurrent.futures import (
 )
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import psutil
 
@@ -31,9 +31,12 @@ Outcome = TypeVar("Outcome")
 
 START_METHOD = "spawn"
 CONNECT_SECONDS = 10
+LOST_SCHEDULER = "lost the scheduler; start it again, and the same command resumes the run"
 MOST_WINDOWS_WORKERS = 61
-WORKER_WAIT_SECONDS = 60
+WORKER_WAIT_SECONDS, FAREWELL_SECONDS = 60, 7
 SUSPEND_SECONDS, SUSPEND_POLL_SECONDS = 1, 0.001
+
+AT_WORKER_EXIT: list[Callable[[], None]] = []  # These run beside whatever a local worker is doing.
 
 
 def default_concurrency() -> int:
@@ -87,19 +90,23 @@ class Workers:
                 future.cancel()
 
 
-def _start_local_worker() -> None:
-    """Ctrl-C is for the main process alone: an engine that it killed would be scored as a crash."""
+def _start_local_worker(lifeline: Any) -> None:
+    """Signals are for the main process alone: an engine that one killed would be scored as a crash."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    signal.signal(signal.SIGTERM, lambda *_: None)
+    threading.Thread(target=_exit_when_cut, args=[lifeline], daemon=True).start()
 
 
-def _exit_with_parent() -> None:
-    parent = multiprocessing.parent_process()
-    assert parent is not None
-    multiprocessing.connection.wait([parent.sentinel])
-    for child in psutil.Process().children():
-        kill_family(child.pid)
-    os._exit(1)
+def _exit_when_cut(lifeline: Any) -> None:
+    """The main process closes its end when the work is over, and so does its death."""
+    try:
+        multiprocessing.connection.wait([lifeline])
+        for farewell in AT_WORKER_EXIT:
+            farewell()
+        for child in psutil.Process().children():
+            kill_family(child.pid)
+    finally:
+        os._exit(0)
 
 
 @contextmanager
@@ -107,21 +114,27 @@ def _local_workers(concurrency: int) -> Iterator[Workers]:
     if os.name == "nt" and concurrency > MOST_WINDOWS_WORKERS:
         warn(f"Windows allows {MOST_WINDOWS_WORKERS} local workers, so that many run; for more, use --scheduler")
         concurrency = MOST_WINDOWS_WORKERS
-    before = set(multiprocessing.active_children())
-    pool = ProcessPoolExecutor(concurrency, multiprocessing.get_context(START_METHOD), _start_local_worker)
+    before, context = set(multiprocessing.active_children()), multiprocessing.get_context(START_METHOD)
+    lifeline, our_end = context.Pipe(duplex=False)
+    pool = ProcessPoolExecutor(concurrency, context, _start_local_worker, (lifeline,))
     try:
         yield Workers(pool, lambda: concurrency)
     finally:
-        for worker in set(multiprocessing.active_children()) - before:
-            if worker.pid:
+        started, deadline = set(multiprocessing.active_children()) - before, time.monotonic() + FAREWELL_SECONDS
+        our_end.close()
+        for worker in started:
+            has_ended = multiprocessing.connection.wait([worker.sentinel], max(deadline - time.monotonic(), 0))
+            if worker.pid and not has_ended:
                 kill_family(worker.pid)
         pool.shutdown(cancel_futures=True)
+        lifeline.close()
 
 
 @contextmanager
 def _cluster_workers(address: str, concurrency: int | None) -> Iterator[Workers]:
     try:
         from distributed import Client, KilledWorker
+        from distributed.comm.core import CommClosedError
     except ImportError:
         raise InputError('--scheduler needs the extra `cluster`: pip install ".[cluster]"') from None
     try:
@@ -131,7 +144,7 @@ def _cluster_workers(address: str, concurrency: int | None) -> Iterator[Workers]
 
     def slots() -> int:
         if client.status != "running":
-            raise InputError("lost the scheduler; the same command resumes the run")
+            raise InputError(LOST_SCHEDULER)
         return concurrency or max(sum(client.nthreads().values()), 1)
 
     with client:
@@ -145,6 +158,10 @@ def _cluster_workers(address: str, concurrency: int | None) -> Iterator[Workers]
             raise InputError(
                 f"the cluster lost a task ({type(error).__name__}); the same command resumes the run"
             ) from None
+        except Exception as error:  # Without its scheduler, a client fails in many ways.
+            if client.status == "running" and not isinstance(error, CommClosedError):
+                raise
+            raise InputError(LOST_SCHEDULER) from None
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,8 @@ from numpy.typing import NDArray
 
 from plywood_base.errors import InputError
 from plywood_base.jit.records import dtype_of
-from tuning.data.formats.packs import Positions
 from tuning.data.sample_record import Sample
-from tuning.data.samples import Samples
+from tuning.data.samples import Positions, Samples
 from tuning.texel.targets import SCALE_SAMPLES, LabelScale
 
 PILE_SIZE, MOST_PILES = 500_000, 200

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from tuning.data.formats.conventions import Conventions, Span, Unit, View
+from tuning.data.formats.conventions import Conventions, Format, Span, Unit, View
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,8 @@ class Recipe:
     only: list[str] | None = None
     results_as: Span | None = None
     scores_in: Unit | None = None
+    read_as: Format | None = None
 
     @property
     def conventions(self) -> Conventions:
-        return Conventions(self.results_from, self.scores_from, self.results_as, self.scores_in)
+        return Conventions(self.results_from, self.scores_from, self.results_as, self.scores_in, self.read_as)

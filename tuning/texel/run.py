@@ -8,9 +8,9 @@ import numpy as np
 
 from eval.weights.file import Weights, format_weights
 from plywood_base.files import write_atomically
-from plywood_base.terminal import ProgressBar, compile_with_progress
-from tuning.data.formats.packs import Positions
+from plywood_base.terminal import ProgressBar, compile_with_progress, inform
 from tuning.data.formats.sources import read_labelled, sources_fingerprint
+from tuning.data.samples import Positions
 from tuning.runs.folder import RunFolder, weights_fingerprint
 from tuning.texel.constraints import frozen_mask, with_presets
 from tuning.texel.dataset import Dataset, survey
@@ -60,6 +60,11 @@ def run_texel(sources: list[Path], start: Weights, recipe: Recipe, out: Path) ->
         fit_label_scale(found.sample, model.scores(found.sample, first), recipe.score_weight, recipe.scale)
         for found in surveys
     ]
+    for found, scale in zip(surveys, scales, strict=True):
+        if scale.turn_bonus:
+            inform(
+                f"{found.source.name}: taking off {scale.turn_bonus:.0f} centipawns that its scores give for the move"
+            )
     model.steepness = 1 / np.array([scale.ours for scale in scales])
     with_results = [np.isfinite(found.sample["result"]).mean() for found in surveys]
     results = float(np.average(with_results, weights=[len(found.source) for found in surveys]))

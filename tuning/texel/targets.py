@@ -16,6 +16,8 @@ SCALE_RANGE = (20.0, 2000.0)  # Centipawns per logit.
 SCALE_SAMPLES = 200_000
 SCALE_STEPS = 30
 MATCHING_ROUNDS = 5
+LARGEST_TEMPO = 0.2  # Logits. Static scores give the move less than this.
+CLEAR_ERRORS, LEAST_SLOPE = 5, 1e-9
 
 
 def fit_scale(scores: NDArray[Any], targets: NDArray[Any]) -> float:
@@ -30,6 +32,25 @@ def fit_scale(scores: NDArray[Any], targets: NDArray[Any]) -> float:
     return math.exp((low + high) / 2)
 
 
+def _without_bonus(samples: Samples, turn_bonus: float) -> Floats:
+    return np.asarray(samples["score"] - turn_bonus * (1 - 2 * samples["side"]), np.float64)
+
+
+def _turn_bonus(samples: Samples, our_logits: Floats, their_scale: float) -> float:
+    """A shallow search flatters the side to move. The fit would learn that as tempo, which wrecks the search.
+
+    This is the bonus without which the scores favour that side as much as the starting weights do, if it is large.
+    """
+    signs, ours = 1 - 2 * samples["side"], sigmoid(our_logits)
+    bonus = 0.0
+    for _ in range(MATCHING_ROUNDS):  # Newton's method.
+        theirs = sigmoid(_without_bonus(samples, bonus) / their_scale)
+        errors, slope = signs * (theirs - ours), np.mean(theirs * (1 - theirs)) / their_scale
+        bonus += float(np.clip(errors.mean() / max(slope, LEAST_SLOPE), -their_scale, their_scale))
+    is_clear = bonus * slope > CLEAR_ERRORS * errors.std() / math.sqrt(len(errors))
+    return bonus if is_clear and bonus > LARGEST_TEMPO * their_scale else 0.0
+
+
 @dataclass(frozen=True)
 class LabelScale:
     """Centipawns per logit: the source's own, since every engine has another, and ours."""
@@ -37,9 +58,10 @@ class LabelScale:
     theirs: float
     ours: float
     score_weight: float
+    turn_bonus: float = 0  # What its scores give the side to move beyond reason, in their centipawns.
 
     def targets(self, samples: Samples) -> NDArray[np.float32]:
-        results, expected = samples["result"], sigmoid(samples["score"] / self.theirs)
+        results, expected = samples["result"], sigmoid(_without_bonus(samples, self.turn_bonus) / self.theirs)
         blended = results + self.score_weight * (expected - results)
         targets = np.select([np.isnan(results), np.isnan(expected)], [expected, results], blended)
         return np.asarray(targets, np.float32)
@@ -55,7 +77,8 @@ def fit_label_scale(samples: Samples, our_scores: Floats, score_weight: float, o
         for _ in range(MATCHING_ROUNDS if our_scores[scored].any() else 0):
             theirs *= ours / fit_scale(our_scores[scored], sigmoid(scores[scored] / theirs))
             theirs = min(max(theirs, SCALE_RANGE[0]), SCALE_RANGE[1])
-        return LabelScale(theirs, ours, score_weight)
+        bonus = _turn_bonus(samples[scored], our_scores[scored] / ours, theirs)
+        return LabelScale(theirs, ours, score_weight, bonus)
     theirs = fit_scale(scores[both], results[both]) if both.any() else 1.0
     targets = LabelScale(theirs, math.nan, score_weight).targets(samples)
     return LabelScale(theirs, our_scale or fit_scale(our_scores, targets), score_weight)

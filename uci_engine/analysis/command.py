@@ -14,10 +14,11 @@ from chess_core.boards import parse_fen
 from chess_core.notation import Source
 from plywood_base.errors import InputError, quoted
 from plywood_base.files import check_output
-from plywood_base.terminal import compile_with_progress
+from plywood_base.terminal import compile_with_progress, inform
 from uci_engine.analysis.games import Request, Review
 from uci_engine.analysis.verdicts import MATE, format_score
 from uci_engine.engine import Engine, Limit
+from uci_engine.options import NOTE
 from uci_engine.results import Line
 from uci_engine.thinking.build import ENGINE_BUILD
 
@@ -95,7 +96,9 @@ def _engine(options: Mapping[str, object]) -> Engine:
     engine = Engine(wait=False)
     for name, value in options.items():
         for warning in engine.set_option(name, value):
-            raise InputError(warning)
+            if not warning.startswith(NOTE):
+                raise InputError(warning)
+            inform(warning)
     compile_with_progress(ENGINE_BUILD)
     engine.wait_until_ready()
     return engine

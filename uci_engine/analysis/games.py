@@ -1,19 +1,21 @@
 """Reviewing a file of games. Each is saved as it ends, and the same command goes on where it stopped."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
+from functools import partial
 from pathlib import Path
 
 import chess
 import chess.pgn
 
 from chess_core.notation import GameText, Source
+from chess_core.notation.pgn import Exporter, all_games
 from plywood_base.errors import InputError, quoted
 from plywood_base.files import can_write, write_atomically
 from plywood_base.fingerprints import unordered_fingerprint
 from plywood_base.jit.build import cache_folder
 from plywood_base.journal import Journal, append_durably
-from plywood_base.terminal import ProgressBar
+from plywood_base.terminal import ProgressBar, warn
 from uci_engine.analysis.annotate import annotate, describe
 from uci_engine.analysis.page import game_data, write_games
 from uci_engine.analysis.review import Finding, Reviewer
@@ -32,6 +34,7 @@ class Request:
     player: str | None
     out: Path | None
     html: Path | None
+    letters: str
 
 
 class Progress:
@@ -86,13 +89,15 @@ def _print_faults(game: chess.pgn.Game, findings: list[Finding]) -> None:
 
 class Review:
     def __init__(self, source: Source, request: Request) -> None:
-        self._source, self._request, self._texts = source.path, request, list(source.games())
+        self._source, self._request, self._texts = (
+            source.path,
+            request,
+            list(all_games(source.path, source.lines, request.letters)),
+        )
         if not self._texts:
             raise InputError(f"{source.path} holds no game of chess")
         self._player = Summary(_full_name(request.player, self._texts)) if request.player else None
-        # This pass finds a bad game now, rather than after an hour's work.
-        self._total = sum(len(list(text.parse().mainline_moves())) * bool(self._sides(text)) for text in self._texts)
-        self._progress, self._done = Progress(source.path, request), 0
+        self._progress, self._faults = Progress(source.path, request), list[InputError]()
         self._pages: list[dict[str, object]] = []
 
     def _sides(self, text: GameText) -> list[chess.Color]:
@@ -102,31 +107,49 @@ class Review:
     def run(self, engine: Engine) -> None:
         request = self._request
         try:
-            with ProgressBar("Moves", self._total) as bar:
+            with ProgressBar("Games", len(self._texts)) as bar:
                 for number, text in enumerate(self._texts):
-                    game = text.parse()
-                    if self._sides(text):
-                        self._present(game, self._findings(text, game, engine, bar), self._sides(text))
-                    if request.out:
-                        pgn = game.accept(chess.pgn.StringExporter(columns=None))
-                        (append_durably if number else write_atomically)(request.out, "\n" * bool(number) + f"{pgn}\n")
+                    pgn = self._reviewed(text, engine, partial(bar.update, number))
+                    if request.out and number:
+                        append_durably(request.out, f"\n{pgn}\n")
+                    elif request.out:
+                        write_atomically(request.out, f"{pgn}\n")
+                bar.update(len(self._texts))
         finally:  # After Ctrl-C, the page has the finished games.
             if request.html and self._pages:
                 write_games(request.html, self._source, self._pages, self._player)
         self._progress.finish()
+        if len(self._faults) == len(self._texts):
+            raise InputError(f"no game could be reviewed: {self._faults[0]}")
+        if self._faults:
+            warn(f"{len(self._faults):,} of {len(self._texts):,} games were not reviewed")
         if self._player:
             print(f"In {self._player.games} games, {self._player}")
             print(*(f"{count:5} {kind}" for kind, count in self._player.commonest), sep="\n")
 
-    def _findings(self, text: GameText, game: chess.pgn.Game, engine: Engine, bar: ProgressBar) -> list[Finding]:
+    def _reviewed(self, text: GameText, engine: Engine, show: Callable[[str], None]) -> str:
+        """The game's PGN. One that cannot be read is named, and stays as it was written."""
+        try:
+            game = text.parse()
+        except InputError as error:
+            warn(f"passed over {error}")
+            self._faults.append(error)
+            tags, moves = text.as_written[: text.tag_lines], text.as_written[text.tag_lines :]
+            return "\n".join([*tags, "", *moves]).strip()
+        if sides := self._sides(text):
+            self._present(game, self._findings(text, game, engine, show), sides)
+        return game.accept(Exporter(columns=None))
+
+    def _findings(
+        self, text: GameText, game: chess.pgn.Game, engine: Engine, show: Callable[[str], None]
+    ) -> list[Finding]:
         findings = self._progress.recall(text)
         if findings is None:
             findings = []
             for finding in Reviewer(engine, self._request.limit).review(game, self._sides(text)):
                 findings.append(finding)
-                bar.update(self._done + len(findings))
+                show(f"ply {len(findings)}")
             self._progress.keep(text, findings)
-        self._done += len(findings)
         return findings
 
     def _present(self, game: chess.pgn.Game, findings: list[Finding], sides: list[chess.Color]) -> None:

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from plywood_base.terminal import positive
-from uci_engine.commands.shared import Options, parse_options
+from uci_engine.commands.shared import Letters, Options, parse_options
 
 
 def analyse(
@@ -21,10 +21,13 @@ def analyse(
     nodes: Annotated[int | None, Option(min=1, help="Nodes for each position.")] = None,
     lines: Annotated[int, Option(min=1, max=256, help="Best lines to show for a position.")] = 3,
     option: Options = None,
+    letters: Letters = "KQRBN",
 ) -> None:
     """Show the best lines in a position, or find and explain the mistakes in games."""
     from uci_engine.analysis import command
     from uci_engine.analysis.games import Request
     from uci_engine.engine import Limit
 
-    command.analyse(subject, lines, Request(Limit(movetime, depth, nodes), parse_options(option), player, out, html))
+    command.analyse(
+        subject, lines, Request(Limit(movetime, depth, nodes), parse_options(option), player, out, html, letters)
+    )

@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     pass
 
 Options = Annotated[list[str] | None, Option(metavar="NAME=VALUE", help="A UCI option, such as Threads=4.")]
+Letters = Annotated[str, Option(help="The PGN's letters for king, queen, rook, bishop and knight.")]
 
 
 def parse_options(texts: list[str] | None) -> dict[str, object]:

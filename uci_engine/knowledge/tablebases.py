@@ -1,7 +1,7 @@
 """A user's Syzygy tables: opened for the search, and asked at the root which moves keep the result."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,11 +11,12 @@ import chess.syzygy
 from chess_core.constants import FIFTY_MOVE_PLIES
 from plywood_base.errors import InputError, quoted
 from uci_engine.search.scores import DRAW, TABLE_WIN
-from uci_engine.syzygy.files import TableFile, TableSet
+from uci_engine.syzygy.files import MAGICS, WDL_SUFFIX, TableFile, TableSet, check_whole
 from uci_engine.syzygy.layout import CURSED_WIN, WON
 
 # Until a win needs this many plies of the fifty-move count, the search may pick any winning move.
 LEISURE_PLIES = 60
+MOST_OPEN_AT_ROOT = 32  # Each takes a file descriptor.
 
 
 @dataclass(frozen=True)
@@ -29,29 +30,34 @@ class Verdict:
 
 class Tablebases:
     def __init__(self, path: str) -> None:
-        self._tables = chess.syzygy.Tablebase()
+        self._tables = chess.syzygy.Tablebase(max_fds=MOST_OPEN_AT_ROOT)
         self.warnings: list[str] = []
-        paths: dict[str, Path] = {}
+        self.most_men = 0
+        mapped: dict[str, TableFile] = {}
         for folder in filter(None, map(str.strip, path.replace(";", os.pathsep).split(os.pathsep))):
-            try:
-                found = {file.name: file for file in Path(folder).expanduser().iterdir() if self._tables.add_file(file)}
-            except (OSError, ValueError, RuntimeError) as error:
-                self._warn(f"cannot read {quoted(folder, 300)}", error)
-                continue
-            paths |= found
-            if not found:
-                self.warnings.append(f"SyzygyPath: no tables in {quoted(folder, 300)}")
-        self.most_men = max((len(file.stem) - len("v") for file in paths.values()), default=0)
-        self.table_set = TableSet(self._opened(file for file in paths.values() if file.suffix == ".rtbw"))
+            for file in self._tables_in(folder):
+                try:
+                    if file.suffix == WDL_SUFFIX:
+                        mapped[file.name] = TableFile(file)
+                    else:
+                        check_whole(file)
+                except (OSError, ValueError) as error:
+                    self._warn(f"{quoted(file, 300)} is damaged or cannot be read", error)
+                    continue
+                self._tables.add_file(file)
+                self.most_men = max(self.most_men, len(file.stem) - len("v"))
+        self.table_set = TableSet(mapped.values())
 
-    def _opened(self, paths: Iterable[Path]) -> list[TableFile]:
-        files = []
-        for path in paths:
-            try:
-                files.append(TableFile(path))
-            except (OSError, ValueError) as error:
-                self._warn(f"{quoted(path, 300)} is damaged or cannot be read", error)
-        return files
+    def _tables_in(self, folder: str) -> list[Path]:
+        try:
+            files = sorted(Path(folder).expanduser().iterdir())
+        except (OSError, ValueError, RuntimeError) as error:
+            self._warn(f"cannot read {quoted(folder, 300)}", error)
+            return []
+        tables = [file for file in files if file.suffix in MAGICS and chess.syzygy.is_tablename(file.stem)]
+        if not tables:
+            self.warnings.append(f"SyzygyPath: no tables in {quoted(folder, 300)}")
+        return tables
 
     def _warn(self, text: str, error: Exception) -> None:
         self.warnings.append(f"SyzygyPath: {text}: {getattr(error, 'strerror', error)}")

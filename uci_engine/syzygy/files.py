@@ -1,7 +1,6 @@
 """Mapping `.rtbw` files into memory, and reading their headers into the records that compiled code uses."""
 
 import math
-import mmap
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import groupby, product
@@ -14,11 +13,13 @@ from numpy.typing import NDArray
 
 from chess_core.constants import KING, PAWN, SIDES, SQUARES
 from plywood_base.jit.records import allocate_array, view
+from plywood_base.mapping import map_for_random_reads
 from uci_engine.syzygy.decode import LAST_SYMBOL, LENGTH_BYTES, PAIR_BYTES, SIGNPOST_BYTES, SYMBOL_BITS
 from uci_engine.syzygy.index import KING_PAIRS, PAWN_SQUARES, TRIOS, pawn_choices
 from uci_engine.syzygy.layout import BLACK_BIT, CODE_BITS, LOST, MATERIAL_UNITS, UNKNOWN, WON, Ending, Part, Prober
 
-MAGIC = b"\x71\xe8\x23\x5d"
+WDL_SUFFIX = ".rtbw"
+MAGICS = {WDL_SUFFIX: b"\x71\xe8\x23\x5d", ".rtbz": b"\xd7\x66\x0c\xa5"}
 ALIGNMENT, CHECKSUM_BYTES = 64, 16
 LONGEST_RUN = 256
 ONE_RESULT_FLAG = 0x80
@@ -28,6 +29,16 @@ PAWN_FILES = 4
 def _require(condition: object, fault: str = "its header makes no sense") -> None:
     if not condition:
         raise ValueError(fault)
+
+
+def check_whole(path: Path) -> None:
+    """Of a WDL or DTZ file. A download manager makes room for the whole, and leaves zeros where it has not got to."""
+    size, magic = path.stat().st_size, MAGICS[path.suffix]
+    _require(size % ALIGNMENT == CHECKSUM_BYTES, "it has the wrong size")
+    with path.open("rb") as file:
+        _require(file.read(len(magic)) == magic, "it is no Syzygy table")
+        file.seek(size - CHECKSUM_BYTES)
+        _require(any(file.read()), "it ends in zeros, like an unfinished download")
 
 
 def _is_pawn(code: int) -> bool:
@@ -86,14 +97,9 @@ class TableFile:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        with path.open("rb") as file:
-            _require(path.stat().st_size % ALIGNMENT == CHECKSUM_BYTES, "it has the wrong size")
-            mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-        if hasattr(mmap, "MADV_RANDOM"):
-            mapped.madvise(mmap.MADV_RANDOM)
-        self._bytes, self._at = np.frombuffer(mapped, np.uint8), 0
+        check_whole(path)
+        self._bytes, self._at = map_for_random_reads(path), len(MAGICS[WDL_SUFFIX])
         self._kept: list[NDArray[Any]] = []
-        _require(self._take(len(MAGIC)).tobytes() == MAGIC, "it is no Syzygy table")
         self.parts = allocate_array(Part, SIDES * PAWN_FILES)
         parts = self._read_indexes()
         for part, _ in parts:

@@ -24,7 +24,7 @@ def test_a_term_that_a_file_lacks_is_zero():
     ("text", "message"),
     [
         ("[tempo]\nmg = 1\neg = 1", "no version"),
-        ("version = 3", "version '3'"),
+        ("version = 4", "version '4'"),
         ("version = 2\n[relative_pairs]\npacked = 'AAAA'", "relative_pairs. is damaged"),
         ("version = 2\nrelative_pairs = 1", "relative_pairs. is damaged"),
         ("version = 1\n[temp]\nmg = 1\neg = 1", "unknown table 'temp'"),
@@ -39,3 +39,18 @@ def test_a_term_that_a_file_lacks_is_zero():
 def test_a_bad_weights_file_is_refused(text, message):
     with pytest.raises(InputError, match=message):
         parse_weights(text)
+
+
+def test_a_file_that_we_wrote_is_refused_wherever_it_is_cut():
+    text = format_weights(load_weights("classic")).rstrip()
+    for length in range(len(text)):
+        with pytest.raises(InputError):
+            parse_weights(text[:length])
+
+
+def test_a_short_file_says_how_many_terms_it_lacks(engine, tmp_path):
+    (tmp_path / "w.toml").write_text("version = 2\n[tempo]\nmg = 1\neg = 1")
+    (note,) = engine.set_option("EvalFile", tmp_path / "w.toml")
+    assert f"lacks {sum(term.release <= 2 for term in terms.TERMS) - 1} terms" in note
+    (tmp_path / "w.toml").write_text(format_weights(load_weights("classic")))
+    assert engine.set_option("EvalFile", tmp_path / "w.toml") == engine.set_option("EvalFile", "classic") == []

@@ -8,7 +8,7 @@ import numpy as np
 
 from eval.weights.file import load_weights, weight_slots
 
-from helpers import LAB, run, slow, write
+from helpers import LAB, refusal, run, slow, write
 from matches import mock
 
 pytestmark = slow  # The tool takes 600 MB to install.
@@ -43,3 +43,9 @@ def test_tied_scores_of_another_engine_keep_the_start_and_the_seed_repeats_the_r
     assert len(set(openings_played(whole))) == 3
     assert "Too few iterations" in run(command, short, "--iterations", 1).stdout
     assert openings_played(short) == openings_played(whole)[:2]
+
+
+def test_an_engine_that_always_forfeits_stops_the_run(tmp_path):
+    knob = ["--engine", mock("fragile"), "--param", "Skill=7:6:9", "--depth", 1]
+    assert "games were forfeited" in refusal(LAB, "bayes", *knob, "--iterations", 3, "--rounds", 4, "--out", tmp_path)
+    assert "too skilful" in (tmp_path / "forfeit-00001.log").read_text()

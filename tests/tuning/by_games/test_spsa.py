@@ -11,7 +11,7 @@ from tuning.match.engines.limits import Limits
 from uci_engine.search.parameters import PARAMETERS
 
 from helpers import LAB, refusal, run, slow
-from matches import logged
+from matches import logged, mock
 
 
 def test_params_in_the_tuners_formats():
@@ -78,3 +78,14 @@ def test_any_engines_options_can_be_tuned(tmp_path):
     done = run(command, "--param", "table max size=30:10:50", "Skill")
     assert "Options: 'option.Table max size=30' option.Skill=1" in done.stdout
     assert {"26", "34"} <= set(re.findall(r"name Table max size value (\d+)", (tmp_path / "log").read_text()))
+
+
+def test_values_that_forfeit_are_named_and_too_many_stop_the_run(tmp_path):
+    command = [*LAB, "spsa", "--engine", mock("fragile"), "--param", "Skill=5:0:9", "--nodes", 1, "--out", tmp_path]
+    message = refusal(command)
+    assert (
+        "8 of 8 games were forfeited" in message
+        and re.search("Skill=[67]", message)
+        and not (tmp_path / "options.txt").exists()
+    )
+    assert "! too skilful" in (tmp_path / "forfeit-00001.log").read_text() and refusal(command) == message

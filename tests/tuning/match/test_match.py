@@ -1,10 +1,13 @@
 import os
+import re
 import shlex
 import signal
 import socket
 import subprocess
 import sys
+import time
 from contextlib import ExitStack, suppress
+from types import SimpleNamespace
 
 import chess
 import psutil
@@ -13,8 +16,10 @@ import pytest
 from chess_core.notation import read_games
 from tuning.match.engines.limits import Clock
 from tuning.match.engines.notation import parse_engine
+from tuning.match.engines.player import Player
 from tuning.match.game.adjudication import Adjudicator, DrawRule, ResignRule
 from tuning.match.game.openings import SHIPPED_BOOK, load_openings
+from tuning.match.game.record import GameRecord
 from tuning.runs.workers import kill_family
 
 from helpers import LAB, PATIENCE, debian_engine, refusal, run, slow, wait_until
@@ -151,16 +156,13 @@ def test_round_robins_gauntlets_and_early_stops(tmp_path):
     assert "rating" in run(LAB, "match", *engines, *QUICK, "--games", 2, "--out", tmp_path / "all").stdout
     run(LAB, "match", *engines, *QUICK, "--games", 2, "--gauntlet", "--out", tmp_path / "one")
     assert [results(tmp_path / name)["games"] for name in ("all", "one")] == [6, 4]
-    assert (
-        "H1 accepted"
-        in run(LAB, "match", mock(), mock("null"), *QUICK, "--sprt", "0,100", "--out", tmp_path / "sprt").stdout
-    )
+    said = run(LAB, "match", mock(), mock("null"), *QUICK, "--sprt", "0,100", "--out", tmp_path / "sprt").stdout
+    assert re.search(r"H1 accepted.*forfeited, of \d+ games", said)
     assert "<svg" in (tmp_path / "sprt" / "report.html").read_text(encoding="utf-8")
     assert results(tmp_path / "sprt")["finished"] and results(tmp_path / "sprt")["games"] < 100
 
 
 def test_mistakes_are_named_before_the_first_game(tmp_path):
-    (tmp_path / "one.epd").write_text(f"{chess.STARTING_FEN}\n" * 2)
     (tmp_path / "bad.epd").write_text(f"{chess.STARTING_FEN}\n7k/5K2/6Q1/8/8/8/8/8 b - -\n")
     mistakes = {
         "was not found": [tmp_path / "nothing"],
@@ -169,7 +171,6 @@ def test_mistakes_are_named_before_the_first_game(tmp_path):
         "no such file": [f"cmd=plywood option.EvalFile={tmp_path / 'nothing'}"],
         "exited with code": [f"cmd={shlex.quote(sys.executable)} arg=-V"],
         "is none of": [mock(extra="colour=red")],
-        "repeat its games": [mock(), "--openings", tmp_path / "one.epd", "--games", 4],
         "bad.epd:2: the game is already over": [mock(), "--openings", tmp_path / "bad.epd"],
         "must be even": [mock(), "--games", 3],
         "time control": [mock(), "--tc", "soon"],
@@ -260,3 +261,50 @@ def test_a_suite_scores_each_kind_of_problem(tmp_path):
     (tmp_path / "suite.epd").write_text("".join(f"{fen} {problem}\n" for problem in problems))
     output = run(LAB, "suite", tmp_path / "suite.epd", "--depth", 3, "--go-mate").stdout
     assert "Solved 3 of 6\nPoints 4 of 10\nMate in 1: 1 of 1" in output
+
+
+@posix_only
+def test_our_own_pause_costs_no_game(tmp_path):
+    engines = [logged(tmp_path / "log"), mock("slow")]
+    command = [*LAB, "match", *engines, "--tc", "2", "--draw", "1,4,0", "--games", "2", "--out", tmp_path / "out"]
+    with subprocess.Popen([*command, "--concurrency", "1"], start_new_session=True) as match:
+        wait_until(lambda: (tmp_path / "log").exists() and (tmp_path / "log").read_text().count("go ") >= 3)
+        os.killpg(match.pid, signal.SIGSTOP)
+        time.sleep(3.2)
+        os.killpg(match.pid, signal.SIGCONT)
+    assert results(tmp_path / "out")["terminations"] == {"adjudication": 2}
+    assert (tmp_path / "log").read_text().endswith("quit\n")
+
+
+@posix_only
+def test_engines_hear_quit_after_sigterm_and_leave_no_child(tmp_path):
+    command = [
+        *LAB,
+        "match",
+        logged(tmp_path / "log"),
+        mock("parent"),
+        *QUICK,
+        "--games",
+        "2000",
+        "--out",
+        tmp_path / "out",
+    ]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as match:
+        wait_until(lambda: games_played(tmp_path / "out") > 2)
+        family = psutil.Process(match.pid).children(recursive=True)
+        match.terminate()
+    wait_until(lambda: all_ended(family))
+    assert "quit\n" in (tmp_path / "log").read_text()
+    child = int(re.search(r"! (\d+)", (tmp_path / "out/game-00001.log").read_text())[1])
+    assert not psutil.pid_exists(child) or psutil.Process(child).status() == psutil.STATUS_ZOMBIE
+
+
+def test_what_an_engine_says_stays_plain_text():
+    player = Player(SimpleNamespace())
+    player._hear(b"id name A\x1b[1m\x00B", 0)
+    assert player.name == "A\u241b[1m\u2400B"
+    for padding in range(60, 80):
+        record = GameRecord(
+            0, "a", "b", "1-0", "crash", "", f'[White "a"]\n\n{{ {"x" * padding} % of [all] {"y" * 30} }} 1-0'
+        )
+        assert not any(line.startswith(("%", "[")) for line in record.exported.splitlines()[1:])

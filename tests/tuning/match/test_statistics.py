@@ -1,8 +1,10 @@
 import math
+from contextlib import suppress
 
 import numpy as np
 import pytest
 
+from tuning.match.schedules import Gauntlet, Rounds, Schedule, Swiss
 from tuning.match.scores.ratings import fit, ratings
 from tuning.match.scores.statistics import Z_95, EloModel, Sprt, elo_of, estimate, score_of
 
@@ -57,20 +59,50 @@ def test_sweeps_and_all_draws_give_sensible_answers():
     ]
 
 
+def test_the_likelihood_of_superiority_agrees_with_the_interval():
+    for pairs in ([0, 0, 0, 0, 1], [0, 0, 0, 0, 2], [0, 0, 0, 0, 9], [0, 0, 3, 4, 0], [1, 0, 3, 4, 2], [3, 0, 0, 0, 0]):
+        found = estimate(pairs)
+        assert (found.low > 0, found.high < 0) == (found.superiority > 0.975, found.superiority < 0.025)
+
+
 def test_ratings_recover_the_true_ones():
     true = [150, 0, -150]
-    points = [[0 if a == b else 10_000 * score_of(a - b) for b in true] for a in true]
-    assert ratings(points) == pytest.approx(true, abs=0.5)
+    wins = np.array([[0 if a == b else 10_000 * score_of(a - b) for b in true] for a in true])
+    assert ratings(wins, np.zeros((3, 3))) == pytest.approx(true, abs=0.5)
     assert elo_of(score_of(123)) == pytest.approx(123)
 
 
-def test_rating_errors_cover_the_true_ratings_95_times_in_100():
-    rng, true, covered = np.random.default_rng(3), np.array([0, 80, -60, 150]), []
-    for _ in range(400):
-        wins, draws = np.zeros((2, 4, 4))
-        for a, b in ((0, 1), (1, 2), (2, 3), (0, 2)):
-            score = score_of(true[a] - true[b])
-            wins[a, b], draws[a, b], wins[b, a] = rng.multinomial(150, [score - 0.2, 0.4, 0.8 - score])
-        found = fit(wins, draws + draws.T)
-        covered += list(abs(found.ratings - found.ratings[0] - true)[1:] <= Z_95 * found.error_from(0)[1:])
-    assert np.mean(covered) == pytest.approx(0.95, abs=0.025)
+def test_many_opponents_shrink_no_rating_and_a_sweep_is_finite():
+    wins, draws = np.zeros((2, 101, 101))
+    wins[0, 1:] = draws[0, 1:] = draws[1:, 0] = 1
+    found = ratings(wins, draws)
+    assert found[0] - found[1] == pytest.approx(190, abs=25)
+    assert 300 < ratings(np.array([[0, 50.0], [0, 0]]), np.zeros((2, 2)))[0] < 1000
+
+
+def simulate(schedule, true, games, rng):
+    """Level players draw 30% of their games."""
+    wins, draws = np.zeros((2, len(true), len(true)))
+    stages = schedule.stages(list(map(str, range(len(true)))), games / 2, Rounds())
+    stage = next(stages)
+    with suppress(StopIteration):
+        while True:
+            for a, b in stage.duels:
+                score = score_of(true[a] - true[b])
+                half = 0.6 * score * (1 - score)
+                wins[a, b], draws[a, b], wins[b, a] = rng.multinomial(games, [score - half, 2 * half, 1 - score - half])
+            stage = stages.send([wins[duel] + draws[duel] / 2 for duel in stage.duels])
+    return wins, draws + draws.T
+
+
+@pytest.mark.parametrize("games", [1, 2, 10, 100])
+@pytest.mark.parametrize(("schedule", "players"), [(Schedule(), 12), (Gauntlet(), 20), (Swiss(6), 24)])
+def test_ratings_keep_their_scale_and_95_in_100_intervals_hold_the_truth(schedule, players, games):
+    rng, rows = np.random.default_rng(3), []
+    for _ in range((3000 if games < 10 and isinstance(schedule, Gauntlet) else 900) // players):
+        true = rng.normal(0, 150, players)
+        found = fit(*simulate(schedule, true, games, rng))
+        rows.append([true - true.mean(), found.ratings, Z_95 * found.error_from(None)])
+    true, found, errors = np.hstack(rows)
+    assert 0.9 <= true @ found / (true @ true) <= 1.1
+    assert 0.92 <= np.mean(abs(found - true) <= errors) <= 0.98

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import shutil
 import sys
 from collections import Counter
@@ -14,7 +15,7 @@ from plywood_base.errors import InputError
 from tuning.match.engines.notation import parse_engine
 from tuning.match.game.openings import load_openings
 from tuning.match.rate import rating_list
-from tuning.match.schedules import Knockout, Swiss
+from tuning.match.schedules import Knockout, Rounds, Swiss
 from tuning.runs.folder import stored_settings
 
 from helpers import LAB, refusal, run, shared, write
@@ -98,15 +99,15 @@ def test_engines_by_name_from_cute_chess(tmp_path):
 
 
 def play_out(schedule, count, result):
-    notes, duels = [], []
-    stages = schedule.stages([f"e{number}" for number in range(count)], 1, notes)
+    rounds, duels = Rounds(), []
+    stages = schedule.stages([f"e{number}" for number in range(count)], 1, rounds)
     stage = next(stages)
     try:
         while True:
             duels += stage.duels
             stage = stages.send([result(*duel) for duel in stage.duels])
     except StopIteration:
-        return duels, notes
+        return duels, rounds.lines
 
 
 @pytest.mark.parametrize("count", [4, 5, 8, 11, 16])
@@ -132,9 +133,69 @@ def test_a_knock_out_resumes_in_a_later_round(tmp_path):
 
 def test_a_rating_list_from_anybodys_games(tmp_path, capsys):
     games = [("A", "B", "1-0")] * 75 + [("B", "A", "1-0")] * 25 + [("C", "D", "1/2-1/2"), ("A", "C", "*")]
-    path = write(tmp_path / "games.pgn", (f'[White "{w}"] [Black "{b}"] 1. e4 {result}' for w, b, result in games))
+    path = write(tmp_path / "games.pgn", (f'[White "{w}"] [Black "{b}"] {result}' for w, b, result in games))
     lines = rating_list([path], {"B": 2000})
     assert "2 groups that never met" in lines[0] and "Group 2: C; D" in lines
-    assert lines[4].split()[:4] == ["1", "A", "2189", "±78"] and lines[8].split() == ["1", "A", "-", "75/100"]
+    assert lines[4].split()[:4] == ["1", "A", "2192", "±78"] and lines[8].split() == ["1", "A", "-", "75/100"]
     assert "passed over 1 games" in capsys.readouterr().err
     assert "no player is called 'E'" in refusal(LAB, "rate", path, "--anchor", "E=1")
+
+
+def test_a_game_or_a_file_that_is_given_twice_counts_once(tmp_path, capsys):
+    moves = ["1. e4 1-0", "1. d4 0-1", "1.e4 {again} 1-0", "1-0", "1-0"]
+    path = write(tmp_path / "games.pgn", (f'[White "A"] [Black "B"] {text}' for text in moves))
+    lines = rating_list([path, Path(shutil.copy(path, tmp_path / "copy.pgn"))], {})
+    said = capsys.readouterr().err
+    assert lines[-2].split()[-1] == "3/4" and "1 games repeat" in said and "copy.pgn is the same as" in said
+
+
+@pytest.mark.parametrize("count", [5, 6, 8, 10])
+def test_a_swiss_repeats_no_pairing_or_bye(count):
+    rng = random.Random(count)
+    for _ in range(60):
+        duels, notes = play_out(Swiss(count - 2 + count % 2), count, lambda a, b: rng.randrange(5) / 2)
+        byes = [note.split()[2] for note in notes if "bye" in note]
+        assert len(set(map(frozenset, duels))) == len(duels) and len(set(byes)) == len(byes)
+
+
+def test_a_swiss_has_one_ranking_and_its_headline_names_the_winner(tmp_path):
+    engines = [mock("null" if name == "a" else name, f"name={name}") for name in "abcde"]
+    said = run(
+        LAB, "match", *engines, "--nodes", 1, "--draw", "1,4,0", "--swiss", 2, "--games", 2, "--out", tmp_path
+    ).stdout
+    places = re.findall(r"Place \d: (\w), (\S+) points", said)
+    assert places == re.findall(r"^ \d (\w) +\S+ +(\S+)", said, re.MULTILINE) and len(places) == 5
+    assert [engine["name"] for engine in results(tmp_path)["engines"]] == [name for name, _ in places]
+    assert said.startswith(f"{places[0][0]} wins") and "by a (illegal move)" in said.splitlines()[0]
+
+
+def test_repeated_games_give_no_verdict_and_end_the_match(tmp_path):
+    flags = ["--tc", 60, "--sprt", "0,200", "--openings", "startpos", "--out", tmp_path]
+    said = run(LAB, "match", mock(), mock("null"), *flags).stdout
+    assert "undecided" in said and "8 of the games repeat" in said and "--openings" in said
+    assert sum(results(tmp_path)["pairings"][0]["pairs"]) == 1 and games_played(tmp_path) == 10
+
+
+def test_resuming_loses_nothing(tmp_path):
+    out, notes = tmp_path / "out", tmp_path / "experience"
+    command = [
+        *LAB,
+        "match",
+        mock("learner", f"'option.Notes={notes}' 'option.Book File=x'"),
+        mock(),
+        *QUICK,
+        "--out",
+        out,
+    ]
+    run(command, "--games", 2)
+    said = run(command, "--games", 4, env={"MOCK_NAME": "Mock\x1b 2"}).stdout
+    assert said.startswith("Mock against Mock (2)") and "mixed" not in said and games_played(out) == 4
+    pgn = (out / "games.pgn").read_text()
+    (out / "games.jsonl").unlink()
+    assert "games.jsonl" in refusal(command, "--games", 4) and (out / "games.pgn").read_text() == pgn
+
+
+def test_a_shared_option_needs_one_engine_that_has_it(tmp_path):
+    command = [*LAB, "match", mock(), "plywood", *QUICK, "--games", 2, "--out", tmp_path, "--each"]
+    assert "no engine has the option 'Nothing'" in refusal(command, "option.Nothing=1")
+    assert "Mock will play without the option 'Hash'" in run(command, "option.Hash=1").stderr

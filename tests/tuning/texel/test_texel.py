@@ -146,3 +146,10 @@ def test_the_wdl_fit_recovers_a_planted_model():
         luck < sigmoid((scores - edge) / spread), 1, np.where(1 - luck < sigmoid((-scores - edge) / spread), 0, 0.5)
     )
     assert fit_model(scores, material, results) == pytest.approx((200, 120, 60, 110), abs=8)
+
+
+@pytest.mark.parametrize(("bonus", "taken"), [(15, 0), (100, 100)])
+def test_what_a_search_gives_the_side_to_move_is_not_learnt(bonus, taken, samples, model):
+    ours, samples = model.scores(samples, to_vector(load_weights("classic"))), samples.copy()
+    samples["score"] = ours + bonus * (1 - 2 * samples["side"])
+    assert fit_label_scale(samples, ours, 0.6, None).turn_bonus == pytest.approx(taken, abs=5)

@@ -106,3 +106,15 @@ def test_bad_arguments_are_named_and_the_input_is_safe(pgn, tmp_path):
     assert "king is missing" in refusal(PLYWOOD, "analyse", "8/8/8/8/8/8/8/K7 w - - 0 1")
     assert "--depth" in refusal(PLYWOOD, "analyse", pgn, "--depth", "0")
     assert pgn.read_text(encoding="utf-8") == GAME
+
+
+def test_a_bad_game_is_named_and_kept_and_tags_stay_text(tmp_path):
+    bad = ['[White "A"]\n\n1. e4 e5 2. Ke4 ; sic\n1-0', '[Variant "Atomic"]\n\n1. e4 *']
+    good = '[White "\x1b[31mE"]\n[Result "<i>1-0"]\n\n1. e4 Sc6 *'
+    (tmp_path / "in.pgn").write_text("\n\n".join([*bad, good]))
+    done = run(
+        PLYWOOD, "analyse", tmp_path / "in.pgn", "--depth", 1, "--letters", "KDTLS", "--out", tmp_path / "out.pgn"
+    )
+    assert "in.pgn:3: illegal" in done.stderr and "2 of 3 games" in done.stderr and "\u241b[31mE - ?" in done.stdout
+    written = (tmp_path / "out.pgn").read_text(encoding="utf-8")
+    assert written.startswith("\n\n".join(bad)) and "Nc6" in written and written.endswith(" *\n")

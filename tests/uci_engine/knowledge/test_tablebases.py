@@ -1,11 +1,15 @@
 import random
 import shutil
+import sys
+from pathlib import Path
 
 import chess
 import chess.polyglot
 import chess.syzygy
+import psutil
 import pytest
 
+from plywood_base.mapping import map_for_random_reads
 from uci_engine import Limit
 
 from helpers import shared
@@ -51,7 +55,7 @@ def test_missing_and_damaged_tables_are_reported(uci, tmp_path):
     (tmp_path / "KRvK.rtbw").write_bytes(random.Random(1).randbytes(208))
     missing, damaged = uci.sync(f"setoption name SyzygyPath value {tmp_path / 'none'};{tmp_path}")
     assert "cannot read" in missing and "KRvK.rtbw' is damaged" in damaged
-    for men, notice in (("R3K3", "damaged"), ("N3K3", "KNvK"), ("1Q2K3", "tbhits")):
+    for men, notice in (("R3K3", "KRvK"), ("N3K3", "KNvK"), ("1Q2K3", "tbhits")):
         lines = uci.go(f"position fen 8/8/8/3k4/8/8/8/{men} w", "go depth 2")
         assert notice in lines[0] and lines[-1] != "bestmove 0000"
 
@@ -74,3 +78,27 @@ def test_the_search_probes_positions_below_the_root(engine, tables):
     assert (board.san(line.pv[0]), line.score.relative.score()) == ("Qxf2", 20_000)
     assert line.tbhits > search(SyzygyProbeDepth=100).tbhits
     assert search(SyzygyProbeLimit=0).tbhits == 0 and search().score.relative.score() < 10_000
+
+
+@pytest.mark.parametrize(
+    ("name", "fen", "move"),
+    [("KPvKP.rtbw", "8/8/3k2P1/8/8/2p5/2K5/8 w", "g6g7"), ("KRvKP.rtbz", "8/3K1R2/6p1/8/8/6k1/8/8 b", None)],
+)
+def test_an_unfinished_download_counts_as_absent(name, fen, move, engine, tmp_path):
+    folder = shutil.copytree(shared("data/syzygy"), tmp_path / "tables", copy_function=shutil.copyfile)
+    content = (folder / name).read_bytes()
+    (folder / name).write_bytes(content[: len(content) // 2].ljust(len(content), b"\0") if move else b"")
+    (warning,) = engine.set_option("SyzygyPath", folder)
+    assert name in warning
+    result = engine.play(chess.Board(fen), Limit(depth=9))
+    assert result.move.uci() == move if move else result.score.relative.score(mate_score=30_000) < -10_000
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_a_mapped_table_holds_no_file_open(tmp_path):
+    (tmp_path / "table").write_bytes(b"content")
+    before = psutil.Process().num_fds()
+    maps = [map_for_random_reads(tmp_path / "table")[2:] for _ in range(1600)]
+    assert psutil.Process().num_fds() <= before and {bytes(content) for content in maps} == {b"ntent"}
+    del maps
+    assert str(tmp_path) not in Path("/proc/self/maps").read_text()

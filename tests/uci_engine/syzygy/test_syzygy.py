@@ -127,3 +127,16 @@ def test_damage_anywhere_is_refused_or_contained(folder, tmp_path):
         assert all(LOST <= probe(board_with(rng, men_in(path))) <= UNKNOWN for _ in range(40))
         outcomes["noticed"] += table_set.newly_damaged() == [path]
     assert outcomes["refused"] and outcomes["noticed"]
+
+
+def test_five_men_and_cursed_wins_agree_with_python_chess():
+    folders, rng, seen = [shared("data/syzygy5"), shared("data/syzygy")], random.Random(4), Counter()
+    probe = prober_for(TableSet(TableFile(path) for folder in folders for path in folder.glob("*.rtbw")))
+    with chess.syzygy.open_tablebase(folders[0]) as tables:
+        tables.add_directory(folders[1])
+        for path in folders[0].glob("*.rtbw"):
+            for number in range(400):
+                board = board_with(rng, men_in(path).swapcase() if number % 2 else men_in(path))
+                seen[result := probe(board)] += 1
+                assert result == tables.probe_wdl(board), board.fen()
+    assert set(seen) == {-2, -1, 0, 1, 2}

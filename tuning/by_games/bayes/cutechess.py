@@ -13,6 +13,7 @@ from pathlib import Path
 
 from plywood_base.errors import InputError
 from plywood_base.journal import append_durably
+from tuning.by_games.forfeits import Forfeits
 from tuning.match.engines.cute_chess import FILE_NAME, engine_called
 from tuning.match.engines.limits import Clock, Limits
 from tuning.match.engines.spec import EngineSpec
@@ -27,10 +28,13 @@ PLAN_FILE, OPENINGS_FILE, PGN_FILE = "plan.json", "openings.epd", "out.pgn"
 FAILURE_FILE = "failure.txt"  # The tool swallows our output, so an error is left here.
 
 
+def games_in(pgn: Path) -> int:
+    return pgn.read_bytes().count(b"[Event ") if pgn.exists() else 0
+
+
 def _opening_seed(seed: int, pgn: Path) -> int:
     """Differs for each match of a run, and repeats when the run is repeated."""
-    played = pgn.read_bytes().count(b"[Event ") if pgn.exists() else 0
-    return random.Random(f"{seed} {played}").getrandbits(32)
+    return random.Random(f"{seed} {games_in(pgn)}").getrandbits(32)
 
 
 def play() -> None:
@@ -45,11 +49,16 @@ def play() -> None:
     engines = [replace(base, name=first, options=base.options | tried), replace(base, name=second)]
     tournament = Tournament(engines, 2 * plan["rounds"], openings, Rules(draw=QUICK_DRAW, resign=QUICK_RESIGN))
     tally: Counter[float] = Counter()
+    forfeits, games_before = Forfeits(pgn.parent), games_in(pgn)
+    values = {engine.name: {name: engine.options[name] for name in tried} for engine in engines}
     os.chdir(plan["folder"])  # The engine's paths are as the user gave them.
     with Site(plan["concurrency"]).open() as workers:
         for game in workers.run(play_game, tournament.pairings()):
             tally[game.white_points if game.white == first else 1 - game.white_points] += 1
             append_durably(pgn, game.exported)
+            if game.forfeited_by:
+                forfeits.add(game, values[game.forfeited_by])
+                forfeits.check(games_before + tally.total())
             score = (tally[1] + tally[0.5] / 2) / tally.total()
             print(
                 f"Finished game {game.number + 1} ({game.white} vs {game.black}): {game.result} {{{game.termination}}}"

@@ -17,6 +17,7 @@ from plywood_base.terminal import ProgressBar, compile_with_progress
 from tuning.by_games.bayes import cutechess, launcher
 from tuning.by_games.bayes.environment import tool_python
 from tuning.by_games.experiment import OPTIONS_FILE, WEIGHTS_FILE, Experiment
+from tuning.by_games.forfeits import FORFEIT_FILES, Forfeits
 from tuning.match.engines.cute_chess import FILE_NAME
 from tuning.runs.folder import RunFolder, write_json
 from tuning.runs.workers import kill_family
@@ -95,7 +96,7 @@ def _without_model(experiment: Experiment, out: Path) -> tuple[dict[str, float],
 def run_bayes(experiment: Experiment, iterations: int, rounds: int, out: Path, concurrency: int | None) -> list[str]:
     if experiment.openings[0].chess960:
         raise InputError("chess-tuning-tools cannot play Chess960 openings")
-    outputs = [CONFIG_FILE, DATA_FILE, WEIGHTS_FILE, OPTIONS_FILE, cutechess.PLAN_FILE, FILE_NAME]
+    outputs = [CONFIG_FILE, DATA_FILE, WEIGHTS_FILE, OPTIONS_FILE, cutechess.PLAN_FILE, FILE_NAME, *FORFEIT_FILES]
     with RunFolder(out, "bayes", {**experiment.settings(), "rounds": rounds}, outputs):
         if experiment.weights:
             compile_with_progress(ENGINE_BUILD)
@@ -107,6 +108,8 @@ def run_bayes(experiment: Experiment, iterations: int, rounds: int, out: Path, c
         write_atomically(out / cutechess.OPENINGS_FILE, epds)
         (out / cutechess.FAILURE_FILE).unlink(missing_ok=True)
         modelled = _run_tool(out, iterations, experiment.seed)
+        forfeits, games = Forfeits(out), cutechess.games_in(out / cutechess.PGN_FILE)
+        forfeits.check(games, is_over=True)
         optimum, note = (modelled, f"Plots: {out / PLOTS_FOLDER}") if modelled else _without_model(experiment, out)
         write_json(out / OPTIMUM_FILE, {"optimum": optimum, "from_model": bool(modelled)})
-        return [*experiment.save(out, optimum), note]
+        return [*experiment.save(out, optimum, forfeits.clause(games)), *forfeits.lines(), note]

@@ -1,5 +1,6 @@
 """The ways in which a result and a score are written beside a FEN."""
 
+import csv
 import math
 import re
 from collections.abc import Callable, Iterable
@@ -24,7 +25,9 @@ FEN_NAMES = ("fen", "epd", "position")
 KNOWN_NAMES = {"", "depth", *FEN_NAMES, *COLUMN_NAMES["score"], *COLUMN_NAMES["game"]}
 FEN_MARK = "\0"  # Stands for the FEN in the lines that the readers get.
 SEPARATOR = re.compile(r'\0"? *([|;\t,])|([|;\t,]) *"?\0')
-WRAPPERS = str.maketrans('"[]', "   ")
+BRACKETS = str.maketrans("[]", "  ")
+WITH_COMMA = re.compile(r"[-+−]?\d+,\d+")
+THOUSANDS = re.compile(r"[-+−]?[1-9]\d?,\d{3}")
 
 Labels = tuple[float, float, str]  # Result or NaN, score or NaN, game or "".
 
@@ -93,7 +96,7 @@ class Columns:
         marks = [found[1] or found[2] for line in samples if (found := SEPARATOR.search(line))]
         self._separator = max(marks, key=marks.count) if len(marks) * 2 > len(samples) else None
         rows = [self._cells(line) for line in samples]
-        self._has_decimal_commas = any("," in cell for row in rows for cell in row)
+        self._has_decimal_commas = any(WITH_COMMA.fullmatch(cell) for row in rows for cell in row)
         widths = [len(row) for row in rows]
         self._width = max(widths, key=widths.count)
         self.ignored: list[str] = []
@@ -127,24 +130,30 @@ class Columns:
         return dict(zip(("result", "score"), used, strict=False))
 
     def _cells(self, line: str) -> list[str]:
-        line = line.translate(WRAPPERS)
-        cells = (
-            [cell.strip() for cell in line.split(self._separator)]
-            if self._separator
-            else line.replace(";", " ").split()
-        )
+        line = line.translate(BRACKETS)
+        if self._separator:
+            cells = [
+                cell.strip(' "') for cell in next(csv.reader([line], delimiter=self._separator, skipinitialspace=True))
+            ]
+        else:
+            cells = line.replace(";", " ").replace('"', " ").split()
         while cells and not cells[-1]:
             cells.pop()
         return cells
 
     def __call__(self, line: str) -> Labels:
-        cells = self._cells(line)
+        try:
+            cells = self._cells(line)
+        except csv.Error as error:
+            raise ValueError(error) from None
         if len(cells) > self._width:
             raise ValueError(f"it has {len(cells)} columns, not {self._width}")
         cells += [""] * self._width
         score = "" if self._score is None else cells[self._score]
         if self._has_decimal_commas and "." in score:
             raise ValueError(f"the score {quoted(score)} has a point in a file with decimal commas")
+        if self._separator == "," and THOUSANDS.fullmatch(score):
+            raise ValueError(f"the comma in the score {quoted(score)} may mark thousands or decimals")
         result = math.nan if self._result is None else _result(cells[self._result])
         return result, _score(score), "" if self._game is None else cells[self._game]
 

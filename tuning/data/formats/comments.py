@@ -23,11 +23,12 @@ class Spelling(NamedTuple):
     pattern: re.Pattern[str]
     view: View  # Unless the scores show otherwise.
     may_be_centipawns: bool
+    is_after_move: bool = False  # An annotator scores the position that a move leads to, and a player the one it had.
 
 
 SPELLINGS = (
-    Spelling("[%eval 0.31,12]", re.compile(rf"\[%eval\s+{NUMBER}\s*[,/]\s*\d+\s*\]"), View.WHITE, True),
-    Spelling("[%eval 0.31]", re.compile(rf"\[%eval\s+{NUMBER}\s*\]"), View.WHITE, False),
+    Spelling("[%eval 0.31,12]", re.compile(rf"\[%eval\s+{NUMBER}\s*[,/]\s*\d+\s*\]"), View.WHITE, True, True),
+    Spelling("[%eval 0.31]", re.compile(rf"\[%eval\s+{NUMBER}\s*\]"), View.WHITE, False, True),
     Spelling("wv=0.31", re.compile(rf"\bwv={NUMBER}(?=[\s,]|$)"), View.WHITE, False),
     Spelling("+0.31 12/19", re.compile(rf"^{NUMBER}\s+\d+/\d+(?=[\s,]|$)"), View.MOVER, True),
     Spelling("+0.31/12", re.compile(rf"^(?:\([^)]*\)\s*)?(?!1/2\b){NUMBER}/\d+(?=[\s,]|$)"), View.MOVER, True),
@@ -42,11 +43,11 @@ class Written(NamedTuple):
     is_whole: bool  # It has no decimal point.
 
 
-def comment_of(node: chess.pgn.ChildNode) -> str:
+def comment_of(node: chess.pgn.GameNode) -> str:
     return " ".join(" ".join(node.comments).split())
 
 
-def _written(node: chess.pgn.ChildNode) -> Written | None:
+def _written(node: chess.pgn.GameNode) -> Written | None:
     comment = comment_of(node)
     for spelling in SPELLINGS if comment else ():
         if found := spelling.pattern.search(comment):
@@ -68,6 +69,10 @@ def _likeliest_view(spelling: Spelling, votes: Votes) -> View:
     if likeliest != spelling.view and votes[spelling, likeliest] < AGREEMENT * total:
         raise InputError(f"cannot tell whose side scores like {{{spelling.example}}} are from; give --scores-from")
     return likeliest
+
+
+def has_unread_score(node: chess.pgn.ChildNode) -> bool:
+    return bool(LOOKS_LIKE_SCORE.search(comment_of(node))) and not _written(node)
 
 
 @dataclass(frozen=True)
@@ -103,12 +108,18 @@ class Dialect:
     def _centipawns(self, score: Written) -> int:
         return round(score.value * (1 if score.is_whole and self._is_centipawns(score.spelling) else 100))
 
-    def score_for(self, mover: chess.Color, node: chess.pgn.ChildNode) -> int | None:
-        score = _written(node)
-        if score is None:
-            return None
+    def _for_writer(self, score: Written, writer: chess.Color) -> int:
         view = self.told or self.views.get(score.spelling, score.spelling.view)
-        return self._centipawns(score) * (1 if view == View.MOVER or mover == chess.WHITE else -1)
+        return self._centipawns(score) * (1 if view == View.MOVER or writer == chess.WHITE else -1)
+
+    def score_for(self, mover: chess.Color, node: chess.pgn.ChildNode) -> int | None:
+        """Of the position before the node's move."""
+        own, earlier = _written(node), _written(node.parent)
+        if own and not own.spelling.is_after_move:
+            return self._for_writer(own, mover)
+        if earlier and earlier.spelling.is_after_move:
+            return -self._for_writer(earlier, not mover)
+        return None
 
     def _describe(self, spelling: Spelling) -> str:
         if self._is_centipawns(spelling):

@@ -44,6 +44,20 @@ class Unit(StrEnum):
     PAWNS = "pawns"
 
 
+class Format(StrEnum):
+    """Other programs' formats, which settle all the conventions."""
+
+    BULLET = "bullet"
+    MARLIN = "marlin"
+    LICHESS = "lichess"
+
+
+class ExportFormat(StrEnum):
+    EPD = "epd"
+    BULLET = "bullet"
+    MARLIN = "marlin"
+
+
 @dataclass(frozen=True)
 class Conventions:
     """What the user has said. None leaves it to the spelling and the values."""
@@ -52,6 +66,7 @@ class Conventions:
     scores_from: View | None = None
     results_as: Span | None = None
     scores_in: Unit | None = None
+    read_as: Format | None = None
 
 
 def result_span(results: NDArray[Any]) -> Span:

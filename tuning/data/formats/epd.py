@@ -4,11 +4,14 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from plywood_base.files import write_atomically
+from plywood_base.terminal import warn
+from tuning.runs.folder import stored_settings
 
 FORMAT_VERSION = 1
 HEADER = "# plywood positions version "
 BATCH_PATTERN = "positions-*.epd"
 LARGEST_SCORE = 2000
+EXTRACTION_RULES = "rules"  # A setting that only folders with sound labels have.
 
 
 def batch_path(folder: Path, batch: int) -> Path:
@@ -28,3 +31,12 @@ def write_batch(folder: Path, batch: int, lines: Iterable[str]) -> None:
 
 def count_positions(path: Path) -> int:
     return path.read_bytes().count(b"\n") - 1
+
+
+def warn_of_old_extraction(folder: Path) -> None:
+    settings = stored_settings(folder)
+    if "files" in settings and EXTRACTION_RULES not in settings:
+        warn(
+            f"{folder} was extracted before version 3.0.0, which gave [%eval] scores to the wrong positions, learnt "
+            "from games lost on time and dropped some draws; extract its games again, into a new folder"
+        )

@@ -2,7 +2,6 @@
 
 import io
 import zipfile
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -63,21 +62,3 @@ def read_pack(path: Path) -> Samples:
 
 def pack_length(path: Path) -> int:
     return int(_read(path, "count"))
-
-
-@dataclass
-class Positions:
-    """One source's positions, in parts: arrays, or packed files that are read when their turn comes."""
-
-    name: str
-    parts: Sequence[Samples | Path]
-    skipped: int = 0
-
-    def __len__(self) -> int:
-        return sum(self.lengths())
-
-    def lengths(self) -> list[int]:
-        return [pack_length(part) if isinstance(part, Path) else len(part) for part in self.parts]
-
-    def chunks(self) -> Iterator[Samples]:
-        return (read_pack(part) if isinstance(part, Path) else part for part in self.parts)

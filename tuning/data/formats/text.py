@@ -1,9 +1,7 @@
 """Positions from lines of text, in the spellings that tuners use. Fast, as there are millions."""
 
-import re
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
 
@@ -11,11 +9,9 @@ import chess
 import numpy as np
 from numpy.typing import NDArray
 
-from chess_core.constants import MAX_MEN_PER_SIDE, NO_SQUARE, SQUARES
 from chess_core.notation import Source
 from chess_core.notation.positions import COMMENT_STARTS
 from plywood_base.errors import InputError, quoted
-from plywood_base.jit.records import signed
 from plywood_base.terminal import inform, warn
 from tuning.data.formats.columns import (
     FEN,
@@ -29,48 +25,12 @@ from tuning.data.formats.columns import (
 )
 from tuning.data.formats.conventions import Conventions, Unit, View, result_span, score_unit
 from tuning.data.formats.epd import FORMAT_VERSION, HEADER
-from tuning.data.formats.packs import PACK_SIZE, Positions
-from tuning.data.samples import Samples, blank_samples, set_men
+from tuning.data.formats.fens import Placement, read_placement, samples_from
+from tuning.data.formats.packs import PACK_SIZE
+from tuning.data.samples import GUESSED_GAME_LENGTH, MATE_SCORES, Positions, Samples
 
-EXPAND = str.maketrans({str(count): "." * count for count in range(1, 9)})
 SNIFFED_LINES = 500
 FAULTS_SHOWN = 10
-LINES_PER_GUESSED_GAME = 100  # Without game ids, neighbouring lines are held out together.
-
-
-@lru_cache(maxsize=4096)
-def _castling_rooks(rights: str, eighth_rank: str, first_rank: str) -> int:
-    ranks = (rank.replace(".", "1") for rank in (eighth_rank, first_rank))
-    board = chess.Board(None, chess960=True)
-    board.set_board_fen(re.sub("1+", lambda run: str(len(run[0])), "{}/8/8/8/8/8/8/{}".format(*ranks)))
-    board.set_castling_fen(rights)
-    return signed(board.clean_castling_rights())
-
-
-def _board_letters(placement: str) -> str:
-    ranks = placement.translate(EXPAND)
-    letters = ranks.replace("/", "")
-    if len(letters) != SQUARES or ranks[8::9] != "///////":
-        raise ValueError("the FEN does not have 8 ranks of 8 squares")
-    if letters.count("K") != 1 or letters.count("k") != 1:
-        raise ValueError("each side needs one king")
-    if "p" in (letters[:8] + letters[-8:]).lower():
-        raise ValueError("a pawn stands on a back rank")
-    if (
-        letters.count(".") < SQUARES - MAX_MEN_PER_SIDE
-        and max(sum(map(case, letters)) for case in (str.isupper, str.islower)) > MAX_MEN_PER_SIDE
-    ):
-        raise ValueError(f"a side has more than {MAX_MEN_PER_SIDE} men")
-    return letters
-
-
-def _en_passant_square(name: str, letters: str, black: bool) -> int:
-    """Dropped unless a pawn can just have passed it."""
-    square, step = chess.parse_square(name), -8 if black else 8
-    if name[1] != "63"[black]:
-        return NO_SQUARE
-    trail = "".join(letters[chess.square_mirror(square + steps * step)] for steps in (1, 0, -1))
-    return square if trail == (".." + "pP"[black]) else NO_SQUARE
 
 
 class TextReader:
@@ -80,7 +40,7 @@ class TextReader:
         self._conventions, self._on_progress = conventions, on_progress
         self._reader: Callable[[str], Labels] = read_plain_result
         self._parts: list[Samples] = []
-        self._rows: list[tuple[str, int, bool, int, float, float, int]] = []
+        self._rows: list[tuple[Placement, float, float, int]] = []
         self._count = self._skipped = 0
 
     def read(self, path: Path) -> None:
@@ -116,7 +76,10 @@ class TextReader:
             except InputError as error:
                 self._skip(str(error))
                 continue
-            board, labels = game.board(), f'c9 "{game.headers["Result"]}"; id "{source.path.name} {text.numbers[0]}";'
+            board, labels = (
+                game.board(),
+                f'c9 "{text.earned_result or "*"}"; id "{source.path.name} {text.numbers[0]}";',
+            )
             self.add(f"{board.epd(shredder=True)} {labels}")
             for move in game.mainline_moves():
                 board.push(move)
@@ -131,22 +94,19 @@ class TextReader:
         fen = FEN.search(line)
         if not fen:
             raise ValueError(f"no FEN in {quoted(line)}")
-        letters, black = _board_letters(fen[1]), fen[2] == "b"
-        castling = 0 if fen[3] == "-" else _castling_rooks(fen[3], letters[:8], letters[-8:])
-        target = NO_SQUARE if fen[4] == "-" else _en_passant_square(fen[4], letters, black)
+        placement = read_placement(*fen.groups())
         result, score, game = self._reader(f"{line[: fen.start()]}{FEN_MARK}{line[fen.end() :]}")
-        game_hash = zlib.crc32((game or f"lines {self._count // LINES_PER_GUESSED_GAME}").encode())
-        self._rows.append((letters, castling, black, target, result, score, game_hash))
+        game_hash = zlib.crc32((game or f"lines {self._count // GUESSED_GAME_LENGTH}").encode())
+        self._rows.append((placement, result, score, game_hash))
         self._count += 1
         if len(self._rows) == PACK_SIZE:
             self._flush()
 
     def _flush(self) -> None:
         if self._rows:
-            samples = blank_samples(len(self._rows))
-            letters, castling, *columns, games = zip(*self._rows, strict=True)
-            set_men(samples, "".join(letters).encode(), castling)
-            samples["side"], samples["en_passant"], samples["result"], samples["score"] = columns
+            placements, results, scores, games = zip(*self._rows, strict=True)
+            samples = samples_from(list(placements))
+            samples["result"], samples["score"] = results, scores
             samples["game"] = np.array(games, np.uint32).view(np.int32)
             self._parts.append(samples)
             self._rows = []
@@ -177,6 +137,7 @@ class TextReader:
         view = conventions.scores_from or (View.MOVER if self._reader is read_epd else View.WHITE)
         for part in self._parts:
             part["score"] *= np.where(part["side"] * (view == View.MOVER), -1, 1) * (100 if unit == Unit.PAWNS else 1)
+            part["score"][np.abs(part["score"]) >= MATE_SCORES] = np.nan
         yield f"scores in {unit} for {view.side}"
 
     def finish(self, name: str) -> Positions:
@@ -192,7 +153,7 @@ class TextReader:
             warn(f"skipped {self._skipped:,} lines of {name} in all")
         if self._count <= self._skipped:
             raise InputError(f"{name}: " + ("most lines cannot be read" if self._skipped else "no positions"))
-        return Positions(name, self._parts, self._skipped)
+        return Positions(name, lambda: map(np.copy, self._parts), list(map(len, self._parts)), self._skipped)
 
 
 def samples_of(boards: Iterable[chess.Board]) -> Samples:

@@ -1,7 +1,7 @@
 """Labelled positions from PGN games."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,22 +10,26 @@ import chess
 import chess.pgn
 
 from chess_core.notation import GameText, split_games
+from chess_core.notation.pgn import ENGLISH_LETTERS, RESULTS
 from plywood_base.errors import InputError, quoted
 from plywood_base.fingerprints import file_fingerprint
 from plywood_base.journal import Journal
 from plywood_base.terminal import ProgressBar, inform, warn
-from tuning.data.formats.comments import LOOKS_LIKE_SCORE, Dialect, comment_of
+from tuning.data.formats.comments import Dialect, comment_of, has_unread_score
 from tuning.data.formats.conventions import View
 from tuning.data.formats.epd import (
     BATCH_PATTERN,
+    EXTRACTION_RULES,
     LARGEST_SCORE,
     batch_path,
     count_positions,
     labelled,
+    warn_of_old_extraction,
     write_batch,
 )
 from tuning.data.quiet import is_quiet_board
 from tuning.runs.folder import RunFolder
+from tuning.runs.settings import UNKNOWN, Added
 from tuning.runs.workers import Site
 
 GAMES_PER_BATCH = 200
@@ -38,44 +42,48 @@ SKIPPED_FILE = "skipped.jsonl"
 @dataclass
 class Batch:
     number: int
-    games: list[tuple[GameText, Dialect]]
+    games: list[tuple[GameText, Dialect] | None]  # None keeps the place of a repeated game.
     lines: list[str] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)  # Comments that look like scores.
 
 
-def _quiet_positions(game: chess.pgn.Game, number: int, dialect: Dialect, unread: list[str]) -> Iterator[str]:
+def _quiet_positions(game: chess.pgn.Game, result: str | None, number: int, dialect: Dialect) -> Iterator[str]:
     board = game.board()
     first_ply = 0 if "FEN" in game.headers and not board.chess960 else FIRST_PLY
     for node in game.mainline():
         score = dialect.score_for(board.turn, node)
-        if score is None and LOOKS_LIKE_SCORE.search(comment_of(node)):
-            unread.append(comment_of(node))
-        usable = board.ply() >= first_ply and board.halfmove_clock <= LONGEST_SHUFFLE and "book" not in node.comments
-        if usable and abs(score or 0) <= LARGEST_SCORE and node.move and is_quiet_board(board, node.move):
-            yield labelled(board.epd(shredder=board.chess960), game.headers["Result"], score, number)
+        is_played = board.ply() >= first_ply and board.halfmove_clock <= LONGEST_SHUFFLE and "book" not in node.comments
+        has_label = bool(result) if score is None else abs(score) <= LARGEST_SCORE
+        if is_played and has_label and node.move and is_quiet_board(board, node.move):
+            yield labelled(board.epd(shredder=board.chess960), result, score, number)
         board.push(node.move)
 
 
 def extract_batch(batch: Batch) -> Batch:
     done = Batch(batch.number, [])
-    for number, (text, dialect) in enumerate(batch.games, batch.number * GAMES_PER_BATCH + 1):
+    for number, entry in enumerate(batch.games, batch.number * GAMES_PER_BATCH + 1):
+        if not entry:
+            continue
+        text, dialect = entry
+        where = f"{text.path}:{text.numbers[0]}"
         try:
             game = text.parse()
-            if game.headers["Result"] not in ("1-0", "0-1", "1/2-1/2"):
-                raise InputError(f"{text.path}:{text.numbers[0]}: the game has no result")
-            unread: list[str] = []
-            done.lines += _quiet_positions(game, number, dialect, unread)
-            done.unread += [f"{quoted(comment, 40)} in the game at {text.path}:{text.numbers[0]}" for comment in unread]
+            if text.result not in RESULTS:
+                raise InputError(f"{where}: the game has no result")
         except InputError as error:
             done.faults.append(str(error))
+            continue
+        done.lines += _quiet_positions(game, text.earned_result, number, dialect)
+        unread = filter(has_unread_score, game.mainline())
+        done.unread += [f"{quoted(comment_of(node), 40)} in the game at {where}" for node in unread]
     return done
 
 
-def _games_of(path: Path, scores_from: View | None) -> Iterator[tuple[GameText, Dialect]]:
-    texts, head, surveyed = split_games(path), list[GameText](), list[chess.pgn.Game]()
-    for text in itertools.islice(texts, GAMES_SURVEYED):
-        head.append(text)
+def _games_of(path: Path, scores_from: View | None, letters: str) -> Iterator[tuple[GameText, Dialect]]:
+    texts, surveyed = split_games(path, letters=letters), list[chess.pgn.Game]()
+    head = list(itertools.islice(texts, GAMES_SURVEYED))
+    for text in head:
         with suppress(InputError):
             surveyed.append(text.parse())
     try:
@@ -87,28 +95,68 @@ def _games_of(path: Path, scores_from: View | None) -> Iterator[tuple[GameText, 
     return zip(itertools.chain(head, texts), itertools.repeat(dialect))
 
 
-def run_extract(paths: list[Path], scores_from: View | None, out: Path, site: Site) -> str:
-    """A game that cannot be used is reported and skipped."""
-    settings = {"files": [file_fingerprint(path) for path in paths], "scores_from": scores_from}
-    first = _games_of(paths[0], scores_from)  # If it needs a flag, no folder has been claimed yet.
-    games = itertools.chain(first, (game for path in paths[1:] for game in _games_of(path, scores_from)))
-    chunks = iter(lambda: list(itertools.islice(games, GAMES_PER_BATCH)), [])
-    batches = (Batch(number, chunk) for number, chunk in enumerate(chunks) if not batch_path(out, number).exists())
-    with RunFolder(out, "extract", settings, [BATCH_PATTERN, SKIPPED_FILE]), site.open() as workers:
-        positions, unread = sum(map(count_positions, out.glob(BATCH_PATTERN))), 0
-        with ProgressBar("Positions", None) as bar:
-            for batch in workers.run(extract_batch, batches):
-                for fault in batch.faults:
-                    warn(f"skipped {fault}")
-                    Journal(out / SKIPPED_FILE).append({"skipped": fault})
-                for comment in batch.unread[: max(UNREAD_SHOWN - unread, 0)]:
-                    warn(f"cannot read the score {comment}")
-                write_batch(out, batch.number, batch.lines)
-                positions, unread = positions + len(batch.lines), unread + len(batch.unread)
-                bar.update(positions)
+class Census:
+    """Goes through all the games, also those of batches that are done, so that a resumed run counts alike."""
+
+    def __init__(self) -> None:
+        self._seen: set[str | None] = set()
+        self._repeats = self._unearned = 0
+
+    def is_new(self, text: GameText) -> bool:
+        play = None if text.fault or text.result not in RESULTS else text.play
+        if play and play in self._seen:
+            self._repeats += 1
+            return False
+        self._seen.add(play)
+        self._unearned += text.result in RESULTS and not text.earned_result
+        return True
+
+    def report(self) -> None:
+        if self._repeats:
+            inform(f"{self._repeats:,} games repeat the moves of earlier ones, and are left out")
+        if self._unearned:
+            inform(
+                f"{self._unearned:,} games were lost on time, by a crash or the like, so their results are no labels"
+            )
+
+
+def _store(batches: Iterable[Batch], out: Path) -> int:
+    """Returns the number of positions in the folder."""
+    positions, unread = sum(map(count_positions, out.glob(BATCH_PATTERN))), 0
+    with ProgressBar("Positions", None) as bar:
+        for batch in batches:
+            for fault in batch.faults:
+                warn(f"skipped {fault}")
+                Journal(out / SKIPPED_FILE).append({"skipped": fault})
+            for comment in batch.unread[: max(UNREAD_SHOWN - unread, 0)]:
+                warn(f"cannot read the score {comment}")
+            write_batch(out, batch.number, batch.lines)
+            positions, unread = positions + len(batch.lines), unread + len(batch.unread)
+            bar.update(positions)
     if unread > UNREAD_SHOWN:
         warn(f"{unread:,} comments in all look like scores and cannot be read")
+    return positions
+
+
+def run_extract(paths: list[Path], scores_from: View | None, letters: str, out: Path, site: Site) -> str:
+    """A game that cannot be used is reported and skipped."""
+    settings = {
+        "files": [file_fingerprint(path) for path in paths],
+        "scores_from": scores_from,
+        "letters": Added(letters, absence=ENGLISH_LETTERS),
+        EXTRACTION_RULES: Added(1, absence=UNKNOWN),
+    }
+    first = _games_of(paths[0], scores_from, letters)  # If it needs a flag, no folder has been claimed yet.
+    games = itertools.chain(first, (game for path in paths[1:] for game in _games_of(path, scores_from, letters)))
+    census = Census()
+    distinct = (game if census.is_new(game[0]) else None for game in games)
+    chunks = iter(lambda: list(itertools.islice(distinct, GAMES_PER_BATCH)), [])
+    batches = (Batch(number, chunk) for number, chunk in enumerate(chunks) if not batch_path(out, number).exists())
+    with RunFolder(out, "extract", settings, [BATCH_PATTERN, SKIPPED_FILE]), site.open() as workers:
+        warn_of_old_extraction(out)
+        positions = _store(workers.run(extract_batch, batches), out)
+    census.report()
     if not positions:
-        raise InputError("the games hold no quiet position with a result")
+        raise InputError("the games hold no quiet position with a label")
     scored = sum(path.read_bytes().count(b" ce ") for path in out.glob(BATCH_PATTERN))
     return f"{positions:,} positions in {out}, {scored:,} of them with a score"

@@ -13,12 +13,13 @@ from plywood_base.errors import InputError
 from plywood_base.jit.build import Build
 from plywood_base.jit.records import allocate
 from plywood_base.terminal import ProgressBar, compile_with_progress
+from tuning.data.formats.conventions import Format
 from tuning.data.formats.packs import PACK_PATTERN, PACK_SIZE, Pack, pack_length, pack_path
 from tuning.data.formats.sources import read_unlabelled, sources_fingerprint
 from tuning.data.formats.text import samples_of
 from tuning.data.making import wander
 from tuning.data.making.player import quick_searcher
-from tuning.data.samples import Samples, blank_samples
+from tuning.data.samples import Positions, Samples, blank_samples
 from tuning.match.game.openings import SHIPPED_BOOK
 from tuning.runs.folder import RunFolder, weights_fingerprint
 from tuning.runs.workers import Site
@@ -29,7 +30,7 @@ WANDER_BUILD = Build("position maker", wander.__name__, ENGINE_BUILD)
 # From an opening the walk has to reach the ending. A user's positions are taken to cover the game.
 GAME_PLIES, SHORT_PLIES = 300, 20
 CHESS960_STARTS = 960
-STARTS_PER_PACK = 4000
+STARTS_PER_PACK, MOST_STARTS = 4000, 2_000_000
 
 
 @dataclass(frozen=True)
@@ -64,32 +65,42 @@ def _shipped_starts() -> Samples:
     return np.concatenate([*read_unlabelled(SHIPPED_BOOK).chunks(), shuffled])
 
 
-def _users_starts(sources: list[Path]) -> Samples:
-    return np.concatenate([chunk for source in sources for chunk in read_unlabelled(source).chunks()])
+def users_starts(sources: list[Path], read_as: Format | None) -> Samples:
+    """Of very many, an even sample."""
+    positions = Positions.joined([read_unlabelled(source, read_as) for source in sources])
+    stride = len(positions) // MOST_STARTS + 1
+    return np.concatenate([chunk[::stride].copy() for chunk in positions.chunks()])
 
 
 def pack_tasks(
-    count: int | None, sources: list[Path], weights: Weights, seed: int, each: int = PACK_SIZE
+    count: int | None, given: Samples | None, weights: Weights, seed: int, each: int = PACK_SIZE
 ) -> Iterator[Task]:
     """With no `count` there is no end."""
-    starts = _users_starts(sources) if sources else _shipped_starts()
+    starts = _shipped_starts() if given is None else given
     for number in itertools.count():
         size = each if count is None else min(each, count - number * each)
         if size <= 0:
             return
         rng = np.random.default_rng([seed, number])
         chosen = starts[rng.integers(len(starts), size=STARTS_PER_PACK)]
-        if not sources:  # Whole games from one opening soon have nothing in common.
+        if given is None:  # Whole games from one opening soon have nothing in common.
             chosen["game"] = rng.integers(1 << 31, size=len(chosen))
-        yield Task(number, size, chosen, SHORT_PLIES if sources else GAME_PLIES, int(rng.integers(1 << 63)), weights)
+        yield Task(
+            number, size, chosen, GAME_PLIES if given is None else SHORT_PLIES, int(rng.integers(1 << 63)), weights
+        )
 
 
-def run_positions(out: Path, count: int, sources: list[Path], weights: Weights, seed: int, site: Site) -> int:
+def run_positions(
+    out: Path, count: int, sources: list[Path], read_as: Format | None, weights: Weights, seed: int, site: Site
+) -> int:
     settings = {"count": count, "from": sources_fingerprint(sources), "weights": weights_fingerprint(weights)}
-    tasks = pack_tasks(count, sources, weights, seed)
+    tasks = pack_tasks(count, users_starts(sources, read_as) if sources else None, weights, seed)
     tasks = itertools.chain([next(tasks)], tasks)  # Bad input is found before the folder is claimed.
     waiting = (task for task in tasks if not pack_path(out, task.number).exists())
-    with RunFolder(out, "positions", {**settings, "seed": seed}, [PACK_PATTERN]), site.open() as workers:
+    with (
+        RunFolder(out, "positions", {**settings, "seed": seed, "read_as": read_as}, [PACK_PATTERN]),
+        site.open() as workers,
+    ):
         if not site.scheduler:
             compile_with_progress(WANDER_BUILD)
         made = sum(map(pack_length, out.glob(PACK_PATTERN)))

@@ -17,7 +17,7 @@ from uci_engine.search.state import Worker, must_stop, node_at
 DEPTH, MOST_NODES = 2, 20_000
 LARGEST_SCORE, HOPELESS_SCORE, LONGEST_SHUFFLE = 900, 1500, 24
 # Chances, in per cent. Only the side that can afford it errs, so that games last into the ending.
-KEEP_CHANCE, ERROR_CHANCE, LEADERS_ERROR_CHANCE = 75, 12, 30
+KEEP_CHANCE, ERROR_CHANCE, LEADERS_ERROR_CHANCE = 85, 12, 30
 BEHIND, AHEAD = -100, 300
 # Knuth's 64-bit linear congruential generator.
 MULTIPLIER, INCREMENT = 6364136223846793005, 1442695040888963407
@@ -48,22 +48,29 @@ def walk(worker: Worker, dice: Dice, start: Sample, plies: int, out: Table[Sampl
     unpack(start, pos)
     if attackers(pos, pos.side, king_square(pos, pos.side ^ 1), occupied(pos)):
         return count
-    worker.root_index = 0
+    worker.root_index, best, score = 0, NO_MOVE, 0
     for _ in range(plies):
         if count == len(out) or pos.halfmove_clock > LONGEST_SHUFFLE or legal_moves(pos, worker.root_moves) == 0:
             break
         if is_draw(pos, worker.keys, worker.root_index, 0, worker.scratch):
             break
-        worker.nodes = 0
-        score = search(worker, root, -INFINITE, INFINITE, DEPTH, False)
-        if must_stop(worker) or abs(score) > HOPELESS_SCORE:
-            break
-        is_usable = abs(score) <= LARGEST_SCORE and is_quiet(pos, root.pv[0], worker.scratch)
+        reply = NO_MOVE
+        if best == NO_MOVE:
+            worker.nodes = 0
+            score = search(worker, root, -INFINITE, INFINITE, DEPTH, False)
+            if must_stop(worker) or abs(score) > HOPELESS_SCORE:
+                break
+            best, reply = root.pv[0], root.pv[1] if root.pv_length > 1 else NO_MOVE
+        is_usable = abs(score) <= LARGEST_SCORE and is_quiet(pos, best, worker.scratch)
         if is_usable and roll(dice, 100) < KEEP_CHANCE:
             pack(pos, out[count])
             out[count].game = start.game
             count += 1
-        make_move(pos, choose_move(worker, dice, root.pv[0], score))
+        move = choose_move(worker, dice, best, score)
+        worker.keys[worker.root_index] = pos.key
+        make_move(pos, move)
+        # One search serves for two plies, as long as its line is followed.
+        best, score = reply if move == best else NO_MOVE, -score
         worker.root_index = worker.root_index + 1 if pos.reversible_plies else 0
     return count
 

@@ -10,10 +10,11 @@ import numpy as np
 from eval.weights.file import Weights
 from plywood_base.errors import InputError
 from plywood_base.terminal import ProgressBar, warn
-from tuning.data.formats.packs import PACK_PATTERN, Pack, Positions, pack_length, pack_path
+from tuning.data.formats.conventions import Format
+from tuning.data.formats.packs import PACK_PATTERN, Pack, pack_length, pack_path
 from tuning.data.formats.sources import read_unlabelled, sources_fingerprint
 from tuning.data.making.positions import Task, make_positions, pack_tasks
-from tuning.data.samples import Samples
+from tuning.data.samples import MATE_SCORES, Positions, Samples
 from tuning.data.teaching.teacher import Teacher
 from tuning.runs.folder import RunFolder, weights_fingerprint
 from tuning.runs.workers import Site
@@ -30,11 +31,11 @@ def teach(lesson: Lesson) -> tuple[Pack, list[str]]:
     """The task that workers run. Returns the positions that got a score, and what went wrong."""
     samples = lesson.samples.copy()
     samples["score"], faults = lesson.teacher.score(samples)
-    return Pack.of(lesson.number, samples[np.isfinite(samples["score"])]), faults
+    return Pack.of(lesson.number, samples[np.abs(samples["score"]) < MATE_SCORES]), faults
 
 
 def _chosen(positions: Positions, count: int | None, seed: int) -> Iterator[Samples]:
-    rng, lengths = np.random.default_rng(seed), positions.lengths()
+    rng, lengths = np.random.default_rng(seed), positions.lengths
     shares = lengths if count is None else rng.multivariate_hypergeometric(lengths, min(count, sum(lengths))).tolist()
     for chunk, share in zip(positions.chunks(), shares, strict=True):
         yield chunk if share == len(chunk) else chunk[np.sort(rng.choice(len(chunk), share, replace=False))]
@@ -47,22 +48,25 @@ def _pieces(chunks: Iterable[Samples], teacher: Teacher) -> Iterator[Samples]:
 
 def _collect(packs: Iterable[tuple[Pack, list[str]]], out: Path, total: int | None) -> int:
     """Store packs as they come, and return the number of positions in the folder."""
-    done = sum(map(pack_length, out.glob(PACK_PATTERN)))
+    done, restarts = sum(map(pack_length, out.glob(PACK_PATTERN))), 0
     with ProgressBar("Labels", total, done) as bar:
         for pack, faults in packs:
-            for fault in faults:
-                warn(fault)
+            restarts += len(faults)
             pack.write(out)
             done += pack.count
             bar.update(done)
+    if restarts:
+        warn(f"the teacher was restarted {restarts:,} times")
     if not done:
         raise InputError("the teacher scored none of the positions")
     return done
 
 
-def run_label(sources: list[Path], teacher: Teacher, count: int | None, seed: int, out: Path, site: Site) -> str:
-    settings = {"data": sources_fingerprint(sources), "count": count, "seed": seed}
-    positions = Positions("", [part for source in sources for part in read_unlabelled(source).parts])
+def run_label(
+    sources: list[Path], read_as: Format | None, teacher: Teacher, count: int | None, seed: int, out: Path, site: Site
+) -> str:
+    settings = {"data": sources_fingerprint(sources), "read_as": read_as, "count": count, "seed": seed}
+    positions = Positions.joined([read_unlabelled(source, read_as) for source in sources])
     total = min(len(positions), count or len(positions))
     with site.open() as workers:
         teacher, described = teacher.examined(out, workers)
@@ -88,7 +92,7 @@ def label_new_positions(
         teacher, described = teacher.examined(out, workers)
         settings = {**described, "weights": weights_fingerprint(weights), "seed": seed}
         with RunFolder(out, "positions and label", settings, [PACK_PATTERN]):
-            tasks = pack_tasks(None, [], weights, seed, teacher.pack_size)
+            tasks = pack_tasks(None, None, weights, seed, teacher.pack_size)
             waiting = (task for task in tasks if not pack_path(out, task.number).exists())
             in_time = itertools.takewhile(lambda task: task.number == 0 or has_time(), waiting)
             return _collect(workers.run(make_and_teach, ((task, teacher) for task in in_time)), out, None)

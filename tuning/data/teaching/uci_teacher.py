@@ -17,7 +17,7 @@ from tuning.data.formats.packs import PACK_SIZE
 from tuning.data.samples import Samples, epds_of
 from tuning.data.teaching.teacher import STATIC
 from tuning.match.engines.connection import EngineFaultError
-from tuning.match.engines.identity import build_hash
+from tuning.match.engines.identity import build_hash, written_options
 from tuning.match.engines.limits import Limits
 from tuning.match.engines.player import Player
 from tuning.match.engines.pool import EnginePool, check_engine, with_engine_pool
@@ -29,13 +29,14 @@ from tuning.runs.workers import Workers
 from uci_engine.version import NAME
 
 # Stockfish's network, else the final figure, which is how Plywood and Stockfish without a network end.
-STATIC_LINES = (b"NNUE evaluation  ", b"Final evaluation")
-STATIC_SCORE = re.compile(rb"[a-zA-Z :]+?([-+]?\d{1,4}\.\d+) \(white side\)|[a-zA-Z :]+ none")
+STATIC_LINES = [
+    re.compile(rb"%s[ :]+(?:([-+]?\d{1,4}\.\d+) \(white side\)|none)" % start)
+    for start in (b"NNUE evaluation", b"Final evaluation")
+]
 SEARCH_LIMITS = Limits(depth=5)  # For a teacher that has no `eval` command.
 SEARCHED_PACK_SIZE = 1000  # Searches are slow, and an interruption loses the packs in hand.
 TRIES = 2  # At one position.
 MOST_FAULTS_RUNNING = 2 * TRIES
-MOST_FAULTS = 40  # In one pack.
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ class UciTeacher:
                 raise InputError(f"{lack}; give --depth")
             warn(f"{lack}, so it searches to {SEARCH_LIMITS}")
             engine = replace(engine, limits=SEARCH_LIMITS)
-        (build,) = workers.run(build_hash, [engine])
+        (build,) = workers.run(_build_of, [engine])
         stored_name = stored_settings(out).get("teacher", "")
         # Plywood's name has its version, which says less than the hash of its build.
         is_plywood = name.startswith(NAME) and stored_name.startswith(NAME)
@@ -85,14 +86,17 @@ class UciTeacher:
         return with_engine_pool(lambda pool: _score(pool, self, samples))
 
 
+def _build_of(engine: EngineSpec) -> str:
+    return build_hash(engine, written_options(engine))
+
+
 def static_score(reply: bytes) -> float:
     """Centipawns for White, or NaN where the engine says that it has none, as Stockfish does in check."""
-    start = next((start for start in STATIC_LINES if start in reply), STATIC_LINES[-1])
-    found = STATIC_SCORE.match(reply, reply.find(start)) if reply.count(start) == 1 else None
-    if not found:
+    found = next(filter(None, (line.findall(reply) for line in STATIC_LINES)), [])
+    if len(found) != 1:
         said = quoted(reply.strip()[-80:].decode(errors="replace"))
         raise EngineFaultError("nonsense", f"did not answer `eval` with one evaluation, but with {said}")
-    return round(float(found[1]) * 100) if found[1] else math.nan
+    return round(float(found[0]) * 100) if found[0] else math.nan
 
 
 async def _evaluations(player: Player, samples: Samples, teacher: UciTeacher) -> AsyncGenerator[float, None]:
@@ -144,9 +148,10 @@ async def _score(pool: EnginePool, teacher: UciTeacher, samples: Samples) -> tup
                 await pool.dismiss(player)  # What it has yet to say belongs to other positions.
             (epd,) = epds_of(samples[len(scores) :][:1])
             faults.append(f"the teacher {quoted(teacher.engine.label)} {fault}, at {epd}")
+            warn(faults[-1])
             running += 1
-            if running >= MOST_FAULTS_RUNNING or len(faults) >= MOST_FAULTS:
-                raise InputError(f"{faults[-1]}; giving up after {len(faults)} faults") from None
+            if running >= MOST_FAULTS_RUNNING:
+                raise InputError(f"{faults[-1]}; giving up after {running} faults running") from None
             if running % TRIES == 0:
                 scores.append(math.nan)
     return scores, faults

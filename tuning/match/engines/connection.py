@@ -9,20 +9,25 @@ import sys
 import time
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, NamedTuple, cast
+
+import psutil
 
 from plywood_base.errors import InputError, quoted
 from plywood_base.jit.build import child_environment
 from tuning.match.engines.spec import PLYWOOD, EngineSpec
-from tuning.runs.workers import kill_family
+from tuning.runs.workers import AT_WORKER_EXIT, kill_family
 
 MOST_OUTPUT = 8 << 20  # Bytes per command.
 STDIN, STDOUT, STDERR = range(3)
 LINES_KEPT, LONGEST_KEPT_LINE = 100, 4000
-EXIT_SECONDS, LAST_WORDS_SECONDS = 60, 0.1
+QUIT_SECONDS, EXIT_SECONDS, LAST_WORDS_SECONDS = 5, 60, 0.1
+POLL_SECONDS = 0.005
 PR_SET_PDEATHSIG = 1
 
 _libc = ctypes.CDLL(None) if sys.platform == "linux" else None
+_running: set[asyncio.SubprocessTransport] = set()
 
 
 class Utterance(NamedTuple):
@@ -51,6 +56,36 @@ def _own_group() -> dict[str, Any]:
     if os.name == "nt":
         return {"creationflags": getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)}
     return {"process_group": 0, "preexec_fn": _die_with_parent if _libc else None}
+
+
+def _kill_group(pid: int) -> None:
+    """What an engine started stays in its group, also once the engine is gone."""
+    if os.name != "nt":
+        with suppress(OSError):
+            os.killpg(pid, signal.SIGKILL)
+
+
+def _is_running(pid: int) -> bool:
+    with suppress(psutil.Error):
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    return False
+
+
+def _quit_all() -> None:
+    """From another thread, so it passes the event loop by."""
+    transports, deadline = list(_running), time.monotonic() + QUIT_SECONDS
+    for transport in transports:
+        with suppress(OSError, ValueError):
+            os.write(transport.get_extra_info("subprocess").stdin.fileno(), b"quit\n")
+    # Waiting for them would race asyncio's watcher.
+    while any(_is_running(transport.get_pid()) for transport in transports) and time.monotonic() < deadline:
+        time.sleep(POLL_SECONDS)
+    for transport in transports:
+        kill_family(transport.get_pid())
+        _kill_group(transport.get_pid())
+
+
+AT_WORKER_EXIT.append(_quit_all)
 
 
 class Connection(asyncio.SubprocessProtocol):
@@ -104,6 +139,7 @@ class Connection(asyncio.SubprocessProtocol):
                     self._news.clear()
                     await self._news.wait()
         except TimeoutError:
+            self._kill()
             await self.close()
             raise EngineFaultError("stalled", silence) from None
         if self._flooded:
@@ -115,6 +151,10 @@ class Connection(asyncio.SubprocessProtocol):
             raise EngineFaultError("crash", f"exited with code {self._transport.get_returncode()}{said}")
 
     async def close(self) -> None:
+        """The engine gets time to save its work."""
+        if not self._ended.done():
+            self.send("quit")
+            await asyncio.wait([self._ended], timeout=QUIT_SECONDS)
         self._kill()
         await asyncio.wait([self._ended], timeout=EXIT_SECONDS)
         self._transport.close()  # Any sooner, and it races asyncio's watcher to reap the process.
@@ -125,6 +165,7 @@ class Connection(asyncio.SubprocessProtocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.SubprocessTransport, transport)
+        _running.add(self._transport)
 
     def pipe_data_received(self, fd: int, data: bytes) -> None:
         arrived = time.perf_counter()
@@ -147,6 +188,8 @@ class Connection(asyncio.SubprocessProtocol):
             self.on_line(line, arrived)
 
     def process_exited(self) -> None:
+        _running.discard(self._transport)
+        _kill_group(self._transport.get_pid())
         # A child that inherited the pipes must not hide the engine's death.
         self._loop.call_later(LAST_WORDS_SECONDS, self._transport.close)
 

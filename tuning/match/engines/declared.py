@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from plywood_base.errors import InputError, quoted
 
-OPTION = re.compile(r"option\s+name\s+(.+?)\s+type\s+(check|spin|combo|button|string|file|path)\b(.*)")
+OPTION = re.compile(r"option\s+name\s+(.+?)\s+type\s+(check|spin|combo|button|string|file|path)\b(.*)", re.IGNORECASE)
 
 
 def _number_after(keyword: str, text: str) -> int | None:
@@ -22,7 +22,7 @@ class Declared:
     @staticmethod
     def parse(line: str) -> "Declared | None":
         found = OPTION.match(line)
-        return Declared(" ".join(found[1].split()), found[2], found[3].strip()) if found else None
+        return Declared(" ".join(found[1].split()), found[2].lower(), found[3].strip()) if found else None
 
     @property
     def default(self) -> str:

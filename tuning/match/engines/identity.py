@@ -2,14 +2,25 @@
 
 import os
 import re
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
+
+import chess
+import chess.engine
 
 from plywood_base.fingerprints import file_fingerprint, unordered_fingerprint
 from plywood_base.jit.build import SOURCE_ROOT
+from tuning.match.engines.connection import EngineFaultError
+from tuning.match.engines.player import STOP_SECONDS
+from tuning.match.engines.pool import EnginePool, with_engine_pool
 from tuning.match.engines.spec import PLYWOOD, EngineSpec
 from uci_engine.copies import PROJECT_FILE, read_sources
 
-WRITTEN_BY_ENGINE = re.compile(r"\b[Ll]og|Log")
+TRIAL_SECONDS = 0.1
+PLAIN_VALUE = re.compile(r"[-+\d.]*|true|false", re.IGNORECASE)
+LOG_OPTION = re.compile(r"\b[Ll]og|Log")
 # From a launcher's folder: a clone's bin, a clone's .venv, and any environment.
 SOURCE_PLACES = ("..", "../..", "../[Ll]ib/site-packages", "../lib/python*/site-packages")
 
@@ -20,7 +31,34 @@ def _plywood_behind(program: Path) -> Path | None:
     return next((place.parent for place in places), None) if program.stem == PLYWOOD else None
 
 
-def build_hash(spec: EngineSpec) -> str:
+def _path_of(spec: EngineSpec, value: str) -> Path:
+    return Path(spec.folder or "", os.path.expanduser(value))  # noqa: PTH111
+
+
+def _stamp(path: Path) -> tuple[int, int] | None:
+    """Unlike `Path`, `os.path` takes any text."""
+    return (path.stat().st_mtime_ns, path.stat().st_size) if os.path.isfile(path) else None  # noqa: PTH113
+
+
+async def _exercise(pool: EnginePool, spec: EngineSpec) -> None:
+    with suppress(EngineFaultError):  # The games will show that.
+        player = await pool.ready(spec, False)
+        await player.move(chess.Board(), chess.engine.Limit(time=TRIAL_SECONDS, depth=1), STOP_SECONDS)
+        await player.new_game(spec, False)
+        await pool.dismiss(player)
+
+
+def written_options(spec: EngineSpec) -> list[str]:
+    """Those that name a file which the engine itself writes, such as its experience. One move finds that out."""
+    paths = {name: _path_of(spec, value) for name, value in spec.options.items() if not PLAIN_VALUE.fullmatch(value)}
+    if not paths or spec.command == PLYWOOD:
+        return []
+    before = {name: _stamp(path) for name, path in paths.items()}
+    with_engine_pool(lambda pool: _exercise(pool, replace(spec, name=f"{spec.label} on trial")))
+    return [name for name, path in paths.items() if _stamp(path) != before[name]]
+
+
+def build_hash(spec: EngineSpec, written: Collection[str] = ()) -> str:
     """Of the program, or Plywood's sources, and of the files that its arguments and options name."""
     program = Path(spec.command_line()[0]).resolve()
     root = SOURCE_ROOT if spec.command == PLYWOOD else _plywood_behind(program)
@@ -29,7 +67,8 @@ def build_hash(spec: EngineSpec) -> str:
         parts = [source for source in read_sources(root).items() if source[0] != PROJECT_FILE]
     else:
         parts = [file_fingerprint(program)]
-    values = [*spec.arguments, *(value for name, value in spec.options.items() if not WRITTEN_BY_ENGINE.search(name))]
-    paths = (Path(spec.folder or "", os.path.expanduser(value)) for value in values)  # noqa: PTH111
-    files = [(at, file_fingerprint(path)) for at, path in enumerate(paths) if os.path.isfile(path)]  # noqa: PTH113
-    return unordered_fingerprint(parts + files)
+    read = [value for name, value in spec.options.items() if name not in written and not LOG_OPTION.search(name)]
+    paths = (_path_of(spec, value) for value in (*spec.arguments, *read))
+    return unordered_fingerprint(
+        parts + [(at, file_fingerprint(path)) for at, path in enumerate(paths) if _stamp(path)]
+    )

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from plywood_base.encoding import printable
 from plywood_base.errors import InputError, quoted
 from tuning.match.engines.cute_chess import engine_called, is_listed
 from tuning.match.engines.limits import Limits, parse_clock
@@ -41,6 +42,11 @@ def shared_settings(texts: Sequence[str]) -> list[str]:
     """Each text is several settings, or one whose quotes the shell has taken."""
     groups = ((text, split_words(text)) for text in texts)
     return [word for text, words in groups for word in (words if all("=" in word for word in words) else [text])]
+
+
+def options_in(words: Sequence[str]) -> dict[str, str]:
+    parts = (word.partition("=") for word in words)
+    return {key.removeprefix("option."): value for key, equals, value in parts if equals and key.startswith("option.")}
 
 
 def parse_engine(text: str, each: Sequence[str] = (), registry: Path | None = None) -> EngineSpec:
@@ -86,12 +92,12 @@ def engine_from_words(words: Sequence[str], each: Sequence[str] = (), registry: 
     if any(word.partition("=")[0] in LIMITS for word in own):
         each = [word for word in each if word.partition("=")[0] not in LIMITS]
     values: dict[str, str] = {}
-    arguments, options = [], {}
+    arguments, options = [], options_in([*each, *own])
     for word in (*each, *own):
         key, equals, value = word.partition("=")
         if equals and key.startswith("option."):
-            options[key.removeprefix("option.")] = value
-        elif equals and key == "arg":
+            continue
+        if equals and key == "arg":
             arguments.append(value)
         elif equals and key in KEYS:
             values[key] = value
@@ -106,7 +112,7 @@ def engine_from_words(words: Sequence[str], each: Sequence[str] = (), registry: 
     return replace(
         spec,
         arguments=(*spec.arguments, *arguments),
-        name=" ".join(values.get("name", spec.name).split()),
+        name=printable(" ".join(values.get("name", spec.name).split())),
         folder=values.get("dir", spec.folder),
         options=spec.options | options,
         limits=_limits(values),

@@ -9,11 +9,12 @@ from dataclasses import dataclass
 import chess
 from chess.engine import Cp, Limit, Mate, Score
 
+from plywood_base.encoding import printable
 from plywood_base.errors import InputError, quoted
 from tuning.match.engines.connection import Connection, EngineFaultError
 from tuning.match.engines.declared import Declared
 from tuning.match.engines.spec import CHESS960, MANAGED_OPTIONS, PONDER, EngineSpec
-from uci_engine.options import ANALYSE_MODE, WAIT_FOR_COMPILE
+from uci_engine.options import ANALYSE_MODE, NOTE, WAIT_FOR_COMPILE
 from uci_engine.uci.parse import COUNTS, TIMES
 
 START_SECONDS, COMPILE_SECONDS, STOP_SECONDS = 60, 600, 10
@@ -79,9 +80,10 @@ class Player:
         if line in (b"uciok", READY):
             self._heard.add(line)
         elif line.startswith(b"id name"):
-            self.name = " ".join(line.decode(errors="replace").split()[2:])
+            self.name = printable(" ".join(line.decode(errors="replace").split()[2:]))
         elif line.startswith(b"info string"):
-            self._notice = line.removeprefix(b"info string").strip()
+            notice = line.removeprefix(b"info string").strip()
+            self._notice = self._notice if notice.startswith(NOTE.encode()) else notice
         elif option := Declared.parse(line.decode(errors="replace")):
             self.options[option.name.lower()] = option
 

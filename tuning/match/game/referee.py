@@ -1,5 +1,6 @@
 """Playing one game between two engines."""
 
+import math
 import time
 from contextlib import suppress
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ import chess.pgn
 
 from chess_core.constants import PLAIN_MATE
 from tuning.match.engines.connection import EngineFaultError, Utterance
+from tuning.match.engines.pauses import undisturbed
 from tuning.match.engines.player import Player
 from tuning.match.engines.pool import EnginePool, with_engine_pool
 from tuning.match.engines.spec import EngineSpec
@@ -26,6 +28,7 @@ from tuning.match.game.record import FORFEITS, PGN_TERMINATIONS, TIME_FORFEIT, G
 from tuning.match.game.timer import LATE_SECONDS, Timer
 
 SIDE_NAMES = {chess.WHITE: "White", chess.BLACK: "Black"}
+SHORT_PAUSE, LONG_PAUSE = 0.1, 0.5  # Seconds of our own: before a loss on time, and in any game on a clock.
 
 
 @dataclass(frozen=True)
@@ -173,4 +176,10 @@ class Referee:
 
 def play_game(pairing: Pairing) -> GameRecord:
     """The task that workers run."""
-    return with_engine_pool(Referee(pairing).play)
+
+    def bearable_pause(game: GameRecord) -> float:
+        if game.termination in (TIME_FORFEIT, "stalled"):
+            return SHORT_PAUSE
+        return LONG_PAUSE if pairing.white.limits.is_timed or pairing.black.limits.is_timed else math.inf
+
+    return with_engine_pool(lambda pool: undisturbed(lambda: Referee(pairing).play(pool), bearable_pause))

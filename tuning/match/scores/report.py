@@ -14,17 +14,17 @@ LARGEST_PLOTTED_ELO, FEWEST_PLOTTED = 1000, 5
 
 
 def summary_lines(standings: Standings) -> list[str]:
-    lines = [standings.headline(), standings.sprt_summary(), standings.caveat()]
+    lines = [standings.headline(), standings.sprt_summary(), *standings.caveats()]
     if len(standings.names) > 2:
         ranking, width = standings.ranking(), max(map(len, standings.names))
         lines.append(f"   {'':{width}}  rating  points" + "".join(f"{place:7}" for place in range(1, len(ranking) + 1)))
         for place, (name, rating) in enumerate(ranking, 1):
             duels = (standings.duels.get((name, other)) for other, _ in ranking)
             cells = "".join(f"{duel.points:7g}" if duel and duel.games else f"{'-':>7}" for duel in duels)
-            lines.append(f"{place:2} {name:{width}}  {rating:+z6.0f}  {standings.totals[name].points:6g}{cells}")
+            lines.append(f"{place:2} {name:{width}}  {rating:+z6.0f}  {standings.points(name):6g}{cells}")
     for name, forfeits in standings.forfeits.items():
         lines += [f"{name} forfeited {count}: {kind}" for kind, count in forfeits.items()]
-    return list(filter(None, lines + standings.rounds))
+    return list(filter(None, lines + standings.rounds.lines))
 
 
 def progress_plots(standings: Standings) -> Markup:

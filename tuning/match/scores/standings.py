@@ -1,15 +1,20 @@
-"""The running totals of a tournament. They take the same memory however many games it has."""
+"""The running totals of a tournament."""
 
 import math
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
-from tuning.match.game.record import FORFEITS, GameRecord
-from tuning.match.scores.ratings import ratings
+import numpy as np
+
+from plywood_base.fingerprints import fingerprint
+from tuning.match.game.record import GameRecord
+from tuning.match.schedules import Rounds
+from tuning.match.scores.ratings import enter_games, ratings
 from tuning.match.scores.statistics import PAIR_SCORES, EloModel, Estimate, Sprt, estimate
 
 MOST_PLOTTED = 512
+MORE_OPENINGS = "For new games, give --openings a larger book; `plywood-lab openings` makes one."
 
 
 @dataclass
@@ -45,18 +50,22 @@ class Tally:
 
 
 class Standings:
-    def __init__(self, names: list[str], sprt: Sprt | None) -> None:
-        self.names, self.sprt = names, sprt
+    def __init__(self, names: list[str], sprt: Sprt | None, is_gauntlet: bool = False) -> None:
+        self.names, self.sprt, self._is_gauntlet = names, sprt, is_gauntlet
         self.totals = {name: Tally() for name in names}
         self.duels = {(name, other): Tally() for name in names for other in names if name != other}
         self.terminations: Counter[str] = Counter()
         self.forfeits: dict[str, Counter[str]] = {name: Counter() for name in names}
         self.verdict: str | None = None
-        self.rounds: list[str] = []  # What a Swiss or a knock-out has come to, line by line.
+        self.rounds = Rounds()
+        self.finished = False
+        self.repeats = self.repeats_running = 0
         self.mixed_builds: list[str] = []  # The engines that changed between games.
         self.history: list[tuple[int, list[int]]] = []  # The first engine's pairs, after so many games.
         self._history_step = 1
-        self._half_pairs: dict[int, float] = {}
+        self._half_pairs: dict[int, float | None] = {}  # Black's points in a pair's first game, unless a repeat.
+        self._plays: set[str] = set()
+        self._wins, self._draws = np.zeros((2, len(names), len(names)))  # Without the repeats.
 
     @property
     def games(self) -> int:
@@ -66,14 +75,29 @@ class Standings:
     def first(self) -> Tally:
         return self.totals[self.names[0]]
 
+    def _is_repeat(self, game: GameRecord) -> bool:
+        play = game.play
+        key = fingerprint([game.white, game.black, game.result, play])
+        is_repeat = play is not None and key in self._plays
+        self._plays.add(key)
+        self.repeats += is_repeat
+        self.repeats_running = self.repeats_running + 1 if is_repeat else 0
+        return is_repeat
+
     def add(self, game: GameRecord) -> None:
-        """Games 2n and 2n + 1 are a pair."""
+        """Games 2n and 2n + 1 are a pair. One with a repeated game scores its points, but is no evidence."""
         self.terminations[game.termination] += 1
-        if game.termination in FORFEITS:
-            self.forfeits[game.white if game.reason.startswith("White") else game.black][game.termination] += 1
+        if game.forfeited_by:
+            self.forfeits[game.forfeited_by][game.termination] += 1
+        is_repeat, is_second = self._is_repeat(game), game.number ^ 1 in self._half_pairs
         as_black = self._half_pairs.pop(game.number ^ 1, None)
-        if as_black is None:
-            self._half_pairs[game.number] = 1 - game.white_points
+        if not is_second:
+            self._half_pairs[game.number] = None if is_repeat else 1 - game.white_points
+        if is_repeat:
+            as_black = None
+        else:
+            white, black = self.names.index(game.white), self.names.index(game.black)
+            enter_games(self._wins, self._draws, white, black, game.white_points)
         self._credit(game.white, game.black, game.white_points, as_black)
         self._credit(game.black, game.white, 1 - game.white_points, None if as_black is None else 1 - as_black)
         if as_black is not None:
@@ -94,11 +118,21 @@ class Standings:
         if len(self.history) > MOST_PLOTTED:
             self.history, self._history_step = self.history[1::2], 2 * self._history_step
 
+    def points(self, name: str) -> float:
+        return self.totals[name].points + self.rounds.bye_points[name]
+
     def ranking(self) -> list[tuple[str, float]]:
-        points = [
-            [self.duels[name, other].points if name != other else 0 for other in self.names] for name in self.names
-        ]
-        return sorted(zip(self.names, ratings(points), strict=True), key=lambda entry: -entry[1])
+        """With ratings. It is the schedule's order if it has one, by points after equal games, or else by rating."""
+        rated = dict(zip(self.names, ratings(self._wins, self._draws), strict=True))
+        order = sorted(self.names, key=lambda name: -rated[name])
+        if len({tally.games for tally in self.totals.values()}) == 1:
+            order.sort(key=lambda name: -self.points(name))
+        return [(name, rated[name]) for name in self.rounds.order or order]
+
+    def forfeit_clause(self) -> str:
+        """For the end of any sentence that gives a verdict."""
+        counts = [f"{kinds.total()} by {name} ({', '.join(kinds)})" for name, kinds in self.forfeits.items() if kinds]
+        return f"; forfeited, of {self.games} games: {', '.join(counts)}" if counts else ""
 
     def status(self) -> str:
         parts = [f"{self.names[0]} {self.first}", str(self.first.estimate or "").partition(", LOS")[0]]
@@ -113,19 +147,34 @@ class Standings:
         outcome = {"H1": "H1 accepted (passed)", "H0": "H0 accepted (failed)", None: "undecided"}[self.verdict]
         llr = self.sprt.llr(self.first.pairs)
         model = "" if self.sprt.model == EloModel.LOGISTIC else f" {self.sprt.model}"
-        return (
-            f"SPRT [{self.sprt.elo0:g}, {self.sprt.elo1:g}]{model}: {outcome}, LLR {llr:.2f} ({lower:.2f}, {upper:.2f})"
-        )
+        test = f"SPRT [{self.sprt.elo0:g}, {self.sprt.elo1:g}]{model}"
+        return f"{test}: {outcome}, LLR {llr:.2f} ({lower:.2f}, {upper:.2f}){self.forfeit_clause()}"
 
-    def caveat(self) -> str:
-        changed = " and ".join(self.mixed_builds)
-        return changed and f"Builds were mixed: {changed} changed after some of these games."
+    def caveats(self) -> list[str]:
+        lines = []
+        if self.mixed_builds:
+            lines.append(f"Builds were mixed: {' and '.join(self.mixed_builds)} changed after some of these games.")
+        if self.repeats:
+            lines.append(
+                f"{self.repeats} of the games repeat earlier ones move for move, and add nothing to the Elo or a test. "
+                f"{MORE_OPENINGS}"
+            )
+        elif self.sprt and self.finished and not self.verdict:
+            lines.append(f"The games ran out before the test ended. Raise --games to go on. {MORE_OPENINGS}")
+        return lines
+
+    def _lead(self) -> str:
+        (leader, _), (second, _), *_ = self.ranking()
+        is_tie = not self.rounds.order and self.points(leader) == self.points(second)
+        verb = "shares first place" if is_tie else "wins" if self.finished else "leads"
+        return f"{leader} {verb}, with {self.points(leader):g} points: {self.totals[leader]}"
 
     def headline(self) -> str:
+        if len(self.names) > 2 and not self._is_gauntlet:
+            return self._lead() + self.forfeit_clause()
         opponent = self.names[1] if len(self.names) == 2 else "the field"
-        return f"{self.names[0]} against {opponent}: {self.first}" + (
-            f", {self.first.estimate}" if self.first.estimate else ""
-        )
+        elo = f", {self.first.estimate}" if self.first.estimate else ""
+        return f"{self.names[0]} against {opponent}: {self.first}{elo}{self.forfeit_clause()}"
 
     def as_json(self) -> dict[str, Any]:
         engines = [
@@ -144,6 +193,8 @@ class Standings:
             "pairings": pairings,
             "sprt": sprt,
             "terminations": self.terminations,
-            "rounds": self.rounds,
+            "rounds": self.rounds.lines,
+            "bye_points": self.rounds.bye_points,
+            "repeats": self.repeats,
             "mixed_builds": self.mixed_builds,
         }

@@ -72,11 +72,13 @@ def estimate(pairs: Sequence[int]) -> Estimate | None:
     score, (smoothed, variance) = _mean(pairs), _smoothed(pairs)
     squared_error = variance / sum(pairs)
     # Wilson's interval, with as many coin tosses as would give this error. It stays between 0 and 1.
-    pull = Z_95**2 * squared_error / (smoothed * (1 - smoothed))
+    tosses = smoothed * (1 - smoothed) / squared_error
+    pull = Z_95**2 / tosses
     middle, reach = score + pull / 2, math.sqrt(pull * score * (1 - score) + pull**2 / 4)
     low = elo_of((middle - reach) / (1 + pull)) if score > 0 else -math.inf
     high = elo_of((middle + reach) / (1 + pull)) if score < 1 else math.inf
-    return Estimate(elo_of(score), low, high, NormalDist().cdf((score - 0.5) / math.sqrt(squared_error)))
+    superiority = NormalDist().cdf((2 * score - 1) * math.sqrt(tosses))  # The same test, so the two agree.
+    return Estimate(elo_of(score), low, high, superiority)
 
 
 @dataclass(frozen=True)

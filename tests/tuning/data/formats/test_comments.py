@@ -28,10 +28,6 @@ def scores(game, told=None):
         ("+2.00 12/19 140 120400", "-2.10 13/18 155 131900"),
         ("2.00", "2.10"),
         ("d=20, wv=2.00, mt=5", "d=21, wv=2.10,"),
-        ("[%eval 2]", "[%clk 0:01:00] [%eval 2.1]"),
-        ("[%eval 2.00,12]", "[%eval 2.10,13]"),
-        ("[%eval 2.00/12]", "[%eval 2.10/13]"),
-        ("[%eval 200,22] [%emt 0:00:03]", "[%eval 210,21]"),
     ],
 )
 def test_each_programs_scores_read_alike(comments):
@@ -48,3 +44,16 @@ def test_signs_overrule_a_spellings_usual_side_or_ask_for_the_flag():
     with pytest.raises(InputError, match="--scores-from"):
         scores(muddled)
     assert scores(muddled, View.MOVER)[:4] == [100, 100, 100, -100]
+
+
+@pytest.mark.parametrize(
+    "comments",
+    [
+        ("[%eval 2]", "[%clk 0:01:00] [%eval 2.1]"),
+        ("[%eval 2.00,12]", "[%eval 2.10,13]"),
+        ("[%eval 2.00/12]", "[%eval 2.10/13]"),
+        ("[%eval 200,22] [%emt 0:00:03]", "[%eval 210,21]"),
+    ],
+)
+def test_an_annotators_score_is_for_the_position_after_the_move(comments):
+    assert scores(game_with(*comments, "a blunder [%eval -6]")) == [None, -200, 210]

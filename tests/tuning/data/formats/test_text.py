@@ -28,6 +28,8 @@ SPELLINGS = {
     "Score;Result;FEN\n1;1;{}": 1,
     "fen,,score,result,\n{},,34,1.0,": 34,
     "{} [1.0];": None,
+    'name,fen,result,score\n"Tal, M.",{},1,34': 34,
+    "{} | 32000 | 1.0": None,
     "id,fen,depth,eval,wdl\n3,{},9,34,1": 34,
 }
 

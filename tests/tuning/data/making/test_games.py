@@ -37,16 +37,22 @@ def test_selfplay_resumes_to_the_same_data_which_texel_and_wdl_read(tmp_path):
 
 def test_extract_reads_each_kind_of_score_and_reports_bad_games(tmp_path):
     start = '[FEN "4k3/pp6/8/8/8/8/PP6/R3K3 b - - 0 30"]\n'
-    comments = ["{-4.50/12 0.1s}", "{4.50}", "{[%eval 4.5]}"]
-    unread = f"{start}30... a6 {{+4,50|12}} 1-0"
-    games = [f"{start}30... a6 {comment} 1-0" for comment in comments] + [f"{start}30... a3 1-0", f"{start}30... a6 *"]
-    (tmp_path / "games.pgn").write_text("\n".join([*games, unread]))
+    moves = ["a6 {-4.50/12 0.1s} 1-0", "b6 {4.50} ½-½", "a5 {[%eval 4.5]} 31. a3 {[%eval -1]} 1-0", "a3 1-0", "a6 *"]
+    moves += ["b5 {+4,50|12} 1-0", "a6 1-0", "Ke7 {-4.50/9} 31. a3 {White loses on time} 0-1"]
+    (tmp_path / "games.pgn").write_text("\n".join(f"{start}30... {text}" for text in moves), encoding="utf-8")
     done = run(LAB, "extract", tmp_path / "games.pgn", "--out", tmp_path / "out")
-    errors = done.stderr
-    assert "3 of them with a score" in done.stdout and "cannot read the score '+4,50|12'" in errors
-    assert "games.pgn:8: illegal" in errors and "games.pgn:9: the game has no result" in errors
+    assert "4 of them with a score" in done.stdout
+    said = ["cannot read the score '+4,50|12'", "pgn:8: illegal", "pgn:9: the game has no result", "1 games repeat"]
+    assert all(text in done.stderr for text in [*said, "1 games were lost on time"]) and "3.0.0" not in done.stderr
     labels = [entry.operations for entry in read_positions(tmp_path / "out" / "positions-000000.epd")]
-    assert labels[:3] == [{"c9": "1-0", "ce": -450, "id": str(number)} for number in (1, 2, 3)]
+    assert [(label.get("c9"), label.get("ce"), label["id"]) for label in labels] == [
+        ("1-0", -450, "1"),
+        ("1/2-1/2", -450, "2"),
+        ("1-0", None, "3"),
+        ("1-0", 450, "3"),
+        ("1-0", None, "6"),
+        (None, -450, "8"),
+    ]
 
 
 def test_generated_openings_are_seeded(tmp_path, monkeypatch):

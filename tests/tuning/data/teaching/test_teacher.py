@@ -4,6 +4,7 @@ import json
 import shlex
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import chess
 import numpy as np
@@ -14,7 +15,8 @@ from plywood_base.errors import InputError
 from tuning.data.formats.sources import read_labelled, read_unlabelled
 from tuning.data.formats.text import samples_of
 from tuning.data.samples import epds_of, material
-from tuning.data.teaching.uci_teacher import UciTeacher
+from tuning.data.teaching.label import Lesson, teach
+from tuning.data.teaching.uci_teacher import UciTeacher, static_score
 from tuning.match.engines.notation import parse_engine
 
 from helpers import LAB, ROOT, debian_engine, refusal, run, wait_until, whole, write
@@ -142,3 +144,15 @@ def test_a_teacher_whose_weights_have_changed_is_another_run(tmp_path):
     run(command)
     write(notes, ["two"])
     assert "different run: its teacher's build" in refusal(command)
+
+
+def test_a_teacher_that_always_recovers_is_named_each_time_and_goes_on(boards, capsys):
+    scores, faults = UciTeacher(parse_engine(mock("frail"))).score(samples_of(boards[:90]))
+    assert np.isfinite(scores).all() and len(faults) == capsys.readouterr().err.count("warning: the teacher") > 40
+
+
+def test_only_whites_line_is_read_and_a_mate_is_no_label(boards):
+    reply = b"NNUE evaluation   -44 (side to move, internal units)\nNNUE evaluation   +0.12 (white side)\n"
+    assert static_score(reply + b"Final evaluation  +0.20 (white side) [with scaled NNUE]") == 12
+    teacher = SimpleNamespace(score=lambda samples: ([31_995, -31_995, 900], []))
+    assert teach(Lesson(0, samples_of(boards[:3]), teacher))[0].count == 1
