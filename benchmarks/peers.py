@@ -1,6 +1,6 @@
 """Plywood's speed and start-up figures, beside the peers that run in the same run.
 
-    python benchmarks/peers.py [search] [perft] [threads] [latency] [memory] [startup]
+    python benchmarks/peers.py [search] [network] [release] [perft] [threads] [latency] [memory] [startup]
 
 Needs Ethereal and Stockfish in /usr/games or on the PATH, and an idle machine.
 """
@@ -19,9 +19,11 @@ from collections.abc import Callable
 import chess
 import psutil
 
+from tuning.match.engines.revisions import plywood_at
 from uci_engine.bench import BENCH_POSITIONS
 
 PLYWOOD = [sys.executable, "-m", "uci_engine"]
+LAST_RELEASE = "e10ae1e"
 MEGABYTE = 1 << 20
 
 
@@ -93,6 +95,30 @@ def search() -> None:
     print(f"search: {ours / theirs:.2f} x Ethereal ({ours / 1e6:.2f} against {theirs / 1e6:.2f} M nodes/s)")
 
 
+def network() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        stockfish = peer("stockfish")
+        stockfish.ask(f"export_net {folder}/network", "Network saved")
+        ours, theirs = nodes_per_second([plywood(f"NetworkFile value {folder}/network"), stockfish])
+    print(f"network: {ours / theirs:.2f} x Stockfish ({ours / 1e6:.2f} against {theirs / 1e6:.2f} M nodes/s)")
+
+
+def release() -> None:
+    """Against the last release, which needs a clone."""
+    commands = [PLYWOOD, plywood_at(LAST_RELEASE).command_line()]
+    ours, theirs = nodes_per_second([Uci(command).ready("WaitForCompile value true") for command in commands])
+    print(f"search: {ours / theirs:.2f} x {LAST_RELEASE} ({ours / 1e6:.2f} against {theirs / 1e6:.2f} M nodes/s)")
+    starts: list[list[tuple[float, float]]] = [[], []]
+    for _ in range(5):
+        for command, found in zip(commands, starts, strict=True):
+            engine = Uci(command).ready()
+            found.append((engine.age(), psutil.Process(engine.process.pid).memory_info().rss / MEGABYTE))
+            engine.close()
+    for name, at, unit in (("warm readyok", 0, "s"), ("resident memory", 1, "MB")):
+        ours, theirs = (statistics.median(start[at] for start in found) for found in starts)
+        print(f"{name}: {ours / theirs:.2f} x {LAST_RELEASE} ({ours:.2f} against {theirs:.2f} {unit})")
+
+
 def perft() -> None:
     engines = [plywood(), peer("stockfish")]
     runs = [[engine.ask("position startpos\ngo perft 6", "Nodes searched") for engine in engines] for _ in range(3)]
@@ -152,7 +178,7 @@ def startup() -> None:
 
 if __name__ == "__main__":
     parts: dict[str, Callable[[], None]] = {
-        part.__name__: part for part in (search, perft, threads, latency, memory, startup)
+        part.__name__: part for part in (search, network, release, perft, threads, latency, memory, startup)
     }
     for name in sys.argv[1:] or parts:
         parts.get(name, lambda: sys.exit(__doc__))()

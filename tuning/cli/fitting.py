@@ -29,6 +29,7 @@ def texel(
     ] = Recipe.regularisation,
     held_out: Annotated[float, Option(min=0, max=0.9, help="The share of games for validation.")] = Recipe.held_out,
     epochs: Annotated[int, Option(min=1, help="At most. It takes four, or on small data more.")] = Recipe.epochs,
+    rate: Annotated[float, Option(callback=positive, help="Centipawns that a step moves a weight.")] = Recipe.rate,
     scale: Annotated[float | None, Option(callback=positive, help="Centipawns per logit. Default: fitted.")] = None,
     results_from: shared.ResultsFrom = View.WHITE,
     scores_from: shared.ScoresFrom = None,
@@ -54,6 +55,7 @@ def texel(
         results_as,
         scores_in,
         read_as,
+        rate,
     )
     summary = run_texel(data, shared.starting_weights(start, out), recipe, out)
     print(summary.headline(), f"Weights: {out / WEIGHTS_FILE}", f"Report: {out / REPORT_FILE}", sep="\n")

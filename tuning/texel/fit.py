@@ -12,7 +12,7 @@ from tuning.texel import entries
 from tuning.texel.constraints import centre
 from tuning.texel.dataset import BATCH_SIZE, Dataset, Piles
 from tuning.texel.model import THEMES_PART, VECTOR_SIZE, Model, Vector
-from tuning.texel.progress import FIRST_RATE, Progress
+from tuning.texel.progress import Progress
 from tuning.texel.recipe import Recipe
 
 FEWEST_EPOCHS, FEWEST_STEPS = 4, 600
@@ -25,13 +25,13 @@ RESULTS_PULL = 30
 AMPLE_POSITIONS = 200_000
 
 
-def _rates(positions: int) -> Vector:
-    rates = np.full(VECTOR_SIZE, FIRST_RATE, np.float32)
+def _rates(rate: float, positions: int) -> Vector:
+    rates = np.full(VECTOR_SIZE, rate, np.float32)
     for term in TERMS:
         if term.is_large:
-            rates[term.slots] = LARGE_RATE * math.sqrt(min(positions / AMPLE_POSITIONS, 1))
+            rates[term.slots] = min(rate, LARGE_RATE) * math.sqrt(min(positions / AMPLE_POSITIONS, 1))
         elif term in SCALE_TERMS:
-            rates[term.slots] = SCALE_RATE
+            rates[term.slots] = min(rate, SCALE_RATE)
     return rates
 
 
@@ -52,7 +52,7 @@ class Fit:
         self._occurrences = model.occurrences(data.training.pile(0))
         self._anchor = start.copy()
         centre(self._anchor[THEMES_PART], self._occurrences, frozen)
-        self._rates = _rates(len(data.training))
+        self._rates = _rates(recipe.rate, len(data.training))
         self._rates[frozen] = 0
         one_position = 2 * (TYPICAL_SLOPE * model.steepness.mean()) ** 2 / len(data.training)
         self._pulls = _pulls(results) * np.float32(recipe.regularisation * one_position)

@@ -14,8 +14,7 @@ from tuning.texel.model import Vector
 
 FORMAT_VERSION = 2
 VECTORS = ("weights", "best", "momentum", "variance")
-FIRST_RATE = 2.0  # Centipawns for each step.
-VERSION_1_LAST_RATE = 0.02  # Its fits were finished below this.
+VERSION_1_FIRST_RATE, VERSION_1_LAST_RATE = 2.0, 0.02  # Its fits began and were finished at these.
 
 
 @dataclass
@@ -58,7 +57,8 @@ class Progress:
         done = len(saved["validation_losses"]) - 1
         last = done if saved["rate"] < VERSION_1_LAST_RATE else min(done + self.last_epoch, most_epochs)
         terms = [term.name for term in TERMS if term.release == 1]
-        first = last - round((last - done) * FIRST_RATE / saved["rate"])  # As if the rate had fallen to that.
+        # As if the rate had fallen to the saved one.
+        first = last - round((last - done) * VERSION_1_FIRST_RATE / saved["rate"])
         return {**saved, "terms": terms, "first_epoch": first, "last_epoch": last}
 
     def _take(self, saved: dict[str, Any]) -> None:

@@ -20,6 +20,7 @@ class Recipe:
     results_as: Span | None = None
     scores_in: Unit | None = None
     read_as: Format | None = None
+    rate: float = 2.0
 
     @property
     def conventions(self) -> Conventions:

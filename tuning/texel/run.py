@@ -12,6 +12,7 @@ from plywood_base.terminal import ProgressBar, compile_with_progress, inform
 from tuning.data.formats.sources import read_labelled, sources_fingerprint
 from tuning.data.samples import Positions
 from tuning.runs.folder import RunFolder, weights_fingerprint
+from tuning.runs.settings import Added
 from tuning.texel.constraints import frozen_mask, with_presets
 from tuning.texel.dataset import Dataset, survey
 from tuning.texel.fit import Fit
@@ -52,6 +53,7 @@ def _optimise(fit: Fit, checkpoint: Path) -> None:
 def run_texel(sources: list[Path], start: Weights, recipe: Recipe, out: Path) -> Summary:
     frozen = frozen_mask(recipe.freeze, recipe.only)
     settings = {"data": sources_fingerprint(sources), "start": weights_fingerprint(start), **asdict(recipe)}
+    settings["rate"] = Added(recipe.rate, Recipe.rate)
     surveys = survey(_read(sources, recipe), recipe.held_out, recipe.seed)
     compile_with_progress(TUNER_BUILD)
     first = with_presets(to_vector(start))
