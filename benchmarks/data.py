@@ -30,6 +30,7 @@ def per_second(count: int, *arguments: object) -> float:
 
 def main(folder: Path, network: str, *millions: str) -> None:
     bare, labelled, records = folder / "bare", folder / "labelled", folder / "all.bf"
+    per_second(1, "positions", "--count", 1, "--out", folder / "compiled")
     print(f"positions: {per_second(POSITIONS, 'positions', '--count', POSITIONS, '--out', bare):,.0f} a second")
     ours = per_second(COPIES * POSITIONS, "label", *[bare] * COPIES, "--network", network, "--out", labelled)
     stockfish = ["--engine", shutil.which("stockfish") or "/usr/games/stockfish", "--static", "--count", BY_STOCKFISH]

@@ -4,7 +4,7 @@ import os
 import re
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -75,8 +75,8 @@ def check_output(path: Path, *inputs: Path) -> None:
         raise InputError(f"cannot write {path}: its folder is missing or read-only")
 
 
-def check_picture(path: Path | None, *suffixes: str) -> None:
+def check_suffix(path: Path | None, *suffixes: str, inputs: Iterable[Path] = ()) -> None:
     if path:
         if path.suffix.lower() not in suffixes:
             raise InputError(f"--out must end in {' or '.join(suffixes)}, not {quoted(path.name)}")
-        check_output(path)
+        check_output(path, *inputs)

@@ -9,10 +9,10 @@ from typing import Any
 from plywood_base.errors import InputError
 
 
-def append_durably(path: Path, text: str) -> None:
+def append_durably(path: Path, content: str | bytes) -> None:
     try:
         with path.open("ab") as file:
-            file.write(text.encode())
+            file.write(content.encode() if isinstance(content, str) else content)
             file.flush()
             os.fsync(file.fileno())
     except OSError as error:

@@ -59,6 +59,15 @@ def play_of(fen: str | None, movetext: str) -> str | None:
     return fingerprint([(fen or chess.STARTING_FEN).split()[:4], moves]) if moves else None
 
 
+def moves_of(board: chess.Board) -> str:
+    """Its moves in UCI, with castling as king takes rook, which reads right in both kinds of game."""
+    replay, words = board.root(), []
+    for move in board.move_stack:
+        words.append(replay.uci(move, chess960=True))
+        replay.push(move)
+    return " ".join(words)
+
+
 @dataclass
 class GameText:
     """One game's lines, not yet parsed, so that it can be sent to another process."""

@@ -10,7 +10,8 @@ from eval.weights.file import BUILT_IN, Weights, format_weights
 from plywood_base.errors import InputError
 from plywood_base.files import write_atomically
 from plywood_base.fingerprints import fingerprint
-from tuning.by_games.knobs import Knob, parse_knob, parse_option_knob
+from tuning.by_games.knobs import Knob, check_knob, check_option_knob, parse_knob, parse_option_knob
+from tuning.by_games.openbench import read_knobs
 from tuning.match.engines.limits import Limits
 from tuning.match.engines.pool import check_engine
 from tuning.match.engines.spec import PLYWOOD, EngineSpec
@@ -39,26 +40,40 @@ class Experiment:
 
     def __post_init__(self) -> None:
         if len({knob.name for knob in self.knobs}) < len(self.knobs):
-            raise InputError("--param names the same thing twice")
+            raise InputError("the same parameter is named twice")
+        if not self.knobs:
+            raise InputError("name what to tune, with --param or --params")
 
     @staticmethod
     def plan(
-        params: list[str], start: str, limits: Limits, openings: Path | None, seed: int, out: Path
+        params: list[str],
+        start: str,
+        limits: Limits,
+        openings: Path | None,
+        seed: int,
+        out: Path,
+        listed: Path | None = None,
     ) -> "Experiment":
         start = weights_to_resume(start, out)
         weights = starting_weights(start, out)
         stored = {knob["name"]: Knob(**knob) for knob in stored_settings(out).get("parameters", [])}
         knobs = [parse_knob(text, weights, stored) for text in _texts(params)]
+        if listed:
+            knobs += read_knobs(listed, lambda knob: check_knob(knob, weights, stored))
         eval_file = start if start.lower() in BUILT_IN else str(Path(start).expanduser().absolute())
         fixed = {options.EVAL_FILE.name: eval_file, options.HASH.name: str(TUNING_HASH)}
         base = EngineSpec(PLYWOOD, ("--tune",), "", None, fixed, limits)
         return Experiment(knobs, base, weights, load_openings(openings, seed), seed)
 
     @staticmethod
-    def plan_for(engine: EngineSpec, params: list[str], openings: Path | None, seed: int, site: Site) -> "Experiment":
+    def plan_for(
+        engine: EngineSpec, params: list[str], openings: Path | None, seed: int, site: Site, listed: Path | None = None
+    ) -> "Experiment":
         with site.open() as workers:
             (found,) = workers.run(check_engine, [(engine, False)])
         knobs = [parse_option_knob(text, found.options) for text in _texts(params)]
+        if listed:
+            knobs += read_knobs(listed, lambda knob: check_option_knob(knob, found.options))
         return Experiment(knobs, engine, None, load_openings(openings, seed), seed)
 
     @property
@@ -70,7 +85,7 @@ class Experiment:
 
     def settings(self) -> dict[str, object]:
         return {
-            "parameters": [asdict(knob) for knob in self.knobs],
+            "parameters": [knob.settings() for knob in self.knobs],
             "start": self.weights and weights_fingerprint(self.weights),
             "engine": None if self.weights else self.base.settings(),
             "limits": asdict(self.limits),
@@ -79,14 +94,16 @@ class Experiment:
         }
 
     def engine(self, name: str, values: Mapping[str, float]) -> EngineSpec:
-        turned = {name: str(round(value)) for name, value in values.items()}
+        turned = {knob.name: knob.text(values[knob.name]) for knob in self.knobs}
         return replace(self.base, name=name, options=self.base.options | turned)
 
     def save(self, folder: Path, values: Mapping[str, float], forfeits: str) -> list[str]:
         """Write the starting weights with these values in, or the options to use, and describe the change."""
-        lines = [f"{knob.name}: {knob.start} -> {round(values[knob.name])}{forfeits}" for knob in self.knobs]
+        lines = [
+            f"{knob.name}: {knob.text(knob.start)} -> {knob.text(values[knob.name])}{forfeits}" for knob in self.knobs
+        ]
         if not self.weights:
-            settings = shlex.join(f"option.{knob.name}={round(values[knob.name])}" for knob in self.knobs)
+            settings = shlex.join(f"option.{knob.name}={knob.text(values[knob.name])}" for knob in self.knobs)
             write_atomically(folder / OPTIONS_FILE, f"{settings}\n")
             return [*lines, f"Options: {settings}"]
         weights = copy.deepcopy(self.weights)

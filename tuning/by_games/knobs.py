@@ -4,7 +4,9 @@ import difflib
 import json
 import re
 from collections.abc import Mapping
-from dataclasses import asdict, astuple, dataclass
+from dataclasses import astuple, dataclass, fields, replace
+
+import numpy as np
 
 from eval.weights.file import Weights, weight_slots
 from plywood_base.errors import InputError, quoted
@@ -15,16 +17,31 @@ from uci_engine.settings import search_parameters
 
 OPENBENCH_RATE = 0.002
 SMALLEST_WEIGHT_RANGE, SMALLEST_WEIGHT_STEP, STEPS_IN_RANGE = 50, 4, 10
+DIGITS = 6
 KNOB = re.compile(r"([^=]+?)(?:=(-?\d+))?(?::(-?\d+):(-?\d+))?")
 
 
 @dataclass(frozen=True)
 class Knob:
     name: str
-    start: int
-    minimum: int
-    maximum: int
-    step: int
+    start: float
+    minimum: float
+    maximum: float
+    step: float
+    rate: float | None = None  # Its own, for SPSA.
+    is_whole: bool = True
+
+    def settings(self) -> dict[str, object]:
+        """Without defaults, as older folders have it."""
+        return {field.name: value for field in fields(self) if (value := getattr(self, field.name)) != field.default}
+
+    def text(self, value: float) -> str:
+        """As the engine gets it."""
+        return (
+            str(round(value))
+            if self.is_whole
+            else np.format_float_positional(value, DIGITS, fractional=False, trim="0")
+        )
 
     def clamp(self, value: float) -> float:
         return min(max(value, self.minimum), self.maximum)
@@ -48,12 +65,31 @@ def _with_range(name: str, start: int, low: int, high: int) -> Knob:
     return Knob(name, start, low, high, max((high - low) // STEPS_IN_RANGE, 1))
 
 
-def parse_option_knob(text: str, declared: Mapping[str, Declared]) -> Knob:
-    """What the text leaves out is as the engine declares it."""
-    name, *given = _parts(text).groups()
+def _declared_as(name: str, declared: Mapping[str, Declared]) -> Declared:
     option = declared.get(" ".join(name.lower().split()))
     if option is None:
         raise InputError(f"the engine has no option {quoted(name)}")
+    return option
+
+
+def check_option_knob(knob: Knob, declared: Mapping[str, Declared]) -> Knob:
+    option = _declared_as(knob.name, declared)
+    for value in (knob.minimum, knob.maximum):
+        option.command(knob.text(value))
+    return replace(knob, name=option.name)
+
+
+def check_knob(knob: Knob, weights: Weights, stored: Mapping[str, Knob]) -> Knob:
+    if not knob.is_whole:
+        raise InputError(f"{quoted(knob.name)} is a float, and Plywood's values are whole; is --engine missing?")
+    start, low, high = map(knob.text, (knob.start, knob.minimum, knob.maximum))
+    return replace(knob, name=parse_knob(f"{knob.name}={start}:{low}:{high}", weights, stored).name)
+
+
+def parse_option_knob(text: str, declared: Mapping[str, Declared]) -> Knob:
+    """What the text leaves out is as the engine declares it."""
+    name, *given = _parts(text).groups()
+    option = _declared_as(name, declared)
     try:
         numbers = [
             int(ours or str(theirs)) for ours, theirs in zip(given, (option.default, *option.bounds), strict=True)
@@ -78,7 +114,7 @@ def parse_knob(text: str, weights: Weights, stored: Mapping[str, Knob]) -> Knob:
         )
     option = options.find_option(name)
     if name in stored:
-        _, value, low, high, step = astuple(stored[name])
+        _, value, low, high, step, *_ = astuple(stored[name])
     elif name in PARAMETERS:
         value, (_, low, high, step) = search_parameters(weights)[name], PARAMETERS[name]
     else:
@@ -100,5 +136,5 @@ def format_parameters(form: str) -> str:
         return "\n".join(
             f"{k.name}, int, {k.start}, {k.minimum}, {k.maximum}, {k.step}, {OPENBENCH_RATE}" for k in knobs
         )
-    rows = [("name", "value", "min", "max", "step"), *(asdict(knob).values() for knob in knobs)]
+    rows = [("name", "value", "min", "max", "step"), *(knob.settings().values() for knob in knobs)]
     return "\n".join("{:32}{:>7}{:>7}{:>7}{:>7}".format(*row) for row in rows)

@@ -4,6 +4,7 @@ import math
 import random
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from plywood_base.journal import Journal
 from plywood_base.pages import write_page
@@ -15,12 +16,14 @@ from tuning.match.engines.pool import check_engine
 from tuning.match.game.adjudication import QUICK_DRAW, QUICK_RESIGN
 from tuning.match.game.record import GameRecord
 from tuning.match.game.referee import Pairing, Rules, play_game
-from tuning.runs.folder import RunFolder
+from tuning.runs.folder import RunFolder, stored_settings
 from tuning.runs.workers import Site, Workers
 
 JOURNAL_FILE, REPORT_FILE = "pairs.jsonl", "report.html"
 # Spall's exponents for the decay of step and perturbation, and the share of the run that steadies the start.
 STEP_DECAY, PERTURBATION_DECAY, STABILITY = 0.602, 0.101, 0.1
+SMALLEST_WHOLE_NUDGE = 0.5  # With less, both sides would often be rounded to the same value.
+RAISED_FROM = "raised from"
 PLOT_COLUMNS, MOST_PLOTTED = 3, 500
 
 
@@ -33,23 +36,38 @@ class Spsa:
         self.done: set[int] = set()
         self.trajectory = [(0, dict(self.values))]
 
-    def _perturbation(self, iteration: int) -> dict[str, float]:
+    def _perturbation(self, iteration: int, planned: int) -> dict[str, float]:
         rng = random.Random(f"{self._experiment.seed}/{iteration}")
-        size = (self.iterations / (iteration + 1)) ** PERTURBATION_DECAY
-        return {knob.name: rng.choice((-1, 1)) * size * knob.step for knob in self._experiment.knobs}
+        size = (planned / (iteration + 1)) ** PERTURBATION_DECAY
+        return {
+            knob.name: rng.choice((-1, 1)) * max(size * knob.step, SMALLEST_WHOLE_NUDGE * knob.is_whole)
+            for knob in self._experiment.knobs
+        }
 
     def probe(self, iteration: int, sign: int) -> dict[str, float]:
-        delta = self._perturbation(iteration)
+        delta = self._perturbation(iteration, self.iterations)
         return {
             knob.name: knob.clamp(self.values[knob.name] + sign * delta[knob.name]) for knob in self._experiment.knobs
         }
 
-    def update(self, iteration: int, lead: float) -> None:
+    def replay(self, records: list[dict[str, Any]]) -> None:
+        """Each pair counts as it did under the length that the run then had."""
+        planned, plans = self.iterations, []
+        for record in reversed(records):
+            planned = record.get(RAISED_FROM, planned)
+            plans.append(planned)
+        for record, planned in zip(records, reversed(plans), strict=True):
+            if RAISED_FROM not in record:
+                self.update(record["iteration"], record["lead"], planned)
+
+    def update(self, iteration: int, lead: float, planned: int | None = None) -> None:
         """`lead` is the wins less the losses of the plus side in the pair."""
-        delta, settle = self._perturbation(iteration), STABILITY * self.iterations
-        gain = self._rate * ((settle + self.iterations) / (settle + iteration + 1)) ** STEP_DECAY
+        planned = planned or self.iterations
+        delta, settle = self._perturbation(iteration, planned), STABILITY * planned
+        gain = ((settle + planned) / (settle + iteration + 1)) ** STEP_DECAY
         for knob in self._experiment.knobs:
-            self.values[knob.name] = knob.clamp(self.values[knob.name] + gain * lead * knob.step**2 / delta[knob.name])
+            change = (knob.rate or self._rate) * gain * lead * knob.step**2 / delta[knob.name]
+            self.values[knob.name] = knob.clamp(self.values[knob.name] + change)
         self.done.add(iteration)
         if len(self.done) % math.ceil(self.iterations / MOST_PLOTTED) == 0:
             self.trajectory.append((len(self.done), dict(self.values)))
@@ -97,16 +115,19 @@ def _play(spsa: Spsa, experiment: Experiment, journal: Journal, forfeits: Forfei
                     warn(forfeits.add(game, {knob.name: loser.options[knob.name] for knob in experiment.knobs}))
             forfeits.check(2 * len(spsa.done))
             shown = list(spsa.values.items())[:PLOT_COLUMNS]
-            bar.update(len(spsa.done), ", ".join(f"{name} {value:.1f}" for name, value in shown))
+            bar.update(len(spsa.done), ", ".join(f"{name} {value:.4g}" for name, value in shown))
 
 
 def run_spsa(experiment: Experiment, iterations: int, rate: float, out: Path, site: Site) -> list[str]:
     spsa, journal = Spsa(experiment, iterations, rate), Journal(out / JOURNAL_FILE)
     settings = {**experiment.settings(), "iterations": iterations, "rate": rate}
     outputs = [JOURNAL_FILE, WEIGHTS_FILE, OPTIONS_FILE, REPORT_FILE, *FORFEIT_FILES]
-    with RunFolder(out, "spsa", settings, outputs), site.open() as workers:
-        for record in journal.replay():
-            spsa.update(record["iteration"], record["lead"])
+    with RunFolder(out, "spsa", settings, outputs, "iterations") as folder, site.open() as workers:
+        records = list(journal.replay())
+        if (planned := stored_settings(out)["iterations"]) < iterations:
+            journal.append({RAISED_FROM: planned})
+            folder.extend()
+        spsa.replay([*records, {RAISED_FROM: planned}])
         forfeits = Forfeits(out)
         forfeits.check(2 * len(spsa.done))
         list(workers.run(check_engine, [(experiment.engine("plus", spsa.values), experiment.openings[0].chess960)]))

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from plywood_base.terminal import make_app, version_flag
-from tuning.cli import by_games, data, fitting, playing
+from tuning.cli import by_games, data, fitting, match, playing
 from uci_engine.version import __version__
 
 app = make_app("Engine matches and tuning for Plywood. A long command resumes when it is run again.")
@@ -20,8 +20,9 @@ def main(
         print(context.get_help())
 
 
+app.command(cls=match.MatchCommand)(match.match)
 for command in (
-    *(playing.match, playing.test, playing.rate, playing.suite),
+    *(playing.test, playing.rate, playing.suite),
     *(data.openings, data.selfplay, data.extract, data.positions, data.label, data.export),
     *(fitting.texel, fitting.improve, fitting.wdl),
     *(by_games.params, by_games.spsa, by_games.bayes),

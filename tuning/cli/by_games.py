@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 TUNING_LIMITS = Limits(nodes=10_000)
 
-Params = Annotated[list[str], Option("--param", metavar="NAME[=START][:MIN:MAX]", help="What to tune. Takes several.")]
+PARAM_FLAG = Option("--param", metavar="NAME[=START][:MIN:MAX]", help="What to tune. Takes several.")
 MoreParams = Annotated[list[str] | None, Argument(hidden=True)]
 Engine = Annotated[str | None, Option(help="Tune this engine's UCI options instead. Written as for match.")]
 
@@ -31,6 +31,7 @@ def _plan(
     seed: int,
     out: Path,
     site: Site,
+    listed: Path | None = None,
 ) -> "Experiment":
     from tuning.by_games.experiment import Experiment
     from tuning.match.engines.notation import parse_engine
@@ -38,8 +39,8 @@ def _plan(
     if engine and start != "default":
         raise InputError("--start is for Plywood's own weights; with --engine, give option.EvalFile= there")
     if engine:
-        return Experiment.plan_for(parse_engine(engine).with_default_limits(limits), params, book, seed, site)
-    return Experiment.plan(params, start, limits, book, seed, out)
+        return Experiment.plan_for(parse_engine(engine).with_default_limits(limits), params, book, seed, site, listed)
+    return Experiment.plan(params, start, limits, book, seed, out, listed)
 
 
 class Format(StrEnum):
@@ -58,10 +59,11 @@ def params(
 
 
 def spsa(
-    param: Params,
     out: shared.Out,
+    param: Annotated[list[str] | None, PARAM_FLAG] = None,
+    params: Annotated[Path | None, Option(metavar="FILE", help="What to tune, as OpenBench lists it.")] = None,
     more: MoreParams = None,
-    iterations: Annotated[int, Option(min=1, help="Game pairs.")] = 1000,
+    iterations: Annotated[int, Option(min=1, help="Game pairs. Raise it to go on.")] = 1000,
     rate: Annotated[float, Option(callback=positive, help="The last step per point won, in perturbations.")] = 0.02,
     start: shared.Start = "default",
     engine: Engine = None,
@@ -78,12 +80,12 @@ def spsa(
 
     limits = shared.limits_from(tc, None, nodes, depth) or TUNING_LIMITS
     site = Site(concurrency, scheduler)
-    experiment = _plan(param + (more or []), start, engine, limits, openings, seed, out, site)
+    experiment = _plan((param or []) + (more or []), start, engine, limits, openings, seed, out, site, params)
     print(*run_spsa(experiment, iterations, rate, out, site), sep="\n")
 
 
 def bayes(
-    param: Params,
+    param: Annotated[list[str], PARAM_FLAG],
     iterations: Annotated[int, Option(min=1, help="Points to try, in all. Raise it to go on.")],
     out: shared.Out,
     more: MoreParams = None,

@@ -8,9 +8,12 @@ from typer import Option
 from plywood_base.terminal import positive
 from tuning.data.formats.conventions import Format, Span, Unit, View
 from tuning.match.engines.limits import Limits, parse_clock
+from tuning.match.scores.statistics import EloModel
 
 if TYPE_CHECKING:
     from eval.weights.file import Weights
+
+SPRT_GAMES = 100_000
 
 Out = Annotated[Path, Option(metavar="DIR", help="The folder for the results.")]
 Concurrency = Annotated[int | None, Option(min=1, max=4096, help="Tasks at once. Default: one per core.")]
@@ -30,6 +33,7 @@ ResultsFrom = Annotated[View, Option(help="Whose side the results are from.")]
 ScoresFrom = Annotated[View | None, Option(help="Default: mover for EPD ce, white for columns.")]
 ResultsAs = Annotated[Span | None, Option(help="From a loss to a win. Default: as the values show.")]
 ScoresIn = Annotated[Unit | None, Option(help="Default: as the values show.")]
+SprtModel = Annotated[EloModel, Option(help="The kind of Elo that the bounds are in.")]
 Stall = Annotated[float, Option(callback=positive, help="Seconds that a move may take under --nodes or --depth.")]
 
 
@@ -41,3 +45,7 @@ def starting_weights(name: str, out: Path) -> "Weights":
     from tuning.runs import start
 
     return start.starting_weights(name, out)
+
+
+def sprt_games(timed: bool, openings: int) -> int:
+    return SPRT_GAMES if timed else 2 * openings

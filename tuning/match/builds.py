@@ -11,6 +11,10 @@ from tuning.runs.workers import Workers
 BUILDS_FILE = "builds.json"
 
 
+class EngineChangedError(InputError):
+    pass
+
+
 def _identify(task: tuple[EngineSpec, list[str] | None]) -> tuple[str, list[str], str]:
     engine, written = task
     written = written_options(engine) if written is None else written
@@ -39,7 +43,7 @@ class Builds:
             if known[-1] == current:
                 continue
             if not allow_changed:
-                raise InputError(
+                raise EngineChangedError(
                     f"engine {quoted(name)} has changed since the games in {self._path.parent} were played; "
                     "choose another --out, or give --allow-changed to go on regardless"
                 )

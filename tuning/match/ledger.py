@@ -11,13 +11,15 @@ from plywood_base.journal import Journal, append_durably
 from plywood_base.terminal import warn
 from tuning.match.engines.spec import EngineSpec
 from tuning.match.game.record import GameRecord
+from tuning.match.pgn_out import APPENDED_FILE, PgnOut
+from tuning.match.scores.gallery import GALLERY_FOLDER, Gallery
 from tuning.match.scores.report import write_report
 from tuning.match.scores.standings import Standings
 from tuning.runs.folder import write_json
 
 JOURNAL_FILE, PGN_FILE, RESULTS_FILE, REPORT_FILE = "games.jsonl", "games.pgn", "results.json", "report.html"
 LOG_PATTERN = "game-*.log"
-OUTPUTS = (JOURNAL_FILE, PGN_FILE, RESULTS_FILE, REPORT_FILE, LOG_PATTERN)
+OUTPUTS = (JOURNAL_FILE, PGN_FILE, RESULTS_FILE, REPORT_FILE, LOG_PATTERN, GALLERY_FOLDER, APPENDED_FILE)
 RESULTS_SECONDS = 5.0
 REPORT_SHARE = 0.01  # Of the time. Drawing it takes a core from the games.
 
@@ -31,15 +33,19 @@ def recorded_games(folder: Path) -> Iterator[GameRecord]:
 
 
 class Ledger:
-    def __init__(self, folder: Path, engines: list[EngineSpec], standings: Standings, planned: int) -> None:
+    def __init__(
+        self, folder: Path, engines: list[EngineSpec], standings: Standings, planned: int, pgn_out: Path | None = None
+    ) -> None:
         self._folder, self._engines, self._planned = folder, engines, planned
         self._journal = Journal(folder / JOURNAL_FILE)
         self._results_due, self._report_due = 0.0, time.monotonic() + RESULTS_SECONDS
         self._held: set[str] = set()  # Files that another program would not let go of.
         self.standings = standings
         self.points: dict[int, float] = {}  # White's, by the game's number.
+        self.gallery = Gallery(folder, standings.names)
+        self._pgn_out = PgnOut(pgn_out, folder) if pgn_out else None
         for game in recorded_games(self._folder):
-            self._count(game)
+            self._count(game, is_new=False)
         pgn = folder / PGN_FILE
         if not self.points and pgn.exists() and pgn.stat().st_size:
             raise InputError(
@@ -48,18 +54,25 @@ class Ledger:
             )
         self._try_writing(PGN_FILE, self._rebuild_pgn)
 
-    def _count(self, game: GameRecord) -> None:
+    def _count(self, game: GameRecord, is_new: bool) -> None:
         self.points[game.number] = game.white_points
         self.standings.add(game)
+        self.gallery.add(game, self.log_path(game), is_new)
+        if self._pgn_out:
+            self._pgn_out.add(game)
 
     def log_path(self, game: GameRecord) -> Path:
         return self._folder / LOG_PATTERN.replace("*", f"{game.number + 1:05d}")
+
+    def open(self) -> None:
+        """The report is there before the first game ends."""
+        self._try_writing(REPORT_FILE, lambda path: self._write_report(path, running=True))
 
     def add(self, game: GameRecord) -> None:
         if game.log:
             write_atomically(self.log_path(game), game.log)
         self._journal.append({name: value for name, value in asdict(game).items() if name != "log"})
-        self._count(game)
+        self._count(game, is_new=True)
         if PGN_FILE not in self._held:
             self._try_writing(PGN_FILE, lambda path: append_durably(path, game.exported))
         now = time.monotonic()
@@ -76,6 +89,7 @@ class Ledger:
             self._try_writing(PGN_FILE, self._rebuild_pgn)
         self._try_writing(RESULTS_FILE, self._write_results)
         self._try_writing(REPORT_FILE, lambda path: self._write_report(path, running=False))
+        self.gallery.close()
         for name in sorted(self._held):
             warn(f"{self._folder / name} is out of date, as another program holds it; close that, and run this again")
 
@@ -94,4 +108,5 @@ class Ledger:
         write_json(path, {"finished": self.standings.finished, **self.standings.as_json()})
 
     def _write_report(self, path: Path, running: bool) -> None:
-        write_report(path, self.standings, self._engines, max(self._planned, self.standings.games), running)
+        planned = max(self._planned, self.standings.games)
+        write_report(path, self.standings, self._engines, self.gallery, planned, running)

@@ -1,10 +1,11 @@
 """`plywood-lab match`: playing a schedule's games, or those that an earlier run left."""
 
 import itertools
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from plywood_base.errors import InputError, quoted
 from plywood_base.fingerprints import fingerprint
@@ -14,14 +15,15 @@ from tuning.match.engines.pool import check_engine
 from tuning.match.engines.spec import EngineSpec
 from tuning.match.game.openings import Opening
 from tuning.match.game.record import FORFEITS, GameRecord
-from tuning.match.game.referee import Pairing, Rules, play_game
+from tuning.match.game.referee import Coverage, Pairing, Rules, play_game
 from tuning.match.ledger import OUTPUTS, Ledger, recorded_games
-from tuning.match.schedules import Gauntlet, Rounds, Schedule, Stage
+from tuning.match.schedules import Duel, Gauntlet, Rounds, Schedule, Stage
 from tuning.match.scores.standings import Standings
 from tuning.match.scores.statistics import Sprt
 from tuning.runs.folder import RunFolder, stored_settings
 from tuning.runs.workers import Site, Workers
 
+EARLIER_FIELDS = "earlier fields"
 FEWEST_REPEATS, MOST_REPEATS = 8, 40  # So many running end a match: a lap of the book, within these bounds.
 
 
@@ -33,8 +35,10 @@ class Tournament:
     rules: Rules
     schedule: Schedule = field(default_factory=Schedule)
     sprt: Sprt | None = None
-    logged: bool = False
+    coverage: Coverage = Coverage()  # noqa: RUF009
     shared_options: Mapping[str, str] = field(default_factory=dict)  # An engine may lack these.
+    earlier_fields: Sequence[Sequence[int]] = ()  # The number of engines and of games, each time before more joined.
+    pgn_out: Path | None = None
 
     def __post_init__(self) -> None:
         if len(self.engines) < 2:
@@ -69,12 +73,30 @@ class Tournament:
         """Opening by opening, so that an unfinished stage is fair too."""
         stage = stage or Stage(self.schedule.duels(len(self.engines)), self.games // 2)
         numbers = itertools.count(games_before)
-        for turn in range(openings_before, openings_before + stage.pairs):
-            opening = self.openings[turn % len(self.openings)]
-            for first, second in stage.duels:
-                for white, black in ((first, second), (second, first)):
-                    engines = self.engines[white], self.engines[black]
-                    yield Pairing(next(numbers), *engines, opening, self.rules, self.logged)
+        for turn, (first, second) in self._turns(stage):
+            opening = self.openings[(openings_before + turn) % len(self.openings)]
+            for white, black in ((first, second), (second, first)):
+                engines = self.engines[white], self.engines[black]
+                yield Pairing(next(numbers), *engines, opening, self.rules, self.coverage)
+
+    def _turns(self, stage: Stage) -> Iterator[tuple[int, Duel]]:
+        """The games of an earlier field come first, so that they keep their numbers."""
+        engines_before = pairs_before = 0
+        for engines, games in (*self.earlier_fields, (len(self.engines), 2 * stage.pairs)):
+            for turn, duel in itertools.product(range(games // 2), stage.duels):
+                was_played = turn < pairs_before and max(duel) < engines_before
+                if max(duel) < engines and not was_played:
+                    yield turn, duel
+            engines_before, pairs_before = engines, games // 2
+
+    def resuming(self, stored: dict[str, Any]) -> tuple["Tournament", "Tournament"]:
+        """As a folder with these settings has it, and with any engines that now join."""
+        asked = replace(self, schedule=self.schedule.resuming(stored), earlier_fields=stored.get(EARLIER_FIELDS) or ())
+        known = stored.get("engine count", len(self.engines))
+        if known >= len(self.engines) or self.schedule.extensible != "games":
+            return asked, asked
+        earlier = [*asked.earlier_fields, (known, stored["games"])]
+        return replace(asked, engines=self.engines[:known]), replace(asked, earlier_fields=earlier)
 
     def stages(self, points: Mapping[int, float], rounds: Rounds) -> Iterator[Iterator[Pairing]]:
         """Each stage's games. The next stage follows if by then `points` has White's for all of them."""
@@ -99,7 +121,8 @@ class Tournament:
             "openings": fingerprint(f"{opening.fen} {opening.moves} {opening.chess960}" for opening in self.openings),
             **self.schedule.settings(),
             "sprt": self.sprt and self.sprt.settings(),
-            **asdict(self.rules),
+            **self.rules.settings(),
+            EARLIER_FIELDS: self.earlier_fields or None,
         }
 
     def with_names(self, names: Iterable[str]) -> "Tournament":
@@ -153,21 +176,29 @@ def _distinct_names(own: list[str], settled: dict[int, str]) -> list[str]:
     return [names[place] for place in range(len(own))]
 
 
-def run_tournament(asked: Tournament, out: Path, site: Site, allow_changed: bool = False) -> Standings:
-    asked = replace(asked, schedule=asked.schedule.resuming(stored_settings(out)))
+def run_tournament(
+    asked: Tournament, out: Path, site: Site, allow_changed: bool = False, on_start: Callable[[], None] | None = None
+) -> Standings:
+    """`on_start` is called once nothing can refuse the run."""
+    known, asked = asked.resuming(stored_settings(out))
     with site.open() as workers:
         checked = asked.with_options_that_exist(workers)
         own_names = checked.own_names(workers)
-        with RunFolder(out, "match", asked.settings(), [*OUTPUTS, BUILDS_FILE], asked.schedule.extensible) as folder:
+        with RunFolder(out, "match", known.settings(), [*OUTPUTS, BUILDS_FILE], asked.schedule.extensible) as folder:
             names = _distinct_names(own_names, asked.names_in(recorded_games(out)))
             tournament = checked.with_names(names)
             standings = Standings(names, asked.sprt, isinstance(asked.schedule, Gauntlet))
-            ledger = Ledger(out, tournament.engines, standings, tournament.total_games)
+            ledger = Ledger(out, tournament.engines, standings, tournament.total_games, asked.pgn_out)
+            if not site.scheduler:
+                coverage = replace(asked.coverage, live_folder=ledger.gallery.folder.absolute())
+                tournament = replace(tournament, coverage=coverage)
             builds = Builds(out, tournament.engines, workers)
             will_play = _has_games_left(tournament, ledger)
             if will_play:
                 builds.check(bool(ledger.points), allow_changed)
-            folder.extend()
+            folder.extend(None if known is asked else asked.settings())
+            if on_start:
+                on_start()
             standings.mixed_builds = builds.mixed()
             try:
                 _play(tournament, ledger, workers)
@@ -196,7 +227,8 @@ def _play(tournament: Tournament, ledger: Ledger, workers: Workers) -> None:
     standings = ledger.standings
     if tournament.is_decided(standings):
         return
-    with ProgressBar("Games", tournament.total_games, standings.games) as bar:
+    ledger.open()
+    with ledger.gallery.live(), ProgressBar("Games", tournament.total_games, standings.games) as bar:
         for pairings in tournament.stages(ledger.points, standings.rounds):
             for game in workers.run(play_game, _unplayed(pairings, ledger)):
                 ledger.add(game)

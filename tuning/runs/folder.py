@@ -80,10 +80,12 @@ class RunFolder:
     def __truediv__(self, name: str) -> Path:
         return self.path / name
 
-    def extend(self) -> None:
-        """Call this once nothing more can refuse the run."""
+    def extend(self, grown: dict[str, Any] | None = None) -> None:
+        """Call this once nothing more can refuse the run. `grown` settings replace those that were checked."""
         stored = stored_settings(self.path)
-        if self._extensible and stored[self._extensible] != self._settings[self._extensible]:
+        if grown:
+            self._store(grown)
+        elif self._extensible and stored[self._extensible] != self._settings[self._extensible]:
             self._store(stored | {self._extensible: self._settings[self._extensible]})
 
     def _store(self, settings: dict[str, Any]) -> None:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from plywood_base.files import check_picture
+from plywood_base.files import check_suffix
 from plywood_base.terminal import compile_with_progress
 from uci_engine.thinking.build import ENGINE_BUILD
 
@@ -21,7 +21,7 @@ def compare(
     from chess_core.boards import parse_fen
     from uci_engine.show import compare as comparison
 
-    check_picture(out, ".svg", ".png")
+    check_suffix(out, ".svg", ".png")
     board, rows = parse_fen(fen or chess.STARTING_FEN), list[comparison.Row]()
     compile_with_progress(ENGINE_BUILD)
     for row in comparison.compare(board, depth):

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from plywood_base.files import check_picture, write_atomically
+from plywood_base.files import check_suffix, write_atomically
 
 
 def tree(
@@ -27,7 +27,7 @@ def tree(
     from uci_engine.show import drawing, outline
     from uci_engine.show.lesson import Request, find_game, run_lesson
 
-    check_picture(out, ".svg", ".dot")
+    check_suffix(out, ".svg", ".dot")
     request = Request(algorithm, depth, ordering, deepening, table, quiescence, rollouts, seed)
     lesson = run_lesson(find_game(game), request)
     summary, (root, folded) = outline.summary_lines(lesson), outline.outline(lesson, show)

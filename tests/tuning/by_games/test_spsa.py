@@ -10,7 +10,7 @@ from tuning.by_games.spsa import Spsa
 from tuning.match.engines.limits import Limits
 from uci_engine.search.parameters import PARAMETERS
 
-from helpers import LAB, refusal, run, slow
+from helpers import LAB, refusal, run, slow, write
 from matches import logged, mock
 
 
@@ -89,3 +89,30 @@ def test_values_that_forfeit_are_named_and_too_many_stop_the_run(tmp_path):
         and not (tmp_path / "options.txt").exists()
     )
     assert "! too skilful" in (tmp_path / "forfeit-00001.log").read_text() and refusal(command) == message
+
+
+def test_openbenchs_list_with_floats_and_a_run_that_is_made_longer(tmp_path):
+    listed = write(
+        tmp_path / "list", ["Skill, int, 4.0, 0, 9, 0.2, 0.002", "", "notes, float, 0.75, 0.5, 1, 0.05, 0.5"]
+    )
+    command = [*LAB, "spsa", "--engine", logged(tmp_path / "log"), "--nodes", 1, "--params", listed]
+    command += ["--out", tmp_path / "out"]
+    run(command, "--iterations", 1)
+    assert set(re.findall(r"Notes value (\S+)", (tmp_path / "log").read_text())) == {"0.7", "0.75", "0.8"}
+    write(tmp_path / "out" / "pairs.jsonl", ['{"iteration": 0, "lead": 2}'])
+    assert re.search(r"Notes: 0.75 -> 0.[78]\n", run(command, "--iterations", 1).stdout)  # Two points, times c times r.
+    longer = run(command, "--iterations", 3).stdout
+    assert run(command, "--iterations", 3).stdout == longer
+    assert (tmp_path / "out" / "pairs.jsonl").read_text().count("iteration") == 3
+    write(listed, ["Skill, int, 4, 0, 9, 1, 0.002", "Skill, int, 4, 0"])
+    assert "list:2: expected name, int|float" in refusal(command)
+
+
+def test_our_own_list_reads_back_and_earlier_pairs_keep_their_effect(tmp_path):
+    listed = write(tmp_path / "list", [run(LAB, "params", "--format", "openbench").stdout])
+    experiment = Experiment.plan([], "default", Limits(), None, 1, tmp_path / "new", listed)
+    assert experiment.starts() == {name: parameter.default for name, parameter in PARAMETERS.items()}
+    short, long = Spsa(experiment, 2, 1), Spsa(experiment, 50, 1)
+    short.update(0, 2)
+    long.replay([{"iteration": 0, "lead": 2}, {"raised from": 2}])
+    assert long.values == short.values != experiment.starts()

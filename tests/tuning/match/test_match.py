@@ -55,11 +55,26 @@ def test_the_shipped_book_is_large_enough_and_its_order_is_seeded():
     assert load_openings(SHIPPED_BOOK, 1) == load_openings(None, 1) != load_openings(None, 2)
 
 
+def verdicts(judge, scores, number=1, move="a4a5"):
+    """The sides move in turn, White first."""
+    board, found = chess.Board(), []
+    board.fullmove_number = number
+    for score in scores:
+        found.append(judge.note(score, board, chess.Move.from_uci(move)))
+        board.turn = not board.turn
+    return found
+
+
 def test_adjudication_needs_both_sides_to_agree():
     judge = Adjudicator(DrawRule(10, 1, 5), ResignRule(2, 500))
-    assert [judge.note(score, 1) for score in (0, 0, -600, -600, -600, None, -600, -600, -600)] == [None] * 9
-    assert judge.note(-600, 1) == "0-1"
-    assert [judge.note(0, 10), judge.note(5, 10)] == [None, "1/2-1/2"]
+    assert verdicts(judge, [0, 0, -600, -600, -600, None, -600, -600, -600, -600]) == [None] * 9 + ["0-1"]
+    assert verdicts(judge, [0, 5], 10) == [None, "1/2-1/2"]
+
+
+def test_resigning_by_ones_own_score_and_draws_that_need_quiet_moves():
+    judge = Adjudicator(DrawRule(1, 1, 5, quiet=True), ResignRule(2, 500, one_sided=True))
+    assert verdicts(judge, [600, 9, 600, 9, 9, 600, 9, 600]) == [None] * 7 + ["1-0"]
+    assert verdicts(judge, [0, 0], move="e2e4") + verdicts(judge, [0, 0]) == [None] * 3 + ["1/2-1/2"]
 
 
 def test_a_match_against_a_real_engine(tmp_path):

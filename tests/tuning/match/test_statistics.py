@@ -102,7 +102,7 @@ def test_ratings_keep_their_scale_and_95_in_100_intervals_hold_the_truth(schedul
     for _ in range((3000 if games < 10 and isinstance(schedule, Gauntlet) else 900) // players):
         true = rng.normal(0, 150, players)
         found = fit(*simulate(schedule, true, games, rng))
-        rows.append([true - true.mean(), found.ratings, Z_95 * found.error_from(None)])
+        rows.append([true - true.mean(), found.ratings, Z_95 * found.errors])
     true, found, errors = np.hstack(rows)
     assert 0.9 <= true @ found / (true @ true) <= 1.1
     assert 0.92 <= np.mean(abs(found - true) <= errors) <= 0.98

@@ -14,7 +14,6 @@ from chess_core.notation import read_games
 from plywood_base.errors import InputError
 from tuning.match.engines.notation import parse_engine
 from tuning.match.game.openings import load_openings
-from tuning.match.rate import rating_list
 from tuning.match.schedules import Knockout, Rounds, Swiss
 from tuning.runs.folder import stored_settings
 
@@ -36,7 +35,7 @@ def test_a_match_is_extended_but_not_after_a_silent_rebuild(tmp_path):
     write(notes, ["b"])
     assert "Builds were mixed: a and b" in run(command, "--games", 6, "--allow-changed", "--out", out).stdout
     page = (out / "report.html").read_text(encoding="utf-8")
-    assert "Builds were mixed" in page and "refresh" not in page and results(out)["finished"]
+    assert "Builds were mixed" in page and "Now playing" not in page and results(out)["finished"]
 
 
 def test_a_config_with_pondering_logs_and_odd_engines(tmp_path):
@@ -129,24 +128,6 @@ def test_a_knock_out_resumes_in_a_later_round(tmp_path):
     whole = run(command).stdout
     write(tmp_path / "games.jsonl", (tmp_path / "games.jsonl").read_text().splitlines()[:3])
     assert run(command).stdout == whole and "Round 1: b 0 - 2 c\nRound 2: a 0 - 2 c\nWinner: c" in whole
-
-
-def test_a_rating_list_from_anybodys_games(tmp_path, capsys):
-    games = [("A", "B", "1-0")] * 75 + [("B", "A", "1-0")] * 25 + [("C", "D", "1/2-1/2"), ("A", "C", "*")]
-    path = write(tmp_path / "games.pgn", (f'[White "{w}"] [Black "{b}"] {result}' for w, b, result in games))
-    lines = rating_list([path], {"B": 2000})
-    assert "2 groups that never met" in lines[0] and "Group 2: C; D" in lines
-    assert lines[4].split()[:4] == ["1", "A", "2192", "±78"] and lines[8].split() == ["1", "A", "-", "75/100"]
-    assert "passed over 1 games" in capsys.readouterr().err
-    assert "no player is called 'E'" in refusal(LAB, "rate", path, "--anchor", "E=1")
-
-
-def test_a_game_or_a_file_that_is_given_twice_counts_once(tmp_path, capsys):
-    moves = ["1. e4 1-0", "1. d4 0-1", "1.e4 {again} 1-0", "1-0", "1-0"]
-    path = write(tmp_path / "games.pgn", (f'[White "A"] [Black "B"] {text}' for text in moves))
-    lines = rating_list([path, Path(shutil.copy(path, tmp_path / "copy.pgn"))], {})
-    said = capsys.readouterr().err
-    assert lines[-2].split()[-1] == "3/4" and "1 games repeat" in said and "copy.pgn is the same as" in said
 
 
 @pytest.mark.parametrize("count", [5, 6, 8, 10])

@@ -59,9 +59,11 @@ def _play(game: QuickGame, batch: Batch, number: int) -> list[str]:
     while not (result := game.result()):
         best = game.think(batch.nodes)[0]
         usable = abs(best.score) <= LARGEST_SCORE and board.halfmove_clock <= LONGEST_SHUFFLE
-        if usable and is_quiet_board(board, decode_move(best.moves[0], chess960=False)):
+        move = decode_move(best.moves[0], chess960=False)
+        if usable and is_quiet_board(board, move):
             kept.append((board.epd(), best.score))
-        if result := adjudicator.note(best.score if board.turn == chess.WHITE else -best.score, board.fullmove_number):
+        white_score = best.score if board.turn == chess.WHITE else -best.score
+        if result := adjudicator.note(white_score, board, move):
             break
         game.push(best.moves[0])
     return [labelled(epd, result, score, number + 1) for epd, score in kept]

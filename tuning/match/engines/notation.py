@@ -17,7 +17,7 @@ from tuning.match.engines.spec import PLYWOOD, EngineSpec
 
 SOURCES = ("cmd", "rev", "conf")
 LIMITS = ("tc", "st", "movetime", "nodes", "depth")
-KEYS = (*SOURCES, "arg", "name", "dir", "proto", "ponder", *LIMITS)
+KEYS = (*SOURCES, "arg", "name", "dir", "proto", "ponder", "restart", *LIMITS)
 HAS_SOURCE = re.compile(rf"(^|\s)['\"]?({'|'.join(SOURCES)})=")
 APOSTROPHE, STAND_IN = re.compile(r"(?<=\w)'(?=\w)"), "\0"  # As in O'Brien, where it opens no quotation.
 
@@ -108,6 +108,8 @@ def engine_from_words(words: Sequence[str], each: Sequence[str] = (), registry: 
         raise InputError("only proto=uci is supported")
     if values.get("ponder", "true").lower() not in ("true", "false"):
         raise InputError(f"ponder= must be true or false, not {quoted(values['ponder'])}")
+    if values.get("restart", "off") not in ("on", "off", "auto"):
+        raise InputError(f"restart= must be on, off or auto, not {quoted(values['restart'])}")
     spec = _source(values, own, registry)
     return replace(
         spec,
@@ -117,4 +119,5 @@ def engine_from_words(words: Sequence[str], each: Sequence[str] = (), registry: 
         options=spec.options | options,
         limits=_limits(values),
         ponders=values.get("ponder", str(spec.ponders)).lower() == "true",
+        restarts=values.get("restart") == "on",
     )

@@ -22,6 +22,8 @@ READY = b"readyok"
 GATHER_SECONDS = 0.0015
 SCORE = re.compile(rb"\bscore\s+(cp|mate)\s+([-+]?\d{1,9})\b")
 DEPTH = re.compile(rb"\bdepth\s+(\d{1,9})\b")
+NODES = re.compile(rb"\bnodes\s+(\d{1,18})\b")
+TIME = re.compile(rb"\btime\s+(\d{1,12})\b")
 NO_SCORE = re.compile(rb"\bmultipv\s+(?!1\b)\d|^info\s+string|\b(?:lower|upper)bound\b")
 
 
@@ -32,6 +34,8 @@ class Reply:
     score: Score | None  # For the mover: the last that was exact.
     depth: int | None
     expected: str = ""  # The answer that the engine would like to ponder on.
+    nodes: int = 0  # When it gave the score,
+    node_seconds: float = 0  # and its time by then.
 
 
 def position_command(board: chess.Board) -> str:
@@ -165,7 +169,11 @@ class Player:
             raise EngineFaultError("illegal move", f"played the illegal move {quoted(played, 20)}")
         found, depth = SCORE.search(self._score), DEPTH.search(self._score)
         score = (Cp if found[1] == b"cp" else Mate)(int(found[2])) if found else None
-        return Reply(move, self.answered - self.asked, score, int(depth[1]) if depth else None, expected)
+        seconds, nodes, time_then = self.answered - self.asked, NODES.search(self._score), TIME.search(self._score)
+        # A time is in whole milliseconds, rounded down.
+        node_seconds = (int(time_then[1]) + 0.5) / 1000 if time_then else seconds
+        plies, node_count = int(depth[1]) if depth else None, int(nodes[1]) if nodes else 0
+        return Reply(move, seconds, score, plies, expected, node_count, node_seconds)
 
     async def converse(self, commands: Sequence[str], patience: float) -> AsyncGenerator[bytes, None]:
         """Send all commands ahead of the replies, and yield what the engine says to each."""

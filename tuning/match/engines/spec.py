@@ -28,6 +28,7 @@ class EngineSpec:
     options: dict[str, str] = field(default_factory=dict)
     limits: Limits = Limits()  # noqa: RUF009
     ponders: bool = False
+    restarts: bool = False  # After each game.
 
     @property
     def label(self) -> str:
@@ -35,7 +36,8 @@ class EngineSpec:
 
     def settings(self) -> dict[str, Any]:
         """For a run folder."""
-        return asdict(self) | {"ponders": Added(self.ponders, absence=False)}
+        added = {"ponders": Added(self.ponders, absence=False), "restarts": Added(self.restarts, absence=False)}
+        return asdict(self) | added
 
     def find_program(self) -> str | None:
         command = str(Path(self.command).expanduser()) if self.command.startswith("~") else self.command

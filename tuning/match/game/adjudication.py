@@ -6,10 +6,16 @@ from typing import TYPE_CHECKING
 
 import chess
 
+from tuning.runs.settings import Added
+
 if TYPE_CHECKING:
     from uci_engine.knowledge.tablebases import Tablebases
 
 DRAW, WHITE_WINS, BLACK_WINS = "1/2-1/2", "1-0", "0-1"
+
+
+def loss_of(side: chess.Color) -> str:
+    return BLACK_WINS if side == chess.WHITE else WHITE_WINS
 
 
 @dataclass(frozen=True)
@@ -19,6 +25,10 @@ class DrawRule:
     after_move: int
     moves: int
     score: int
+    quiet: bool = False  # A capture or a pawn move starts the count again.
+
+    def settings(self) -> dict[str, object]:
+        return vars(self) | {"quiet": Added(self.quiet, absence=False)}
 
 
 @dataclass(frozen=True)
@@ -27,6 +37,10 @@ class ResignRule:
 
     moves: int
     score: int
+    one_sided: bool = False  # The loser's own score is enough.
+
+    def settings(self) -> dict[str, object]:
+        return vars(self) | {"one_sided": Added(self.one_sided, absence=False)}
 
 
 # For tuning games, where the number of games matters more than how each one ends.
@@ -37,19 +51,28 @@ QUICK_RESIGN = ResignRule(moves=3, score=700)
 class Adjudicator:
     def __init__(self, draw: DrawRule | None, resign: ResignRule | None) -> None:
         self._draw, self._resign = draw, resign
-        self._level_plies = self._white_plies = self._black_plies = 0
+        self._level_plies = 0
+        self._losing_plies = dict.fromkeys(chess.COLORS, 0)
 
-    def note(self, score: int | None, move_number: int) -> str | None:
-        """Take one ply's score, from White's side. Returns the result if the game is decided."""
-        if self._resign:
-            self._white_plies = self._white_plies + 1 if score is not None and score >= self._resign.score else 0
-            self._black_plies = self._black_plies + 1 if score is not None and score <= -self._resign.score else 0
-            if max(self._white_plies, self._black_plies) >= 2 * self._resign.moves:
-                return WHITE_WINS if self._white_plies else BLACK_WINS
+    def note(self, score: int | None, board: chess.Board, move: chess.Move) -> str | None:
+        """Take the score, from White's side, of a move on this board. Returns the result if the game is decided."""
+        if self._resign and (result := self._resignation(self._resign, score, board.turn)):
+            return result
         if self._draw:
-            self._level_plies = self._level_plies + 1 if score is not None and abs(score) <= self._draw.score else 0
-            if self._level_plies >= 2 * self._draw.moves and move_number >= self._draw.after_move:
+            is_level = score is not None and abs(score) <= self._draw.score
+            starts_again = self._draw.quiet and board.is_zeroing(move)
+            self._level_plies = self._level_plies + 1 if is_level and not starts_again else 0
+            if self._level_plies >= 2 * self._draw.moves and board.fullmove_number >= self._draw.after_move:
                 return DRAW
+        return None
+
+    def _resignation(self, rule: ResignRule, score: int | None, mover: chess.Color) -> str | None:
+        sides = [mover] if rule.one_sided else chess.COLORS
+        for side in sides:
+            is_losing = score is not None and (-score if side == chess.WHITE else score) >= rule.score
+            self._losing_plies[side] = self._losing_plies[side] + 1 if is_losing else 0
+            if self._losing_plies[side] >= len(sides) * rule.moves:
+                return loss_of(side)
         return None
 
 

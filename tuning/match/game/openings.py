@@ -4,11 +4,13 @@ import random
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import chess
 import chess.polyglot
 
 from chess_core.notation import Entry, read_positions
+from chess_core.notation.pgn import moves_of
 from plywood_base.errors import InputError
 from uci_engine.knowledge.book import Book
 
@@ -30,6 +32,12 @@ class Opening:
         return board
 
 
+class Line(NamedTuple):
+    key: int  # Of the position that it reaches.
+    fen: str
+    moves: str
+
+
 def _book_lines(path: Path, plies: int, seed: int | None) -> Iterator[Entry]:
     book = Book(str(path), seed or 0)
     for _ in range(BOOK_WALKS):
@@ -46,9 +54,9 @@ def _entries(path: Path, plies: int | None, seed: int | None) -> Iterable[Entry]
     return _book_lines(path, plies or BOOK_PLIES, seed) if path.suffix.lower() == ".bin" else read_positions(path)
 
 
-def _distinct(entries: Iterable[Entry], plies: int | None) -> tuple[list[tuple[str, str]], bool]:
-    """Each position once, as a FEN and moves, and whether any is Chess960."""
-    distinct, chess960 = dict[int, tuple[str, str]](), False
+def _lines(entries: Iterable[Entry], plies: int | None) -> tuple[list[Line], bool]:
+    """And whether any is Chess960."""
+    lines, chess960 = [], False
     for entry in entries:
         board = entry.board
         while plies and len(board.move_stack) > plies:
@@ -59,30 +67,31 @@ def _distinct(entries: Iterable[Entry], plies: int | None) -> tuple[list[tuple[s
             raise InputError(f"{entry.location}: the game is already over in this opening")
         chess960 |= board.chess960
         start = board.root().fen(shredder=board.chess960)
-        distinct.setdefault(chess.polyglot.zobrist_hash(board), (start, _moves_of(board)))
-    return list(distinct.values()), chess960
+        lines.append(Line(chess.polyglot.zobrist_hash(board), start, moves_of(board)))
+    return lines, chess960
+
+
+def _distinct(lines: list[Line]) -> list[Line]:
+    first = dict[int, Line]()
+    for line in lines:
+        first.setdefault(line.key, line)
+    return list(first.values())
 
 
 def load_openings(
-    path: Path | None, seed: int | None, chess960: bool = False, plies: int | None = None
+    path: Path | None, seed: int | None, chess960: bool = False, plies: int | None = None, start: int = 1
 ) -> list[Opening]:
-    """Shuffled unless `seed` is None. One Chess960 opening makes all so."""
+    """Each position once, from the `start`th on. Shuffled unless `seed` is None. One Chess960 opening makes all so."""
     if path:
-        lines, shows_chess960 = _distinct(_entries(path, plies, seed), plies)
+        lines, shows_chess960 = _lines(_entries(path, plies, seed), plies)
     else:  # Checking it would take a second.
-        lines, shows_chess960 = [(fen, "") for fen in SHIPPED_BOOK.read_text("ascii").splitlines()], False
+        fens = SHIPPED_BOOK.read_text("ascii").splitlines()
+        lines, shows_chess960 = [Line(number, fen, "") for number, fen in enumerate(fens)], False
     if not lines:
         raise InputError(f"{path} holds no openings")
-    openings = [Opening(fen, moves, chess960 or shows_chess960) for fen, moves in lines]
     if seed is not None:
-        random.Random(seed).shuffle(openings)
-    return openings
-
-
-def _moves_of(board: chess.Board) -> str:
-    """With castling as king takes rook, which reads right in both kinds of game."""
-    replay, words = board.root(), []
-    for move in board.move_stack:
-        words.append(replay.uci(move, chess960=True))
-        replay.push(move)
-    return " ".join(words)
+        lines = _distinct(lines)
+        random.Random(seed).shuffle(lines)
+    skipped = (start - 1) % len(lines)
+    lines = _distinct(lines[skipped:] + lines[:skipped])
+    return [Opening(line.fen, line.moves, chess960 or shows_chess960) for line in lines]

@@ -4,27 +4,38 @@ import math
 import time
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 import chess
 import chess.pgn
 
 from chess_core.constants import PLAIN_MATE
+from plywood_base.encoding import printable
 from tuning.match.engines.connection import EngineFaultError, Utterance
 from tuning.match.engines.pauses import undisturbed
 from tuning.match.engines.player import Player
 from tuning.match.engines.pool import EnginePool, with_engine_pool
 from tuning.match.engines.spec import EngineSpec
 from tuning.match.game.adjudication import (
-    BLACK_WINS,
     DRAW,
     WHITE_WINS,
     Adjudicator,
     DrawRule,
     ResignRule,
+    loss_of,
     result_by_tables,
 )
+from tuning.match.game.live import LiveGame, on_show
 from tuning.match.game.openings import Opening
-from tuning.match.game.record import FORFEITS, PGN_TERMINATIONS, TIME_FORFEIT, GameRecord, format_log, move_comment
+from tuning.match.game.record import (
+    FORFEITS,
+    PGN_TERMINATIONS,
+    TIME_FORFEIT,
+    Effort,
+    GameRecord,
+    format_log,
+    move_comment,
+)
 from tuning.match.game.timer import LATE_SECONDS, Timer
 
 SIDE_NAMES = {chess.WHITE: "White", chess.BLACK: "Black"}
@@ -38,6 +49,22 @@ class Rules:
     draw: DrawRule | None = None
     resign: ResignRule | None = None
     tablebases: str | None = None
+    tablebase_men: int | None = None  # At most.
+    max_moves: int | None = None  # After the opening.
+
+    def settings(self) -> dict[str, object]:
+        draw, resign = self.draw and self.draw.settings(), self.resign and self.resign.settings()
+        return vars(self) | {"draw": draw, "resign": resign}
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """What is told of a game. It changes no move."""
+
+    logged: bool = False
+    event: str = "Plywood match"
+    site: str = "?"
+    live_folder: Path | None = None
 
 
 @dataclass(frozen=True)
@@ -47,7 +74,7 @@ class Pairing:
     black: EngineSpec
     opening: Opening
     rules: Rules
-    logged: bool = False
+    coverage: Coverage = Coverage()
 
 
 @dataclass(frozen=True)
@@ -60,7 +87,7 @@ class Ending:
 def ending_by_rule(board: chess.Board) -> Ending | None:
     """Draws are claimed as soon as they stand on the board."""
     if board.is_checkmate():
-        return Ending(_loss_of(board.turn), "normal", f"{SIDE_NAMES[not board.turn]} mates")
+        return Ending(loss_of(board.turn), "normal", f"{SIDE_NAMES[not board.turn]} mates")
     draws = {
         "stalemate": board.is_stalemate,
         "insufficient material": board.is_insufficient_material,
@@ -70,12 +97,8 @@ def ending_by_rule(board: chess.Board) -> Ending | None:
     return next((Ending(DRAW, "normal", f"Draw by {rule}") for rule, applies in draws.items() if applies()), None)
 
 
-def _loss_of(side: chess.Color) -> str:
-    return BLACK_WINS if side == chess.WHITE else WHITE_WINS
-
-
 def _forfeit(side: chess.Color, fault: EngineFaultError) -> Ending:
-    return Ending(_loss_of(side), fault.kind, f"{SIDE_NAMES[side]} {fault}")
+    return Ending(loss_of(side), fault.kind, f"{SIDE_NAMES[side]} {fault}")
 
 
 def _adjudicated(result: str | None, means: str) -> Ending | None:
@@ -92,20 +115,29 @@ class Referee:
         self._comments = ["book"] * len(self._board.move_stack)
         self._players: dict[chess.Color, Player] = {}
         self._traffic: list[Utterance] = []
+        self._efforts = {side: Effort() for side in chess.COLORS}
+        self._moves = pairing.opening.moves.split()
+        self._opening_plies = len(self._moves)
 
     async def play(self, pool: EnginePool) -> GameRecord:
-        started, ending = time.perf_counter(), await self._play(pool)
+        pairing, started = self._pairing, time.perf_counter()
+        game = LiveGame(pairing.number, pairing.white.name, pairing.black.name, pairing.opening.fen, self._moves)
+        with on_show(game, pairing.coverage.live_folder):
+            ending = await self._play(pool)
         for player in self._players.values():
             with suppress(EngineFaultError):  # The game is over, and the engine will be restarted.
                 await player.stop_pondering()
             self._traffic += player.connection.take_traffic()
-        is_kept = self._pairing.logged or ending.termination in FORFEITS
+        for side, player in self._players.items():
+            if self._specs[side].restarts:
+                await pool.dismiss(player)
+        is_kept = self._pairing.coverage.logged or ending.termination in FORFEITS
         return self._record(ending, format_log(self._traffic, started) if is_kept else "")
 
     async def _play(self, pool: EnginePool) -> Ending:
         for side, spec in self._specs.items():
             try:
-                self._players[side] = await pool.ready(spec, self._board.chess960, self._pairing.logged)
+                self._players[side] = await pool.ready(spec, self._board.chess960, self._pairing.coverage.logged)
             except EngineFaultError as fault:
                 self._traffic += fault.traffic
                 return _forfeit(side, fault)
@@ -124,24 +156,35 @@ class Referee:
         except EngineFaultError as fault:
             is_flag = fault.kind == "stalled" and allowance is not None and board.has_insufficient_material(not side)
             return self._flag_falls(str(fault)) if is_flag else _forfeit(side, fault)
+        self._efforts[side].add(reply, timer.left)
         if allowance is not None and reply.seconds > allowance:
             return self._flag_falls(f"overstepped its time by {(reply.seconds - allowance) * 1000:.0f} ms")
         timer.charge(reply.seconds)
         score = None if reply.score is None else reply.score.score(mate_score=PLAIN_MATE) * (1 if side else -1)
-        agreed = self._adjudicator.note(score, board.fullmove_number)
+        agreed = self._adjudicator.note(score, board, reply.move)
+        self._moves.append(board.uci(reply.move, chess960=True))
         board.push(reply.move)
         self._comments.append(move_comment(reply))
-        known = result_by_tables(board, rules.tablebases) if rules.tablebases else None
-        ending = ending_by_rule(board) or _adjudicated(known, "tablebase") or _adjudicated(agreed, "adjudication")
+        ending = ending_by_rule(board) or self._by_tables() or _adjudicated(agreed, "adjudication") or self._by_length()
         if self._specs[side].ponders and not ending:
             player.ponder(board, reply.expected, timer.limit(side, other))
         return ending
+
+    def _by_tables(self) -> Ending | None:
+        rules, men = self._pairing.rules, self._board.occupied.bit_count()
+        if not rules.tablebases or men > (rules.tablebase_men or men):
+            return None
+        return _adjudicated(result_by_tables(self._board, rules.tablebases), "tablebase")
+
+    def _by_length(self) -> Ending | None:
+        limit, plies = self._pairing.rules.max_moves, len(self._moves) - self._opening_plies
+        return _adjudicated(DRAW, "the move limit") if limit and plies >= 2 * limit else None
 
     def _flag_falls(self, lateness: str) -> Ending:
         side = self._board.turn
         if self._board.has_insufficient_material(not side):
             return Ending(DRAW, TIME_FORFEIT, f"{SIDE_NAMES[side]} {lateness}, but cannot be mated")
-        return Ending(_loss_of(side), TIME_FORFEIT, f"{SIDE_NAMES[side]} {lateness}")
+        return Ending(loss_of(side), TIME_FORFEIT, f"{SIDE_NAMES[side]} {lateness}")
 
     def _record(self, ending: Ending, log: str) -> GameRecord:
         pairing, game = self._pairing, chess.pgn.Game.from_board(self._board)
@@ -149,7 +192,8 @@ class Referee:
             node.comments = [comment]
         game.end().comments = [", ".join([*game.end().comments, ending.reason])]
         game.headers.update(
-            Event="Plywood match",
+            Event=printable(pairing.coverage.event),
+            Site=printable(pairing.coverage.site),
             Date=time.strftime("%Y.%m.%d"),
             Round=str(pairing.number + 1),
             White=pairing.white.name,
@@ -171,6 +215,8 @@ class Referee:
             ending.reason,
             text,
             log,
+            " ".join(self._moves),
+            [vars(self._efforts[side]) for side in (chess.WHITE, chess.BLACK)],
         )
 
 

@@ -3,6 +3,9 @@
 The plain fit is infinite after a sweep, and a prior that cures this shrinks all ratings. So the prior is a normal
 curve as wide as the field turns out to be, and each rating is then divided by the share of it that its games decided.
 With many games the result is the plain fit's.
+
+Where a player's mean score would be p, White's advantage a makes it p ± a p (1 - p). So it changes no rating
+if each pairing had both colours equally.
 """
 
 from typing import NamedTuple
@@ -19,7 +22,13 @@ MOST_STEPS, LONGEST_STEP, SETTLED = 100, 1.0, 1e-3
 # The field's variance, in logits: a first guess that counts as much as so many players, and its bounds.
 USUAL_VARIANCE, USUAL_PLAYERS, VARIANCE_RANGE = 0.8, 6, (0.2, 12)
 MADE_UP_GAMES, LEAST_DECISIVENESS = 2, 0.02  # Decisive ones, so that a few draws do not look certain.
+ADVANTAGE_VARIANCE = 0.1  # Of its prior, in logits. That decides where each player had one colour only.
 DAMPING = 0.32  # How much less an uncertain lead counts. Set by simulation, for the least bias.
+
+
+class Colours(NamedTuple):
+    games: Matrix  # By White and Black.
+    white_points: float
 
 
 class Fitted(NamedTuple):
@@ -27,13 +36,24 @@ class Fitted(NamedTuple):
 
     ratings: Matrix
     covariance: Matrix
+    advantage: float = 0  # White's.
 
-    def error_from(self, anchor: int | None) -> Matrix:
-        """Each rating's standard error against the anchor's, or against the mean."""
-        variance = self.covariance.diagonal()
-        if anchor is not None:
-            variance = variance + variance[anchor] - 2 * self.covariance[anchor]
-        return np.asarray(np.sqrt(np.maximum(variance, 0)))
+    @property
+    def errors(self) -> Matrix:
+        """Standard errors, against the mean or the anchors."""
+        return np.asarray(np.sqrt(np.maximum(self.covariance.diagonal(), 0)))
+
+    def anchored(self, anchors: dict[int, float]) -> "Fitted":
+        """The likeliest ratings, by the normal approximation, that give these players these ratings."""
+        first, *others = anchors
+        ratings = self.ratings - self.ratings[first] + anchors[first]
+        with_first = self.covariance[first]
+        covariance = self.covariance - with_first - with_first[:, None] + with_first[first]
+        if others:
+            gains = np.linalg.solve(covariance[np.ix_(others, others)], covariance[others]).T
+            ratings = ratings + gains @ ([anchors[other] for other in others] - ratings[others])
+            covariance = covariance - gains @ covariance[others]
+        return Fitted(ratings, covariance, self.advantage)
 
 
 def enter_games(wins: Matrix, draws: Matrix, white: int, black: int, white_points: float, count: int = 1) -> None:
@@ -63,24 +83,33 @@ def _laplacian(links: Matrix) -> Matrix:
     return np.asarray(np.diag(links.sum(axis=1)) - links)
 
 
-def _evidence(logits: Matrix, covariance: Matrix, wins: Matrix, draws: Matrix) -> tuple[Matrix, Matrix]:
-    """The gradient of the log-likelihood, and the information matrix."""
+def _evidence(
+    logits: Matrix, covariance: Matrix, wins: Matrix, draws: Matrix, colours: Colours | None
+) -> tuple[Matrix, Matrix, float]:
+    """The gradient of the log-likelihood and the information matrix, at the likeliest advantage, and that."""
     games, points, variances = wins + wins.T + draws, wins + draws / 2, covariance.diagonal()
     damping = 1 / np.sqrt(1 + DAMPING * (variances[:, None] + variances - 2 * covariance))
     expected = sigmoid((logits[:, None] - logits) * damping)
     slopes = games * expected * (1 - expected) * damping
     # A game's variance is its slope less a quarter of the chance of a draw, so draws narrow the error.
     decisiveness = max(1 - draws.sum() / (4 * slopes.sum() + 2 * MADE_UP_GAMES), LEAST_DECISIVENESS)
-    return (points - games * expected).sum(axis=1) / decisiveness, _laplacian(slopes) / decisiveness
+    gradient, information = (points - games * expected).sum(axis=1) / decisiveness, _laplacian(slopes) / decisiveness
+    if colours is None:
+        return gradient, information, 0
+    as_white = colours.games * expected * (1 - expected) / decisiveness
+    imbalance, precision = (as_white - as_white.T).sum(axis=1), as_white.sum() + 1 / ADVANTAGE_VARIANCE
+    advantage = (colours.white_points - (colours.games * expected).sum()) / decisiveness / precision
+    damped = ((as_white - as_white.T) * damping).sum(axis=1)
+    return gradient - imbalance * advantage, information - np.outer(damped, damped) / precision, float(advantage)
 
 
-def fit(wins: Matrix, draws: Matrix) -> Fitted:
+def fit(wins: Matrix, draws: Matrix, colours: Colours | None = None) -> Fitted:
     """For one group of two or more."""
     count, centring, variance = len(wins), 1 / len(wins), USUAL_VARIANCE
     logits: Matrix = np.zeros(count)
     covariance: Matrix = np.zeros((count, count))
     for _ in range(MOST_STEPS):  # Newton's method.
-        gradient, information = _evidence(logits, covariance, wins, draws)
+        gradient, information, advantage = _evidence(logits, covariance, wins, draws, colours)
         covariance = np.asarray(np.linalg.inv(information + np.eye(count) / variance))
         step = covariance @ (gradient - logits / variance)
         logits += step / max(np.abs(step).max() / LONGEST_STEP, 1)
@@ -90,7 +119,8 @@ def fit(wins: Matrix, draws: Matrix) -> Fitted:
         squares = logits @ logits + USUAL_PLAYERS * USUAL_VARIANCE
         variance = float(np.clip(squares / (decided.sum() * (1 - centring) + USUAL_PLAYERS), *VARIANCE_RANGE))
     ratings = ELO_PER_LOGIT * logits / decided
-    return Fitted(ratings - ratings.mean(), ELO_PER_LOGIT**2 * (np.linalg.inv(information + centring) - centring))
+    covariance = ELO_PER_LOGIT**2 * (np.linalg.inv(information + centring) - centring)
+    return Fitted(ratings - ratings.mean(), covariance, ELO_PER_LOGIT * advantage)
 
 
 def ratings(wins: Matrix, draws: Matrix) -> list[float]:

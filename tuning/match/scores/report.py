@@ -5,8 +5,9 @@ from pathlib import Path
 import numpy as np
 from markupsafe import Markup
 
-from plywood_base.pages import write_page
+from chess_core.pages import write_board_page
 from tuning.match.engines.spec import EngineSpec
+from tuning.match.scores.gallery import GALLERY_FOLDER, GAMES_PER_FILE, LIVE_FILE, Gallery
 from tuning.match.scores.standings import Standings
 from tuning.match.scores.statistics import estimate
 
@@ -15,7 +16,9 @@ LARGEST_PLOTTED_ELO, FEWEST_PLOTTED = 1000, 5
 
 def summary_lines(standings: Standings) -> list[str]:
     lines = [standings.headline(), standings.sprt_summary(), *standings.caveats()]
-    if len(standings.names) > 2:
+    if len(standings.names) == 2:
+        lines.append(standings.pairs_summary())
+    else:
         ranking, width = standings.ranking(), max(map(len, standings.names))
         lines.append(f"   {'':{width}}  rating  points" + "".join(f"{place:7}" for place in range(1, len(ranking) + 1)))
         for place, (name, rating) in enumerate(ranking, 1):
@@ -55,6 +58,19 @@ def progress_plots(standings: Standings) -> Markup:
     return inline_svg(figure)
 
 
-def write_report(path: Path, standings: Standings, engines: list[EngineSpec], planned: int, running: bool) -> None:
-    values = {"standings": standings, "engines": engines, "planned": planned, "running": running}
-    write_page(path, "tuning.match.scores", "match.html", plots=progress_plots(standings), **values)
+def write_report(
+    path: Path, standings: Standings, engines: list[EngineSpec], gallery: Gallery, planned: int, running: bool
+) -> None:
+    conduct = {name: standings.conduct[name].as_json() for name in standings.names}
+    data = {
+        "names": standings.names,
+        "games": gallery.rows,
+        "times": [one["seconds_by_move"] for one in conduct.values()],
+        "running": running,
+        "folder": GALLERY_FOLDER,
+        "liveFile": LIVE_FILE,
+        "gamesPerFile": GAMES_PER_FILE,
+    }
+    values = {"standings": standings, "engines": engines, "planned": planned, "running": running, "conduct": conduct}
+    write_board_page(path, "tuning.match.scores", "match.html", plots=progress_plots(standings), data=data, **values)
+    gallery.reported = len(gallery.rows)

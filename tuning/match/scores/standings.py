@@ -5,11 +5,13 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
+import chess
 import numpy as np
 
 from plywood_base.fingerprints import fingerprint
 from tuning.match.game.record import GameRecord
 from tuning.match.schedules import Rounds
+from tuning.match.scores.conduct import Conduct
 from tuning.match.scores.ratings import enter_games, ratings
 from tuning.match.scores.statistics import PAIR_SCORES, EloModel, Estimate, Sprt, estimate
 
@@ -56,6 +58,7 @@ class Standings:
         self.duels = {(name, other): Tally() for name in names for other in names if name != other}
         self.terminations: Counter[str] = Counter()
         self.forfeits: dict[str, Counter[str]] = {name: Counter() for name in names}
+        self.conduct = {name: Conduct() for name in names}
         self.verdict: str | None = None
         self.rounds = Rounds()
         self.finished = False
@@ -89,6 +92,8 @@ class Standings:
         self.terminations[game.termination] += 1
         if game.forfeited_by:
             self.forfeits[game.forfeited_by][game.termination] += 1
+        self.conduct[game.white].add(game, chess.WHITE)
+        self.conduct[game.black].add(game, chess.BLACK)
         is_repeat, is_second = self._is_repeat(game), game.number ^ 1 in self._half_pairs
         as_black = self._half_pairs.pop(game.number ^ 1, None)
         if not is_second:
@@ -137,18 +142,20 @@ class Standings:
     def status(self) -> str:
         parts = [f"{self.names[0]} {self.first}", str(self.first.estimate or "").partition(", LOS")[0]]
         if self.sprt:
-            parts.append(f"LLR {self.sprt.llr(self.first.pairs):.2f}")
+            parts.append(self.sprt.describe(self.first.pairs))
         return "  ".join(filter(None, parts))
 
     def sprt_summary(self) -> str:
         if not self.sprt:
             return ""
-        lower, upper = self.sprt.bounds
         outcome = {"H1": "H1 accepted (passed)", "H0": "H0 accepted (failed)", None: "undecided"}[self.verdict]
-        llr = self.sprt.llr(self.first.pairs)
         model = "" if self.sprt.model == EloModel.LOGISTIC else f" {self.sprt.model}"
         test = f"SPRT [{self.sprt.elo0:g}, {self.sprt.elo1:g}]{model}"
-        return f"{test}: {outcome}, LLR {llr:.2f} ({lower:.2f}, {upper:.2f}){self.forfeit_clause()}"
+        return f"{test}: {outcome}, {self.sprt.describe(self.first.pairs)}{self.forfeit_clause()}"
+
+    def pairs_summary(self) -> str:
+        counts = ", ".join(map(str, self.first.pairs))
+        return f"Pairs in which {self.names[0]} made 0, ½, 1, 1½ and 2 points: [{counts}]"
 
     def caveats(self) -> list[str]:
         lines = []
@@ -178,7 +185,13 @@ class Standings:
 
     def as_json(self) -> dict[str, Any]:
         engines = [
-            {"name": name, "rating": round(rating, 1), **self.totals[name].as_json(), "forfeits": self.forfeits[name]}
+            {
+                "name": name,
+                "rating": round(rating, 1),
+                **self.totals[name].as_json(),
+                "forfeits": self.forfeits[name],
+                **self.conduct[name].as_json(),
+            }
             for name, rating in self.ranking()
         ]
         pairings = [

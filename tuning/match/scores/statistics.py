@@ -124,6 +124,10 @@ class Sprt:
         )
         return sum(pairs) / 2 * math.log(spread0 / spread1)
 
+    def describe(self, pairs: Sequence[int]) -> str:
+        lower, upper = self.bounds
+        return f"LLR {self.llr(pairs):.2f} ({lower:.2f}, {upper:.2f})"
+
     def verdict(self, pairs: Sequence[int]) -> str | None:
         llr, (lower, upper) = self.llr(pairs), self.bounds
         return "H1" if llr >= upper else "H0" if llr <= lower else None

@@ -1,0 +1,14 @@
+"""Pages with a chess board. All draw it by `templates/board.js`."""
+
+from pathlib import Path
+
+import chess.svg
+from markupsafe import Markup
+
+from plywood_base.pages import write_page
+
+
+def write_board_page(path: Path, package: str, template: str, data: object, **values: object) -> None:
+    """The template extends `board_page.html`, and its script finds `data` under that name."""
+    pieces = {letter: Markup(drawing) for letter, drawing in chess.svg.PIECES.items()}
+    write_page(path, package, template, ["chess_core"], pieces=pieces, data=data, **values)

@@ -1,0 +1,217 @@
+"""The `match` command."""
+
+import contextlib
+from dataclasses import replace
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Context, Option
+from typer.core import TyperCommand
+
+from plywood_base.errors import InputError, quoted
+from plywood_base.files import check_output
+from plywood_base.terminal import inform
+from tuning.cli import shared
+from tuning.match.schedules import Gauntlet, Knockout, Schedule, Swiss
+from tuning.match.scores.statistics import EloModel, Sprt
+from tuning.runs.workers import Site, default_concurrency
+
+if TYPE_CHECKING:
+    from tuning.match.tournament import Tournament
+
+DEFAULT_GAMES = 100
+WORDS = "words"  # The key under which the context keeps the command line.
+
+
+class Order(StrEnum):
+    RANDOM = "random"
+    SEQUENTIAL = "sequential"
+
+
+class MatchCommand(TyperCommand):
+    """It also takes other referees' command lines."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        from tuning.cli.pasted import is_pasted, translate
+
+        if is_pasted(args):
+            translation = translate(args)
+            inform("\n".join(translation.notes))
+            args = translation.words
+        ctx.meta[WORDS] = list(args)
+        return super().parse_args(ctx, args)
+
+
+def _load_config(context: Context, path: Path | None) -> None:
+    from tuning.match.config import read_config
+
+    if path:
+        context.default_map = read_config(path, [str(parameter.name) for parameter in context.command.params])
+
+
+def _schedule(gauntlet: bool, swiss: int | None, knockout: bool) -> Schedule:
+    if gauntlet + bool(swiss) + knockout > 1:
+        raise InputError("choose one of --gauntlet, --swiss and --knockout")
+    return Gauntlet() if gauntlet else Swiss(swiss) if swiss else Knockout() if knockout else Schedule()
+
+
+def _checked_tablebases(folders: str) -> str:
+    from tuning.match.game.adjudication import open_tablebases
+
+    for warning in open_tablebases(folders).warnings:
+        raise InputError(warning.replace("SyzygyPath", "--tb"))
+    return folders
+
+
+def _numbers(flag: str, form: str, text: str) -> list[Any]:
+    parts = text.split(",")
+    if len(parts) != len(form.split(",")) or not all(part.strip().isdecimal() for part in parts):
+        raise InputError(f"{flag} takes {form} as whole numbers, not {quoted(text)}")
+    numbers = [int(part) for part in parts]
+    if numbers[-2] == 0:
+        raise InputError(f"{flag} needs MOVES of at least 1")
+    return numbers
+
+
+def match(
+    context: Context,
+    engines: Annotated[
+        list[str] | None, Argument(help='Each a path, or "cmd=PATH name=NAME option.NAME=VALUE ...".')
+    ] = None,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="The folder for the results. Alone, it resumes that match.")
+    ] = None,
+    config: Annotated[
+        Path | None, Option(metavar="FILE", callback=_load_config, is_eager=True, help="Flags and engines, in TOML.")
+    ] = None,
+    each: Annotated[list[str] | None, Option(metavar="SETTING...", help="Settings for all engines.")] = None,
+    engines_json: Annotated[Path | None, Option(metavar="FILE", help="Cute Chess's list, for engines by name.")] = None,
+    tc: shared.Tc = None,
+    movetime: shared.Movetime = None,
+    nodes: shared.Nodes = None,
+    depth: shared.Depth = None,
+    games: Annotated[
+        int | None, Option(help=f"Games for each pairing. Default: {DEFAULT_GAMES}; with --sprt, until it ends.")
+    ] = None,
+    openings: shared.Openings = None,
+    opening_plies: Annotated[
+        int | None, Option(min=1, help="Cut openings short. Default: 16 in a Polyglot book.")
+    ] = None,
+    opening_order: Annotated[Order, Option(help="Shuffled by --seed, or as in the file.")] = Order.RANDOM,
+    opening_start: Annotated[int, Option(min=1, help="The first opening to play.")] = 1,
+    chess960: Annotated[bool, Option("--chess960", help="Play Chess960, even if no opening shows it.")] = False,
+    gauntlet: Annotated[bool, Option("--gauntlet", help="Only the first engine plays the others.")] = False,
+    swiss: Annotated[int | None, Option(min=1, metavar="ROUNDS", help="Play a Swiss tournament.")] = None,
+    knockout: Annotated[bool, Option("--knockout", help="Play a knock-out, seeded in the order given.")] = False,
+    sprt: Annotated[str | None, Option(metavar="ELO0,ELO1", help="Stop when one of these is accepted.")] = None,
+    sprt_model: shared.SprtModel = EloModel.LOGISTIC,
+    ponder: Annotated[bool, Option("--ponder", help="Engines think on the opponent's time.")] = False,
+    tb: Annotated[str | None, Option(metavar="DIR", help="Adjudicate by these Syzygy tables.")] = None,
+    tb_men: Annotated[int | None, Option(min=0, help="Use the tables only with so many men or fewer.")] = None,
+    max_moves: Annotated[int | None, Option(min=0, help="A draw after so many moves beyond the opening.")] = None,
+    event: Annotated[str, Option(help="For the PGN.")] = "Plywood match",
+    site: Annotated[str, Option(help="For the PGN.")] = "?",
+    pgn_out: Annotated[Path | None, Option(metavar="FILE", help="Append each game to this file too.")] = None,
+    log: Annotated[bool, Option("--log", help="Write all engine traffic to a file for each game.")] = False,
+    allow_changed: Annotated[bool, Option("--allow-changed", help="Go on though an engine was rebuilt.")] = False,
+    draw: Annotated[str | None, Option(metavar="FROM,MOVES,CP", help="Adjudicate draws, as 40,8,10.")] = None,
+    resign: Annotated[str | None, Option(metavar="MOVES,CP", help="Adjudicate wins, as 4,800.")] = None,
+    draw_quiet: Annotated[bool, Option("--draw-quiet", help="A capture or pawn move restarts --draw's count.")] = False,
+    resign_one_sided: Annotated[bool, Option("--resign-one-sided", help="The loser's score is enough.")] = False,
+    margin: Annotated[
+        int | None, Option(min=0, help="Milliseconds of grace. Default: 25; 1000 under --movetime.")
+    ] = None,
+    stall_timeout: shared.Stall = 60,
+    seed: shared.Seed = 1,
+    concurrency: shared.Concurrency = None,
+    scheduler: shared.Scheduler = None,
+) -> None:
+    """Play a match or a tournament. Raise --games, or add an engine, to extend it.
+
+    It also takes the command line of fastchess or cutechess-cli: -engine cmd=a -engine cmd=b -each tc=8+0.08 ...
+    """
+    from tuning.match.engines.notation import is_setting, options_in, parse_engine, shared_settings
+    from tuning.match.game.adjudication import DrawRule, ResignRule
+    from tuning.match.game.openings import load_openings
+    from tuning.match.game.referee import Coverage, Rules
+    from tuning.match.tournament import Tournament
+
+    # A flag takes one word, so the further settings of --each arrive among the engines.
+    engines = engines or []
+    further = [text for text in engines if each and is_setting(text)]
+    named = [text for text in engines if text not in further] or (context.default_map or {}).get("engines", [])
+    if out and not named:
+        _resume(context, out)
+        return
+    settings, limits = shared_settings([*(each or []), *further]), shared.limits_from(tc, movetime, nodes, depth)
+    settings = ["ponder=true"] * ponder + settings
+    specs = [parse_engine(text, settings, engines_json).with_default_limits(limits) for text in named]
+    if any(spec.ponders for spec in specs) and not scheduler:
+        concurrency = concurrency or max(default_concurrency() // 2, 1)
+    rules = Rules(
+        None if margin is None else margin / 1000,
+        stall_timeout,
+        replace(DrawRule(*_numbers("--draw", "FROM,MOVES,CP", draw)), quiet=draw_quiet) if draw else None,
+        replace(ResignRule(*_numbers("--resign", "MOVES,CP", resign)), one_sided=resign_one_sided) if resign else None,
+        _checked_tablebases(tb) if tb else None,
+        tb_men or None,
+        max_moves or None,
+    )
+    bounds = Sprt.parse(sprt, sprt_model) if sprt else None
+    book = load_openings(
+        openings, seed if opening_order == Order.RANDOM else None, chess960, opening_plies, opening_start
+    )
+    if games is None:
+        games = shared.sprt_games(any(spec.limits.is_timed for spec in specs), len(book)) if bounds else DEFAULT_GAMES
+    schedule = _schedule(gauntlet, swiss, knockout)
+    if pgn_out:
+        _check_pgn_out(pgn_out, out, openings)
+    coverage = Coverage(log, event, site)
+    tournament = Tournament(specs, games, book, rules, schedule, bounds, coverage, options_in(settings), (), pgn_out)
+    _play(tournament, context.meta[WORDS], out, Site(concurrency, scheduler), allow_changed)
+
+
+def _check_pgn_out(path: Path, out: Path | None, openings: Path | None) -> None:
+    from tuning.match.ledger import OUTPUTS
+
+    if out and path.resolve().parent == out.resolve():
+        if path.name in OUTPUTS:
+            raise InputError(f"the match writes {path} itself; give --pgn-out another file")
+    else:
+        check_output(path, *filter(None, [openings]))
+
+
+def _resume(context: Context, out: Path) -> None:
+    """The folder's command, with any flags that were given now."""
+    from tuning.match.command_line import CommandLine
+
+    kept = CommandLine.kept_in(out)
+    words = [*kept.words, *context.meta[WORDS], "--out", str(out.absolute())]
+    with contextlib.chdir(kept.folder if Path(kept.folder).is_dir() else "."):
+        context.command.main(words, context.command_path, standalone_mode=False)
+
+
+def _play(tournament: "Tournament", words: list[str], out: Path | None, site: Site, allow_changed: bool) -> None:
+    from tuning.match.builds import EngineChangedError
+    from tuning.match.command_line import CommandLine, new_folder
+    from tuning.match.ledger import REPORT_FILE
+    from tuning.match.scores.report import summary_lines
+    from tuning.match.tournament import run_tournament
+
+    command = CommandLine.here(words)
+
+    def play_in(folder: Path) -> None:
+        def start() -> None:
+            command.save(folder)
+            if not out:
+                inform(f"Playing in {folder}. To resume: plywood-lab match --out {folder}")
+
+        standings = run_tournament(tournament, folder, site, allow_changed, start)
+        print(*summary_lines(standings), f"Report: {folder / REPORT_FILE}", sep="\n")
+
+    if not out and (unfinished := command.unfinished_folder()):
+        with contextlib.suppress(EngineChangedError):  # After a rebuild, the same line means a new match.
+            play_in(unfinished)
+            return
+    play_in(out or new_folder())

@@ -1,0 +1,44 @@
+"""The user's own PGN file, to which each game is appended once, however the run is interrupted."""
+
+from pathlib import Path
+
+from plywood_base.journal import Journal, append_durably
+from tuning.match.game.record import GameRecord
+
+APPENDED_FILE = "appended.jsonl"
+
+
+class PgnOut:
+    """A journal notes each game, and the file's size, before it is appended. So only the last can be in doubt."""
+
+    def __init__(self, path: Path, folder: Path) -> None:
+        self._path, self._journal = path.resolve(), Journal(folder / APPENDED_FILE)
+        notes = [note for note in self._journal.replay() if note["file"] == str(self._path)]
+        self._noted = {note["number"] for note in notes}
+        self._last = notes[-1] if notes else None
+
+    def add(self, game: GameRecord) -> None:
+        if game.number not in self._noted:
+            size = self._path.stat().st_size if self._path.exists() else 0
+            self._journal.append({"file": str(self._path), "number": game.number, "size": size})
+            self._noted.add(game.number)
+            append_durably(self._path, self._gap(size) + game.exported)
+        elif self._last and game.number == self._last["number"]:
+            self._finish(game, self._last["size"])
+
+    def _read(self, start: int, count: int) -> bytes:
+        with self._path.open("a+b") as file:
+            file.seek(max(start, 0))
+            return file.read(count)
+
+    def _gap(self, size: int) -> str:
+        """What the file's last game lacks of the blank line after it."""
+        ending = self._read(size - len("\r\n\r\n"), min(size, len("\r\n\r\n"))).replace(b"\r", b"")
+        return "" if not size or ending.endswith(b"\n\n") else "\n\n"
+
+    def _finish(self, game: GameRecord, size: int) -> None:
+        whole = (self._gap(size) + game.exported).encode()
+        found = self._read(size, len(whole))
+        was_cut_short = found != whole and whole.startswith(found) and self._path.stat().st_size >= size
+        if was_cut_short:
+            append_durably(self._path, whole[len(found) :])

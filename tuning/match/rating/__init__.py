@@ -1,0 +1,1 @@
+"""`plywood-lab rate`: a rating list from anybody's games."""
