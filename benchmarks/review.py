@@ -1,8 +1,10 @@
 """How well game review agrees with Stockfish: python benchmarks/review.py FOLDER [GAMES] [SEED]
 
 Seeded games between levels 1200 and 2400 are reviewed at 100,000 nodes. Stockfish judges every position at
-200,000 nodes, and at 2 million where the two disagree. A claim of lost material holds if Stockfish, defending
-against the reply that the review names, loses at least half as much or is mated. FOLDER keeps the games and
+200,000 nodes, and at 2 million where the two disagree. A claim of material holds if Stockfish, going on from the
+reply or the better move that the review names, sees at least half as much change hands, or a mate. Any other reason is
+a fact about a line. It holds if at the line's end Stockfish still sees at least half an inaccuracy between the moves.
+FOLDER keeps the games and
 Stockfish's lines, so a second run costs only the review. Each failure is printed.
 """
 
@@ -22,14 +24,23 @@ from tuning.runs.workers import Site
 from uci_engine import Engine, Limit
 from uci_engine.analysis.concrete import LOSSES, Kind, Option
 from uci_engine.analysis.exchanges import PlayedLine, material_gain
-from uci_engine.analysis.review import FOLLOWED_PLIES, Fault, Reviewer
-from uci_engine.analysis.verdicts import MATE, Verdict, mate_in, share_lost, verdict_on
+from uci_engine.analysis.findings import Fault, Finding, moves_of
+from uci_engine.analysis.lines import FOLLOWED_PLIES
+from uci_engine.analysis.review import Reviewer
+from uci_engine.analysis.verdicts import LEAST_LOSS, MATE, Verdict, expected_points, mate_in, share_lost, verdict_on
 
 OUR_NODES, QUICK_NODES, DEEP_NODES = 100_000, 200_000, 2_000_000
 LEVELS, LONGEST_GAME, RESIGN_SCORE = range(1200, 2401, 100), 160, 1000
 MATES = (Kind.ALLOWED_MATE, Kind.MISSED_MATE)
-MEASURES = ("our blunders that are at least its mistakes", "its blunders that we mark", "claims that hold")
-PRECISION, RECALL, CLAIMS = MEASURES
+MEASURES = (
+    "our blunders that are at least its mistakes",
+    "its blunders that we mark",
+    "our blunders and mistakes that get a reason",
+    "those that get one of mate, draw or material",
+    "claims that hold",
+)
+PRECISION, RECALL, REASONS, TACTICS, CLAIMS = MEASURES
+FROM_TERMS = (Kind.KING, Kind.PASSED_PAWN, Kind.POSITIONAL)
 
 
 def play(seed: str, journal: Journal) -> chess.Board:
@@ -78,16 +89,32 @@ class Judge:
         score = 0 if after.is_repetition() or after.is_fifty_moves() else -self.line(after, nodes).score
         return verdict_on(share_lost(best.score, score))
 
-    def upholds(self, board: chess.Board, fault: Fault, nodes: int) -> bool:
-        played = PlayedLine(board, list(map(chess.Move.from_uci, fault.played[:2])))
+    def _score_after(self, board: chess.Board, moves: list[str], nodes: int) -> int:
+        """For the side to move on the board."""
+        end = PlayedLine(board, moves_of(moves)).boards[-1]
+        return self.line(end, nodes).score * (1 if end.turn == board.turn else -1)
+
+    def _wins_material(self, start: PlayedLine, winner: chess.Color, amount: int, nodes: int) -> bool:
+        defence = self.line(start.boards[-1], nodes)
+        gain = material_gain(PlayedLine(start.boards[0], start.moves + defence.line.moves), winner)
+        return mate_in(-defence.score) is not None or bool(gain and 2 * gain.points >= amount)
+
+    def upholds(self, board: chess.Board, best: list[str], fault: Fault, nodes: int) -> bool:
+        played = PlayedLine(board, moves_of(fault.played[:2]))
         if fault.kind in MATES:
             score = self.line(played.boards[fault.kind == Kind.ALLOWED_MATE], nodes).score
             return (mate_in(score) or MATE) <= fault.amount
-        defence = self.line(played.boards[-1], nodes)
-        gain = material_gain(PlayedLine(board, played.moves + defence.line.moves), not board.turn)
-        return mate_in(-defence.score) is not None or bool(gain and 2 * gain.points >= fault.amount)
+        if fault.kind in LOSSES:
+            return self._wins_material(played, not board.turn, fault.amount, nodes)
+        if fault.kind == Kind.MISSED_GAIN:
+            return self._wins_material(PlayedLine(board, moves_of(best[:1])), board.turn, fault.amount, nodes)
+        lines = [fault.claim if fault.claim[:1] == line[:1] else line[:1] for line in (best, fault.played)]
+        better, worse = (expected_points(self._score_after(board, line, nodes)) for line in lines)
+        return better - worse >= LEAST_LOSS[Verdict.INACCURACY] / 2
 
-    def checks(self, board: chess.Board, move: chess.Move, fault: Fault | None) -> dict[str, bool]:
+    def checks(self, board: chess.Board, move: chess.Move, finding: Finding) -> dict[str, bool]:
+        fault = finding.fault
+
         def on_verdict(nodes: int) -> dict[str, bool]:
             theirs, found = self.verdict(board, move, nodes), {}
             if fault and fault.verdict == Verdict.BLUNDER:
@@ -98,8 +125,11 @@ class Judge:
 
         found = on_verdict(QUICK_NODES)
         found = found if all(found.values()) else on_verdict(DEEP_NODES)
-        if fault and fault.kind in MATES + LOSSES:
-            found[CLAIMS] = self.upholds(board, fault, QUICK_NODES) or self.upholds(board, fault, DEEP_NODES)
+        if fault and fault.verdict in (Verdict.BLUNDER, Verdict.MISTAKE):
+            found[REASONS] = fault.kind != Kind.UNCLEAR
+            found[TACTICS] = fault.kind not in (Kind.UNCLEAR, *FROM_TERMS)
+        if fault and fault.kind != Kind.UNCLEAR:
+            found[CLAIMS] = any(self.upholds(board, finding.best, fault, nodes) for nodes in (QUICK_NODES, DEEP_NODES))
         return found
 
 
@@ -110,9 +140,9 @@ def measure(task: tuple[Path, str]) -> Counter[tuple[str, bool]]:
     with Engine() as engine, chess.engine.SimpleEngine.popen_uci(path) as stockfish:
         judge, findings = Judge(stockfish, journal), Reviewer(engine, Limit(nodes=OUR_NODES)).review(game)
         for move, finding in zip(game.mainline_moves(), findings, strict=True):
-            checks = judge.checks(board, move, finding.fault)
+            checks = judge.checks(board, move, finding)
             counts.update(checks.items())
-            for name in (name for name, holds in checks.items() if not holds):
+            for name in (name for name, holds in checks.items() if not holds and name != TACTICS):
                 said = finding.fault and f"{finding.fault.verdict}: {finding.fault.why}"
                 print(f"{name}: {board.fen()} {board.san(move)}, {said}", flush=True)
             board.push(move)

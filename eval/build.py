@@ -2,5 +2,7 @@
 
 from plywood_base.jit.build import Build
 
-EVALUATION_BUILD = Build("evaluation", "eval.entries")
+PAIRS_BUILD = Build("pairs", "eval.pairs.entries")
+EVALUATION_BUILD = Build("evaluation", "eval.entries", PAIRS_BUILD)
+EXPLANATION_BUILD = Build("explanation", "eval.explain.entries")
 NETWORK_BUILD = Build("network", "eval.network_entries")

@@ -1,20 +1,15 @@
 """The way from Python into the compiled evaluation."""
 
-from typing import Annotated
-
-from chess_core.constants import BLACK, KING, PAWN, SIDES, SQUARES, WHITE
+from chess_core.constants import KING, PAWN, SIDES, SQUARES, WHITE
 from chess_core.makemove import complete
 from chess_core.position import Position
 from eval.board.attack_maps import AttackMaps
 from eval.board.sinks import Tally
-from eval.evaluate import WHOLE, blend, evaluate, factors
-from eval.pairs.cells import number_cells
-from eval.pairs.totals import MEN, fresh_pair_total, list_men, man_of, pair_table_at
-from eval.terms import EIGHTHS, PHASES
-from eval.themes.endings import hunts_lone_king
+from eval.evaluate import evaluate
+from eval.pairs.totals import MEN, fresh_pair_total, man_of, pair_table_at
 from eval.themes.placement import by_enemy_king, by_own_king
 from plywood_base.jit.decorators import entry
-from plywood_base.jit.records import Block, Int32, Record, Table
+from plywood_base.jit.records import Block, Record, Table
 
 FIRST_PAWN_SQUARE = 8  # The rows of those before it stay zero.
 BY_KING = Block(0, (SIDES, SQUARES, MEN))
@@ -26,11 +21,6 @@ class Weighing(Record):
     tally: Tally
     maps: AttackMaps
     pos: Position
-    shares: Annotated[Table[float], SIDES]  # What each side's own features are worth to it, without pairs.
-    layout: int
-    men: Annotated[Table[int], SQUARES]
-    man_count: int
-    pair_factors: Annotated[Table[float], len(PHASES)]  # What a pair's weights are multiplied by.
 
 
 @entry
@@ -39,20 +29,7 @@ def static_score(weighing: Weighing) -> int:
     tally, pos = weighing.tally, weighing.pos
     complete(pos)
     pair_total = fresh_pair_total(pair_table_at(tally.pair_table), pos) if tally.pair_table else 0
-    score = evaluate(tally, pos, weighing.maps, pair_total)
-    contested = not (hunts_lone_king(pos, WHITE) or hunts_lone_king(pos, BLACK))
-    by_phase = factors(tally, weighing.maps.balance, contested)
-    weighing.layout, weighing.man_count = list_men(pos, weighing.men)
-    for side in range(SIDES):
-        weighing.shares[side] = blend(tally.total[side], by_phase) / (WHOLE * EIGHTHS)
-    for phase, factor in enumerate(by_phase):
-        weighing.pair_factors[phase] = contested * factor / WHOLE
-    return score
-
-
-@entry
-def number_pair_cells(term: int, numbers: Table[Int32], codes: Table[Int32]) -> int:
-    return number_cells(term, numbers, codes)
+    return evaluate(tally, pos, weighing.maps, pair_total)
 
 
 @entry

@@ -2,12 +2,12 @@
 
 from chess_core.bitboards import several
 from chess_core.constants import BLACK, KING, QUEEN, SIDES, WHITE
-from chess_core.position import Position, king_square
+from chess_core.position import Position, king_square, pieces
 from chess_core.zobrist import piece_key
 from eval.board.attack_maps import AttackMaps, start_maps
 from eval.board.balance import Balance, officer_kinds
 from eval.board.phases import endgame_part, middlegame_part
-from eval.board.sinks import Sink, Tally, add, pawn_slot, recall, remember, weight_of
+from eval.board.sinks import NO_MEN, Sink, Tally, add, focus_on, pawn_slot, recall, remember, weight_of
 from eval.network.layers import network_score, toward_zero
 from eval.network.layout import NetworkState
 from eval.terms import EIGHTHS, TEMPO
@@ -34,6 +34,7 @@ CENTIPAWNS_PER_LOGIT, NETWORK_UNITS_PER_LOGIT = 190, 540
 @inline
 def pawns_and_king(sink: Sink, pos: Position, balance: Balance, us: int) -> None:
     pawn_structure(sink, pos, balance, us)
+    focus_on(sink, pieces(pos, us, KING))
     by_kinds(sink, pos, balance, us, KING, king_square(pos, us))
     square_tables(sink, pos, us, KING, king_square(pos, us))
     shelter(sink, pos, us)
@@ -90,6 +91,7 @@ def collect_features(sink: Sink, pos: Position, maps: AttackMaps) -> bool:
     with_attacks_known(sink, pos, maps, WHITE)
     with_attacks_known(sink, pos, maps, BLACK)
     conversion(sink, pos, maps.balance)
+    focus_on(sink, NO_MEN)
     add(sink, pos.side, TEMPO[0])
     return True
 

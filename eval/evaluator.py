@@ -1,42 +1,32 @@
-"""Scoring a `chess.Board`, whole and by theme."""
+"""Scoring a `chess.Board`, whole and in parts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
 
 import chess
 
 from chess_core.bridge import fill_position
 from eval import entries, network_entries
-from eval.build import EVALUATION_BUILD, NETWORK_BUILD
+from eval.board.balance import Balance
+from eval.build import EVALUATION_BUILD, EXPLANATION_BUILD, NETWORK_BUILD
+from eval.explain.entries import Features, list_features
+from eval.explain.parts import Explainer, Part, Share
 from eval.network.file import install_network
 from eval.network.layout import Network, NetworkState
-from eval.pairs.shares import PairShares
-from eval.terms import Theme
 from eval.weights.file import Weights
-from eval.weights.packing import PackedWeights, pack_weights, sum_pair_terms
-from plywood_base.jit.records import allocate, view
-
-
-class Share(NamedTuple):
-    """What each side's features are worth to that side, in centipawns."""
-
-    white: float
-    black: float
-
-    @property
-    def net(self) -> float:
-        return self.white - self.black
+from eval.weights.packing import pack_weights
+from plywood_base.jit.records import allocate
 
 
 @dataclass(frozen=True)
 class Evaluation:
-    """The static evaluation from White's side. The themes' nets sum to `total`, up to rounding."""
+    """The static evaluation from White's side. The themes' nets sum to `total` up to rounding, as do the terms."""
 
     total: int
     themes: dict[str, Share]
     final: int  # What the search takes: `total`, or the network's score on the same scale.
     network: int | None = None  # In Stockfish's centipawns.
+    terms: list[Part] = field(default_factory=list, repr=False)
 
 
 class Evaluator:
@@ -55,30 +45,34 @@ class Evaluator:
         fill_position(self._weighing.pos, board)
         return entries.static_score(self._weighing)
 
-    def by_theme(self, board: chess.Board) -> Evaluation:
-        """As the evaluation is linear, a theme's share is the score with all other weights at zero."""
-        weighing, shares = self._weighing, {}
-        for theme, packed in self._by_theme.items():
-            packed.install(weighing.tally)
-            self(board)
-            shares[theme] = view(weighing.shares).copy()
-        self._packed.install(weighing.tally)
-        total = self(board) if board.turn == chess.WHITE else -self(board)
-        if self._weights.has_pairs:
-            men = view(weighing.men)[: weighing.man_count]
-            for theme, *sides in self._pair_shares.split(weighing.layout, men, view(weighing.pair_factors)):
-                shares[theme] += sides
-        themes = {theme.value: Share(*sides.tolist()) for theme, sides in shares.items()}
+    def for_white(self, board: chess.Board) -> int:
+        return self(board) if board.turn == chess.WHITE else -self(board)
+
+    def features(self, board: chess.Board) -> Features:
+        """Valid until the next call."""
+        EXPLANATION_BUILD.load()
+        self(board)
+        list_features(self._features, self._weighing)
+        return self._features
+
+    @property
+    def balance(self) -> Balance:
+        """Of the last board."""
+        return self._weighing.maps.balance
+
+    def explain(self, board: chess.Board) -> Evaluation:
+        total = self.for_white(board)
+        themes, terms = self._explainer.explain(board, self.features(board))
         if self._network is None:
-            return Evaluation(total, themes, total)
+            return Evaluation(total, themes, total, None, terms)
         NETWORK_BUILD.load()
-        printed, final = network_entries.score_for_white(self._network_state, weighing.pos, total)
-        return Evaluation(total, themes, final, printed)
+        printed, final = network_entries.score_for_white(self._network_state, self._weighing.pos, total)
+        return Evaluation(total, themes, final, printed, terms)
 
     @cached_property
-    def _by_theme(self) -> dict[Theme, PackedWeights]:
-        return {theme: PackedWeights(self._weights.of_theme(theme)) for theme in Theme}
+    def _features(self) -> Features:
+        return allocate(Features)
 
     @cached_property
-    def _pair_shares(self) -> PairShares:
-        return PairShares(sum_pair_terms(self._weights))
+    def _explainer(self) -> Explainer:
+        return Explainer(self._weights)

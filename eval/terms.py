@@ -1,10 +1,11 @@
 """The term table: every weight of the evaluation is declared here, once.
 
 A term is a table of (middlegame, endgame) weights. `TERM[i, j]` is an index into the one flat
-weight vector. Weight files, the `eval` breakdown and the tuner's columns all follow from this file.
+weight vector. Weight files, explanations and the tuner's columns all follow from this file.
 """
 
 import itertools
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -19,6 +20,7 @@ EIGHTHS = 8  # In a centipawn. Sums are made in these.
 MOST_PRINTED_CELLS = 1000  # Stored files rely on which terms are larger.
 MAX_WEIGHT, MAX_LARGE_WEIGHT = 10_000, 250  # Centipawns.
 EACH_ROW = "each row"
+ALL_PAIRS = "pairs"  # The pair terms as one.
 
 
 class Theme(StrEnum):
@@ -32,6 +34,14 @@ class Theme(StrEnum):
     THREATS = "threats"
     ENDINGS = "endings"
     TEMPO = "tempo"
+
+    @property
+    def key(self) -> str:
+        """As files and flags spell it."""
+        return self.value.replace(" ", "_")
+
+
+THEMES_BY_NAME = {theme.key: theme for theme in Theme}
 
 
 @dataclass(frozen=True)
@@ -70,6 +80,11 @@ class Term(Block):
     def slots(self) -> slice:
         """Its place in a vector that has each weight's phases in turn."""
         return slice(len(PHASES) * self.offset, len(PHASES) * self.span.stop)
+
+    def labels_of(self, cell: int) -> list[str]:
+        """Where a cell of the whole vector lies on each axis."""
+        places = ((cell - self.offset) // stride for stride in self.strides)
+        return [str(axis.labels[place % len(axis.labels)]) for axis, place in zip(self.axes, places, strict=False)]
 
     def cell_names(self) -> list[str]:
         cells = itertools.product(*(map(str, axis.labels) for axis in self.axes))
@@ -126,10 +141,16 @@ QUEEN_ON = either("queenless", "queen")
 FORCES = ("none", *PIECE_NAMES[1:-1], "two", "more", "queen_and_more")  # A side's officers.
 OWN_FORCE, ENEMY_FORCE = Axis("own officers", FORCES), Axis("enemy officers", FORCES)
 LEAD = count("lead in points", 7)
-OWN_KINDS, ENEMY_KINDS = count("own kinds of officer, as bits", 16), count("enemy kinds of officer, as bits", 16)
-# Up to two knights, bishops and rooks, and one queen.
-OWN_ARMY, ENEMY_ARMY = count("own officers", 54), count("enemy officers", 54)
-OWN_KING, ENEMY_KING = count("own king's square, on files e to h", 32), count("enemy king's square", 64)
+# A bit for each kind of officer, with the knight's lowest.
+KIND_SETS = tuple("".join(kinds) or "none" for kinds in itertools.product(*(("", letter) for letter in "QRBN")))
+OWN_KINDS, ENEMY_KINDS = Axis("own kinds of officer", KIND_SETS), Axis("enemy kinds of officer", KIND_SETS)
+ARMY_NAMES = tuple(
+    "Q" * queens + "R" * rooks + "B" * bishops + "N" * knights or "none"
+    for queens, knights, bishops, rooks in itertools.product(range(2), range(3), range(3), range(3))
+)
+OWN_ARMY, ENEMY_ARMY = Axis("own officers", ARMY_NAMES), Axis("enemy officers", ARMY_NAMES)
+OWN_KING = Axis("own king", tuple(name for name in chess.SQUARE_NAMES if name[0] in "efgh"))
+ENEMY_KING = Axis("enemy king", SQUARE.labels)
 SIGN_PAIRS = count("pairs of signs", 16)
 
 # fmt: off
@@ -192,7 +213,7 @@ PRESSURE_BY_FORCE = term("pressure_by_force", _, "the signs again, by what the e
                          count("officers, in fours of points", 8), SIGN_PAIRS, release=2)
 CHECK_AT_HAND = term("check_at_hand", _, "a safe check that the enemy can give at once", QUEEN_ON, OFFICER, release=2)
 PRESSURE_BY_CHECKS = term("pressure_by_checks", _, "the signs again, by safe checks and the king's free squares",
-                          ASSAULT, TURN, count("kinds with a safe check, as bits", 16), count("free squares", 4),
+                          ASSAULT, TURN, Axis("kinds with a safe check", KIND_SETS), count("free squares", 4),
                           count("fours of signs", 8), release=3)
 KING_LINES = term("king_lines", _, "each square on an open line to the king", ASSAULT)
 FLANK_ATTACKS = term("flank_attacks", _, "each enemy attack on the king's flank", QUEEN_ON)
@@ -295,3 +316,8 @@ PAIR_TERMS = (RELATIVE_PAIRS, ABSOLUTE_PAIRS, WING_PAIRS)
 WEIGHT_COUNT = TERMS[-1].span.stop
 THEME_WEIGHT_COUNT = PAIR_TERMS[0].offset  # Those that the themes count.
 TERMS_BY_NAME = {term.name: term for term in TERMS}
+_OFFSETS = [term.offset for term in TERMS]
+
+
+def term_of(cell: int) -> Term:
+    return TERMS[bisect_right(_OFFSETS, cell) - 1]

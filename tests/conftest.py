@@ -18,7 +18,7 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 # For commands that run in this process. Those that get their own keep the real defaults.
-workers.default_concurrency = lambda: 1
+workers.usable_cores = lambda: 1
 if "forkserver" in multiprocessing.get_all_start_methods():
     workers.START_METHOD = "forkserver"
     multiprocessing.set_forkserver_preload(["tuning.improve", "tuning.match.suite", "tuning.by_games.spsa"])

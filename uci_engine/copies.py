@@ -99,6 +99,8 @@ def install(sources: Sources, cache: Path) -> list[str]:
 def write_launcher(cache: str, launcher: str, weights: str = "") -> None:
     os.environ["PLYWOOD_CACHE"] = cache = str(Path(cache).absolute())
     sources = read_sources(Path.cwd()) | ({DEFAULT_WEIGHTS: Path(weights).read_bytes()} if weights else {})
+    if "base" in tomllib.loads(sources[DEFAULT_WEIGHTS].decode("utf-8-sig")):
+        raise InputError(f"{weights} builds on other weights, so it cannot become the default: set it as EvalFile")
     command = shlex.join(install(sources, Path(cache)))
     Path(launcher).write_text(f'#!/bin/sh\nPLYWOOD_CACHE={shlex.quote(cache)} exec {command} "$@"\n', "utf-8")
     Path(launcher).chmod(0o755)

@@ -20,27 +20,23 @@ from eval.evaluator import Evaluation, Evaluator
 from eval.weights.packing import pack_weights
 from plywood_base.errors import InputError
 from plywood_base.jit.records import erase
-from uci_engine import options
+from uci_engine import options, stand_in
 from uci_engine.results import Event, Line, Notice, Result, to_pov_score
 from uci_engine.search.scores import DRAW, MATE
 from uci_engine.settings import Settings, search_parameters
 from uci_engine.textbook.player import think
-from uci_engine.textbook.rules_of_thumb import rules_of_thumb
 from uci_engine.thinking.build import ENGINE_BUILD
 from uci_engine.thinking.clock import Budget, is_unlimited, plan_budget
 from uci_engine.thinking.job import Job, Probing
 from uci_engine.thinking.running import Control, Search
 from uci_engine.thinking.searcher import Searcher
-from uci_engine.thinking.strength import handicap_for
+from uci_engine.thinking.strength import Handicap, elo_of_skill, handicap_for
 from uci_engine.thinking.team import TeamSearch
 
 __all__ = ["Engine", "Evaluation", "InputError", "Limit", "Line", "Result", "Search"]
 
 LOGGER = logging.getLogger("plywood")
 
-POLL_SECONDS = 0.1
-SECONDS_TO_LOAD = 1.0  # A move with this much time can afford to load a build that has just finished.
-FALLBACK_SECONDS = 3.0  # The interpreted search would take for ever over a depth or node limit.
 PROBING_SHARE = 0.7  # Of the hard limit.
 SEARCHER_OPTIONS = (
     options.HASH,
@@ -52,7 +48,6 @@ SEARCHER_OPTIONS = (
     options.SYZYGY_LIMIT,
     options.SYZYGY_50_MOVES,
 )
-COMPILING = "Plywood is compiling itself, which happens once; until then it plays with a weak fallback search"
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -85,6 +80,7 @@ class Engine:
         self._search: Search | None = None
         self._outdated = True  # The searchers have yet to hear of the settings.
         self._used = True  # The hash table and histories need clearing before a new game.
+        self._contempt = 0  # White's, as the scores in the hash table have it.
         self._random = random.Random()
         for name, value in (options or {}).items():
             self.set_option(name, value)
@@ -118,14 +114,12 @@ class Engine:
     def wait_until_ready(self, seconds: float = math.inf) -> bool:
         """Wait at most so long for the compiled search, and say whether it is there."""
         deadline = time.perf_counter() + seconds
-        while not ENGINE_BUILD.try_load():
-            if seconds == math.inf:
-                ENGINE_BUILD.load()
-            elif not ENGINE_BUILD.compile_in_background():
-                ENGINE_BUILD.compile_in_thread()
-            if time.perf_counter() + POLL_SECONDS > deadline:
+        if seconds == math.inf:
+            ENGINE_BUILD.load()
+        while not stand_in.is_compiled():
+            if time.perf_counter() + stand_in.POLL_SECONDS > deadline:
                 return False
-            time.sleep(POLL_SECONDS)
+            time.sleep(stand_in.POLL_SECONDS)
         self._update_searchers()
         return True
 
@@ -141,9 +135,17 @@ class Engine:
 
     @_exclusive
     def evaluate(self, board: chess.Board) -> Evaluation:
-        """The static evaluation, theme by theme."""
+        """The static evaluation, theme by theme and term by term."""
+        return self.evaluator().explain(playable(board))
+
+    @property
+    def threads(self) -> int:
+        return self._settings.number(options.THREADS)
+
+    def evaluator(self) -> Evaluator:
+        """Not public."""
         self._evaluator = self._evaluator or Evaluator(self._settings.weights, self._settings.network)
-        return self._evaluator.by_theme(playable(board))
+        return self._evaluator
 
     def play(self, board: chess.Board, limit: Limit, *, root_moves: Iterable[chess.Move] | None = None) -> Result:
         """Choose a move, from the book if one is in use."""
@@ -164,7 +166,7 @@ class Engine:
     ) -> Search:
         """Start analysing, until the limit or `stop`. Iterate over the search for its lines."""
         board = with_true_history(playable(board))
-        return self.start(board, limit or Limit(), multipv=multipv, root_moves=root_moves, use_book=False)
+        return self.start(board, limit or Limit(), multipv=multipv, root_moves=root_moves, is_analysis=True)
 
     @_exclusive
     def start(
@@ -174,7 +176,7 @@ class Engine:
         *,
         multipv: int | None = None,
         root_moves: Iterable[chess.Move] | None = None,
-        use_book: bool = True,
+        is_analysis: bool = False,
         infinite: bool = False,
         ponder: bool = False,
         listener: Callable[[Event], None] | None = None,
@@ -185,17 +187,17 @@ class Engine:
         board, limit = board.copy(stack=min(board.halfmove_clock, FIFTY_MOVE_PLIES)), dataclasses.replace(limit)
         moves = None if root_moves is None else _legal_subset(board, root_moves)
         line_count = settings.number(options.MULTI_PV) if multipv is None else int(options.MULTI_PV.parse(multipv))
-        overhead = settings.number(options.MOVE_OVERHEAD) / 1000
+        is_analysis = is_analysis or infinite or limit.mate is not None or settings.flag(options.ANALYSE_MODE)
         self._update_searchers()
-        budget = plan_budget(limit, board.turn, overhead, settings.flag(options.PONDER), self._params)
-        budget = Budget() if infinite else budget
-        if not ENGINE_BUILD.loaded and (budget.hard < SECONDS_TO_LOAD or not self.wait_until_ready(0)):
-            budget = Budget(budget.soft, min(budget.hard, FALLBACK_SECONDS))
-        job = Job(board, limit, moves, line_count, self._params)
-        use_book = use_book and not infinite and limit.mate is None and not settings.flag(options.ANALYSE_MODE)
+        if infinite:
+            limit = Limit(depth=limit.depth, nodes=limit.nodes, mate=limit.mate)
+        job = Job(board, limit, moves, line_count, self._params, is_analysis)
+        budget = self._plan(job.limit, board.turn)
+        if not self._searchers and (budget.hard < stand_in.SECONDS_TO_LOAD or not self.wait_until_ready(0)):
+            budget = stand_in.waiting_budget(budget, job)
         self._used = True
         self._search = Search(
-            lambda control: self._think(job, use_book, control),
+            lambda control: self._think(job, control),
             budget,
             started,
             infinite=infinite,
@@ -203,6 +205,10 @@ class Engine:
             listener=listener,
         )
         return self._search
+
+    def _plan(self, limit: Limit, turn: chess.Color) -> Budget:
+        overhead = self._settings.number(options.MOVE_OVERHEAD) / 1000
+        return plan_budget(limit, turn, overhead, self._settings.flag(options.PONDER), self._params)
 
     def _is_searching(self) -> bool:
         return self._search is not None and not self._search.finished
@@ -215,10 +221,13 @@ class Engine:
     def _update_searchers(self) -> None:
         if not self._outdated or self._is_searching():
             return
+        self._params = search_parameters(self._settings.weights)
+        if ENGINE_BUILD.loaded:
+            self._equip_searchers()
+            self._used = False
+
+    def _equip_searchers(self) -> None:
         settings = self._settings
-        self._params = search_parameters(settings.weights)
-        if not ENGINE_BUILD.loaded:
-            return
         self._searchers = settings.searchers
         packed = pack_weights(settings.weights)
         for searcher in self._searchers:
@@ -229,16 +238,16 @@ class Engine:
             searcher.forget()
             searcher.state.selective = settings.flag(options.SELECTIVE)
         erase(settings.table)  # Its scores may be outdated, and new memory is slow until first written.
-        self._outdated = self._used = False
+        self._outdated = False
 
-    def _think(self, job: Job, use_book: bool, control: Control) -> Result:
+    def _think(self, job: Job, control: Control) -> Result:
         board, settings = job.board, self._settings
         if not any(board.generate_legal_moves()):
             line = Line([], to_pov_score(-MATE if board.is_check() else DRAW, board.turn), 0, 0, 0, 0.0)
             control.report(line)
             return Result(None, [line])
         try:
-            if use_book and settings.flag(options.OWN_BOOK) and settings.book:
+            if not job.is_analysis and settings.flag(options.OWN_BOOK) and settings.book:
                 move = settings.book.choose(board, job.moves)
                 if move:
                     control.report(Notice(f"book move {move}"))
@@ -249,15 +258,38 @@ class Engine:
 
         algorithm = settings.text(options.ALGORITHM)
         if not self._searchers:
-            control.report(Notice(COMPILING))
-            return think("alphabeta" if algorithm == "plywood" else algorithm, job, rules_of_thumb, control)
+            if result := stand_in.play_until_compiled(algorithm, job, control):
+                return result
+            self._take_over(job, control)
         if algorithm != "plywood":
             return think(algorithm, job, Evaluator(settings.weights), control)
         return self._search_compiled(job, control)
 
+    def _take_over(self, job: Job, control: Control) -> None:
+        """From the stand-in, in the middle of a search. The thinking time starts again, on the clock that is left."""
+        self._equip_searchers()
+        waited = control.clock_used()
+        budget = self._plan(stand_in.after_waiting(job.limit, waited), job.board.turn)
+        control.budget = Budget(control.elapsed() + budget.soft, waited + budget.hard)
+
+    def _handicap(self) -> Handicap | None:
+        settings = self._settings
+        if settings.flag(options.LIMIT_STRENGTH):
+            return handicap_for(settings.number(options.ELO))
+        return handicap_for(elo_of_skill(settings.number(options.SKILL_LEVEL)))
+
+    def _apply_contempt(self, job: Job) -> None:
+        own = 0 if job.is_analysis else self._settings.number(options.CONTEMPT)
+        for_white = own if job.board.turn == chess.WHITE else -own
+        if for_white != self._contempt:
+            erase(self._settings.table)
+        self._contempt = for_white
+        for searcher in self._searchers:
+            searcher.use_contempt(for_white)
+
     def _consult_tablebases(self, job: Job, control: Control) -> Job:
         settings = self._settings
-        if not settings.tablebases or settings.flag(options.LIMIT_STRENGTH) or job.limit.mate is not None:
+        if not settings.tablebases or self._handicap() or job.limit.mate is not None:
             return job
         most_men, fifty_move_rule = settings.number(options.SYZYGY_LIMIT), settings.flag(options.SYZYGY_50_MOVES)
         verdict = None
@@ -278,8 +310,8 @@ class Engine:
         return dataclasses.replace(job, probing=probing)
 
     def _search_compiled(self, job: Job, control: Control) -> Result:
-        settings, searchers = self._settings, self._searchers
-        handicap = handicap_for(settings.number(options.ELO)) if settings.flag(options.LIMIT_STRENGTH) else None
+        searchers, handicap = self._searchers, self._handicap()
+        self._apply_contempt(job)
         searchers[0].state.noise = handicap.noise if handicap else 0
         if handicap:
             searchers = searchers[:1]

@@ -55,7 +55,7 @@ PONDER = Option("Ponder", "check", False, "Tells the engine that it may get to t
 MOVE_OVERHEAD = Option("Move Overhead", "spin", 10, "Milliseconds lost per move to the GUI or network.", 0, 10_000)
 CHESS960 = Option("UCI_Chess960", "check", False, "Play Chess960, and write castling as king takes rook.")
 DEBUG_LOG = Option("Debug Log File", "string", "", "Append all UCI traffic to this file.")
-EVAL_FILE = Option("EvalFile", "string", "default", "`default`, `classic`, `release1`, or the path of a weights file.")
+EVAL_FILE = Option("EvalFile", "string", "default", "A weights file, or the name of built-in weights.")
 NETWORK_FILE = Option("NetworkFile", "string", "", "Evaluate by Stockfish 15.1's network, from this file.")
 SELECTIVE = Option("Selective", "check", True, "False turns off all that can change the minimax value.")
 WAIT_FOR_COMPILE = Option("WaitForCompile", "check", False, "Make `isready` wait for the first compile to end.")
@@ -67,9 +67,11 @@ SYZYGY_DEPTH = Option(
 SYZYGY_50_MOVES = Option("Syzygy50MoveRule", "check", True, "Count a win that takes over fifty moves as a draw.")
 OWN_BOOK = Option("OwnBook", "check", False, "Play from `BookFile` while it has a move.")
 BOOK_FILE = Option("BookFile", "string", "", "A Polyglot opening book.")
-ANALYSE_MODE = Option("UCI_AnalyseMode", "check", False, "Analysing rather than playing: the book is not used.")
+ANALYSE_MODE = Option("UCI_AnalyseMode", "check", False, "Analysing rather than playing: no book, and no contempt.")
 LIMIT_STRENGTH = Option("UCI_LimitStrength", "check", False, "Play at `UCI_Elo`.")
 ELO = Option("UCI_Elo", "spin", 1500, "Approximate strength under `UCI_LimitStrength`.", 600, 3900)
+SKILL_LEVEL = Option("Skill Level", "spin", 20, "Below 20, play weaker. `UCI_LimitStrength` overrides it.", 0, 20)
+CONTEMPT = Option("Contempt", "spin", 0, "In play, a draw is worth so many centipawns less than zero.", -100, 100)
 SHOW_WDL = Option("UCI_ShowWDL", "check", False, "Add win, draw and loss chances to `info`.")
 ALGORITHM = Option("Algorithm", "combo", "plywood", "The engine, or a textbook search.", choices=ALGORITHMS)
 
@@ -88,7 +90,8 @@ def weight_option(name: str, default: int = 0) -> Option:
 
 def tuning_options() -> list[Option]:
     """Every search parameter and single weight, with the values of the default weights file."""
-    from eval.weights.file import load_weights, weight_slots
+    from eval.weights.file import weight_slots
+    from eval.weights.sources import load_weights
 
     values = load_weights("default").values
     return parameter_options() + [weight_option(name, int(values[slot])) for name, slot in weight_slots().items()]

@@ -2,7 +2,8 @@
 
 from eval.network.file import load_network
 from eval.network.layout import Network
-from eval.weights.file import Weights, load_weights, weight_slots
+from eval.weights.file import Weights, weight_slots
+from eval.weights.sources import load_weights
 from plywood_base.errors import InputError, quoted
 from uci_engine import options
 from uci_engine.knowledge.book import Book

@@ -1,6 +1,7 @@
-"""Where the evaluation's features go: into a weighted sum for the search, or counts for the tuner.
+"""Where the evaluation's features go: into a weighted sum for the search, counts for the tuner, or a list to read.
 
-Theme code calls `add(sink, side, TERM[...], count)` and is compiled once for each kind of sink.
+Theme code calls `add(sink, side, TERM[...], count)` and is compiled once for each kind of sink. Only the list
+heeds `focus_on` and `mark`, so they cost the search nothing.
 """
 
 from typing import Annotated
@@ -8,11 +9,12 @@ from typing import Annotated
 from chess_core.constants import BLACK, SIDES, WHITE
 from eval.terms import THEME_WEIGHT_COUNT
 from plywood_base.jit.decorators import by_record, inline
-from plywood_base.jit.intrinsics import record_at
+from plywood_base.jit.intrinsics import popcount, record_at
 from plywood_base.jit.records import Int32, Record, Table
 
 PAWN_CACHE_SIZE = 1 << 15
 MAX_TRACE_LENGTH = 4096
+NO_MEN = 0
 
 
 class WeightTable(Record):
@@ -51,7 +53,26 @@ class Trace(Record):
     counts: Annotated[Table[Int32], THEME_WEIGHT_COUNT]
 
 
-Sink = Tally | Trace
+class Mention(Record):
+    side: int
+    cell: int
+    times: int
+    men: int
+    squares: int
+
+
+class Ledger(Record):
+    """Lists features, each with the men and the squares that it is about."""
+
+    passed: int
+    folded: bool  # Never.
+    men: int
+    squares: int
+    length: int
+    mentions: Annotated[Table[Mention], MAX_TRACE_LENGTH]
+
+
+Sink = Tally | Trace | Ledger
 
 
 @inline
@@ -69,9 +90,46 @@ def _add_count(sink: Trace, side: int, index: int, count: int = 1) -> None:
     sink.length += 1
 
 
-@by_record(_add_weight, _add_count)
+def _add_mention(sink: Ledger, side: int, index: int, count: int = 1) -> None:
+    mention = sink.mentions[sink.length]
+    mention.side, mention.cell, mention.times = side, index, count
+    mention.men, mention.squares = sink.men, sink.squares
+    sink.length += count != 0
+    sink.squares = 0
+
+
+@by_record(_add_weight, _add_count, _add_mention)
 def add(sink: Sink, side: int, index: int, count: int = 1) -> None:
     """`side` has the feature `index`, `count` times."""
+
+
+def _ignore(sink: Tally | Trace, bitboard: int) -> None:
+    pass
+
+
+def _note_men(sink: Ledger, bitboard: int) -> None:
+    sink.men = bitboard
+
+
+def _note_squares(sink: Ledger, bitboard: int) -> None:
+    sink.squares = bitboard
+
+
+@by_record(_ignore, _note_men)
+def focus_on(sink: Sink, bitboard: int) -> None:
+    """The features that follow are about these men."""
+
+
+@by_record(_ignore, _note_squares)
+def mark(sink: Sink, bitboard: int) -> None:
+    """The next feature is about these squares too."""
+
+
+@inline
+def add_each(sink: Sink, side: int, index: int, squares: int) -> None:
+    """`side` has the feature once for each of these squares."""
+    mark(sink, squares)
+    add(sink, side, index, popcount(squares))
 
 
 @inline
@@ -93,20 +151,20 @@ def _remember_tally(sink: Tally, key: int) -> None:
     entry.key = key
 
 
-def _recall_trace(sink: Trace, key: int) -> bool:
+def _recall_nothing(sink: Trace | Ledger, key: int) -> bool:
     return False
 
 
-def _remember_trace(sink: Trace, key: int) -> None:
-    """A trace must count every feature afresh."""
+def _remember_nothing(sink: Trace | Ledger, key: int) -> None:
+    """These must see every feature afresh."""
 
 
-@by_record(_recall_tally, _recall_trace)
+@by_record(_recall_tally, _recall_nothing)
 def recall(sink: Sink, key: int) -> bool:
     """Restore the sink to what it held after the pawns and kings with this key, if that is cached."""
     raise NotImplementedError
 
 
-@by_record(_remember_tally, _remember_trace)
+@by_record(_remember_tally, _remember_nothing)
 def remember(sink: Sink, key: int) -> None:
     """Cache the sink, which must hold only features of pawns and kings."""

@@ -8,7 +8,7 @@ from chess_core.position import Position, pieces
 from eval import terms
 from eval.board.attack_maps import AttackMaps
 from eval.board.balance import count_officers
-from eval.board.sinks import Sink, add
+from eval.board.sinks import NO_MEN, Sink, add, add_each, focus_on, mark
 from plywood_base.jit.decorators import inline
 from plywood_base.jit.intrinsics import popcount
 from plywood_base.jit.records import signed
@@ -19,11 +19,13 @@ CENTRE_FILES = signed(chess.BB_FILE_C | chess.BB_FILE_D | chess.BB_FILE_E | ches
 @inline
 def centre(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
     them, pawns = us ^ 1, pieces(pos, us, PAWN)
+    focus_on(sink, NO_MEN)
     for kind in range(KING):
-        add(sink, us, terms.CENTRE_ATTACKS[kind], popcount(maps.by_kind[us, kind] & CENTRE))
-    add(sink, us, terms.CENTRE_PAWNS[0], popcount(pawns & CENTRE))
+        add_each(sink, us, terms.CENTRE_ATTACKS[kind], maps.by_kind[us, kind] & CENTRE)
+    add_each(sink, us, terms.CENTRE_PAWNS[0], pawns & CENTRE)
 
     home = rank_mask(us, SECOND_RANK) | rank_mask(us, THIRD_RANK) | rank_mask(us, FOURTH_RANK)
     room = home & CENTRE_FILES & ~pawns & ~maps.by_kind[them, PAWN]
     sheltered = room & ahead(them, pawns) & ~maps.once[them]
+    mark(sink, room)
     add(sink, us, terms.SPACE[count_officers(pos, us)], popcount(room) + popcount(sheltered))

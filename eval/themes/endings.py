@@ -15,7 +15,7 @@ from chess_core.constants import BISHOP, BLACK, PAWN, WHITE
 from chess_core.position import Position, king_square, officers, pieces, straight_sliders
 from eval import terms
 from eval.board.balance import Balance, can_force_mate, count_pawns, has_bishop_pair
-from eval.board.sinks import Sink, add
+from eval.board.sinks import NO_MEN, Sink, add, focus_on
 from eval.themes.pawn_ending import pawn_wins
 from eval.themes.scale import CLEAR_LEAD, runners_rank
 from plywood_base.jit.decorators import inline, kernel
@@ -32,6 +32,7 @@ def conversion(sink: Sink, pos: Position, balance: Balance) -> None:
     leader, lead, pawns = balance.leader, balance.lead, pos.by_kind[PAWN]
     if lead == 0:
         return
+    focus_on(sink, NO_MEN)
     add(sink, leader, terms.BOTH_WINGS[0], (pawns & QUEEN_SIDE != 0) & (pawns & ~QUEEN_SIDE != 0))
     add(sink, leader, terms.PAWN_ENDING_LEAD[0], officers(pos, WHITE) | officers(pos, BLACK) == 0)
     add(sink, leader, terms.LEAD_BY_PAWNS[min(lead, LARGEST_LEAD), count_pawns(pieces(pos, leader, PAWN))])
@@ -57,6 +58,7 @@ def hunts_lone_king(pos: Position, us: int) -> bool:
 @kernel
 def mop_up(sink: Sink, pos: Position, us: int) -> None:
     """Drive the lone king to where it can be mated, or first make a queen."""
+    focus_on(sink, pos.by_side[us ^ 1])
     add(sink, us, terms.LONE_KING[0])
     if not can_force_mate(pos, us):
         add(sink, us, terms.LONE_KING_EDGE[0], runners_rank(pos, us))  # These steps count as the king's would.

@@ -12,6 +12,7 @@ from chess_core.bitboards import (
     QUEEN_SIDE,
     ahead,
     beside,
+    bit,
     edge_distance,
     file_mask,
     file_of,
@@ -25,7 +26,7 @@ from chess_core.position import Position, king_square, occupied, officers, piece
 from eval import terms
 from eval.board.attack_maps import AttackMaps, king_flights
 from eval.board.balance import officer_points
-from eval.board.sinks import Sink, add
+from eval.board.sinks import Sink, add, add_each, focus_on, mark
 from plywood_base.jit.decorators import inline
 from plywood_base.jit.intrinsics import lowest_bit, popcount
 
@@ -50,9 +51,12 @@ def shelter(sink: Sink, pos: Position, us: int) -> None:
     in_front = level | ahead(us, level)
     middle = min(max(file_of(king), 1), G_FILE)
     for file in range(middle - 1, middle + 2):
-        ours = nearest_rank(us, pieces(pos, us, PAWN) & in_front & file_mask(file))
-        theirs = nearest_rank(us, pieces(pos, us ^ 1, PAWN) & in_front & file_mask(file))
+        lane = in_front & file_mask(file)
+        ours = nearest_rank(us, pieces(pos, us, PAWN) & lane)
+        theirs = nearest_rank(us, pieces(pos, us ^ 1, PAWN) & lane)
+        mark(sink, lane)
         add(sink, us, terms.SHELTER[file == file_of(king), edge_distance(file), ours])
+        mark(sink, lane)
         add(sink, us, terms.STORM[(ours != FIRST_RANK) & (theirs == ours + 1), edge_distance(file), theirs])
 
 
@@ -71,17 +75,20 @@ def checks_by(
     """Count the checks that a kind of enemy piece has from `squares`, and return their signs."""
     checks = squares & maps.by_kind[us ^ 1, kind]
     maps.safe_checkers |= int(checks & safe != 0) << (kind - KNIGHT)
-    add(sink, us, terms.SAFE_CHECKS[assault, kind - KNIGHT], popcount(checks & safe))
-    add(sink, us, terms.UNSAFE_CHECKS[assault > 0, kind - KNIGHT], popcount(checks & ~safe))
+    add_each(sink, us, terms.SAFE_CHECKS[assault, kind - KNIGHT], checks & safe)
+    add_each(sink, us, terms.UNSAFE_CHECKS[assault > 0, kind - KNIGHT], checks & ~safe)
+    mark(sink, checks & safe)
     add(sink, us, terms.CHECK_AT_HAND[assault > 0, kind - KNIGHT], (checks & safe != 0) & (pos.side != us))
     return SAFE_CHECK_SIGNS if checks & safe else int(checks != 0)
 
 
 @inline
 def pins(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
+    mark(sink, maps.king_shields[us] & officers(pos, us ^ 1))
     add(sink, us, terms.DISCOVERY[0], maps.king_shields[us] & officers(pos, us ^ 1) != 0)
     pinned = maps.king_shields[us] & pos.by_side[us]
     while pinned:
+        focus_on(sink, bit(lowest_bit(pinned)))
         add(sink, us, terms.PINNED[pos.kind_on[lowest_bit(pinned)]])
         pinned = without_lowest(pinned)
 
@@ -100,15 +107,17 @@ def king_safety(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
     signs = maps.ring_attackers[them]
     assault = 1 + min(signs, MOST_ATTACKERS) if queen_on else 0
 
+    focus_on(sink, bit(king))
     for kind in range(KNIGHT, KING):
+        mark(sink, ring & maps.by_kind[them, kind])
         add(sink, us, terms.RING_ATTACKS[assault, kind - KNIGHT], maps.ring_attacks[them, kind])
         signs += maps.ring_attacks[them, kind]
     poorly_defended = ~maps.twice[us] & (~maps.once[us] | maps.by_kind[us, KING] | maps.by_kind[us, QUEEN])
     weak = maps.once[them] & poorly_defended
-    add(sink, us, terms.WEAK_RING[assault], popcount(weak & ring))
+    add_each(sink, us, terms.WEAK_RING[assault], weak & ring)
     signs += WEAK_SQUARE_SIGNS * popcount(weak & ring)
     defended = ring & (maps.by_kind[us, KNIGHT] | maps.by_kind[us, BISHOP])
-    add(sink, us, terms.RING_DEFENDERS[assault], popcount(defended))
+    add_each(sink, us, terms.RING_DEFENDERS[assault], defended)
 
     maps.safe_checkers = 0
     safe = ~maps.once[us] | weak & maps.twice[them]
@@ -119,17 +128,17 @@ def king_safety(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
     signs += checks_by(sink, pos, maps, us, BISHOP, diagonals, safe, assault)
     signs += checks_by(sink, pos, maps, us, ROOK, straights, safe, assault)
     signs += checks_by(sink, pos, maps, us, QUEEN, diagonals | straights, safe & ~maps.by_kind[us, QUEEN], assault)
-    add(sink, us, terms.KING_LINES[assault], popcount((diagonals | straights) & ~pos.by_side[us]))
+    add_each(sink, us, terms.KING_LINES[assault], (diagonals | straights) & ~pos.by_side[us])
 
     camp = flank(us, king)
     flank_attacks = popcount(camp & maps.once[them]) + popcount(camp & maps.twice[them])
     add(sink, us, terms.FLANK_ATTACKS[queen_on], flank_attacks)
-    add(sink, us, terms.FLANK_DEFENCE[queen_on], popcount(camp & maps.once[us]))
+    add_each(sink, us, terms.FLANK_DEFENCE[queen_on], camp & maps.once[us])
     signs += flank_attacks // FLANK_ATTACKS_PER_SIGN
 
     signs = min(signs, MOST_SIGNS)
     pressure(sink, pos, us, queen_on, signs)
     flights = min(popcount(king_flights(pos, maps, us)), MOST_FLIGHTS)
     add(sink, us, terms.PRESSURE_BY_CHECKS[assault, pos.side == us, maps.safe_checkers, flights, signs >> 2])
-    add(sink, us, terms.CASTLING_RIGHTS[0], popcount(pos.castling & pos.by_side[us]))
+    add_each(sink, us, terms.CASTLING_RIGHTS[0], pos.castling & pos.by_side[us])
     pins(sink, pos, maps, us)

@@ -3,12 +3,12 @@
 import chess
 
 from chess_core.attacks import line, piece_attacks
-from chess_core.bitboards import contains, forward, without_lowest
-from chess_core.constants import BISHOP, KNIGHT, PAWN, QUEEN, ROOK, WHITE
+from chess_core.bitboards import bit, contains, forward, without_lowest
+from chess_core.constants import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK, WHITE
 from chess_core.position import Position, king_square, occupied, pieces
 from eval import terms
 from eval.board.attack_maps import AttackMaps, held_by, king_flights, note_attacks
-from eval.board.sinks import Sink, add
+from eval.board.sinks import NO_MEN, Sink, add, add_each, focus_on, mark
 from eval.themes.placement import by_kinds, officer_placement
 from plywood_base.jit.decorators import inline
 from plywood_base.jit.intrinsics import lowest_bit, popcount
@@ -50,8 +50,10 @@ def officers_of_kind(sink: Sink, pos: Position, maps: AttackMaps, us: int, kind:
         maps.ring_attackers[us] += on_ring != 0
         maps.ring_attacks[us, kind] += popcount(on_ring)
         safe = attacks & maps.mobility_area[us]
+        focus_on(sink, bit(square))
+        mark(sink, safe)
         add(sink, us, mobility_index(kind, popcount(safe)))
-        add(sink, us, terms.FORWARD_MOBILITY[kind - KNIGHT], popcount(safe & enemy_half))
+        add_each(sink, us, terms.FORWARD_MOBILITY[kind - KNIGHT], safe & enemy_half)
         by_kinds(sink, pos, maps.balance, us, kind, square)
         officer_placement(sink, pos, us, kind, square, attacks)
         men = without_lowest(men)
@@ -75,7 +77,9 @@ def safe_for_pawns(maps: AttackMaps, us: int) -> int:
 def freedom(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
     """The mobility that can be told only once all attacks are known."""
     them = us ^ 1
+    focus_on(sink, pieces(pos, us, KING))
     add(sink, us, terms.KING_MOBILITY[popcount(king_flights(pos, maps, us))])
     pushes = forward(us, pieces(pos, us, PAWN)) & ~occupied(pos) & safe_for_pawns(maps, us)
-    add(sink, us, terms.PAWN_MOBILITY[0], popcount(pushes))
-    add(sink, us, terms.RESTRICTION[0], popcount(maps.once[us] & maps.once[them] & ~held_by(maps, them)))
+    focus_on(sink, NO_MEN)
+    add_each(sink, us, terms.PAWN_MOBILITY[0], pushes)
+    add_each(sink, us, terms.RESTRICTION[0], maps.once[us] & maps.once[them] & ~held_by(maps, them))

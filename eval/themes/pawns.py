@@ -17,11 +17,11 @@ from chess_core.bitboards import (
     relative_rank,
     without_lowest,
 )
-from chess_core.constants import PAWN
+from chess_core.constants import KING, PAWN
 from chess_core.position import Position, king_square, pieces
 from eval import terms
 from eval.board.balance import Balance
-from eval.board.sinks import Sink, add
+from eval.board.sinks import Sink, add, add_each, focus_on
 from eval.themes.placement import by_kinds, mirror_for, square_tables
 from plywood_base.jit.decorators import inline
 from plywood_base.jit.intrinsics import lowest_bit, popcount
@@ -68,7 +68,7 @@ def one_pawn(sink: Sink, pos: Position, balance: Balance, us: int, square: int) 
     add(sink, us, terms.BACKWARD[is_open, rank], is_backward)
     add(sink, us, terms.DOUBLED[neighbours == 0, edge], ours & path != 0)
     add(sink, us, terms.PHALANX[is_open, rank], phalanx != 0)
-    add(sink, us, terms.SUPPORTED[is_open, rank], popcount(support))
+    add_each(sink, us, terms.SUPPORTED[is_open, rank], support)
     add(sink, us, terms.RAMMED[rank], theirs & forward(us, pawn) != 0)
 
     if (ours | theirs) & path:
@@ -86,6 +86,7 @@ def pawn_structure(sink: Sink, pos: Position, balance: Balance, us: int) -> None
     to_our_king = to_their_king = FARTHEST
     while pawns:
         square = lowest_bit(pawns)
+        focus_on(sink, bit(square))
         if not sink.folded:
             square_tables(sink, pos, us, PAWN, square)
         by_kinds(sink, pos, balance, us, PAWN, square)
@@ -93,5 +94,7 @@ def pawn_structure(sink: Sink, pos: Position, balance: Balance, us: int) -> None
         to_our_king = min(to_our_king, distance(square, king_square(pos, us)))
         to_their_king = min(to_their_king, distance(square, king_square(pos, us ^ 1)))
         pawns = without_lowest(pawns)
+    focus_on(sink, pieces(pos, us, KING))
     add(sink, us, terms.KING_PAWN_DISTANCE[False, to_our_king])
+    focus_on(sink, pieces(pos, us ^ 1, KING))
     add(sink, us ^ 1, terms.KING_PAWN_DISTANCE[True, to_their_king])

@@ -24,9 +24,8 @@ from chess_core.position import Position, king_square, pieces, shields
 from eval import terms
 from eval.board.attack_maps import AttackMaps
 from eval.board.balance import Balance, count_pawns
-from eval.board.sinks import Sink, add
+from eval.board.sinks import NO_MEN, Sink, add, add_each, focus_on, mark
 from plywood_base.jit.decorators import inline
-from plywood_base.jit.intrinsics import popcount
 
 CLOSED, RAMMED, HALF_OPEN, OPEN = range(4)
 
@@ -83,20 +82,23 @@ def minor_posts(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
     advanced = rank_mask(us, FOURTH_RANK) | rank_mask(us, FIFTH_RANK) | rank_mask(us, SIXTH_RANK)
     outposts = advanced & ~pawn_attacks(them, their_pawns | ahead(them, their_pawns))
     supported = outposts & maps.by_kind[us, PAWN]
+    focus_on(sink, NO_MEN)
     for kind in range(KNIGHT, ROOK):
         minors, row = pieces(pos, us, kind), kind - KNIGHT
-        add(sink, us, terms.OUTPOST[row, False], popcount(minors & outposts & ~supported))
-        add(sink, us, terms.OUTPOST[row, True], popcount(minors & supported))
-        add(sink, us, terms.OUTPOST_IN_REACH[row], maps.by_kind[us, kind] & supported & ~pos.by_side[us] != 0)
-        add(sink, us, terms.BEHIND_PAWN[row], popcount(minors & forward(them, pos.by_kind[PAWN])))
+        add_each(sink, us, terms.OUTPOST[row, False], minors & outposts & ~supported)
+        add_each(sink, us, terms.OUTPOST[row, True], minors & supported)
+        in_reach = maps.by_kind[us, kind] & supported & ~pos.by_side[us]
+        mark(sink, in_reach)
+        add(sink, us, terms.OUTPOST_IN_REACH[row], in_reach != 0)
+        add_each(sink, us, terms.BEHIND_PAWN[row], minors & forward(them, pos.by_kind[PAWN]))
 
 
 @inline
 def bishop_placement(sink: Sink, pos: Position, us: int, square: int) -> None:
     colour = same_colour(square)
     add(sink, us, terms.BISHOP_PAWNS[count_pawns(pieces(pos, us, PAWN) & colour)])
-    add(sink, us, terms.BISHOP_RAMMED_PAWNS[0], popcount(rammed_pawns(pos, us) & colour))
-    add(sink, us, terms.BISHOP_TARGETS[0], popcount(pieces(pos, us ^ 1, PAWN) & colour))
+    add_each(sink, us, terms.BISHOP_RAMMED_PAWNS[0], rammed_pawns(pos, us) & colour)
+    add_each(sink, us, terms.BISHOP_TARGETS[0], pieces(pos, us ^ 1, PAWN) & colour)
     add(sink, us, terms.LONG_DIAGONAL[0], several(bishop_attacks(square, pos.by_kind[PAWN]) & CENTRE))
 
 

@@ -1,16 +1,16 @@
 """Attacks on enemy men, now or after one move."""
 
 from chess_core.attacks import bishop_attacks, knight_attacks, pawn_attacks, rook_attacks
-from chess_core.bitboards import THIRD_RANK, contains, forward, rank_mask, several, without_lowest
+from chess_core.bitboards import THIRD_RANK, bit, contains, forward, rank_mask, several, without_lowest
 from chess_core.constants import BISHOP, KINDS, KING, KNIGHT, PAWN, QUEEN, ROOK
 from chess_core.position import Position, king_square, occupied, officers, pieces, straight_sliders
 from eval import terms
 from eval.board.attack_maps import AttackMaps, held_by
-from eval.board.sinks import Sink, add
+from eval.board.sinks import NO_MEN, Sink, add, add_each, focus_on, mark
 from eval.themes.mobility import safe_for_pawns
 from eval.themes.placement import mirror_for
 from plywood_base.jit.decorators import inline
-from plywood_base.jit.intrinsics import lowest_bit, popcount
+from plywood_base.jit.intrinsics import lowest_bit
 
 
 @inline
@@ -23,6 +23,7 @@ def direct_threats(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None
         while victims:
             square = lowest_bit(victims)
             victim, is_held = pos.kind_on[square], contains(held, square)
+            focus_on(sink, bit(square))
             add(sink, us, terms.THREAT[moving, kind, victim, is_held])
             add(sink, us, terms.THREAT_BY_SQUARE[moving, kind, victim, is_held, square ^ mirror])
             victims = without_lowest(victims)
@@ -31,8 +32,11 @@ def direct_threats(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None
     by_minors = maps.by_kind[us, KNIGHT] | maps.by_kind[us, BISHOP]
     outvalued = maps.by_kind[us, PAWN] | by_minors & straight_sliders(pos)
     outvalued |= maps.by_kind[us, ROOK] & pos.by_kind[QUEEN]
-    add(sink, us, terms.HANGING[moving], popcount(hanging))
-    add(sink, us, terms.DOUBLE_THREAT[moving], several(hanging | outvalued & officers(pos, them)))
+    focus_on(sink, NO_MEN)
+    add_each(sink, us, terms.HANGING[moving], hanging)
+    in_danger = hanging | outvalued & officers(pos, them)
+    mark(sink, in_danger)
+    add(sink, us, terms.DOUBLE_THREAT[moving], several(in_danger))
 
 
 @inline
@@ -42,7 +46,7 @@ def push_threats(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
     pushes |= forward(us, pushes & rank_mask(us, THIRD_RANK)) & empty
     targets = officers(pos, us ^ 1) | pieces(pos, us ^ 1, KING)
     attacked = pawn_attacks(us, pushes & safe_for_pawns(maps, us)) & targets
-    add(sink, us, terms.PUSH_THREAT[pos.side == us], popcount(attacked))
+    add_each(sink, us, terms.PUSH_THREAT[pos.side == us], attacked)
 
 
 @inline
@@ -53,12 +57,13 @@ def queen_hunt(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
     queen = lowest_bit(queens)
     safe = ~pos.by_side[us] & ~held_by(maps, us ^ 1)
     backed = safe & maps.twice[us]
+    focus_on(sink, queens)
     for kind, squares in (
         (KNIGHT, knight_attacks(queen) & safe),
         (BISHOP, bishop_attacks(queen, occupied(pos)) & backed),
         (ROOK, rook_attacks(queen, occupied(pos)) & backed),
     ):
-        add(sink, us, terms.QUEEN_HUNT[kind - KNIGHT], popcount(squares & maps.by_kind[us, kind]))
+        add_each(sink, us, terms.QUEEN_HUNT[kind - KNIGHT], squares & maps.by_kind[us, kind])
 
 
 @inline

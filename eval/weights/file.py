@@ -1,13 +1,12 @@
 """Weights, and the TOML files that hold them."""
 
 import base64
-import copy
 import math
 import textwrap
 import tomllib
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -15,16 +14,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from eval.terms import MAX_WEIGHT, PAIR_TERMS, PHASES, SCALE_TERMS, TERMS, TERMS_BY_NAME, WEIGHT_COUNT, Term, Theme
-from plywood_base.encoding import decode
+from eval.terms import MAX_WEIGHT, PAIR_TERMS, PHASES, TERMS, TERMS_BY_NAME, WEIGHT_COUNT, Term
 from plywood_base.errors import InputError, quoted
 
 FORMAT_VERSION = 3
 READABLE_VERSIONS = (1, 2, 3)
 END, FIRST_WITH_END = "end", 3  # The last table, which shows that the file is whole.
-FORMER_DEFAULTS = ("release1",)
-BUILT_IN = ("default", "classic", *FORMER_DEFAULTS)
-MAX_FILE_SIZE = 8 << 20
 VALUES_PER_LINE = 8
 STORED = "<i2"
 
@@ -36,6 +31,7 @@ class Weights:
     values: NDArray[np.int16] = field(default_factory=lambda: np.zeros(len(PHASES) * WEIGHT_COUNT, STORED))
     search: dict[str, int] = field(default_factory=dict)
     lacking: int = 0  # The terms that a user's file left out, if it does not show that it is whole.
+    files: tuple[Path, ...] = ()  # The user's file that they were read from, and its bases.
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Weights) and self.search == other.search and np.array_equal(self.values, other.values)
@@ -54,14 +50,6 @@ class Weights:
     def has_pairs(self) -> bool:
         return any(self.of(term).any() for term in PAIR_TERMS)
 
-    def of_theme(self, theme: Theme) -> "Weights":
-        """With the scale, which all themes share."""
-        part = Weights()
-        for term in TERMS:
-            if term.theme == theme or term in SCALE_TERMS:
-                part.of(term)[:] = self.of(term)
-        return part
-
 
 @cache
 def weight_slots() -> dict[str, int]:
@@ -73,48 +61,38 @@ def weight_slots() -> dict[str, int]:
     return slots
 
 
-@cache
-def _built_in(name: str) -> Weights:
-    return parse_weights(Path(__file__).with_name(f"{name}.toml").read_text(encoding="utf-8"))
-
-
-def load_weights(source: str | Path) -> Weights:
-    """Read built-in weights by their name, or a file."""
+def read_tables(text: str) -> dict[str, Any]:
     try:
-        if isinstance(source, str) and source.lower() in BUILT_IN:
-            return replace(copy.deepcopy(_built_in(source.lower())), lacking=0)
-        path = Path(source).expanduser()
-        if not path.is_file():
-            raise InputError("not a file" if path.exists() else "no such file")
-        with path.open("rb") as file:
-            content = file.read(MAX_FILE_SIZE + 1)
-        if len(content) > MAX_FILE_SIZE:
-            raise InputError(f"larger than {MAX_FILE_SIZE >> 20} MB")
-        return parse_weights("\n".join(decode(content).splitlines()))
-    except (OSError, ValueError, RuntimeError) as error:
-        raise InputError(f"weights file {quoted(source, 300)}: {getattr(error, 'strerror', error)}") from None
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"not valid TOML, or cut off: {error}") from None
 
 
 def parse_weights(text: str) -> Weights:
-    try:
-        tables = tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"not valid TOML, or cut off: {error}") from None
+    return weights_from(read_tables(text))
+
+
+def weights_from(tables: dict[str, Any], base: Weights | None = None) -> Weights:
+    """With a base, that is changed and returned."""
     version = tables.pop("version", None)
     if version not in READABLE_VERSIONS:
         found = "no version line" if version is None else f"version {quoted(version)}"
         raise InputError(f"has {found}; this Plywood reads up to version = {FORMAT_VERSION}")
-    is_whole = tables.pop(END, None) == {}
+    is_whole = tables.pop(END, None) == {} or base is not None
     if version >= FIRST_WITH_END and not is_whole:
-        raise InputError(f"is cut off: a file of version {version} has the line [{END}] last")
-    weights = Weights(search=_parse_search(tables.pop("search", {})))
+        raise InputError(f'is cut off: a file of version {version} has the line [{END}] last, or a base = "default"')
+    weights = base or Weights()
+    weights.search |= _parse_search(tables.pop("search", {}))
     if not is_whole:
         weights.lacking = sum(term.release <= version and term.name not in tables for term in TERMS)
     for name, table in tables.items():
         if name not in TERMS_BY_NAME:
             raise InputError(f"unknown table {quoted(name)}")
         term = TERMS_BY_NAME[name]
-        weights.of(term)[:] = _parse_packed(table, term) if term.is_large else _parse_printed(table, term)
+        if term.is_large:
+            weights.of(term)[:] = _parse_packed(table, term)
+        else:
+            _fill_printed(weights.of(term), table, term, has_base=base is not None)
     return weights
 
 
@@ -124,11 +102,12 @@ def _parse_search(table: Any) -> dict[str, int]:
     return {key: _number(value, f"[search] {key}", math.inf) for key, value in table.items()}
 
 
-def _parse_printed(table: Any, term: Term) -> NDArray[Any]:
-    if not isinstance(table, dict) or set(table) != set(PHASES):
+def _fill_printed(values: NDArray[np.int16], table: Any, term: Term, has_base: bool) -> None:
+    if not isinstance(table, dict) or not (set(table) <= set(PHASES) if has_base else set(table) == set(PHASES)):
         raise InputError(f"[{term.name}] must be a table with the keys mg and eg")
     shape = term.shape if term.axes else ()
-    return np.transpose([list(_flatten(table[key], shape, f"[{term.name}] {key}", shape)) for key in PHASES])
+    for key, numbers in table.items():
+        values[:, PHASES.index(key)] = list(_flatten(numbers, shape, f"[{term.name}] {key}", shape))
 
 
 def _parse_packed(table: Any, term: Term) -> NDArray[Any]:

@@ -3,7 +3,6 @@
 from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
 from chess_core.constants import KINDS, KING, SIDES, SQUARES
 from eval import entries
@@ -11,21 +10,13 @@ from eval.board.phases import ENDGAME_SHIFT, pack, unpack
 from eval.board.sinks import Tally, WeightTable
 from eval.build import EVALUATION_BUILD
 from eval.pairs.totals import CELL_SHIFT, LARGEST_CELL, PAIRS, PairTable
-from eval.terms import EIGHTHS, MAX_LARGE_WEIGHT, PAIR_TERMS, Term
+from eval.terms import EIGHTHS, MAX_LARGE_WEIGHT, PAIR_TERMS
+from eval.weights.cells import pair_codes
 from eval.weights.file import STORED, Weights
 from plywood_base.jit.records import address_of_record, allocate, erase, view
 
 # What is left of a cell's range for the square tables, in centipawns.
 ROOM_TO_FOLD = LARGEST_CELL // EIGHTHS - len(PAIR_TERMS) * MAX_LARGE_WEIGHT
-
-
-def pair_codes(term: Term) -> NDArray[np.int32]:
-    """For each layout and two men: 2 x their cell, plus 1 if it counts for Black. Cell 0 has no weight."""
-    EVALUATION_BUILD.load()
-    codes = np.zeros(PAIRS.size, np.int32)
-    count = entries.number_pair_cells(PAIR_TERMS.index(term), np.zeros_like(codes), codes)
-    assert count == term.size, f"{term.name} has {count} cells"
-    return codes
 
 
 def sum_pair_terms(weights: Weights) -> PairTable:
@@ -43,6 +34,7 @@ class PackedWeights:
     """Keep this alive while a tally uses it: the tally has only the tables' addresses."""
 
     def __init__(self, weights: Weights) -> None:
+        EVALUATION_BUILD.load()
         self._weights = allocate(WeightTable)
         for term in weights.terms_in_use():
             if term not in PAIR_TERMS:

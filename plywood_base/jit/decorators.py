@@ -72,12 +72,17 @@ def _argument_types(function: Callable[..., Any]) -> tuple[Any, ...]:
     return tuple(_numba_type(hints[name]) for name in inspect.signature(function).parameters)
 
 
+def _takes(variant: Callable[..., Any], record: Any) -> bool:
+    first = next(iter(get_type_hints(variant).values()))
+    return record in map(_numba_type, get_args(first) or [first])
+
+
 def by_record(*variants: Callable[..., Any]) -> Callable[[F], F]:
     """Make a stub an inline kernel: of `variants`, the one annotated with its first argument's record."""
 
     def register(stub: F) -> F:
         def choose(*args: Any, **_: Any) -> Any:
-            return next(variant for variant in variants if _argument_types(variant)[0] == args[0])
+            return next(variant for variant in variants if _takes(variant, args[0]))
 
         overload(stub, jit_options={**INLINE_OPTIONS, "pipeline_class": Pipeline}, strict=False)(choose)
         return stub

@@ -6,7 +6,8 @@ import pytest
 
 from eval import terms
 from eval.evaluator import Evaluator
-from eval.weights.file import Weights, load_weights, weight_slots
+from eval.weights.file import Weights, weight_slots
+from eval.weights.sources import load_weights
 
 from helpers import random_games, random_weights, run, scattered_board
 
@@ -31,7 +32,7 @@ def test_colours_and_wings_are_treated_alike(noisy):
 
 def test_themes_add_up_to_the_score(noisy):
     for board in list(map(chess.Board.copy, boards()))[::40]:
-        evaluation = noisy.by_theme(board)
+        evaluation = noisy.explain(board)
         assert sum(share.net for share in evaluation.themes.values()) == pytest.approx(evaluation.total, abs=0.5001)
 
 
@@ -84,6 +85,6 @@ def test_a_leader_who_cannot_win_does_not_hide_the_other_sides_chances(weights):
 
 
 def test_scoring_a_board_needs_no_engine():
-    code = "import sys, chess; from eval.evaluator import *; from eval.weights.file import load_weights\n"
+    code = "import sys, chess; from eval.evaluator import *; from eval.weights.sources import load_weights\n"
     code += "print(Evaluator(load_weights('classic'))(chess.Board()), 'uci_engine' in sys.modules)"
     assert run([sys.executable, "-c", code]).stdout.split() == ["0", "False"]

@@ -6,7 +6,8 @@ import shutil
 
 import numpy as np
 
-from eval.weights.file import load_weights, weight_slots
+from eval.weights.file import weight_slots
+from eval.weights.sources import load_weights
 from tuning.data.formats.sources import read_labelled
 from uci_engine import Engine
 from uci_engine.settings import set_tunable

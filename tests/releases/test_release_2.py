@@ -11,7 +11,8 @@ import pytest
 import uci_engine
 from chess_core.notation import read_games, read_positions
 from eval.evaluator import Evaluator
-from eval.weights.file import load_weights, weight_slots
+from eval.weights.file import weight_slots
+from eval.weights.sources import load_weights
 from tuning.data.formats.sources import read_labelled, read_unlabelled
 
 from helpers import LAB, PLYWOOD, ROOT, refusal, run, slow

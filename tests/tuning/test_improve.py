@@ -1,6 +1,6 @@
 import pytest
 
-from eval.weights.file import load_weights
+from eval.weights.sources import load_weights
 from tuning import improve
 from tuning.data.teaching.uci_teacher import UciTeacher
 from tuning.match.engines.limits import Limits

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-from eval.weights.file import BUILT_IN, Weights, format_weights
+from eval.weights.file import Weights, format_weights
+from eval.weights.sources import BUILT_IN
 from plywood_base.errors import InputError
 from plywood_base.files import write_atomically
 from plywood_base.fingerprints import fingerprint

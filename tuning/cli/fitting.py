@@ -98,3 +98,14 @@ def wdl(
     from tuning.texel.wdl import run_wdl
 
     print(run_wdl(data, out))
+
+
+def weights(
+    first: Annotated[str, Argument(help="A weights file, or a built-in name.")],
+    second: Annotated[str | None, Argument(help="Show what differs most in these.")] = None,
+    html: Annotated[Path | None, Option(metavar="FILE", help="Write a page with the tables as boards here.")] = None,
+) -> None:
+    """Describe weights, or compare two, by their effect in play."""
+    from tuning.weights.run import run_weights
+
+    print(*run_weights([first] if second is None else [first, second], html), sep="\n")

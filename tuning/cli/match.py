@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Context, Option
 from typer.core import TyperCommand
 
+from plywood_base.cores import usable_cores
 from plywood_base.errors import InputError, quoted
 from plywood_base.files import check_output
 from plywood_base.terminal import inform
 from tuning.cli import shared
 from tuning.match.schedules import Gauntlet, Knockout, Schedule, Swiss
 from tuning.match.scores.statistics import EloModel, Sprt
-from tuning.runs.workers import Site, default_concurrency
+from tuning.runs.workers import Site
 
 if TYPE_CHECKING:
     from tuning.match.tournament import Tournament
@@ -148,7 +149,7 @@ def match(
     settings = ["ponder=true"] * ponder + settings
     specs = [parse_engine(text, settings, engines_json).with_default_limits(limits) for text in named]
     if any(spec.ponders for spec in specs) and not scheduler:
-        concurrency = concurrency or max(default_concurrency() // 2, 1)
+        concurrency = concurrency or max(usable_cores() // 2, 1)
     rules = Rules(
         None if margin is None else margin / 1000,
         stall_timeout,

@@ -19,7 +19,7 @@ Out = Annotated[Path, Option(metavar="DIR", help="The folder for the results.")]
 Concurrency = Annotated[int | None, Option(min=1, max=4096, help="Tasks at once. Default: one per core.")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")]
 Seed = Annotated[int, Option(min=0, help="Seeds every random choice.")]
-Start = Annotated[str, Option(metavar="WEIGHTS", help="default, classic, release1 or a weights file.")]
+Start = Annotated[str, Option(metavar="WEIGHTS", help="A weights file, or a built-in name such as default or classic.")]
 Openings = Annotated[
     Path | None, Option(metavar="FILE", help="EPD, PGN, a Polyglot .bin, or startpos. Default: the shipped book.")
 ]

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from eval.weights.file import FORMER_DEFAULTS, Weights, load_weights
+from eval.weights.file import Weights
+from eval.weights.sources import FORMER_DEFAULTS, load_weights
 from plywood_base.terminal import inform
 from tuning.runs.folder import stored_settings, weights_fingerprint
 from uci_engine.settings import load_checked_weights, notes_on

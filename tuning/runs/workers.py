@@ -23,6 +23,7 @@ from typing import Any, TypeVar
 
 import psutil
 
+from plywood_base.cores import usable_cores
 from plywood_base.errors import InputError, quoted
 from plywood_base.terminal import warn
 
@@ -37,11 +38,6 @@ WORKER_WAIT_SECONDS, FAREWELL_SECONDS = 60, 7
 SUSPEND_SECONDS, SUSPEND_POLL_SECONDS = 1, 0.001
 
 AT_WORKER_EXIT: list[Callable[[], None]] = []  # These run beside whatever a local worker is doing.
-
-
-def default_concurrency() -> int:
-    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(psutil.cpu_count(logical=False) or allowed, allowed)
 
 
 def _suspend(process: psutil.Process) -> None:
@@ -174,4 +170,4 @@ class Site:
     def open(self) -> AbstractContextManager[Workers]:
         if self.scheduler:
             return _cluster_workers(self.scheduler, self.concurrency)
-        return _local_workers(self.concurrency or default_concurrency())
+        return _local_workers(self.concurrency or usable_cores())

@@ -5,34 +5,36 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from chess_core.constants import KINDS, PIECE_NAMES, SQUARES
-from eval.pairs.shares import THEMES
-from eval.pairs.totals import MEN, PAIRS
-from eval.terms import EACH_ROW, MATERIAL, PAIR_TERMS, PHASES, SCALE_TERMS, TERMS, TERMS_BY_NAME, Theme
-from eval.weights.packing import pair_codes
+from chess_core.constants import PIECE_NAMES
+from eval.terms import (
+    ALL_PAIRS,
+    EACH_ROW,
+    MATERIAL,
+    PAIR_TERMS,
+    PHASES,
+    SCALE_TERMS,
+    TERMS,
+    TERMS_BY_NAME,
+    THEMES_BY_NAME,
+)
+from eval.weights.cells import cells_of
 from plywood_base.errors import InputError, quoted
 from tuning.texel.model import Vector
 
-ALL_PAIRS = "pairs"
 NEVER_SEEN = 1e-12
 
 
 def _named(flag: str, names: list[str]) -> NDArray[np.bool_]:
     """The weights of these terms and themes. `material` is the term."""
     wanted = {name.strip().lower().replace(" ", "_") for text in names for name in text.split(",")}
-    themes = {theme for theme in Theme if theme.replace(" ", "_") in wanted - TERMS_BY_NAME.keys()}
-    known = {ALL_PAIRS, *TERMS_BY_NAME, *(theme.replace(" ", "_") for theme in Theme)}
+    themes = [THEMES_BY_NAME[name] for name in wanted - TERMS_BY_NAME.keys() if name in THEMES_BY_NAME]
+    known = {ALL_PAIRS, *TERMS_BY_NAME, *THEMES_BY_NAME}
     for name in wanted - known:
         raise InputError(f"{flag}: no term or theme is called {quoted(name)}")
     if ALL_PAIRS in wanted:
         wanted |= {term.name for term in PAIR_TERMS}
-    cells = np.repeat([term.name in wanted or term.theme in themes for term in TERMS], [term.size for term in TERMS])
-    kinds = np.arange(MEN) // SQUARES % KINDS
-    in_themes = np.isin(THEMES, list(themes))[np.ix_(kinds, kinds)]
-    for term in PAIR_TERMS if in_themes.any() else ():
-        numbers = pair_codes(term).reshape(PAIRS.shape)[:, in_themes] >> 1
-        cells[term.offset + numbers[numbers > 0] - 1] = True
-    return np.repeat(cells, len(PHASES))
+    cells = np.repeat([term.name in wanted for term in TERMS], [term.size for term in TERMS])
+    return np.repeat(cells | cells_of(themes), len(PHASES))
 
 
 def frozen_mask(freeze: list[str], only: list[str] | None = None) -> NDArray[np.bool_]:

@@ -14,12 +14,12 @@ from eval.terms import (
     THEME_WEIGHT_COUNT,
     WEIGHT_COUNT,
 )
+from eval.weights.cells import pair_codes
 from eval.weights.file import Weights
-from eval.weights.packing import pair_codes
+from plywood_base.cores import usable_cores
 from plywood_base.jit.build import Build
 from plywood_base.jit.records import allocate
 from tuning.data.samples import Samples
-from tuning.runs.workers import default_concurrency
 from tuning.texel import entries
 
 TUNER_BUILD = Build("tuner", "tuning.texel.entries")
@@ -63,7 +63,7 @@ class Model:
             by_code[self._codes] = pair_codes(term)
             self._parents[term] = by_code[2::2].copy()
         self._workspaces = [allocate(entries.Workspace) for _ in range(SHARDS)]
-        self._pool = ThreadPoolExecutor(min(default_concurrency(), SHARDS))
+        self._pool = ThreadPoolExecutor(min(usable_cores(), SHARDS))
         self._finest = slice(THEMES_PART.stop + len(PHASES), None)  # After cell 0, which has no weight.
         # Kept from step to step: new memory of this size is slow.
         size = self._finest.start + len(PHASES) * FINEST_TERM.size if with_pairs else THEMES_PART.stop

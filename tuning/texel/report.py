@@ -4,36 +4,25 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-import chess
 import numpy as np
 from markupsafe import Markup
 
-from chess_core.constants import BLACK, KINDS, KING, PAWN, PIECE_NAMES, SQUARES, WHITE
+from chess_core.pages import write_board_page
 from eval import terms
-from eval.pairs.shares import PairShares
-from eval.pairs.totals import SAME_WING
 from eval.terms import Term
 from eval.weights.file import Weights
-from eval.weights.packing import sum_pair_terms
 from plywood_base.logistic import sigmoid
-from plywood_base.pages import write_page
 from plywood_base.plots import BLUE, GREY, ORANGE, inline_svg, new_figure
 from tuning.data.sample_record import CODE_LETTERS
 from tuning.data.samples import Samples, codes_of, set_codes
 from tuning.texel.model import Floats, Model, to_vector
 from tuning.texel.progress import Progress
 from tuning.texel.targets import LabelScale
+from tuning.weights.tables import tables_data
 
 PHASE_NAMES = ("middlegame", "endgame")
 CALIBRATION_BINS = 20
-TILE, BOARD_MIDDLE = 9, 3.5  # A board and the gap beside it, in squares.
 EXAMPLES = 20_000
-# The men beside which the pair terms are shown.
-PARTNERS = (
-    ("the enemy king on g8", BLACK, KING, chess.G8),
-    ("its own king on g1", WHITE, KING, chess.G1),
-    ("an enemy pawn on d6", BLACK, PAWN, chess.D6),
-)
 
 
 @dataclass(frozen=True)
@@ -62,32 +51,6 @@ def _loss_curves(progress: Progress) -> Markup:
     plot.set(xlabel="epoch", ylabel="mean squared error")
     plot.legend()
     return inline_svg(figure)
-
-
-def _heat_maps(tables: Floats) -> Markup:
-    """A board for each phase and kind, with a1 at its bottom left."""
-    phases, kinds, _ = tables.shape
-    figure, (plot,) = new_figure(height=3.4)
-    tiles = np.full((phases, TILE, kinds, TILE), np.nan)
-    tiles[:, :8, :, :8] = tables.reshape(phases, kinds, 8, 8)[:, :, ::-1].transpose(0, 2, 1, 3)
-    limit = max(float(np.percentile(np.abs(tables), 98)), 1)
-    image = plot.imshow(tiles.reshape(phases * TILE, -1), cmap="RdBu", vmin=-limit, vmax=limit)
-    plot.set_xticks(np.arange(kinds) * TILE + BOARD_MIDDLE, PIECE_NAMES[:kinds])
-    plot.set_yticks(np.arange(phases) * TILE + BOARD_MIDDLE, PHASE_NAMES, rotation=90, va="center")
-    plot.tick_params(length=0, labeltop=True, labelbottom=False)
-    plot.set_frame_on(False)
-    figure.colorbar(image, shrink=0.8, label="centipawns")
-    return inline_svg(figure)
-
-
-def _pair_plots(weights: Weights) -> list[tuple[str, str, Markup]]:
-    shares, plots = PairShares(sum_pair_terms(weights)), []
-    for title, side, kind, square in PARTNERS if weights.has_pairs else ():
-        partner = np.array([(side * KINDS + kind) * SQUARES + square])
-        boards = shares.phases(SAME_WING, partner, np.arange(KING * SQUARES))[0].T.reshape(-1, KING, SQUARES)
-        note = "What the pair terms add for a white man on each square, with both kings on files e to h."
-        plots.append((f"Pairs: given {title}", note, _heat_maps(boards)))
-    return plots
 
 
 def _piece_worth(model: Model, samples: Samples, weights: Weights) -> Iterator[int]:
@@ -131,7 +94,6 @@ def _calibration(summary: Summary, model: Model, samples: Samples) -> Markup:
 
 def write_report(path: Path, summary: Summary, model: Model, held_out: Samples) -> None:
     examples = held_out[:: len(held_out) // EXAMPLES + 1].copy()
-    squares = np.stack([_table(summary.after, terms.PIECE_SQUARE, phase) for phase in range(len(PHASE_NAMES))])
     tables = [weights.table(terms.MATERIAL, phase) for phase in (0, 1) for weights in (summary.before, summary.after)]
     mobility = (terms.KNIGHT_MOBILITY, terms.BISHOP_MOBILITY, terms.ROOK_MOBILITY, terms.QUEEN_MOBILITY)
     assault = "no queen, then 0 to 3 attackers"
@@ -144,12 +106,6 @@ def write_report(path: Path, summary: Summary, model: Model, held_out: Samples) 
     dotted = "Dotted lines are the starting weights."
     plots = [
         ("Loss", "The weights of the epoch with the lowest held-out loss are kept.", _loss_curves(summary.progress)),
-        (
-            "Piece-square tables",
-            "For White, with the king on files e to h. a1 is at the bottom left.",
-            _heat_maps(squares),
-        ),
-        *_pair_plots(summary.after),
         ("Mobility", dotted, _curves(summary, [(str(term.once_per), "safe squares", term, ()) for term in mobility])),
         ("King safety", f"For the king's own side. {dotted}", _curves(summary, king_safety)),
         (
@@ -161,4 +117,5 @@ def write_report(path: Path, summary: Summary, model: Model, held_out: Samples) 
     for weights in (summary.before, summary.after):
         tables.append(list(_piece_worth(model, examples, weights)))
     piece_values = list(zip(terms.NON_KING.labels, *tables, strict=True))
-    write_page(path, "tuning.texel", "texel.html", summary=summary, piece_values=piece_values, plots=plots)
+    values = {"summary": summary, "piece_values": piece_values, "plots": plots}
+    write_board_page(path, ["tuning.texel", "tuning.weights"], "texel.html", tables_data(summary.after), **values)

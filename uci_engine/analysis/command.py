@@ -12,13 +12,16 @@ from rich.text import Text
 
 from chess_core.boards import parse_fen
 from chess_core.notation import Source
+from eval.build import EXPLANATION_BUILD
+from plywood_base.cores import usable_cores
 from plywood_base.errors import InputError, quoted
 from plywood_base.files import check_output
 from plywood_base.terminal import compile_with_progress, inform
+from uci_engine.analysis.crew import Crew
 from uci_engine.analysis.games import Request, Review
 from uci_engine.analysis.verdicts import MATE, format_score
+from uci_engine.configured import configured_engine
 from uci_engine.engine import Engine, Limit
-from uci_engine.options import NOTE
 from uci_engine.results import Line
 from uci_engine.thinking.build import ENGINE_BUILD
 
@@ -73,8 +76,8 @@ def analyse(subject: str, line_count: int, request: Request) -> None:
         if out and html and out.resolve() == html.resolve():
             raise InputError("--out and --html name the same file")
         review = Review(source, replace(request, limit=GAME_LIMIT) if limit == Limit() else request)
-        with _engine(options) as engine:
-            review.run(engine)
+        with _crew(request, len(review.texts)) as crew:
+            review.run(crew)
         return
     if source:
         boards = [entry.board for entry in source.positions()]
@@ -87,18 +90,21 @@ def analyse(subject: str, line_count: int, request: Request) -> None:
     if out or html or request.player:
         raise InputError("--out, --html and --player are for games in a PGN file")
     with _engine(options) as engine:
+        inform("Scores are for White.")
         for board in boards:
             print(board.fen())
             analyse_position(engine, board, POSITION_LIMIT if limit == Limit() else limit, line_count)
 
 
 def _engine(options: Mapping[str, object]) -> Engine:
-    engine = Engine(wait=False)
-    for name, value in options.items():
-        for warning in engine.set_option(name, value):
-            if not warning.startswith(NOTE):
-                raise InputError(warning)
-            inform(warning)
+    engine = configured_engine(options)
     compile_with_progress(ENGINE_BUILD)
     engine.wait_until_ready()
     return engine
+
+
+def _crew(request: Request, games: int) -> Crew:
+    first = _engine(request.options)
+    compile_with_progress(EXPLANATION_BUILD)
+    size = request.concurrency or max(usable_cores() // first.threads, 1)
+    return Crew([first, *(configured_engine(request.options, quiet=True) for _ in range(min(size, games) - 1))])

@@ -1,5 +1,6 @@
 """What happens after a bad move, with the moves: mates, draws and material."""
 
+from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -29,7 +30,9 @@ class Kind(StrEnum):
     MISSED_GAIN = "missing a win of material"
     ALLOWED_DRAW = "allowing a draw"
     MISSED_DRAW = "missing a draw"
-    POSITIONAL = "positional"
+    KING = "letting the king's safety slip"
+    PASSED_PAWN = "misjudging a passed pawn"
+    POSITIONAL = "misplacing pieces or pawns"
     UNCLEAR = "no plain reason"
 
 
@@ -40,6 +43,7 @@ class Reason(NamedTuple):
     kind: Kind
     text: str
     amount: int = 0  # The points lost, or the moves to mate.
+    claim: Sequence[chess.Move] = ()  # The line as far as the text names it.
 
 
 class Option(NamedTuple):
@@ -88,21 +92,37 @@ def _way_to_draw(option: Option, first: int) -> str | None:
     return rule and (rule if len(line.moves) <= PLAIN_PLIES + 1 else "a draw")
 
 
-def _winning_moves(line: PlayedLine, first: int, gain: MaterialGain, plies: int) -> tuple[str, bool] | None:
-    """The moves up to the one that does it, and whether that has a name.
+def _winning_moves(line: PlayedLine, first: int, gain: MaterialGain, plies: int) -> tuple[int, str] | None:
+    """The last ply to show, and the name of what does it, if it has one.
 
-    None if they take more than `plies`, or win a man that the line itself puts in the way.
+    None if the line takes more than `plies` and is not forcing, or wins a man that it puts in the way itself.
     """
     if not gain.taken:
         return None
     prize = gain.taken[0]
-    last, name = find_device(line, first, prize) or (prize.ply, "")
+    device = find_device(line, first, prize)
+    last, name = device or (prize.ply, "")
+    quiet_moves = sum(not line.is_forcing(ply) for ply in range(first, prize.ply, 2))
+    if not device and not quiet_moves:
+        return _last_capture(line, gain), ""
+    if quiet_moves <= bool(device):
+        return last, name
     has_moved = any(move.to_square == prize.square for move in line.moves[first + 1 : prize.ply : 2])
     if prize.kind == chess.PAWN and (has_moved or prize.ply > PLAIN_PLIES):
         return None
     if last > plies or prize.ply - last > PLAIN_PLIES or (has_moved and not name and prize.ply > PLAIN_PLIES):
         return None
-    return line.san(first, last) + (name and f", {name}"), bool(name)
+    return last, name
+
+
+def _last_capture(line: PlayedLine, gain: MaterialGain) -> int:
+    """The winner's last, in the run of checks and captures that takes the prize."""
+    last = gain.taken[0].ply
+    for ply in range(last + 2, gain.plies, 2):
+        if not line.is_forcing(ply):
+            break
+        last = ply if line.capture(ply) else last
+    return last
 
 
 def _prize(gain: MaterialGain) -> tuple[str, str]:
@@ -112,7 +132,7 @@ def _prize(gain: MaterialGain) -> tuple[str, str]:
         return "the exchange", ""
     if taken == [1] and not given:
         return f"the {chess.square_name(gain.taken[0].square)} pawn", ""
-    return name_men(gain.taken), f", for {name_men(gain.given)}" if given else ""
+    return name_men(gain.taken), f" for {name_men(gain.given)}" if given else ""
 
 
 def _promotion(line: PlayedLine, first: int, gain: MaterialGain) -> str | None:
@@ -132,15 +152,18 @@ def lost_material(best: Option, played: Option) -> Reason | None:
     is_piece = gain.points >= MINOR or (bool(gain.taken) and gain.taken[0].kind in (chess.KNIGHT, chess.BISHOP))
     if not (winning := _winning_moves(line, 1, gain, PIECE_PLIES if is_piece else PLAIN_PLIES)):
         return None
-    moves, has_name = winning
+    last, name = winning
     men, price = _prize(gain)
-    prize = gain.taken[0]
-    is_free = not any(man.ply for man in gain.given)
-    if prize.ply == 1 and prize.kind != chess.PAWN and is_free and not has_name:
+    prize, claim = gain.taken[0], line.moves[: last + 1]
+    if last == prize.ply == 1 and prize.kind != chess.PAWN and not gain.given and not name:
         where = f"the {chess.piece_name(prize.kind)} on {chess.square_name(prize.square)}"
-        return Reason(Kind.HUNG_PIECE, f"hangs {where}: {line.boards[1].san(line.moves[1])}", gain.points)
-    plain_kind = Kind.LOST_PAWN if prize.kind == chess.PAWN else Kind.LOST_MATERIAL
-    return Reason(Kind.TACTIC if has_name else plain_kind, f"loses {men} to {moves}{price}", gain.points)
+        return Reason(Kind.HUNG_PIECE, f"hangs {where}: {line.boards[1].san(line.moves[1])}", gain.points, claim)
+    if name:
+        return Reason(
+            Kind.TACTIC, f"loses {men} to {line.san(1, last)}, {name}{price and ','}{price}", gain.points, claim
+        )
+    kind = Kind.LOST_PAWN if prize.kind == chess.PAWN else Kind.LOST_MATERIAL
+    return Reason(kind, f"loses {men}{price}{price and ','} to {line.san(1, last)}", gain.points, claim)
 
 
 def _missed_gain(best: Option, played: Option) -> Reason | None:
@@ -152,9 +175,10 @@ def _missed_gain(best: Option, played: Option) -> Reason | None:
         return Reason(Kind.MISSED_GAIN, f"misses the promotion {promotion}", gain.points)
     if not (winning := _winning_moves(line, 0, gain, PLAIN_PLIES)):
         return None
-    moves, _ = winning
+    last, name = winning
     men, price = _prize(gain)
-    return Reason(Kind.MISSED_GAIN, f"misses winning {men} with {moves}{price}", gain.points)
+    text = f"misses winning {men}{price} with {line.san(0, last)}{name and ', '}{name}"
+    return Reason(Kind.MISSED_GAIN, text, gain.points, line.moves[: last + 1])
 
 
 def concrete_reason(best: Option, played: Option) -> Reason | None:

@@ -1,7 +1,7 @@
 """What a line of play wins or loses, counted in men at 1/3/3/5/9."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -48,6 +48,9 @@ class PlayedLine:
             return not (board.is_check() or self.capture(ply) or self.moves[ply].promotion)
         return not (self.capture(ply - 1) and board.is_attacked_by(board.turn, self.moves[-1].to_square))
 
+    def is_forcing(self, ply: int) -> bool:
+        return bool(self.capture(ply) or self.moves[ply].promotion or self.boards[ply + 1].is_check())
+
     def gain_at(self, ply: int, side: chess.Color) -> int:
         return points_ahead(self.boards[ply], side) - points_ahead(self.boards[0], side)
 
@@ -62,13 +65,30 @@ class MaterialGain:
     given: list[Capture]
 
 
-def _unmatched(captures: list[Capture], others: list[Capture]) -> list[Capture]:
-    spare, left = Counter(points(capture.kind) for capture in others), []
+def exchange_on(board: chess.Board, square: chess.Square) -> int:
+    """The points that the side to move wins by captures on a square, if both take with the cheapest man or stop."""
+    captures = board.generate_legal_moves(to_mask=chess.BB_SQUARES[square] & board.occupied_co[not board.turn])
+    move = min(captures, key=lambda move: board.piece_type_at(move.from_square) or 0, default=None)
+    if move is None:
+        return 0
+    after = board.copy(stack=False)
+    after.push(move)
+    return max(points(board.piece_type_at(square)) - exchange_on(after, square), 0)
+
+
+def _without_likes(captures: list[Capture], others: list[Capture], likeness: Callable[[int], int]) -> list[Capture]:
+    spare, left = Counter(likeness(capture.kind) for capture in others), []
     for capture in captures:
-        if spare[points(capture.kind)]:
-            spare[points(capture.kind)] -= 1
+        if spare[likeness(capture.kind)]:
+            spare[likeness(capture.kind)] -= 1
         else:
             left.append(capture)
+    return left
+
+
+def _unmatched(captures: list[Capture], others: list[Capture]) -> list[Capture]:
+    """A bishop is matched by a bishop first, and only then by a knight."""
+    left = _without_likes(_without_likes(captures, others, int), _without_likes(others, captures, int), points)
     return sorted(left, key=lambda capture: -points(capture.kind))
 
 

@@ -1,76 +1,102 @@
 """Reviewed games as one page. It holds them as data, and its script draws one at a time."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import chess
 import chess.pgn
-import chess.svg
-from markupsafe import Markup
 
-from plywood_base.pages import write_page
-from uci_engine.analysis.annotate import describe
-from uci_engine.analysis.review import Fault, Finding
+from chess_core.pages import write_board_page
+from plywood_base.listings import Listing
+from uci_engine.analysis.annotate import describe, symbol
+from uci_engine.analysis.breakdown import known_tags
+from uci_engine.analysis.findings import Finding, moves_of
 from uci_engine.analysis.summary import Summary
-from uci_engine.analysis.verdicts import SYMBOLS, Verdict, expected_points, format_score
+from uci_engine.analysis.verdicts import Verdict, expected_points, format_score, mate_in
 
-SMALLEST_CHANGE = 10
-
-
-def _letters(board: chess.Board) -> str:
-    return "".join(piece.symbol() if (piece := board.piece_at(square)) else "." for square in chess.SQUARES)
+COMMAND = re.compile(r"\[%[^\]]*\]")
+NAG_SYMBOLS = dict(enumerate(("!", "?", "!!", "??", "!?", "?!"), chess.pgn.NAG_GOOD_MOVE))
 
 
-def _steps(start: chess.Board, moves: Iterable[chess.Move]) -> list[list[object]]:
-    """For each move its name, its squares, and what it changes, so that the script needs no rules of chess."""
-    board, steps = start.copy(stack=False), list[list[object]]()
+def _spelt(board: chess.Board, move: chess.Move) -> str:
+    return f"{board.uci(move, chess960=True)}:{board.san(move)}"
+
+
+def _line(start: chess.Board, moves: Iterable[chess.Move]) -> Iterator[str]:
+    board = start.copy(stack=False)
     for move in moves:
-        name, before = board.san(move), board.copy(stack=False)
+        yield _spelt(board, move)
         board.push(move)
-        changed = before.occupied ^ board.occupied | before.kings ^ board.kings
-        changed |= before.occupied_co[chess.WHITE] ^ board.occupied_co[chess.WHITE]
-        men = {square: board.piece_at(square) for square in chess.SquareSet(changed)}
-        steps.append(
-            [name, move.from_square, move.to_square, {at: man.symbol() if man else "." for at, man in men.items()}]
-        )
-    return steps
 
 
-def _fault(board: chess.Board, fault: Fault) -> dict[str, object]:
-    changes = sorted((change, theme) for theme, change in fault.changes.items() if abs(change) >= SMALLEST_CHANGE)
-    return {
-        "verdict": fault.verdict,
-        "symbol": SYMBOLS[Verdict(fault.verdict)],
-        "text": describe(board, fault),
-        "lines": [_steps(board, map(chess.Move.from_uci, line)) for line in (fault.best, fault.played)],
-        "themes": [f"{theme} {change / 100:+.1f}" for change, theme in changes],
+def _text(comments: Iterable[str]) -> str:
+    return " ".join(COMMAND.sub("", " ".join(comments)).split())
+
+
+def _score(score: int | None) -> list[object] | None:
+    if score is None:
+        return None
+    return ["checkmate" if mate_in(abs(score)) == 0 else format_score(score), round(100 * expected_points(score))]
+
+
+def _review(board: chess.Board, finding: Finding) -> dict[str, object]:
+    fields: dict[str, object] = {
+        "score": _score(finding.score),
+        "best": " ".join(_line(board, moves_of(finding.best))),
+        "bestScore": _score(finding.best_score),
+        "text": describe(board, finding),
     }
+    if fault := finding.fault:
+        fields["verdict"] = fault.verdict
+        fields["reply"] = " ".join([*_line(board, moves_of(fault.played))][1:])
+        fields["legal"] = " ".join(_spelt(board, move) for move in board.legal_moves)
+        fields["good"] = [board.uci(move, chess960=True) for move in moves_of(fault.good)]
+    return fields | ({"symbol": symbol(finding)} if symbol(finding) else {})
 
 
-def game_data(
-    game: chess.pgn.Game, findings: list[Finding], players: list[Summary], flipped: bool
-) -> dict[str, object]:
-    board, moves, faults = game.board(), list(game.mainline_moves())[: len(findings)], {}
-    for ply, (move, finding) in enumerate(zip(moves, findings, strict=True)):
-        if finding.fault:
-            faults[ply] = _fault(board, finding.fault)
-        board.push(move)
-    tags, start = game.headers, game.board()
+def _moves(game: chess.pgn.Game, findings: list[Finding]) -> list[dict[str, object]]:
+    """The game's tree as a list. Each move comes after its parent, and the first of brothers is the main one."""
+    reviewed = {id(node): finding for node, finding in zip(game.mainline(), findings, strict=False)}
+    moves: list[dict[str, object]] = []
+    waiting: list[tuple[chess.pgn.GameNode, int, chess.Board]] = [(game, 0, game.board())]
+    while waiting:
+        parent, number, board = waiting.pop()
+        for node in parent.variations:
+            after = board.copy(stack=False)
+            after.push(node.move)
+            if after.was_into_check():
+                continue
+            fields: dict[str, object] = {"parent": number, "move": _spelt(board, node.move), "clock": node.clock()}
+            fields["comment"] = _text([*node.starting_comments, *node.comments])
+            fields["symbol"] = "".join(NAG_SYMBOLS.get(nag, "") for nag in sorted(node.nags))
+            if id(node) in reviewed:
+                fields |= _review(board, reviewed[id(node)])
+            moves.append({name: value for name, value in fields.items() if value not in (None, "")})
+            waiting.append((node, len(moves), after))
+    return moves
+
+
+def game_data(game: chess.pgn.Game, findings: list[Finding], players: dict[chess.Color, Summary]) -> dict[str, object]:
+    tags = game.headers
+    names = [tags[tag] + "".join(f" ({elo})" for elo in known_tags(game, f"{tag}Elo")) for tag in ("White", "Black")]
     return {
         "title": f"{tags['White']} – {tags['Black']}, {tags['Result']}",
-        "details": " · ".join(tags[tag] for tag in ("Event", "Site", "Date") if tags.get(tag, "").strip("?.")),
-        "start": _letters(start),
-        "firstPly": start.ply(),
-        "flipped": flipped,
-        "steps": _steps(start, moves),
-        "scores": [format_score(finding.score) for finding in findings],
-        "chances": [round(100 * expected_points(finding.score)) for finding in findings],
-        "faults": faults,
-        "players": [[one.name, f"{one.accuracy:.0f}%", *(one.verdicts[name] for name in Verdict)] for one in players],
+        "names": names,
+        "details": " · ".join(known_tags(game, "ECO", "Opening", "Variation", "Event", "Site", "Date", "TimeControl")),
+        "fen": game.board().fen(),
+        "comment": _text(game.comments),
+        "flipped": chess.WHITE not in players,
+        "moves": _moves(game, findings),
+        "players": [
+            [f"{chess.COLOR_NAMES[side].title()}: {one.name}", one.accuracy, *(one.verdicts[name] for name in Verdict)]
+            for side, one in players.items()
+        ],
     }
 
 
-def write_games(path: Path, source: Path, games: list[dict[str, object]], player: Summary | None) -> None:
-    pieces = {letter: Markup(drawing) for letter, drawing in chess.svg.PIECES.items()}
-    values = {"source": source.name, "games": games, "player": player, "pieces": pieces, "verdicts": list(Verdict)}
-    write_page(path, "uci_engine.analysis", "games.html", **values)
+def write_games(
+    path: Path, source: Path, games: list[dict[str, object]], player: Summary | None, listings: list[Listing]
+) -> None:
+    values = {"source": source.name, "player": player, "listings": listings, "verdicts": list(Verdict)}
+    write_board_page(path, ["uci_engine.analysis"], "games.html", games, **values)

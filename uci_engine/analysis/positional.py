@@ -1,117 +1,173 @@
-"""What a player can see on the board after a bad move that costs no material."""
+"""Why a move is bad that costs no material: the evaluation's terms, as far as a player can see them on the board."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 import chess
 
+from chess_core.points import points_of
+from eval.explain.parts import Part
+from eval.explain.wording import listed
 from eval.terms import Theme
 from uci_engine.analysis.concrete import Kind, Option, Reason
 from uci_engine.analysis.exchanges import PlayedLine
 
-SOONEST_PLY, LATEST_PLY = 2, 5
-MOST_REASONS, SMALLEST_CHANGE = 2, 10
-HOME = chess.BB_RANK_1 | chess.BB_RANK_2
-OUTPOSTS = (chess.BB_RANK_3 | chess.BB_RANK_4) & ~(chess.BB_FILE_A | chess.BB_FILE_H)
+SOONEST_PLY, LATEST_PLY = 2, 8
+LEAST_COST = 12  # Centipawns.
+FEW_MOVES, MANY_MOVES = 2, 8
+ENOUGH_TO_ATTACK = 13  # Points of officers, if a queen is not among them.
+KINDS = {Theme.KING_SAFETY.key: Kind.KING, Theme.PASSED_PAWNS.key: Kind.PASSED_PAWN}
 
-Sign = tuple[Theme, object, str]  # Signs with the same key are the same thing, though a man has moved.
-
-
-class _Sight:
-    """The board turned so that the mover is White, with squares named as they really are."""
-
-    def __init__(self, board: chess.Board, mover: chess.Color) -> None:
-        self.board = board if mover == chess.WHITE else board.mirror()
-        self._flip = 0 if mover == chess.WHITE else chess.A8
-        self.them = chess.COLOR_NAMES[not mover].capitalize()
-        self.ours, self.theirs = (self.board.pieces_mask(chess.PAWN, colour) for colour in (chess.WHITE, chess.BLACK))
-
-    def name(self, square: chess.Square) -> str:
-        return chess.square_name(square ^ self._flip)
-
-    def men(self, kind: chess.PieceType, colour: chess.Color) -> chess.SquareSet:
-        return self.board.pieces(kind, colour)
+Terms = Callable[[chess.Board], list[Part]]
 
 
-def _files_around(file: int) -> int:
-    return sum(chess.BB_FILES[max(file - 1, 0) : file + 2])
+class Sight(NamedTuple):
+    """A term in its position."""
+
+    part: Part
+    board: chess.Board
+
+    @property
+    def square(self) -> chess.Square:
+        return chess.parse_square(self.part.squares[0])
+
+    @property
+    def owner(self) -> chess.Color:
+        return bool(self.board.color_at(self.square))
+
+    @property
+    def helps_owner(self) -> bool:
+        return (self.part.value > 0) == (self.owner == chess.WHITE)
+
+    @property
+    def subject(self) -> str:
+        return f"the {self.part.name.partition(': ')[0]}"
+
+    @property
+    def detail(self) -> str:
+        return self.part.name.partition(": ")[2]
 
 
-def _below(square: chess.Square) -> int:
-    return (1 << 8 * chess.square_rank(square)) - 1
+def _officer_points(board: chess.Board, side: chess.Color) -> int:
+    return points_of(board, side) - len(board.pieces(chess.PAWN, side))
 
 
-def _pawn_signs(sight: _Sight) -> Iterator[Sign]:
-    for square in chess.SquareSet(sight.theirs):
-        if not sight.ours & _files_around(square % 8) & _below(square):
-            yield Theme.PASSED_PAWNS, square % 8, f"gives {sight.them} a passed pawn on {sight.name(square)}"
-    for file, letter in enumerate(chess.FILE_NAMES):
-        pawns = sight.ours & chess.BB_FILES[file]
-        if pawns.bit_count() > 1:
-            yield Theme.PAWNS, ("doubled", file), f"leaves doubled pawns on the {letter}-file"
-        elif pawns and sight.ours & _files_around(file) == pawns:
-            yield Theme.PAWNS, ("isolated", file), f"leaves an isolated pawn on {sight.name(chess.lsb(pawns))}"
-    if sight.theirs & chess.BB_CENTER and not sight.ours & sum(chess.BB_FILES[3:5]) & ~HOME:
-        yield Theme.CENTRE, "centre", f"leaves the centre to {sight.them}'s pawns"
+def _king_statement(sight: Sight) -> str | None:
+    board, king, enemy = sight.board, sight.subject, not sight.owner
+    if sight.helps_owner or not (board.pieces(chess.QUEEN, enemy) or _officer_points(board, enemy) >= ENOUGH_TO_ATTACK):
+        return None
+    others = listed(sight.part.squares[1:])
+    if sight.part.table == "shelter":
+        cover = [board.piece_at(chess.parse_square(name)) for name in sight.part.squares[1:4]]
+        is_bare = chess.Piece(chess.PAWN, sight.owner) not in cover
+        return f"{king} lacks {sight.detail}" if is_bare and not board.has_castling_rights(sight.owner) else None
+    return {
+        "safe_checks": f"{king} is open to check from {others}",
+        "weak_ring": f"{king} is under attack, and short of defenders on {others}",
+        "discovery": f"{king} is {sight.detail}",
+    }.get(sight.part.table)
 
 
-def _king_signs(sight: _Sight) -> Iterator[Sign]:
-    board = sight.board
-    king = chess.lsb(board.pieces_mask(chess.KING, chess.WHITE))
-    if not sight.men(chess.QUEEN, chess.BLACK):
-        return
-    if chess.BB_SQUARES[king] & ~HOME:
-        yield Theme.KING_SAFETY, "open", f"leaves the king in the open on {sight.name(king)}"
-    elif chess.FILE_NAMES[king % 8] in "def" and not board.has_castling_rights(chess.WHITE):
-        yield Theme.KING_SAFETY, "castling", "gives up castling"
-    for file, letter in enumerate(chess.FILE_NAMES):
-        cover = sight.ours & chess.BB_FILES[file] & (HOME | chess.BB_RANK_3)
-        if abs(file - king % 8) <= 1 and not cover and not board.has_castling_rights(chess.WHITE):
-            yield Theme.KING_SAFETY, ("cover", file), f"leaves the king without pawn cover on the {letter}-file"
+def _mobility_statement(sight: Sight) -> str | None:
+    count = int(re.findall(r"\d+", sight.detail)[0])
+    if sight.helps_owner:
+        return f"{sight.subject} is active, with {count} safe moves" if count >= MANY_MOVES else None
+    is_developed = chess.BB_SQUARES[sight.square] & ~chess.BB_BACKRANKS
+    few = ("no safe move", "only one safe move", "only two safe moves")
+    return f"{sight.subject} has {few[count]}" if count <= FEW_MOVES and is_developed else None
 
 
-def _piece_signs(sight: _Sight) -> Iterator[Sign]:
-    board, them = sight.board, sight.them
-    if len(sight.men(chess.BISHOP, chess.BLACK)) == 2 > len(sight.men(chess.BISHOP, chess.WHITE)):
-        yield Theme.MATERIAL, "bishops", f"leaves {them} the bishop pair"
-    for square in sight.men(chess.KNIGHT, chess.BLACK) & OUTPOSTS:
-        hunters = sight.ours & _files_around(square % 8) & ~chess.BB_FILES[square % 8] & _below(square)
-        if not hunters and board.attackers_mask(chess.BLACK, square) & sight.theirs:
-            yield Theme.PLACEMENT, square, f"gives {them}'s knight an outpost on {sight.name(square)}"
-    for square in sight.men(chess.ROOK, chess.BLACK):
-        if chess.BB_SQUARES[square] & chess.BB_RANK_2:
-            yield Theme.PLACEMENT, "rook", f"lets {them}'s rook in on {sight.name(square)}"
-    for square in sight.men(chess.BISHOP, chess.WHITE) | sight.men(chess.KNIGHT, chess.WHITE):
-        targets = board.attacks(square) & ~board.occupied_co[chess.WHITE]
-        if all(board.attackers_mask(chess.BLACK, target) & sight.theirs for target in targets):
-            name = chess.piece_name(board.piece_type_at(square) or chess.BISHOP)
-            yield Theme.MOBILITY, square, f"leaves the {name} on {sight.name(square)} without a safe move"
+ASSETS = {
+    "bishop_pair": "{} are the only bishop pair",
+    "outpost": "{} has an outpost",
+    "long_diagonal": "{} rakes the long diagonal",
+    "passed": "{} is a passed pawn",
+    "passed_file": "{} is a passed pawn",
+    "passed_own_king": "{} is passed, and the kings stand in its favour",
+    "passed_connected": "{} is a connected passed pawn",
+    "passed_clear_path": "{} is passed, with a clear path",
+    "unstoppable": "{} cannot be caught",
+    "candidate": "{} can become a passed pawn",
+}
+WEAKNESSES = {
+    "isolated": "{} is isolated",
+    "backward": "{} is backward",
+    "doubled": "{} is doubled",
+    "pinned": "{} is pinned to its king",
+    "hanging": "{} is attacked and undefended",
+    "double_threat": "{} are in danger at once",
+}
 
 
-def _signs(board: chess.Board, mover: chess.Color) -> dict[tuple[Theme, object], str]:
-    sight = _Sight(board, mover)
-    return {(theme, key): text for find in (_pawn_signs, _king_signs, _piece_signs) for theme, key, text in find(sight)}
+def _statement(sight: Sight) -> str | None:
+    """None for a term that would tell a player nothing here."""
+    table = sight.part.table
+    if table in ("shelter", "safe_checks", "weak_ring", "discovery"):
+        return _king_statement(sight)
+    if table in ("knight_mobility", "bishop_mobility", "rook_mobility", "queen_mobility"):
+        return _mobility_statement(sight)
+    if table == "rook_file":
+        return f"{sight.subject} has the open file" if sight.detail == "open file" and sight.helps_owner else None
+    if table == "bishop_pair" and len(sight.board.pieces(chess.BISHOP, not sight.owner)) > 1:
+        return None
+    text = (ASSETS if sight.helps_owner else WEAKNESSES).get(table)
+    is_plural = " and " in sight.subject
+    return text.format(sight.subject) if text and is_plural == (" are " in text) else None
+
+
+class _View:
+    """A position's terms, for one side. Those of a table and an owner form a group, though men move."""
+
+    def __init__(self, board: chess.Board, terms: Terms, mover: chess.Color) -> None:
+        self.sign = 1 if mover == chess.WHITE else -1
+        self.sights = [Sight(part, board) for part in terms(board) if ": " in part.name and part.squares]
+        self.statements = {text: sight for sight in self.sights if (text := _statement(sight))}
+        self.groups = defaultdict[tuple[str, chess.Color], float](float)
+        for sight in self.sights:
+            self.groups[_group(sight)] += self.sign * sight.part.value
+
+
+def _group(sight: Sight) -> tuple[str, chess.Color]:
+    is_whole_theme = sight.part.theme in KINDS
+    return sight.part.theme if is_whole_theme else sight.part.table, sight.owner
 
 
 def _soon_quiet(line: PlayedLine) -> int | None:
-    return next(filter(line.is_quiet_at, range(SOONEST_PLY, min(len(line.moves), LATEST_PLY) + 1)), None)
+    return next(filter(line.is_quiet_at, range(SOONEST_PLY, min(len(line.moves), LATEST_PLY) + 1, 2)), None)
 
 
-def positional_reason(best: Option, played: Option, changes: Mapping[str, float]) -> Reason | None:
-    """What soon follows the move and not the better one, in the themes that it costs most."""
+class _Sign(NamedTuple):
+    cost: float
+    size: float
+    text: str
+    sight: Sight
+
+
+def _signs(seen: _View, other: _View, start: _View, direction: int) -> Iterator[_Sign]:
+    """What is new in one line and not in the other, if it points the right way and its group shows a cost."""
+    for text, sight in seen.statements.items():
+        size = direction * seen.sign * sight.part.value
+        cost = direction * (seen.groups[_group(sight)] - other.groups[_group(sight)])
+        if size > 0 and cost >= LEAST_COST and text not in other.statements and text not in start.statements:
+            yield _Sign(cost, size, text, sight)
+
+
+def positional_reason(best: Option, played: Option, terms: Terms) -> Reason | None:
+    """The dearest thing that soon follows the move and not the better one, or the other way round."""
     start = played.line.boards[0]
     ply, other = _soon_quiet(played.line), _soon_quiet(best.line)
     if ply is None or other is None:
         return None
-    if played.line.gain_at(ply, start.turn) != best.line.gain_at(other, start.turn):
-        return None
-    before, better, worse = (
-        _signs(board, start.turn) for board in (start, best.line.boards[other], played.line.boards[ply])
-    )
-    texts = {theme: text for (theme, key), text in worse.items() if (theme, key) not in before | better}
-    themes = sorted((theme for theme in texts if changes[theme] <= -SMALLEST_CHANGE), key=changes.__getitem__)
-    if not themes:
-        return None
-    text = " and ".join(texts[theme] for theme in themes[:MOST_REASONS])
-    at_once = _signs(played.line.boards[1], start.turn).values()
-    is_plain = all(texts[theme] in at_once for theme in themes[:MOST_REASONS])
-    return Reason(Kind.POSITIONAL, text if is_plain else f"{text} after {played.line.san(1, ply - 1)}")
+    boards = (start, best.line.boards[other], played.line.boards[ply])
+    before, better, worse = (_View(board, terms, start.turn) for board in boards)
+    harm = max(_signs(worse, better, before, -1), key=lambda sign: sign[:2], default=None)
+    missed = max(_signs(better, worse, before, 1), key=lambda sign: sign[:2], default=None)
+    if harm and not (missed and missed.cost > 2 * harm.cost):
+        kind = KINDS.get(harm.sight.part.theme, Kind.POSITIONAL)
+        return Reason(kind, f"after {played.line.san(1, ply - 1)}, {harm.text}", 0, played.line.moves[:ply])
+    if missed:
+        kind = KINDS.get(missed.sight.part.theme, Kind.POSITIONAL)
+        return Reason(kind, f"misses {best.line.san(0, other - 1)}, when {missed.text}", 0, best.line.moves[:other])
+    return None

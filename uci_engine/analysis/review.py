@@ -1,17 +1,18 @@
-"""Judging each move of a game. The findings are plain data, so that they can be stored as JSON."""
+"""Judging each move of a game."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import replace
 
 import chess
 import chess.pgn
 from chess.engine import Limit
 
-from eval.evaluator import Share
 from uci_engine.analysis.concrete import LOSSES, SHORT_MATE, Kind, Option, Reason, concrete_reason
 from uci_engine.analysis.exchanges import PlayedLine, material_gain
+from uci_engine.analysis.findings import Fault, Finding
+from uci_engine.analysis.lines import EXTENSION, FOLLOWED_PLIES, SHORTEST_SHOWN, LineFinder, is_drawn, shown
 from uci_engine.analysis.positional import positional_reason
+from uci_engine.analysis.praise import is_hard_to_find, only_move, sacrifice
 from uci_engine.analysis.verdicts import DECIDED, MATE, Verdict, mate_in, share_lost, verdict_on
 from uci_engine.engine import Engine
 
@@ -19,41 +20,8 @@ SUSPECT_LOSS, SUSPECT_CENTIPAWNS = 0.03, 150
 LEAST_MATERIAL_LOSS = 0.035  # Material that is lost for less than this has been sacrificed.
 DEEPER_FACTOR, DEEPER_PLIES = 4, 3
 DEFENCES, DEFENCE_MARGIN = 3, 60  # How many are tried, and the centipawns within which one is as good as the best.
-SHOWN_PLIES, FOLLOWED_PLIES, LONGEST_SETTLING = 10, 18, 16
-
-
-@dataclass(frozen=True)
-class Fault:
-    verdict: str
-    kind: str
-    why: str
-    amount: int
-    best: list[str]
-    best_score: int  # White's, like all scores that are kept.
-    played: list[str]
-    changes: dict[str, float]  # For the mover, by theme: the played line's quiet end less the best line's.
-
-
-@dataclass(frozen=True)
-class Finding:
-    score: int  # After the move.
-    loss: float | None  # None for a move that is not judged.
-    fault: Fault | None = None
-
-    @staticmethod
-    def from_json(fields: dict[str, Any]) -> "Finding":
-        return Finding(fields["score"], fields["loss"], fields["fault"] and Fault(**fields["fault"]))
-
-
-def quiet_end(engine: Engine, board: chess.Board) -> chess.Board:
-    """Played on while the side to move is in check or does best to capture."""
-    board = board.copy()
-    for _ in range(LONGEST_SETTLING):
-        best = engine.analyse(board, Limit(depth=1), multipv=1).wait().move
-        if best is None or not (board.is_check() or board.is_capture(best) or best.promotion):
-            break
-        board.push(best)
-    return board
+GOOD_MOVES_AT_FIRST = 4
+SOUND_LOSS = 0.02
 
 
 def _deeper(limit: Limit) -> Limit:
@@ -82,25 +50,60 @@ def _verdict(loss: float, played: Option, reason: Reason | None) -> Verdict | No
 
 class Reviewer:
     def __init__(self, engine: Engine, limit: Limit) -> None:
-        self._engine, self._limit = engine, limit
+        self._engine, self._lines, self._limit = engine, LineFinder(engine), limit
 
-    def _search(self, board: chess.Board, limit: Limit, only: chess.Move | None = None) -> Option:
-        with self._engine.analyse(board, limit, multipv=1, root_moves=[only] if only else None) as running:
-            found = running.wait().lines[0]
-        line = PlayedLine(board.copy(stack=board.halfmove_clock), found.pv[:FOLLOWED_PLIES])
-        return Option(line, found.score.relative.score(mate_score=MATE))
+    def review(self, game: chess.pgn.Game, sides: Collection[chess.Color] = chess.COLORS) -> Iterator[Finding]:
+        """One search for each position. Where a move looks bad, it and the best get a deeper one."""
+        self._engine.new_game()
+        board = game.board()
+        best = self._lines.best(board, self._limit)
+        for move in game.mainline_moves():
+            before = best.line.boards[0]
+            board.push(move)
+            if board.was_into_check():  # A null move while in check: nothing after it is chess.
+                return
+            following = self._lines.best(board, self._limit)
+            after = 0 if is_drawn(board) else -following.score
+            played = after - (mate_in(after) is not None)  # The mate is a move further from before it.
+            if not move or before.turn not in sides:
+                yield self._finding(after, None, best)
+            elif move in best.line.moves[:1]:
+                yield replace(self._finding(after, 0.0, best), praise=self._praise(before, move, played, True))
+            elif _is_suspect(best.score, played):
+                yield self._look_closer(before, move)
+            else:
+                loss = share_lost(best.score, played)
+                praise = self._praise(before, move, played, False) if loss <= SOUND_LOSS else ""
+                yield replace(self._finding(after, loss, best), praise=praise)
+            best = following
+
+    def _finding(self, after: int, loss: float | None, best: Option, least_shown: int = 0) -> Finding:
+        """`after` is for the mover."""
+        sign = 1 if best.line.boards[0].turn == chess.WHITE else -1
+        line = self._lines.lengthened(best, SHORTEST_SHOWN).line
+        return Finding(sign * after, loss, shown(line, least_shown), sign * best.score)
+
+    def _praise(self, board: chess.Board, move: chess.Move, score: int, is_best: bool) -> str:
+        line = PlayedLine(board, [move])
+        if sacrifice(line, score):
+            deeper = self._lines.best(board, _deeper(self._limit), [move]).score
+            return sacrifice(line, deeper) if share_lost(score, deeper) < SUSPECT_LOSS else ""
+        if not is_best or not is_hard_to_find(line, score):
+            return ""
+        others = [other for other in board.legal_moves if other != move]
+        # A glance rules most moves out.
+        praises = (only_move(score, self._lines.best(board, limit, others).score) for limit in (EXTENSION, self._limit))
+        return next(praises) and next(praises)
 
     def _with_cheapest_defence(self, played: Option) -> Option:
         """Of the sound defences to the line's reply, the one that gives least. A loss that one avoids is a choice."""
         start = PlayedLine(played.line.boards[0], played.line.moves[:2])
         winner = not start.boards[0].turn
-        with self._engine.analyse(start.boards[-1], _deeper(self._limit), multipv=DEFENCES) as running:
-            lines = running.wait().lines
-        scores = [line.score.relative.score(mate_score=MATE) for line in lines]
+        options = self._lines.options(start.boards[-1], _deeper(self._limit), DEFENCES)
         defences = [played.line] + [
-            PlayedLine(start.boards[0], (start.moves + list(line.pv))[:FOLLOWED_PLIES])
-            for line, score in zip(lines, scores, strict=True)
-            if line.pv and score >= scores[0] - DEFENCE_MARGIN
+            PlayedLine(start.boards[0], (start.moves + self._lines.lengthened(option).line.moves)[:FOLLOWED_PLIES])
+            for option in options
+            if option.line.moves and option.score >= options[0].score - DEFENCE_MARGIN
         ]
 
         def points_lost(defence: PlayedLine) -> int:
@@ -109,49 +112,33 @@ class Reviewer:
 
         return Option(min(defences, key=points_lost), played.score)
 
-    def review(self, game: chess.pgn.Game, sides: Collection[chess.Color] = chess.COLORS) -> Iterator[Finding]:
-        """One search for each position. Where a move looks bad, it and the best get a deeper one."""
-        self._engine.new_game()
-        board = game.board()
-        best = self._search(board, self._limit)
-        for move in game.mainline_moves():
-            before, sign = best.line.boards[0], 1 if board.turn == chess.WHITE else -1
-            board.push(move)
-            if board.was_into_check():  # A null move while in check: nothing after it is chess.
-                return
-            following = self._search(board, self._limit)
-            is_drawn = board.is_insufficient_material() or board.is_repetition() or board.is_fifty_moves()
-            after = 0 if is_drawn else -following.score
-            played = after - (mate_in(after) is not None)  # The mate is a move further from before it.
-            if not move or before.turn not in sides:
-                yield Finding(sign * after, None)
-            elif move in best.line.moves[:1]:
-                yield Finding(sign * after, 0.0)
-            elif _is_suspect(best.score, played):
-                yield self._look_closer(before, move)
-            else:
-                yield Finding(sign * after, share_lost(best.score, played))
-            best = following
-
-    def _themes_at_end(self, option: Option) -> dict[str, Share]:
-        return self._engine.evaluate(quiet_end(self._engine, option.line.boards[-1])).themes
+    def _good_moves(self, best: Option, played: chess.Move) -> list[str]:
+        board, good = best.line.boards[0], best.line.moves[:1]
+        while untried := [move for move in board.legal_moves if move not in good and move != played]:
+            options = self._lines.options(board, _deeper(self._limit), max(GOOD_MOVES_AT_FIRST, len(good)), untried)
+            found = [option.line.moves[0] for option in options if not _is_suspect(best.score, option.score)]
+            good += found
+            if len(found) < len(options):
+                break
+        return [move.uci() for move in good]
 
     def _look_closer(self, board: chess.Board, move: chess.Move) -> Finding:
-        sign = 1 if board.turn == chess.WHITE else -1
-        best = self._search(board, _deeper(self._limit))
-        played = best if best.line.moves[0] == move else self._search(board, _deeper(self._limit), move)
+        best = self._lines.best(board, _deeper(self._limit))
+        played = best if best.line.moves[0] == move else self._lines.best(board, _deeper(self._limit), [move])
         is_mating = mate_in(played.score) is not None  # Then the mate is a move nearer after it.
-        after = sign * (played.score + is_mating)
-        loss = share_lost(best.score, played.score)
-        reason = concrete_reason(best, played) if played.score < best.score else None
+        after, loss = played.score + is_mating, share_lost(best.score, played.score)
+        if played.score >= best.score:
+            return self._finding(after, loss, played)
+        best, played = self._lines.lengthened(best), self._lines.lengthened(played)
+        reason = concrete_reason(best, played)
         if reason and reason.kind in LOSSES and _verdict(loss, played, reason):
             played = self._with_cheapest_defence(played)
             reason = concrete_reason(best, played)
         verdict = _verdict(loss, played, reason)
         if not verdict:
-            return Finding(after, loss)
-        better, worse = self._themes_at_end(best), self._themes_at_end(played)
-        changes = {theme: round(sign * (worse[theme].net - better[theme].net), 1) for theme in better}
-        kind, why, amount = reason or positional_reason(best, played, changes) or Reason(Kind.UNCLEAR, "")
-        lines = [[move.uci() for move in option.line.moves[:SHOWN_PLIES]] for option in (best, played)]
-        return Finding(after, loss, Fault(verdict, kind, why, amount, lines[0], sign * best.score, lines[1], changes))
+            return self._finding(after, loss, best)
+        reason = reason or positional_reason(best, played, lambda board: self._engine.evaluate(board).terms)
+        kind, why, amount, claim = reason or Reason(Kind.UNCLEAR, "")
+        line, good = shown(played.line, len(claim)), self._good_moves(best, move)
+        fault = Fault(verdict, kind, why, amount, line, [step.uci() for step in claim], good)
+        return replace(self._finding(after, loss, best, len(claim)), fault=fault)

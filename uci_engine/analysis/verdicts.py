@@ -60,4 +60,4 @@ def verdict_on(loss: float) -> Verdict | None:
 
 def accuracy(losses: list[float]) -> float:
     """Per cent."""
-    return 100 * sum(math.exp(-loss / ACCURACY_FALL) for loss in losses) / len(losses) if losses else 100.0
+    return 100 * sum(math.exp(-loss / ACCURACY_FALL) for loss in losses) / len(losses)

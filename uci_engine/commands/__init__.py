@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from plywood_base.terminal import make_app, version_flag
-from uci_engine.commands import analyse, bench, compare, genfens, tree, warmup
+from uci_engine.commands import analyse, bench, compare, explain, genfens, tree, warmup
 from uci_engine.version import __version__
 
 app = make_app("Plywood, a chess engine. With no command it speaks UCI on standard input and output.")
@@ -19,5 +19,6 @@ def main(
     pass
 
 
-for command in (warmup.warmup, bench.bench, analyse.analyse, tree.tree, compare.compare, genfens.genfens):
+COMMANDS = (warmup.warmup, bench.bench, analyse.analyse, explain.explain, tree.tree, compare.compare, genfens.genfens)
+for command in COMMANDS:
     app.command()(command)

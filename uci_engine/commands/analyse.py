@@ -20,6 +20,9 @@ def analyse(
     depth: Annotated[int | None, Option(min=1, help="Depth for each position.")] = None,
     nodes: Annotated[int | None, Option(min=1, help="Nodes for each position.")] = None,
     lines: Annotated[int, Option(min=1, max=256, help="Best lines to show for a position.")] = 3,
+    concurrency: Annotated[
+        int | None, Option(min=1, max=256, help="Games at once. Default: one for each core.")
+    ] = None,
     option: Options = None,
     letters: Letters = "KQRBN",
 ) -> None:
@@ -28,6 +31,5 @@ def analyse(
     from uci_engine.analysis.games import Request
     from uci_engine.engine import Limit
 
-    command.analyse(
-        subject, lines, Request(Limit(movetime, depth, nodes), parse_options(option), player, out, html, letters)
-    )
+    request = Request(Limit(movetime, depth, nodes), parse_options(option), player, out, html, letters, concurrency)
+    command.analyse(subject, lines, request)

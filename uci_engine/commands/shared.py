@@ -1,11 +1,8 @@
 """Flags that several commands take."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
-
-if TYPE_CHECKING:
-    pass
 
 Options = Annotated[list[str] | None, Option(metavar="NAME=VALUE", help="A UCI option, such as Threads=4.")]
 Letters = Annotated[str, Option(help="The PGN's letters for king, queen, rook, bishop and knight.")]

@@ -26,7 +26,7 @@ from uci_engine.search.node import (
 from uci_engine.search.picker import map_threats, next_move, start_picking
 from uci_engine.search.quiescence import quiescence, tempered
 from uci_engine.search.scores import DRAW, INFINITE, NO_SCORE, is_decisive, is_win, mate_in, mated_in
-from uci_engine.search.state import Node, Worker, child_of, must_stop, node_at
+from uci_engine.search.state import Node, Worker, child_of, draw_score, must_stop, node_at
 from uci_engine.search.table import EXACT, LOWER, NO_BOUND, NO_DEPTH, UPPER, probe, store
 
 
@@ -68,7 +68,7 @@ def search(worker: Worker, node: Node, alpha: int, beta: int, depth: int, expect
     # 2. Draws, and mate distance pruning: no line from here can beat a shorter mate.
     if not is_root:
         if ends_here(worker, node):
-            return DRAW
+            return draw_score(worker, node)
         alpha, beta = max(alpha, mated_in(node.ply)), min(beta, mate_in(node.ply + 1))
         if alpha >= beta:
             return alpha
@@ -208,7 +208,7 @@ def search(worker: Worker, node: Node, alpha: int, beta: int, depth: int, expect
     if number == 0:
         if node.excluded != NO_MOVE:
             return alpha
-        return mated_in(node.ply) if node.pos.checkers else DRAW
+        return mated_in(node.ply) if node.pos.checkers else draw_score(worker, node)
 
     # 16. Update the histories and the hash table.
     best = tablebase.bounded_by(known, best)

@@ -8,7 +8,7 @@ from uci_engine.search.node import anticipate, arrive, ends_here, extend_pv, pla
 from uci_engine.search.picker import map_threats, next_move, start_picking
 from uci_engine.search.pruning import hash_cuts_off, skipped_worth
 from uci_engine.search.scores import DRAW, NO_SCORE, is_decisive, is_loss, mated_in
-from uci_engine.search.state import Node, Worker, must_stop
+from uci_engine.search.state import Node, Worker, draw_score, must_stop
 from uci_engine.search.table import LOWER, NO_BOUND, NO_DEPTH, UPPER, probe, store
 
 
@@ -22,7 +22,7 @@ def tempered(worker: Worker, score: int, beta: int) -> int:
 def quiescence(worker: Worker, node: Node, alpha: int, beta: int) -> int:
     arrive(worker, node, alpha, beta)
     if ends_here(worker, node):
-        return DRAW
+        return draw_score(worker, node)
     probe(worker, node)
     if hash_cuts_off(worker, node, beta, 0):
         return node.hash_score
@@ -33,7 +33,7 @@ def quiescence(worker: Worker, node: Node, alpha: int, beta: int) -> int:
         best = mated_in(node.ply)
         map_threats(node)
     elif not worker.selective and legal_moves(node.pos, worker.scratch) == 0:
-        return DRAW  # The selective search does not pay to look for stalemate here.
+        return draw_score(worker, node)  # The selective search does not pay to look for stalemate here.
     else:
         # Stand pat: the side to move need not capture.
         best = node.estimate

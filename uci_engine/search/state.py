@@ -94,6 +94,7 @@ class Worker(Record):
     maps: AttackMaps
     params: Parameters
     selective: bool
+    draw_scores: Annotated[Table[int], SIDES]  # For the side to move. Without contempt, both are DRAW.
     # For play below full strength: the largest misjudgement in centipawns, and what varies it.
     noise: int
     noise_seed: int
@@ -142,6 +143,11 @@ def child_of(worker: Worker, node: Node) -> Node:
 @inline
 def ancestor(worker: Worker, node: Node, plies: int) -> Node:
     return node_at(worker, node.ply - plies)
+
+
+@inline
+def draw_score(worker: Worker, node: Node) -> int:
+    return worker.draw_scores[node.pos.side]
 
 
 @inline

@@ -10,7 +10,7 @@ import chess
 from chess_core.boards import parse_fen
 from eval.build import EVALUATION_BUILD
 from eval.evaluator import Evaluator
-from eval.weights.file import load_weights
+from eval.weights.sources import load_weights
 from plywood_base.errors import InputError, quoted
 from plywood_base.terminal import compile_with_progress
 from uci_engine.textbook.alphabeta import AlphaBeta

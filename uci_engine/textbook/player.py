@@ -55,11 +55,17 @@ def _deepen(algorithm: str, game: Chess, tree: ChessTree, depth: int) -> Iterato
         yield (root, minimax(game, root, limit) if algorithm == "minimax" else expectimax(game, root, limit, True))
 
 
-def think(algorithm: str, job: Job, evaluation: Callable[[chess.Board], int], control: Control) -> Result:
+def think(
+    algorithm: str, job: Job, evaluation: Callable[[chess.Board], int], control: Control, seconds: float = math.inf
+) -> Result:
     board, limit = job.board, job.limit
     game = Chess(board, evaluation, job.moves)
     node_limit = math.inf if limit.nodes is None else limit.nodes
-    tree = Tree(game, algorithm == "mcts", lambda visited: control.stopped or visited >= node_limit)
+
+    def must_stop(visited: int) -> bool:
+        return control.stopped or visited >= node_limit or control.elapsed() > seconds
+
+    tree = Tree(game, algorithm == "mcts", must_stop)
     depths = (MAX_DEPTH, limit.depth, None if limit.mate is None else 2 * limit.mate - 1)
     max_depth = max(min(depth for depth in depths if depth is not None), 1)
 

@@ -26,10 +26,14 @@ def is_unlimited(limit: Limit) -> bool:
     return all(bound is None for bound in bounds)
 
 
-def plan_budget(limit: Limit, turn: chess.Color, overhead: float, ponders: bool, params: Mapping[str, int]) -> Budget:
+def clock_of(limit: Limit, turn: chess.Color) -> float | None:
     clocks = (limit.white_clock, limit.black_clock)
     clock, other = clocks if turn == chess.WHITE else clocks[::-1]
-    clock = other if clock is None else clock  # Better the wrong clock than thinking for ever.
+    return other if clock is None else clock  # Better the wrong clock than thinking for ever.
+
+
+def plan_budget(limit: Limit, turn: chess.Color, overhead: float, ponders: bool, params: Mapping[str, int]) -> Budget:
+    clock = clock_of(limit, turn)
     cap = math.inf if limit.time is None else max(limit.time - overhead, limit.time / 2, 0)
     if clock is None:
         return Budget(hard=cap)

@@ -27,5 +27,6 @@ class Job:
     moves: list[chess.Move] | None  # None for all legal moves.
     line_count: int
     params: Mapping[str, int]
+    is_analysis: bool = False  # Then there is no book, and no contempt.
     verdict: Verdict | None = None
     probing: Probing | None = None

@@ -35,6 +35,9 @@ class Control:
     def elapsed(self) -> float:
         return time.perf_counter() - self.started
 
+    def clock_used(self) -> float:
+        return 0.0 if self.pondering else time.perf_counter() - self.clock_started
+
     def time_left(self) -> float:
         return math.inf if self.pondering else self.clock_started + self.budget.hard - time.perf_counter()
 

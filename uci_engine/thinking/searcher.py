@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chess_core.bridge import fill_position
+from chess_core.constants import BLACK, WHITE
 from chess_core.moves import NO_MOVE, ROUTES
 from eval.network.file import install_network
 from eval.network.layout import Network
@@ -66,6 +67,9 @@ class Searcher:
         for name, value in params.items():
             setattr(self.state.params, name, value)
         entries.reset_stack(self._address)
+
+    def use_contempt(self, for_white: int) -> None:
+        self.state.draw_scores[WHITE], self.state.draw_scores[BLACK] = DRAW - for_white, DRAW + for_white
 
     def forget(self) -> None:
         for name in History.__annotations__:

@@ -19,6 +19,8 @@ LEVELS = (
     (3600, 32_000, 0),
     (3900, 110_000, 0),
 )
+SKILL_ELOS = (1350, 3250)  # Of Skill Level 0 and 19. Stockfish's levels span about as much.
+FULL_SKILL = 20
 
 
 class Handicap(NamedTuple):
@@ -32,3 +34,7 @@ def handicap_for(elo: int) -> Handicap | None:
     if elo >= elos[-1]:
         return None
     return Handicap(round(np.exp(np.interp(elo, elos, np.log(nodes)))), round(np.interp(elo, elos, noise)))
+
+
+def elo_of_skill(level: int) -> int:
+    return LEVELS[-1][0] if level == FULL_SKILL else round(np.interp(level, (0, FULL_SKILL - 1), SKILL_ELOS))

@@ -3,7 +3,8 @@
 import chess
 import chess.polyglot
 
-from eval.evaluator import Evaluation, Share
+from eval.evaluator import Evaluation
+from eval.explain.parts import Share
 from uci_engine.results import CurrentMove, Line, Result
 
 SHORTEST_TIME = 1e-3

@@ -14,8 +14,9 @@ import chess
 from plywood_base.errors import InputError
 from uci_engine import options
 from uci_engine.bench import run_bench
-from uci_engine.engine import COMPILING, Engine
+from uci_engine.engine import Engine
 from uci_engine.results import CurrentMove, Event, Line, Notice, Result
+from uci_engine.stand_in import COMPILING
 from uci_engine.thinking.clock import Budget
 from uci_engine.thinking.perft import Perft
 from uci_engine.thinking.running import Control, Search

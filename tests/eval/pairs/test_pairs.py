@@ -13,8 +13,10 @@ from eval.board.sinks import Tally
 from eval.evaluator import Evaluator
 from eval.pairs.totals import PAIRS
 from eval.terms import MAX_LARGE_WEIGHT, MAX_WEIGHT
-from eval.weights.file import Weights, format_weights, load_weights, parse_weights
-from eval.weights.packing import ROOM_TO_FOLD, PackedWeights, pair_codes
+from eval.weights.cells import pair_codes
+from eval.weights.file import Weights, format_weights, parse_weights
+from eval.weights.packing import ROOM_TO_FOLD, PackedWeights
+from eval.weights.sources import load_weights
 from plywood_base.errors import InputError
 from plywood_base.jit.records import allocate
 
@@ -67,7 +69,7 @@ def test_sixteen_bits_do_not_overflow_with_any_material():
     for _ in range(150):
         board = scattered_board(rng, rng.randrange(50), rng.choice(["QQq", "PNBRQpnbrq", "Nn"]))
         if max(map(chess.popcount, board.occupied_co)) <= 32:
-            evaluation = evaluator.by_theme(board)
+            evaluation = evaluator.explain(board)
             exact = sum(share.net for share in evaluation.themes.values())
             assert evaluation.total == pytest.approx(np.clip(exact, -20_000, 20_000), abs=0.5001)
             totals.append(abs(exact))
@@ -77,7 +79,7 @@ def test_sixteen_bits_do_not_overflow_with_any_material():
 def test_square_tables_too_large_to_fold_still_count():
     weights, tally = random_weights(3, size=MAX_WEIGHT // 10), allocate(Tally)
     PackedWeights(weights).install(tally)
-    evaluation = Evaluator(weights).by_theme(chess.Board("4k3/4pn2/8/8/8/2B5/3P4/6K1 w"))
+    evaluation = Evaluator(weights).explain(chess.Board("4k3/4pn2/8/8/8/2B5/3P4/6K1 w"))
     assert tally.pair_table and not tally.folded
     assert evaluation.total == pytest.approx(sum(share.net for share in evaluation.themes.values()), abs=0.5001)
 
@@ -100,7 +102,7 @@ def test_a_pair_counts_for_its_theme_and_keeps_its_fraction(first, second, theme
     code, cells = pair_codes(term)[PAIRS[0, man(first), man(second)]], np.zeros((1 + term.size, 2), "<i2")
     cells[code >> 1] = -99 if code & 1 else 99
     weights = parse_weights(with_cells(term, cells[1:]))
-    themes = Evaluator(weights).by_theme(chess.Board("2n3k1/pp6/3p4/7p/8/5N2/3PPPP1/6K1 w")).themes
+    themes = Evaluator(weights).explain(chess.Board("2n3k1/pp6/3p4/7p/8/5N2/3PPPP1/6K1 w")).themes
     assert {name: share.net for name, share in themes.items() if share.net} == {theme: 99 / 8}
 
 

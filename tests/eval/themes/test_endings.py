@@ -5,7 +5,7 @@ import chess.syzygy
 import pytest
 
 from eval.evaluator import Evaluator
-from eval.weights.file import load_weights
+from eval.weights.sources import load_weights
 from uci_engine import Limit
 
 from helpers import board_with, shared

@@ -1,7 +1,8 @@
 import pytest
 
 from eval import terms
-from eval.weights.file import format_weights, load_weights, parse_weights
+from eval.weights.file import format_weights, parse_weights
+from eval.weights.sources import load_weights
 from plywood_base.errors import InputError
 
 from helpers import random_weights

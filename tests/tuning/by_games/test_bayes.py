@@ -6,7 +6,8 @@ import re
 
 import numpy as np
 
-from eval.weights.file import load_weights, weight_slots
+from eval.weights.file import weight_slots
+from eval.weights.sources import load_weights
 
 from helpers import LAB, refusal, run, slow, write
 from matches import mock

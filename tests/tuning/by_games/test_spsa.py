@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from eval.weights.file import load_weights, weight_slots
+from eval.weights.file import weight_slots
+from eval.weights.sources import load_weights
 from tuning.by_games.experiment import Experiment
 from tuning.by_games.spsa import Spsa
 from tuning.match.engines.limits import Limits

@@ -4,7 +4,7 @@ import pytest
 
 from eval import terms
 from eval.evaluator import Evaluator
-from eval.weights.file import load_weights
+from eval.weights.sources import load_weights
 from plywood_base.errors import InputError
 from plywood_base.logistic import sigmoid
 from tuning.data.formats.text import samples_of

@@ -6,7 +6,7 @@ import pytest
 from chess.engine import Mate
 
 from eval.evaluator import Evaluator
-from eval.weights.file import load_weights
+from eval.weights.sources import load_weights
 from uci_engine import Engine, Limit
 from uci_engine.results import to_pov_score
 from uci_engine.textbook.alphabeta import AlphaBeta

@@ -3,7 +3,7 @@ import random
 import chess
 import chess.engine
 
-from eval.weights.file import load_weights
+from eval.weights.sources import load_weights
 from uci_engine import Limit
 from uci_engine.settings import search_parameters
 from uci_engine.thinking.clock import plan_budget

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -10,6 +10,8 @@ from pathlib import Path
 import chess
 import chess.engine
 
+from eval.weights.sources import load_weights
+from plywood_base.errors import InputError
 from plywood_base.fingerprints import file_fingerprint, unordered_fingerprint
 from plywood_base.jit.build import SOURCE_ROOT
 from tuning.match.engines.connection import EngineFaultError
@@ -58,6 +60,13 @@ def written_options(spec: EngineSpec) -> list[str]:
     return [name for name, path in paths.items() if _stamp(path) != before[name]]
 
 
+def _bases_of(path: Path) -> Sequence[Path]:
+    """The files that a weights file of Plywood's builds on."""
+    with suppress(InputError):
+        return load_weights(path).files[1:] if _stamp(path) else ()
+    return ()
+
+
 def build_hash(spec: EngineSpec, written: Collection[str] = ()) -> str:
     """Of the program, or Plywood's sources, and of the files that its arguments and options name."""
     program = Path(spec.command_line()[0]).resolve()
@@ -68,7 +77,8 @@ def build_hash(spec: EngineSpec, written: Collection[str] = ()) -> str:
     else:
         parts = [file_fingerprint(program)]
     read = [value for name, value in spec.options.items() if name not in written and not LOG_OPTION.search(name)]
-    paths = (_path_of(spec, value) for value in (*spec.arguments, *read))
+    paths = [_path_of(spec, value) for value in (*spec.arguments, *read)]
+    paths += [base for path in paths for base in _bases_of(path)]
     return unordered_fingerprint(
         parts + [(at, file_fingerprint(path)) for at, path in enumerate(paths) if _stamp(path)]
     )

@@ -72,5 +72,5 @@ def write_report(
         "gamesPerFile": GAMES_PER_FILE,
     }
     values = {"standings": standings, "engines": engines, "planned": planned, "running": running, "conduct": conduct}
-    write_board_page(path, "tuning.match.scores", "match.html", plots=progress_plots(standings), data=data, **values)
+    write_board_page(path, ["tuning.match.scores"], "match.html", plots=progress_plots(standings), data=data, **values)
     gallery.reported = len(gallery.rows)

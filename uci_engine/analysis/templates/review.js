@@ -1,124 +1,164 @@
-"use strict";
-const SQUARE = 45, GRAPH_WIDTH = 400, GRAPH_HEIGHT = 100;
-const LINE_NAMES = ["Better", "Played"];
-const byId = (id) => document.getElementById(id);
-const games = JSON.parse(byId("data").textContent);
-// `ply` moves of the game have been played. In a line, its first `depth` moves replace the last of them.
-let game, flipped, ply, line, depth;
+const GRAPH_WIDTH = 400, GRAPH_HEIGHT = 60, EVEN = 50;
+const board = new Board(byId("board"));
+let game, nodes, main, node, exercise = null;
 
-// All text enters the page through here, and so stays text.
-function make(tag, attributes, ...children) {
-  const isHtml = ["p", "button", "option", "tr", "td"].includes(tag);
-  const element = isHtml ? document.createElement(tag) : document.createElementNS(byId("board").namespaceURI, tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  element.append(...children);
-  return element;
+const classOf = (one) => (one.verdict ? one.verdict.toLowerCase().replace(" ", "-") : one.text ? "praised" : "");
+const faults = () => main.filter((one) => one.verdict);
+const inGame = () => node.line?.back ?? node;
+const scoreText = (score) => (score[0] === "checkmate" ? "checkmate" : `${score[0]} for White`);
+const paragraph = (kind, ...content) => make("p", { class: kind }, ...content);
+const nodeButton = (one, isFirst, kind = classOf(one)) => moveButton(moveName(one, isFirst) + (one.symbol ?? ""), one === node, () => show(one), kind);
+const lineOf = (title, line) => paragraph("", title, ...line.map((one, at) => nodeButton(one, at === 0)));
+
+function clockText(seconds) {
+  const [hours, minutes, rest] = [seconds / 3600, (seconds / 60) % 60, seconds % 60].map(Math.floor);
+  const twoDigits = (number) => String(number).padStart(2, "0");
+  return `${hours ? `${hours}:${twoDigits(minutes)}` : minutes}:${twoDigits(rest)}`;
 }
 
-const classOf = (fault) => (fault ? fault.verdict.toLowerCase().replace(" ", "-") : "");
-const currentFault = () => game.faults[ply - 1];
-
-function corner(square) {
-  const shown = flipped ? 63 - square : square;
-  return [(shown % 8) * SQUARE, (7 - (shown >> 3)) * SQUARE];
+function drawPlayers() {
+  const played = main.slice(1, main.indexOf(inGame()) + (exercise ? 0 : 1));
+  (board.flipped ? ["upper", "lower"] : ["lower", "upper"]).forEach((id, side) => {
+    const clock = played.findLast((one) => moverOf(one) === SIDES[side] && one.clock !== undefined)?.clock;
+    byId(id).replaceChildren(make("span", {}, `${SIDES[side]}: ${game.names[side]}`), make("span", {}, clock === undefined ? "" : clockText(clock)));
+  });
 }
 
 function drawBoard() {
-  const fault = currentFault();
-  const steps = line === null ? game.steps.slice(0, ply) : [...game.steps.slice(0, ply - 1), ...fault.lines[line].slice(0, depth)];
-  const men = [...game.start], last = steps.at(-1) ?? [], squares = [], pieces = [];
-  for (const step of steps) Object.assign(men, step[3]);
-  men.forEach((man, square) => {
-    const [x, y] = corner(square), dark = (square + (square >> 3)) % 2 === 0;
-    const colours = square === last[1] || square === last[2] ? ["#cdd26a", "#aaa23a"] : ["#f0d9b5", "#b58863"];
-    squares.push(make("rect", { x, y, width: SQUARE, height: SQUARE, fill: colours[+dark] }));
-    if (x === 0) squares.push(make("text", { x: 1, y: y + 8 }, 1 + (square >> 3)));
-    if (y === 7 * SQUARE) squares.push(make("text", { x: x + SQUARE - 6, y: y + SQUARE - 2 }, "abcdefgh"[square % 8]));
-    if (man !== ".") pieces.push(make("use", { href: `#man-${man}`, x, y, "data-square": square }));
-  });
-  if (fault && line === null) {
-    const [x1, y1, x2, y2] = fault.lines[0][0].slice(1, 3).flatMap(corner).map((at) => at + SQUARE / 2);
-    pieces.push(make("line", { x1, y1, x2, y2, stroke: "#15781b", "stroke-width": 7, opacity: 0.7, "marker-end": "url(#head)" }));
-  }
-  byId("board").replaceChildren(...squares, ...pieces);
+  const best = node.line?.isEngine ? node.next : node.next?.bestLine?.[0];
+  board.show(exercise?.view ?? { ...positionAt(game, node), arrow: best?.uci });
+  board.svg.classList.toggle("side-line", Boolean(node.line));
+  board.svg.classList.toggle("movable", Boolean(exercise));
 }
 
-function moveButton(step, number, isFirst, fault, isCurrent, onClick) {
-  const count = Math.floor(number / 2) + 1, prefix = number % 2 === 0 ? `${count}. ` : isFirst ? `${count}... ` : "";
-  const button = make("button", { class: `move ${classOf(fault)} ${isCurrent ? "current" : ""}` }, prefix + step[0] + (fault?.symbol ?? ""));
-  button.onclick = onClick;
-  return button;
+function exerciseComment() {
+  const heading = paragraph("note", `Mistake ${faults().indexOf(node) + 1} of ${faults().length} in this game`);
+  const asked = [heading, paragraph(exercise.solution ? "praised" : "", exercise.message, " ", ...exercise.promotionButtons)];
+  return exercise.solution ? [...asked, paragraph("", `${moveName(node)}: ${node.text}`), lineOf("Best:", node.bestLine)] : asked;
+}
+
+function gameComment() {
+  const at = inGame(), { line } = node, parts = [];
+  if (line) {
+    const back = make("button", { id: "to-game", onclick: () => show(at) }, "Back to the game");
+    parts.push(paragraph("", back, ` ${line.title}${line.score ? `: ${scoreText(line.score)}` : ""}`));
+  } else {
+    parts.push(paragraph("note", (node.parent ? moveName(node) : "Start") + (node.score ? `: ${scoreText(node.score)}` : "")));
+    if (node.text) parts.push(paragraph(classOf(node), node.text));
+  }
+  if (node.comment) parts.push(paragraph("own", node.comment));
+  if (line && !line.isEngine) return parts;
+  if (at.bestLine?.length) parts.push(lineOf(at.bestLine[0].uci === at.uci ? "Best move:" : "Best instead:", at.bestLine));
+  if (at.replyLine?.length) parts.push(lineOf("Engine's reply:", at.replyLine));
+  return parts;
 }
 
 function drawComment() {
-  const fault = currentFault(), parts = [make("p", { class: "note" }, ply ? `Score ${game.scores[ply - 1]}` : "Start")];
-  if (fault) {
-    parts.push(make("p", { class: classOf(fault) }, fault.text));
-    fault.lines.forEach((steps, which) => {
-      const buttons = steps.map((step, at) =>
-        moveButton(step, game.firstPly + ply - 1 + at, at === 0, null, line === which && depth === at + 1, () => show(ply, which, at + 1)));
-      parts.push(make("p", {}, `${LINE_NAMES[which]}:`, ...buttons));
-    });
-    if (fault.themes.length) parts.push(make("p", { class: "note" }, `By theme: ${fault.themes.join(", ")}`));
-  }
-  byId("comment").replaceChildren(...parts);
+  byId("comment").replaceChildren(...(exercise ? exerciseComment() : gameComment()));
+  byId("comment").classList.toggle("side-line", Boolean(node.line));
 }
 
-function drawGraph() {
-  const x = (at) => (at * GRAPH_WIDTH) / Math.max(game.steps.length, 1), y = (at) => GRAPH_HEIGHT - (game.chances[Math.max(at - 1, 0)] ?? 50);
-  const curve = Array.from({ length: game.steps.length + 1 }, (_, at) => `${x(at)},${y(at)}`);
-  byId("graph").replaceChildren(
-    make("polygon", { points: `0,${GRAPH_HEIGHT} ${curve.join(" ")} ${GRAPH_WIDTH},${GRAPH_HEIGHT}`, fill: "#eceef1" }),
-    make("line", { x1: 0, x2: GRAPH_WIDTH, y1: GRAPH_HEIGHT / 2, y2: GRAPH_HEIGHT / 2, stroke: "#8a8f98" }),
-    make("line", { x1: x(ply), x2: x(ply), y1: 0, y2: GRAPH_HEIGHT, stroke: "#2563a8", "stroke-width": 2 }),
-    ...Object.entries(game.faults).map(([at, fault]) =>
-      make("circle", { cx: x(+at + 1), cy: y(+at + 1), r: 4, class: classOf(fault), fill: "currentColor", stroke: "#fff" })));
+// The line that starts with a move, with the file's comments and variations in it.
+function* listLine(first) {
+  for (let one = first, isFirst = true; one; one = one.next) {
+    yield nodeButton(one, isFirst, one.line ? "variation" : classOf(one));
+    if (one.comment) yield make("span", { class: "own" }, ` ${one.comment} `);
+    const others = one.parent.next === one ? one.parent.children.slice(1) : [];
+    for (const other of others) yield* [" (", ...listLine(other), ") "];
+    isFirst = others.length > 0 || Boolean(one.comment);
+  }
 }
 
 function drawMoves() {
-  const list = byId("moves");
-  list.replaceChildren(...game.steps.map((step, at) =>
-    moveButton(step, game.firstPly + at, at === 0, game.faults[at], at === ply - 1, () => show(at + 1))));
-  list.scrollTop = (list.children[ply - 1]?.offsetTop ?? 0) - list.clientHeight / 2;
+  byId("moves").replaceChildren(...(exercise ? [] : listLine(main[1])));
+  if (node.line?.isEngine) byId("moves").querySelectorAll(".move:not(.variation)")[main.indexOf(inGame()) - 1].classList.add("current");
+  scrollToCurrent(byId("moves"));
 }
 
-function show(newPly, newLine = null, newDepth = 0) {
-  ply = Math.min(Math.max(newPly, 0), game.steps.length);
-  line = currentFault() && newDepth > 0 ? newLine : null;
-  depth = line === null ? 0 : Math.min(newDepth, currentFault().lines[line].length);
-  for (const draw of [drawBoard, drawComment, drawGraph, drawMoves]) draw();
+function drawGraph() {
+  const x = (one) => ((one.ply - main[0].ply) * GRAPH_WIDTH) / Math.max(main.length - 1, 1);
+  const y = (one) => GRAPH_HEIGHT * (1 - (one.score?.[1] ?? EVEN) / 100);
+  const curve = main.map((one) => `${x(one)},${y(one)}`).join(" ");
+  byId("graph").replaceChildren(
+    shape("polygon", { points: `0,${GRAPH_HEIGHT} ${curve} ${GRAPH_WIDTH},${GRAPH_HEIGHT}`, fill: "#eceef1" }),
+    shape("line", { x1: 0, x2: GRAPH_WIDTH, y1: GRAPH_HEIGHT / 2, y2: GRAPH_HEIGHT / 2, stroke: "#8a8f98" }),
+    shape("line", { x1: x(inGame()), x2: x(inGame()), y1: 0, y2: GRAPH_HEIGHT, stroke: "#2563a8", "stroke-width": 2 }),
+    ...main.filter(classOf).map((one) => shape("circle", { cx: x(one), cy: y(one), r: 3, class: classOf(one), fill: "currentColor", stroke: "#fff" })));
 }
 
-const step = (by) => (line === null ? show(ply + by) : show(ply, line, depth + by));
+function draw() {
+  for (const part of [drawPlayers, drawBoard, drawComment, drawMoves, drawGraph]) part();
+  byId("stepping").hidden = Boolean(exercise);
+  byId("practising").hidden = !exercise;
+  byId("practise").textContent = exercise ? "Review" : "Practise";
+  byId("practise").disabled = !faults().length;
+  savePlace({ game: data.indexOf(game) + 1, move: node.id, ...(board.flipped && { flipped: 1 }), ...(exercise && { practice: 1 }) });
+}
+
+function show(wanted) {
+  [node, exercise] = [wanted ?? node, null];
+  draw();
+}
+
+function practise(fault) {
+  [node, exercise] = [fault, new Exercise(game, fault, draw)];
+  board.flipped = moverOf(fault) === "Black";
+  draw();
+}
 
 function openGame(number) {
-  game = games[number];
-  flipped = game.flipped;
+  game = data[number];
+  ({ nodes, main } = growTree(game));
+  board.flipped = game.flipped;
+  byId("games").value = number;
   byId("details").textContent = game.details;
   byId("players").replaceChildren(...game.players.map((row) => make("tr", {}, ...row.map((cell) => make("td", {}, cell)))));
-  show(0);
+  show(main[0]);
+}
+
+const nextFault = (ply) => faults().find((one) => one.ply > ply);
+
+// After a game's last mistake come those of the next game that has any.
+function nextExercise() {
+  if (nextFault(node.ply)) return practise(nextFault(node.ply));
+  const number = data.findIndex((other, at) => at > data.indexOf(game) && other.moves.some((move) => move.verdict));
+  if (number < 0) return show(node);
+  openGame(number);
+  practise(faults()[0]);
 }
 
 const buttons = {
-  first: () => show(0),
-  back: () => step(-1),
-  forward: () => step(1),
-  last: () => show(Infinity),
-  "next-fault": () => show(1 + Number(Object.keys(game.faults).find((at) => at >= ply) ?? Object.keys(game.faults)[0] ?? ply - 1)),
-  flip: () => { flipped = !flipped; drawBoard(); },
+  first: () => show(main[0]),
+  back: () => show(node.parent?.line || !node.line ? node.parent : inGame()),
+  forward: () => show(node.next),
+  last: () => show(main.at(-1)),
+  "next-fault": () => show(nextFault(inGame().ply) ?? faults()[0]),
+  flip: () => { board.flipped = !board.flipped; draw(); },
+  practise: () => (exercise ? show(node) : practise(nextFault(inGame().ply - 1) ?? faults()[0])),
+  hint: () => exercise.hint(),
+  answer: () => exercise.answer(),
+  "next-exercise": nextExercise,
 };
-const keys = { ArrowLeft: buttons.back, ArrowRight: buttons.forward, Home: buttons.first, End: buttons.last, ArrowDown: () => show(ply, 0, 1), ArrowUp: () => show(ply) };
 for (const [id, action] of Object.entries(buttons)) byId(id).onclick = action;
-document.onkeydown = (event) => {
-  const scrolls = ["ArrowUp", "ArrowDown"].includes(event.key) && (!currentFault() || event.target === byId("games"));
-  if (!keys[event.key] || scrolls || event.altKey || event.ctrlKey || event.metaKey) return;
-  event.preventDefault();
-  keys[event.key]();
-};
+const inReview = (action) => () => !exercise && action();
+onKeys({
+  ArrowLeft: inReview(buttons.back),
+  ArrowRight: inReview(buttons.forward),
+  Home: inReview(buttons.first),
+  End: inReview(buttons.last),
+  ArrowDown: inReview(() => show(node.bestLine?.[0])),
+  ArrowUp: inReview(() => show(inGame())),
+});
 byId("graph").onclick = (event) => {
   const box = byId("graph").getBoundingClientRect();
-  show(Math.round(((event.clientX - box.left) / box.width) * game.steps.length));
+  show(main[Math.round(((event.clientX - box.left) / box.width) * (main.length - 1))]);
 };
-games.forEach((one, number) => byId("games").append(make("option", { value: number }, `${number + 1}. ${one.title}`)));
-byId("games").onchange = (event) => openGame(event.target.value);
-openGame(0);
+letMenMove(board, () => exercise);
+byId("games").append(...data.map((one, number) => make("option", { value: number }, `${number + 1}. ${one.title}`)));
+byId("games").onchange = (event) => { event.target.blur(); openGame(event.target.value); };
+
+const place = savedPlace();
+openGame(data[place.game - 1] ? place.game - 1 : 0);
+if (place.game) board.flipped = Boolean(place.flipped);
+if (place.practice && nodes[place.move]?.verdict) practise(nodes[place.move]);
+else show(nodes[place.move]);

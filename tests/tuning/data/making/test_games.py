@@ -3,7 +3,7 @@ import subprocess
 import chess
 
 from chess_core.notation import read_positions
-from eval.weights.file import load_weights
+from eval.weights.sources import load_weights
 from tuning.data.making import book
 from uci_engine import Engine
 

@@ -1,0 +1,40 @@
+"""`plywood explain`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from eval.build import EVALUATION_BUILD, EXPLANATION_BUILD
+from plywood_base.files import check_output
+from plywood_base.terminal import compile_with_progress
+from uci_engine.commands.shared import Options, parse_options
+
+
+def explain(
+    fen: Annotated[str, Argument(help="A FEN in quotes, or startpos.")],
+    move: Annotated[str | None, Option(help="Show what this move changes, in SAN or UCI.")] = None,
+    terms: Annotated[int, Option(min=0, help="The most terms to show for a theme.")] = 4,
+    as_json: Annotated[bool, Option("--json", help="Print every term, for programs.")] = False,
+    html: Annotated[Path | None, Option(metavar="FILE", help="Write a page to explore here.")] = None,
+    option: Options = None,
+) -> None:
+    """Show why the evaluation scores a position as it does."""
+    import chess
+
+    from chess_core.boards import parse_fen
+    from uci_engine.configured import configured_engine
+    from uci_engine.show import account, account_text
+
+    board = chess.Board() if fen == "startpos" else parse_fen(fen)
+    played = None if move is None else account.read_move(board, move)
+    if html:
+        check_output(html)
+    with configured_engine(parse_options(option)) as engine:
+        compile_with_progress(EVALUATION_BUILD)
+        compile_with_progress(EXPLANATION_BUILD)
+        found = account.of_move(engine, board, played) if played else account.of_position(engine, board)
+    if html:
+        account.write_page(html, found)
+    print(json.dumps(found.as_json()) if as_json else "\n".join(account_text.lines(found, terms)))

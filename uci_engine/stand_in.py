@@ -1,0 +1,59 @@
+"""Playing while the engine compiles: a weak search finds a move, and then any time to spare goes to waiting."""
+
+import dataclasses
+import math
+import time
+
+from chess.engine import Limit
+
+from uci_engine.results import Notice, Result
+from uci_engine.textbook.player import think
+from uci_engine.textbook.rules_of_thumb import rules_of_thumb
+from uci_engine.thinking.build import ENGINE_BUILD
+from uci_engine.thinking.clock import Budget, clock_of, is_unlimited
+from uci_engine.thinking.job import Job
+from uci_engine.thinking.running import Control
+
+COMPILING = "Plywood is compiling itself, which happens once; until then it plays with a weak fallback search"
+POLL_SECONDS = 0.1
+SECONDS_TO_LOAD = 1.0  # A move with this much time can afford to load a build that has just finished.
+STAND_IN_SECONDS = 3.0  # The interpreted search would take for ever over a depth or node limit.
+KEPT_SECONDS, KEPT_SHARE = 20.0, 0.25  # Of the clock. With that much, the real engine still plays well.
+
+
+def is_compiled() -> bool:
+    """Never waits. If it is not, a compile is under way."""
+    if ENGINE_BUILD.try_load():
+        return True
+    if not ENGINE_BUILD.compile_in_background():
+        ENGINE_BUILD.compile_in_thread()
+    return False
+
+
+def waiting_budget(usual: Budget, job: Job) -> Budget:
+    """The search ends then, unless the engine has come."""
+    clock = clock_of(job.limit, job.board.turn)
+    if clock is None:
+        return usual
+    spare = clock - max(KEPT_SECONDS, KEPT_SHARE * clock)
+    seconds = max(min(usual.soft, STAND_IN_SECONDS), spare)
+    return Budget(hard=seconds if job.limit.time is None else min(seconds, usual.hard))
+
+
+def after_waiting(limit: Limit, seconds: float) -> Limit:
+    times = {name: getattr(limit, name) for name in ("time", "white_clock", "black_clock")}
+    return dataclasses.replace(limit, **{name: left - seconds for name, left in times.items() if left is not None})
+
+
+def play_until_compiled(algorithm: str, job: Job, control: Control) -> Result | None:
+    """The stand-in's move, or None if the engine has come in time."""
+    control.report(Notice(COMPILING))
+    result = think("alphabeta" if algorithm == "plywood" else algorithm, job, rules_of_thumb, control, STAND_IN_SECONDS)
+    waits = control.budget.hard < math.inf or is_unlimited(job.limit)
+    while not control.stopped and control.time_left() > SECONDS_TO_LOAD:
+        if is_compiled():
+            return result if control.stopped else None
+        if not waits:
+            break
+        time.sleep(POLL_SECONDS)
+    return result
