@@ -1,4 +1,7 @@
-"""What the match runner itself costs: time per move around ply 100, and memory over 10,000 games."""
+"""What the match runner itself costs: python benchmarks/referee.py [move] [record] [memory]
+
+The time for a move around ply 100; the share of a core for recording and drawing; memory over 10,000 games.
+"""
 
 import statistics
 import subprocess
@@ -16,7 +19,7 @@ from tuning.match.engines.spec import PLYWOOD, EngineSpec
 from tuning.match.game.openings import load_openings
 from tuning.match.game.referee import Ending, Pairing, Referee, Rules
 
-GAMES = 10_000
+GAMES, RECORDED_GAMES = 10_000, 30
 MEGABYTE = 1 << 20
 overheads: list[float] = []
 
@@ -41,6 +44,11 @@ def time_per_move() -> None:
     print(f"referee at plies 90 to 110: {statistics.mean(overheads) * 1000:.2f} ms a move ({len(overheads)} moves)")
 
 
+def wait_for(journal: Path, games: int) -> None:
+    while not journal.exists() or journal.read_bytes().count(b"\n") < games:
+        time.sleep(0.3)
+
+
 def memory() -> None:
     """The games are adjudicated after two plies. The engines' own memory is left out."""
     engine = "cmd=plywood option.Hash=1"
@@ -49,15 +57,30 @@ def memory() -> None:
         match = psutil.Popen(
             [sys.executable, "-m", "tuning", "match", engine, engine, *flags], stderr=subprocess.DEVNULL
         )
-        journal = Path(out, "games.jsonl")
         for games in (GAMES // 10, GAMES // 2, GAMES - 300):
-            while not journal.exists() or journal.read_bytes().count(b"\n") < games:
-                time.sleep(0.3)
+            wait_for(Path(out, "games.jsonl"), games)
             size = sum(process.memory_info().rss for process in [match, *match.children()])
             print(f"runner and workers after {games} games: {size / MEGABYTE:.1f} MB")
         match.wait()
 
 
+def recording() -> None:
+    """The runner's own process records and draws. Its workers referee, and write each game in progress."""
+    with tempfile.TemporaryDirectory() as out:
+        flags = ["--tc", "3+0.03", "--games", str(RECORDED_GAMES), "--concurrency", "2", "--out", out]
+        match = psutil.Popen(
+            [sys.executable, "-m", "tuning", "match", PLYWOOD, PLYWOOD, *flags], stderr=subprocess.DEVNULL
+        )
+        samples = []
+        for games in (RECORDED_GAMES // 5, RECORDED_GAMES - 2):
+            wait_for(Path(out, "games.jsonl"), games)
+            samples.append((time.monotonic(), sum(match.cpu_times()[:2])))
+        match.wait()
+    (start, used_before), (end, used) = samples
+    print(f"recording and drawing, with two games at once: {(used - used_before) / (end - start):.2%} of a core")
+
+
 if __name__ == "__main__":
-    time_per_move()
-    memory()
+    measures = {"move": time_per_move, "record": recording, "memory": memory}
+    for name in sys.argv[1:] or measures:
+        measures[name]()

@@ -14,6 +14,7 @@ import tempfile
 import tomllib
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from plywood_base.errors import InputError
@@ -35,6 +36,12 @@ def read_sources(root: Path) -> Sources:
     paths = [path for package in ENGINE_PACKAGES for path in (root / package).rglob("*")] + [root / PROJECT_FILE]
     names = (path.relative_to(root) for path in paths if path.is_file())
     return {name.as_posix(): (root / name).read_bytes() for name in names if _is_source(name)}
+
+
+def write_sources(sources: Sources, folder: Path) -> None:
+    for name, content in sources.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
 
 
 def _make_once(folder: Path, fill: Callable[[Path], None]) -> Path:
@@ -79,12 +86,7 @@ def _python_with(requirements: list[str], cache: Path) -> str:
 
 def install(sources: Sources, cache: Path) -> list[str]:
     """Set the engine up and compile it, unless that has been done. Returns the command that runs it."""
-
-    def fill(folder: Path) -> None:
-        for name, content in (sources | {"__main__.py": STARTER}).items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(content)
-
+    fill = partial(write_sources, sources | {"__main__.py": STARTER})
     cache = cache.absolute()
     requirements = tomllib.loads(sources[PROJECT_FILE].decode())["project"]["dependencies"]
     command = [

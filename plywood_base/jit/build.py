@@ -2,6 +2,7 @@
 
 A build is one checksummed file in the user's cache folder. Its name hashes everything that the
 machine code depends on, and not the install path, so copies of the same source share it.
+The download brings its builds along, and they go by their names alone.
 """
 
 import hashlib
@@ -29,6 +30,7 @@ from plywood_base.jit.sources import sources_of
 SOURCE_ROOT = Path(__file__).resolve().parents[2]
 BUILDS_KEPT = 40  # Matches between versions need two for each.
 CHECKSUM_SIZE = hashlib.sha256().digest_size
+PREBUILT = "PLYWOOD_PREBUILT"  # The download sets it to the folder of builds that suit the CPU.
 
 
 def cache_folder() -> Path:
@@ -98,26 +100,33 @@ class Build:
         settings = (sys.version, sys.platform, numba.__version__, cpu, config.BOUNDSCHECK, int(config.OPT))
         return f"{self.name}-{fingerprint([settings, *chain(*sorted(self.sources().items()))])}.build"
 
+    @property
+    def prebuilt_name(self) -> str:
+        return f"{self.name}.build"
+
     def _entries(self) -> list[Any]:
         from plywood_base.jit.decorators import Entry
 
         return [item for item in vars(importlib.import_module(self.module)).values() if isinstance(item, Entry)]
 
-    def _read(self) -> dict[str, bytes] | None:
+    def stored(self) -> bytes | None:
+        """The content of its file, if there is a whole one."""
+        if getattr(sys, "frozen", False):
+            return Path(os.environ[PREBUILT], self.prebuilt_name).read_bytes()
         for folder in _folders():
             with suppress(OSError):
                 path = folder / self.file_name
                 content = path.read_bytes()
-                checksum, body = content[:CHECKSUM_SIZE], content[CHECKSUM_SIZE:]
-                if checksum == hashlib.sha256(body).digest():
+                if content[:CHECKSUM_SIZE] == hashlib.sha256(content[CHECKSUM_SIZE:]).digest():
                     with suppress(OSError):
                         path.touch()  # Builds in use outlive pruning.
-                    return dict(pickle.loads(body))
+                    return content
         return None
 
     def try_load(self) -> bool:
         """Load the build if the cache holds it. Never compiles."""
-        if not self.loaded and (code := self._read()):
+        if not self.loaded and (content := self.stored()):
+            code = pickle.loads(content[CHECKSUM_SIZE:])
             for entry in self._entries():
                 entry.install(code[entry.name])
             self.loaded = True

@@ -1,4 +1,5 @@
 import random
+import re
 import sys
 
 import chess
@@ -6,6 +7,7 @@ import pytest
 
 from eval import terms
 from eval.evaluator import Evaluator
+from eval.explain.wording import PHRASES
 from eval.weights.file import Weights, weight_slots
 from eval.weights.sources import load_weights
 
@@ -30,10 +32,25 @@ def test_colours_and_wings_are_treated_alike(noisy):
             assert noisy(board) == noisy(board.transform(chess.flip_horizontal)), board.fen()
 
 
-def test_themes_add_up_to_the_score(noisy):
+def test_themes_and_terms_add_up_to_the_score(noisy):
     for board in list(map(chess.Board.copy, boards()))[::40]:
         evaluation = noisy.explain(board)
         assert sum(share.net for share in evaluation.themes.values()) == pytest.approx(evaluation.total, abs=0.5001)
+        for theme in terms.Theme:
+            parts = [part.value for part in evaluation.terms if part.theme == theme.key]
+            assert sum(parts) == pytest.approx(evaluation.themes[theme].net, abs=0.02)
+
+
+def test_a_term_names_the_men_that_stand_on_its_squares(noisy):
+    tables = set()
+    for board in list(map(chess.Board.copy, boards()))[::20]:
+        for part in noisy.explain(board).terms:
+            tables.add(part.table)
+            assert not re.search(r"^:|  | $|[{}_]", part.name), part
+            for colour, kind, square in re.findall(r"(white|black) (\w+?)s? on (\w\d)", part.name):
+                man = chess.Piece(chess.PIECE_NAMES.index(kind), colour == "white")
+                assert board.piece_at(chess.parse_square(square)) == man and square in part.squares, part
+    assert len(tables) > 50 and set(PHRASES) <= set(terms.TERMS_BY_NAME)
 
 
 def only(name, value=100):

@@ -15,6 +15,8 @@ SHORT_MATE = 3
 MINOR, ROOK = points(chess.KNIGHT), points(chess.ROOK)
 FEWEST_CHECKS = 2
 PLAIN_PLIES = 4  # A gain that takes longer is not plainly missed, nor a later draw plainly of one kind.
+LONG_PLIES = 9
+CENTIPAWNS_PER_POINT = 60  # The least that a lost point costs, where there is some play for it.
 PIECE_PLIES = 5  # A piece is worth a longer line than a pawn or the exchange, which are often given by choice.
 
 
@@ -92,10 +94,11 @@ def _way_to_draw(option: Option, first: int) -> str | None:
     return rule and (rule if len(line.moves) <= PLAIN_PLIES + 1 else "a draw")
 
 
-def _winning_moves(line: PlayedLine, first: int, gain: MaterialGain, plies: int) -> tuple[int, str] | None:
+def _winning_moves(line: PlayedLine, first: int, gain: MaterialGain, plies: int, drop: int) -> tuple[int, str] | None:
     """The last ply to show, and the name of what does it, if it has one.
 
-    None if the line takes more than `plies` and is not forcing, or wins a man that it puts in the way itself.
+    A line that is not forcing must not win a man that it puts in the way itself. If it takes more than `plies`, the
+    `drop` in the score must bear it out.
     """
     if not gain.taken:
         return None
@@ -108,11 +111,15 @@ def _winning_moves(line: PlayedLine, first: int, gain: MaterialGain, plies: int)
     if quiet_moves <= bool(device):
         return last, name
     has_moved = any(move.to_square == prize.square for move in line.moves[first + 1 : prize.ply : 2])
-    if prize.kind == chess.PAWN and (has_moved or prize.ply > PLAIN_PLIES):
+    if prize.kind == chess.PAWN:
+        return None if has_moved or prize.ply > PLAIN_PLIES else (last, name)
+    is_soon = last <= plies and prize.ply - last <= PLAIN_PLIES
+    if is_soon and (name or not has_moved or prize.ply <= PLAIN_PLIES):
+        return last, name
+    is_borne_out = drop >= max(gain.points, MINOR) * CENTIPAWNS_PER_POINT
+    if not is_borne_out or has_moved or prize.ply > LONG_PLIES:
         return None
-    if last > plies or prize.ply - last > PLAIN_PLIES or (has_moved and not name and prize.ply > PLAIN_PLIES):
-        return None
-    return last, name
+    return device or (_last_capture(line, gain), "")
 
 
 def _last_capture(line: PlayedLine, gain: MaterialGain) -> int:
@@ -150,7 +157,9 @@ def lost_material(best: Option, played: Option) -> Reason | None:
     if promotion := _promotion(line, 1, gain):
         return Reason(Kind.LOST_MATERIAL, f"lets a pawn promote: {promotion}", gain.points)
     is_piece = gain.points >= MINOR or (bool(gain.taken) and gain.taken[0].kind in (chess.KNIGHT, chess.BISHOP))
-    if not (winning := _winning_moves(line, 1, gain, PIECE_PLIES if is_piece else PLAIN_PLIES)):
+    if not (
+        winning := _winning_moves(line, 1, gain, PIECE_PLIES if is_piece else PLAIN_PLIES, best.score - played.score)
+    ):
         return None
     last, name = winning
     men, price = _prize(gain)
@@ -173,7 +182,7 @@ def _missed_gain(best: Option, played: Option) -> Reason | None:
         return None
     if promotion := _promotion(line, 0, gain):
         return Reason(Kind.MISSED_GAIN, f"misses the promotion {promotion}", gain.points)
-    if not (winning := _winning_moves(line, 0, gain, PLAIN_PLIES)):
+    if not (winning := _winning_moves(line, 0, gain, PLAIN_PLIES, best.score - played.score)):
         return None
     last, name = winning
     men, price = _prize(gain)

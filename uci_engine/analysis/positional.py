@@ -13,9 +13,10 @@ from eval.explain.wording import listed
 from eval.terms import Theme
 from uci_engine.analysis.concrete import Kind, Option, Reason
 from uci_engine.analysis.exchanges import PlayedLine
+from uci_engine.analysis.verdicts import DECIDED
 
 SOONEST_PLY, LATEST_PLY = 2, 8
-LEAST_COST = 12  # Centipawns.
+LEAST_COST, LEAST_SHARE = 12, 0.08  # In centipawns, and of what the move loses. A trifle explains no blunder.
 FEW_MOVES, MANY_MOVES = 2, 8
 ENOUGH_TO_ATTACK = 13  # Points of officers, if a queen is not among them.
 KINDS = {Theme.KING_SAFETY.key: Kind.KING, Theme.PASSED_PAWNS.key: Kind.PASSED_PAWN}
@@ -67,6 +68,7 @@ def _king_statement(sight: Sight) -> str | None:
         "safe_checks": f"{king} is open to check from {others}",
         "weak_ring": f"{king} is under attack, and short of defenders on {others}",
         "discovery": f"{king} is {sight.detail}",
+        "ring_attacks": f"{sight.detail} beside {king}",
     }.get(sight.part.table)
 
 
@@ -96,7 +98,6 @@ WEAKNESSES = {
     "backward": "{} is backward",
     "doubled": "{} is doubled",
     "pinned": "{} is pinned to its king",
-    "hanging": "{} is attacked and undefended",
     "double_threat": "{} are in danger at once",
 }
 
@@ -104,7 +105,7 @@ WEAKNESSES = {
 def _statement(sight: Sight) -> str | None:
     """None for a term that would tell a player nothing here."""
     table = sight.part.table
-    if table in ("shelter", "safe_checks", "weak_ring", "discovery"):
+    if table in ("shelter", "safe_checks", "weak_ring", "discovery", "ring_attacks"):
         return _king_statement(sight)
     if table in ("knight_mobility", "bishop_mobility", "rook_mobility", "queen_mobility"):
         return _mobility_statement(sight)
@@ -134,8 +135,9 @@ def _group(sight: Sight) -> tuple[str, chess.Color]:
     return sight.part.theme if is_whole_theme else sight.part.table, sight.owner
 
 
-def _soon_quiet(line: PlayedLine) -> int | None:
-    return next(filter(line.is_quiet_at, range(SOONEST_PLY, min(len(line.moves), LATEST_PLY) + 1, 2)), None)
+def _quiet_plies(line: PlayedLine) -> Iterator[int]:
+    """With the mover to move again."""
+    return filter(line.is_quiet_at, range(SOONEST_PLY, min(len(line.moves), LATEST_PLY) + 1, 2))
 
 
 class _Sign(NamedTuple):
@@ -145,29 +147,33 @@ class _Sign(NamedTuple):
     sight: Sight
 
 
-def _signs(seen: _View, other: _View, start: _View, direction: int) -> Iterator[_Sign]:
+def _signs(seen: _View, other: _View, start: _View, direction: int, least: float) -> Iterator[_Sign]:
     """What is new in one line and not in the other, if it points the right way and its group shows a cost."""
     for text, sight in seen.statements.items():
         size = direction * seen.sign * sight.part.value
         cost = direction * (seen.groups[_group(sight)] - other.groups[_group(sight)])
-        if size > 0 and cost >= LEAST_COST and text not in other.statements and text not in start.statements:
+        if size > 0 and cost >= least and text not in other.statements and text not in start.statements:
             yield _Sign(cost, size, text, sight)
 
 
-def positional_reason(best: Option, played: Option, terms: Terms) -> Reason | None:
-    """The dearest thing that soon follows the move and not the better one, or the other way round."""
+def _reason_at(best: Option, best_plies: int, played: Option, plies: int, terms: Terms) -> Reason | None:
     start = played.line.boards[0]
-    ply, other = _soon_quiet(played.line), _soon_quiet(best.line)
-    if ply is None or other is None:
-        return None
-    boards = (start, best.line.boards[other], played.line.boards[ply])
+    boards = (start, best.line.boards[best_plies], played.line.boards[plies])
     before, better, worse = (_View(board, terms, start.turn) for board in boards)
-    harm = max(_signs(worse, better, before, -1), key=lambda sign: sign[:2], default=None)
-    missed = max(_signs(better, worse, before, 1), key=lambda sign: sign[:2], default=None)
+    least = max(LEAST_COST, LEAST_SHARE * min(best.score - played.score, DECIDED))
+    harm = max(_signs(worse, better, before, -1, least), key=lambda sign: sign[:2], default=None)
+    missed = max(_signs(better, worse, before, 1, least), key=lambda sign: sign[:2], default=None)
     if harm and not (missed and missed.cost > 2 * harm.cost):
-        kind = KINDS.get(harm.sight.part.theme, Kind.POSITIONAL)
-        return Reason(kind, f"after {played.line.san(1, ply - 1)}, {harm.text}", 0, played.line.moves[:ply])
-    if missed:
-        kind = KINDS.get(missed.sight.part.theme, Kind.POSITIONAL)
-        return Reason(kind, f"misses {best.line.san(0, other - 1)}, when {missed.text}", 0, best.line.moves[:other])
-    return None
+        sign, line, text = harm, played.line.moves[:plies], f"after {played.line.san(1, plies - 1)},"
+    elif missed:
+        sign, line, text = missed, best.line.moves[:best_plies], f"misses {best.line.san(0, best_plies - 1)}, when"
+    else:
+        return None
+    return Reason(KINDS.get(sign.sight.part.theme, Kind.POSITIONAL), f"{text} {sign.text}", 0, line)
+
+
+def positional_reason(best: Option, played: Option, terms: Terms) -> Reason | None:
+    """The dearest thing that soonest follows the move and not the better one, or the other way round."""
+    moments = zip(_quiet_plies(best.line), _quiet_plies(played.line), strict=False)
+    reasons = (_reason_at(best, best_plies, played, plies, terms) for best_plies, plies in moments)
+    return next(filter(None, reasons), None)

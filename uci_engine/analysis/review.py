@@ -8,7 +8,7 @@ import chess.pgn
 from chess.engine import Limit
 
 from uci_engine.analysis.concrete import LOSSES, SHORT_MATE, Kind, Option, Reason, concrete_reason
-from uci_engine.analysis.exchanges import PlayedLine, material_gain
+from uci_engine.analysis.exchanges import PlayedLine, exchange_on, material_gain
 from uci_engine.analysis.findings import Fault, Finding
 from uci_engine.analysis.lines import EXTENSION, FOLLOWED_PLIES, SHORTEST_SHOWN, LineFinder, is_drawn, shown
 from uci_engine.analysis.positional import positional_reason
@@ -21,6 +21,7 @@ LEAST_MATERIAL_LOSS = 0.035  # Material that is lost for less than this has been
 DEEPER_FACTOR, DEEPER_PLIES = 4, 3
 DEFENCES, DEFENCE_MARGIN = 3, 60  # How many are tried, and the centipawns within which one is as good as the best.
 GOOD_MOVES_AT_FIRST = 4
+LATEST_CASHING = 6  # Plies.
 SOUND_LOSS = 0.02
 
 
@@ -95,13 +96,17 @@ class Reviewer:
         praises = (only_move(score, self._lines.best(board, limit, others).score) for limit in (EXTENSION, self._limit))
         return next(praises) and next(praises)
 
+    def _joined(self, start: PlayedLine, rest: Option, score: int) -> Option:
+        moves = start.moves + self._lines.lengthened(rest).line.moves
+        return Option(PlayedLine(start.boards[0], moves[:FOLLOWED_PLIES]), score)
+
     def _with_cheapest_defence(self, played: Option) -> Option:
         """Of the sound defences to the line's reply, the one that gives least. A loss that one avoids is a choice."""
         start = PlayedLine(played.line.boards[0], played.line.moves[:2])
         winner = not start.boards[0].turn
         options = self._lines.options(start.boards[-1], _deeper(self._limit), DEFENCES)
         defences = [played.line] + [
-            PlayedLine(start.boards[0], (start.moves + self._lines.lengthened(option).line.moves)[:FOLLOWED_PLIES])
+            self._cashed_in(self._joined(start, option, played.score), 3).line
             for option in options
             if option.line.moves and option.score >= options[0].score - DEFENCE_MARGIN
         ]
@@ -111,6 +116,18 @@ class Reviewer:
             return gain.points if gain else 0
 
         return Option(min(defences, key=points_lost), played.score)
+
+    def _cashed_in(self, option: Option, first: int) -> Option:
+        """An engine is in no hurry to take what cannot flee. The side that moves at ply `first` takes it at once."""
+        line = option.line
+        for ply in range(first, min(len(line.moves), LATEST_CASHING), 2):
+            board = line.boards[ply]
+            captures = [move for move in board.generate_legal_captures() if exchange_on(board, move.to_square) > 1]
+            if captures and line.moves[ply] not in captures:
+                taking = self._lines.best(board, self._limit, captures)
+                if share_lost(-option.score if ply % 2 else option.score, taking.score) < SUSPECT_LOSS:
+                    return self._joined(PlayedLine(line.boards[0], line.moves[:ply]), taking, option.score)
+        return option
 
     def _good_moves(self, best: Option, played: chess.Move) -> list[str]:
         board, good = best.line.boards[0], best.line.moves[:1]
@@ -130,6 +147,8 @@ class Reviewer:
         if played.score >= best.score:
             return self._finding(after, loss, played)
         best, played = self._lines.lengthened(best), self._lines.lengthened(played)
+        if verdict_on(loss) and not concrete_reason(best, played):
+            best, played = self._cashed_in(best, 2), self._cashed_in(played, 1)
         reason = concrete_reason(best, played)
         if reason and reason.kind in LOSSES and _verdict(loss, played, reason):
             played = self._with_cheapest_defence(played)

@@ -1,12 +1,13 @@
 """`plywood compare`."""
 
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from plywood_base.files import check_suffix
-from plywood_base.terminal import compile_with_progress
+from plywood_base.terminal import compile_with_progress, inform
 from uci_engine.thinking.build import ENGINE_BUILD
 
 
@@ -27,5 +28,11 @@ def compare(
     for row in comparison.compare(board, depth):
         print(row if rows else f"{comparison.HEADING}\n{row}", flush=True)
         rows.append(row)
-    if out:
-        comparison.plot(rows, out)
+    if out and find_spec("matplotlib"):
+        from uci_engine.show.compare_plot import plot
+
+        plot(rows, out)
+    elif out:
+        inform(
+            f"{out} was not drawn: plots need matplotlib, which comes with Plywood's Python package. See its README."
+        )

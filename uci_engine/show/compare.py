@@ -5,13 +5,11 @@ import time
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import cast
 
 import chess
 
 from plywood_base.errors import InputError
-from plywood_base.plots import BLUE, ORANGE, new_figure
 from uci_engine.engine import Engine, Limit
 from uci_engine.search.scores import MATE
 from uci_engine.show.lesson import MOST_CHESS_NODES, chess_game, least_nodes
@@ -91,20 +89,3 @@ def compare(board: chess.Board, depth: int) -> Iterator[Row]:
         yield _interpreted(name, game, depth, switches)
     for name in COMPILED:
         yield _compiled(name, game, depth)
-
-
-def plot(rows: list[Row], path: Path) -> None:
-    figure, (nodes, branching) = new_figure(1, 2, height=3.4)
-    names = [f"{row.name} ({row.value or 'too large'})" for row in rows]
-    bars = nodes.barh(names, [row.nodes for row in rows], color=BLUE, log=True)
-    nodes.bar_label(bars, [f" {row.nodes:,}" if row.nodes else "" for row in rows])
-    nodes.set(xlabel="nodes", xlim=(1, 10 * max(row.nodes for row in rows) + 10))
-    nodes.xaxis.set_major_formatter("{x:,.0f}")  # The usual log labels need math text, which is off.
-    nodes.xaxis.set_minor_formatter("")
-    bars = branching.barh(names, [row.branching for row in rows], color=ORANGE)
-    branching.bar_label(bars, [f" {row.branching:.1f}" if row.nodes else "" for row in rows])
-    branching.set(xlabel="effective branching factor", yticks=[])
-    for axes in (nodes, branching):
-        axes.invert_yaxis()
-    figure.suptitle(f"Each technique at depth {rows[0].depth}, with the value that it finds")
-    figure.savefig(path)

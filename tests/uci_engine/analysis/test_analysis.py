@@ -1,7 +1,4 @@
-import html
-import json
 import re
-import shutil
 import subprocess
 
 import chess
@@ -36,7 +33,7 @@ def test_a_game_is_annotated_and_keeps_what_the_user_wrote(pgn, tmp_path):
     assert nodes[0].variations[1].comments == ["Sicilian"]
     assert all(node.eval() is not None for node in nodes)
     assert nodes[3].nags == {chess.pgn.NAG_BLUNDER} and "hangs the queen on g5: Nxg5" in " ".join(nodes[3].comments)
-    assert len(nodes[2].variations) == 2
+    assert len(nodes[2].variations) == 2 and re.search(r"was better \(\S+ for Black\)", " ".join(nodes[3].comments))
     assert " ".join(nodes[1].comments).count("%eval") == 1 and "solid" in " ".join(nodes[1].comments)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["in.pgn", "out.html", "out.pgn"]
 
@@ -53,45 +50,21 @@ def test_one_players_review_goes_on_after_a_kill(tmp_path):
     progress.write_text(progress.read_text().replace("hangs the queen", "drops the queen", 1))
     said = run(command, tmp_path / "cut.pgn").stdout
     assert (said.count("drops the queen"), said.count("hangs the queen")) == (1, 1) and "C - D" not in said
-    assert "In 3 games, B: accuracy" in said and re.search(r"\d hanging a piece", said)
+    assert "In 3 games, B: accuracy" in said and re.search(r"hanging a piece +\d", said)
     assert [game.next().eval() is None for game in read_games(tmp_path / "cut.pgn")] == [False, False, True, False]
 
 
-USE_THE_PAGE = """<script>
-const seen = [], press = (key) => document.dispatchEvent(new KeyboardEvent("keydown", { key }));
-const man = (use) => use.dataset.square + use.getAttribute("href").at(-1);
-const note = () => seen.push([...document.querySelectorAll("#board use")].map(man));
-document.documentElement.style.width = "340px";
-press("ArrowRight"); note();
-document.querySelectorAll("#moves button")[3].click(); note();
-const comment = byId("comment").textContent, arrows = document.querySelectorAll("#board line").length;
-press("ArrowDown"); press("ArrowRight"); note();
-byId("graph").dispatchEvent(new MouseEvent("click", { clientX: byId("graph").getBoundingClientRect().right })); note();
-const overflow = document.body.scrollWidth - document.body.clientWidth;
-const player = byId("players").rows[0].cells[0].textContent;
-document.body.textContent = JSON.stringify({ seen, comment, arrows, overflow, player });
-</script>"""
-
-
-@pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not installed")
-def test_the_page_in_a_browser(pgn, tmp_path):
-    run(PLYWOOD, "analyse", pgn, "--nodes", 5000, "--html", tmp_path / "out.html", "--out", tmp_path / "out.pgn")
-    page = (tmp_path / "out.html").read_text(encoding="utf-8")
-    assert not re.search(r"(src|href)=.?http", page)
-    (tmp_path / "used.html").write_text(page.replace("</body>", f"{USE_THE_PAGE}</body>"), encoding="utf-8")
-    flags = ["--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking", "--no-first-run"]
-    dom = run(
-        ["chromium", *flags, f"--user-data-dir={tmp_path}/profile", "--dump-dom", (tmp_path / "used.html").as_uri()]
-    )
-    found = json.loads(html.unescape(re.search(r"<body>(.*)</body>", dom.stdout, re.DOTALL)[1]))
-    (game,) = read_games(tmp_path / "out.pgn")
-    nodes = list(game.mainline())
-    boards = [node.board() for node in (nodes[0], nodes[3], nodes[2].variations[1].next(), nodes[-1])]
-    assert list(map(set, found["seen"])) == [
-        {f"{at}{man}" for at, man in board.piece_map().items()} for board in boards
-    ]
-    assert "hangs the queen on g5" in found["comment"] and (found["arrows"], found["overflow"]) == (1, 0)
-    assert found["player"] == "<script>alert(1)</script>"
+def test_games_side_by_side_give_the_same_review(tmp_path):
+    moves = GAME.partition("\n\n")[2]
+    games = [f'[White "A"] [ECO "C40"] {moves}', '[Black "A"] 1. f3 e5 2. g4 Nc6 *', '[White "A"] *']
+    (tmp_path / "in.pgn").write_text("\n".join(games))
+    command = [*PLYWOOD, "analyse", tmp_path / "in.pgn", "--nodes", 5000, "--player", "A", "--concurrency"]
+    alone, together = (run(command, count, "--out", tmp_path / f"{count}.pgn").stdout for count in (1, 3))
+    assert alone == together and (tmp_path / "1.pgn").read_bytes() == (tmp_path / "3.pgn").read_bytes()
+    assert "A: no moves to judge" in alone
+    rows = dict(re.findall(r"^  (\S.*?)  +(\d+)  +[\d.]+  +[\d.]+$", alone, re.MULTILINE))
+    counts = {"opening": "8", "White": "6", "Black": "2", "C40": "6", "1. f3 e5": "2", "over 5 minutes": "1"}
+    assert rows.items() >= counts.items() and "missing mate" in rows
 
 
 def test_a_position_gets_its_best_lines_in_san():

@@ -1,8 +1,11 @@
+import re
+
 import chess
 import chess.pgn
 import pytest
 
 from uci_engine import Limit
+from uci_engine.analysis.annotate import describe
 from uci_engine.analysis.concrete import Option, concrete_reason
 from uci_engine.analysis.exchanges import PlayedLine
 from uci_engine.analysis.positional import positional_reason
@@ -52,7 +55,7 @@ def option(fen, line, score=0):
     ],
 )
 def test_material_is_counted_in_men_and_the_device_is_named(fen, played, better, reason):
-    found = concrete_reason(option(fen, better, 50), option(fen, played, -300))
+    found = concrete_reason(option(fen, better, 50), option(fen, played, -100))
     assert (found and found.text) == reason
 
 
@@ -66,13 +69,57 @@ def test_mates_and_draws():
     assert concrete_reason(option(fen, "Qf7", 900), perpetual).text == "allows perpetual check, starting with Qe8+"
 
 
-def test_a_positional_reason_needs_a_sign_on_the_board_and_a_loss_in_its_theme():
-    fen = "4k3/pp3ppp/2p5/3P4/4P3/8/PP3PPP/4K3 b"
-    better, played = option(fen, "cxd5 exd5 Kd7 Kd2"), option(fen, "c5 Kd2 Kd7")
-    assert positional_reason(better, played, {"passed pawns": -40}) is None
-    better = option(fen, "Kd7 Kd2 Kd6")
-    assert positional_reason(better, played, {"passed pawns": -40}).text == "gives White a passed pawn on d5"
-    assert positional_reason(better, played, {"passed pawns": 5}) is None
+def test_a_positional_reason_is_a_term_that_one_line_has_and_the_other_lacks(engine):
+    def reason(better, played):
+        found = positional_reason(option(fen, better), option(fen, played), lambda board: engine.evaluate(board).terms)
+        return found and found.text
+
+    fen = "r3k3/pp3ppp/2p5/3P4/4P3/8/PP3PPP/R3K3 b"
+    assert re.fullmatch(r"after 2. Kd2, the white pawn on d5 is .*passed.*", reason("a6 Kd2", "c5 Kd2"))
+    assert reason("c5 Kd2", "c5 Kd2") is None
+
+
+def test_a_forcing_line_is_followed_to_its_end():
+    fen = "r1bqkb1r/pppn1ppp/5n2/3p2B1/3P4/2N5/PP2PPPP/R2QKBNR w KQkq - 0 6"
+    trap = option(fen, "Nxd5 Nxd5 Bxd8 Bb4+ Qd2 Bxd2+ Kxd2 Kxd8 e3 Re8", -300)
+    said = "loses a knight for a pawn, to 6... Nxd5 7. Bxd8 Bb4+ 8. Qd2 Bxd2+ 9. Kxd2 Kxd8"
+    assert concrete_reason(option(fen, "e3 Be7", 30), trap).text == said
+
+
+def test_a_slow_loss_counts_if_the_score_bears_it_out():
+    fen = "2b1k3/8/8/8/8/8/8/3RK3 b"
+    played = option(fen, "Ke7 Kd2 Kf7 Ra1 Kg7 Ra8 Kg6 Rxc8 Kg5 Ke3", -500)
+    assert concrete_reason(option(fen, "Kf7 Kd2"), played).text.startswith("loses a bishop to 2. Kd2")
+
+
+def comment_on(engine, fen, move):
+    board = chess.Board(fen)
+    board.push_san(move)
+    (finding,) = Reviewer(engine, Limit(nodes=20_000)).review(chess.pgn.Game.from_board(board))
+    assert len(finding.best) >= 3
+    return describe(chess.Board(fen), finding)
+
+
+@pytest.mark.parametrize(
+    ("fen", "move", "comment"),
+    [
+        (
+            "4kb1r/p2n1ppp/4q3/4p1B1/4P3/1Q6/PPP2PPP/2KR4 w k - 0 16",
+            "Qb8+",
+            "Well played: a sound sacrifice of the queen.",
+        ),
+        ("8/8/8/4k3/8/8/4PK2/8 w", "Ke3", "Well played: the only move that keeps the advantage."),
+        ("rnbqkbnr/pppp1ppp/8/4p3/4P3/8/PPPP1PPP/RNBQKBNR w KQkq", "Nf3", ""),
+        ("rnb1kbnr/pppp1ppp/8/4p1q1/4P3/5N2/PPPP1PPP/RNBQKB1R w KQkq", "Nxg5", ""),
+    ],
+)
+def test_praise_is_for_what_is_hard_to_find(engine, fen, move, comment):
+    assert comment_on(engine, fen, move) == comment
+
+
+def test_a_mate_in_a_lost_game_says_why_it_counts_for_little(engine):
+    comment = comment_on(engine, "r5k1/5ppp/8/8/8/1N6/4QPPP/4R1K1 b", "Ra7")
+    assert comment.startswith("Inaccuracy: allows mate in one: Qe8#.") and "already lost" in comment
 
 
 def last_fault(engine, fen, moves):

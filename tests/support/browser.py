@@ -1,0 +1,58 @@
+"""A real Chromium, for the pages."""
+
+import os
+import shutil
+from contextlib import contextmanager
+from pathlib import Path
+
+import chess
+import pytest
+
+PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True}
+DESKTOP = {"viewport": {"width": 1100, "height": 750}}
+OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+
+
+@contextmanager
+def chromium():
+    program = shutil.which("chromium") or pytest.skip("chromium is not installed")
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=OFFLINE)
+
+
+@contextmanager
+def opened(path, device=PHONE):
+    """The page must raise no error, open no dialog, load nothing but files, and never be wider than the screen."""
+    with chromium() as browser:
+        page, faults = browser.new_context(**device).new_page(), []
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("dialog", lambda dialog: faults.append(dialog.message))
+        page.on("request", lambda request: request.url.startswith(("file:", "blob:")) or faults.append(request.url))
+        page.goto(Path(path).as_uri())
+        try:
+            yield page
+        finally:
+            assert not faults
+        assert_fits(page)
+
+
+def assert_fits(page):
+    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+
+
+def photograph(page, name):
+    """Set PLYWOOD_SCREENSHOTS to a folder, to look at them."""
+    assert_fits(page)
+    if folder := os.environ.get("PLYWOOD_SCREENSHOTS"):
+        page.screenshot(path=Path(folder, f"{name}.png"))
+
+
+def men_on(page, board="#board"):
+    men = page.eval_on_selector_all(f"{board} use", "all => all.map((use) => [use.dataset.square, use.href.baseVal])")
+    return {int(square): chess.Piece.from_symbol(name[-1]) for square, name in men}
+
+
+def middle_of(page, square, board="#board"):
+    script = "(svg, at) => svg.querySelectorAll('.light, .dark')[at].getBoundingClientRect().toJSON()"
+    box = page.eval_on_selector(board, script, chess.parse_square(square))
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2

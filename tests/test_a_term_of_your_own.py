@@ -1,0 +1,51 @@
+"""The worked example of the manual, done in a copy of the project."""
+
+import os
+import re
+import shlex
+import shutil
+
+import pytest
+import typer
+
+from tuning.cli import app
+from uci_engine.copies import read_sources, write_sources
+
+from helpers import LAB, PLYWOOD, ROOT, run, slow
+
+TEXT = (ROOT / "docs/a-term-of-your-own.md").read_text(encoding="utf-8")
+COMMANDS = [
+    shlex.split(line) for block in re.findall(r"```sh\n(.*?)```", TEXT, re.DOTALL) for line in block.splitlines()
+]
+PROGRAMS = {"bin/plywood": PLYWOOD, "bin/plywood-lab": LAB, "cp": ["cp"]}
+
+
+def follow(folder, commands):
+    write_sources(read_sources(ROOT), folder)
+    shutil.copytree(ROOT / "tuning", folder / "tuning")
+    for words in ("init", "add .", "-c user.name=a -c user.email=a commit -m start"):
+        run(["git", *words.split()], cwd=folder)
+    for name, anchor, line in re.findall(r"In `(.+)`, under `(\w+)`:\n\n```python\n(.*)\n", TEXT):
+        source = (folder / name).read_text(encoding="utf-8")
+        (folder / name).write_text(re.sub(rf"(?m)^( *).*{anchor}.*\n", rf"\g<0>\1{line}\n", source), encoding="utf-8")
+    (folder / "guess.toml").write_text(re.search(r"```toml\n(.*?)```", TEXT, re.DOTALL)[1])
+    environment = {"PYTHONPATH": str(folder)}
+    return [run(PROGRAMS[name], *words, cwd=folder, env=environment).stdout for name, *words in commands]
+
+
+def test_the_labs_commands_have_these_flags():
+    for _, name, *words in (command for command in COMMANDS if command[0] == "bin/plywood-lab"):
+        assert typer.main.get_command(app).commands[name].make_context(name, words).params
+
+
+@slow
+def test_the_term_is_explained(tmp_path):
+    (said,) = follow(tmp_path, COMMANDS[:1])
+    assert f"+0.20  {re.search('stands `(.*?)`', TEXT)[1]}" in said and said.count("king's file") == 1
+
+
+@pytest.mark.skipif(not os.environ.get("PLYWOOD_TEST_LONG"), reason="takes ten minutes: .ci/long runs it")
+def test_the_term_is_fitted_and_tested(tmp_path):
+    *_, difference, _, verdict = follow(tmp_path, COMMANDS)
+    print(difference, verdict)
+    assert "rook_faces_king" in difference and "Elo" in verdict

@@ -1,0 +1,61 @@
+import re
+
+import chess
+import numpy as np
+
+from eval import terms
+from eval.evaluator import Evaluator
+from eval.weights.sources import load_weights
+from tuning.weights import influence
+
+from browser import DESKTOP, middle_of, opened, photograph
+from helpers import LAB, run, write
+
+
+def test_the_slopes_make_up_the_score(monkeypatch):
+    monkeypatch.setattr(influence, "GAMES", 3)
+    weights, is_added = load_weights("default"), np.ones(terms.WEIGHT_COUNT, bool)
+    for term in terms.SCALE_TERMS:
+        is_added[term.span] = False
+    mean = np.mean(list(map(abs, map(Evaluator(weights), influence.positions_from_play()))))
+    assert abs(influence.measure_influence(weights).of(influence.in_centipawns(weights), is_added) - mean) < 0.5
+
+
+def test_a_difference_counts_by_how_often_it_occurs(tmp_path, monkeypatch):
+    monkeypatch.setattr(influence, "GAMES", 10)
+    lines = ["version = 3", "base = 'classic'", "[tempo]", "mg = 10", "eg = 10", "[discovery]", "mg = 50"]
+    said = run(LAB, "weights", "classic", write(tmp_path / "<b>.toml", lines)).stdout
+    assert re.search(r"Terms\n.*\n  tempo: being the side to move +(9|10)\.\d\n", said) and "material" not in said
+    assert "They are the same" in run(LAB, "weights", "classic", "classic").stdout
+
+
+def test_the_page_draws_the_tables_and_the_pairs(tmp_path, monkeypatch):
+    monkeypatch.setattr(influence, "GAMES", 3)
+    run(LAB, "weights", "default", "--html", tmp_path / "weights.html")
+    weights, board = load_weights("default"), chess.Board("6k1/p7/8/5N2/8/8/P7/6K1 w")
+    evaluator = Evaluator(weights)
+    (pair,) = [part.value for part in evaluator.explain(board).terms if part.squares == ("f5", "a7")]
+    with opened(tmp_path / "weights.html", DESKTOP) as page:
+
+        def shown(boards, number, square):
+            script = """(svg, at) => {
+                const box = svg.querySelectorAll(".light, .dark")[at].getBBox();
+                const cell = (text, axis) => 45 * Math.floor(text.getAttribute(axis) / 45);
+                const inside = (text) => cell(text, "x") === box.x && cell(text, "y") === box.y;
+                return Number([...svg.querySelectorAll(".label")].find(inside)?.textContent ?? 0);
+            }"""
+            return page.locator(f"{boards} svg").nth(number).evaluate(script, square)
+
+        assert shown("#piece_square", 2, chess.F5) == weights.table(terms.PIECE_SQUARE, 0)[64 + chess.F5]
+        page.locator("#pair-choices select").first.select_option("black pawn")
+        page.locator("#pair-boards").locator("svg").first.scroll_into_view_if_needed()
+        page.mouse.click(*middle_of(page, "a7", "#chooser"))
+        phases = [shown("#pair-boards", phase, chess.F5) for phase in (0, 1)]
+        assert abs(np.dot(phases, evaluator.features(board).factors) - pair) < 1
+        photograph(page, "weights-desktop")
+        page.set_viewport_size({"width": 360, "height": 640})
+        for name in ("square_by_kinds", "shelter", "tempo"):
+            page.click(f"#{name} summary")
+            page.wait_for_selector(f"#{name} :is(svg, table)")
+        page.locator("#shelter").scroll_into_view_if_needed()
+        photograph(page, "weights-phone")
