@@ -34,8 +34,8 @@ _PHRASES = {
     "rooks_connected": "{men}: connected to the other rook",
     "queen_exposed": "{men}: open to a pin or a discovered attack",
 
-    "knight_mobility bishop_mobility rook_mobility queen_mobility king_mobility": "{men}: safe moves ({0})",
-    "forward_mobility": "{men}: safe moves in the enemy half ({count})",
+    "knight_mobility bishop_mobility rook_mobility queen_mobility king_mobility": "{men}: safe squares ({0})",
+    "forward_mobility": "{men}: safe squares in the enemy half ({count})",
     "pawn_mobility": "{side}'s safe pawn moves ({count})",
     "restriction": "{side} disputes squares that the enemy attacks ({count})",
 
@@ -53,7 +53,7 @@ _PHRASES = {
     "shelter storm": "{men}: pawn cover on the {file}-file",
     "castling_rights": "{men}: may still castle",
 
-    "centre_attacks": "{side}'s {0}s attack {squares}",
+    "centre_attacks": "{side} attacks {squares} with a {0}",
     "centre_pawns": "{men}: in the centre",
     "space": "{side}'s space",
 

@@ -17,7 +17,7 @@ from uci_engine.analysis.verdicts import DECIDED
 
 SOONEST_PLY, LATEST_PLY = 2, 8
 LEAST_COST, LEAST_SHARE = 12, 0.08  # In centipawns, and of what the move loses. A trifle explains no blunder.
-FEW_MOVES, MANY_MOVES = 2, 8
+FEW_SQUARES, MANY_SQUARES = 2, 8
 ENOUGH_TO_ATTACK = 13  # Points of officers, if a queen is not among them.
 KINDS = {Theme.KING_SAFETY.key: Kind.KING, Theme.PASSED_PAWNS.key: Kind.PASSED_PAWN}
 
@@ -75,10 +75,10 @@ def _king_statement(sight: Sight) -> str | None:
 def _mobility_statement(sight: Sight) -> str | None:
     count = int(re.findall(r"\d+", sight.detail)[0])
     if sight.helps_owner:
-        return f"{sight.subject} is active, with {count} safe moves" if count >= MANY_MOVES else None
+        return f"{sight.subject} is active, and reaches {count} safe squares" if count >= MANY_SQUARES else None
     is_developed = chess.BB_SQUARES[sight.square] & ~chess.BB_BACKRANKS
-    few = ("no safe move", "only one safe move", "only two safe moves")
-    return f"{sight.subject} has {few[count]}" if count <= FEW_MOVES and is_developed else None
+    few = ("no safe square", "only one safe square", "only two safe squares")
+    return f"{sight.subject} reaches {few[count]}" if count <= FEW_SQUARES and is_developed else None
 
 
 ASSETS = {

@@ -44,7 +44,7 @@ def test_a_move_is_the_difference_of_two_positions():
         after.push_san(move)
         assert change["total"] == explained(after.fen())["total"] - explained(OUTPOST)["total"]
         assert sum(term["value"] for term in change["terms"]) == pytest.approx(change["total"], abs=1.01)
-    assert "white knight on h4: safe moves (from 3 to 2)" in [term["name"] for term in change["terms"]]
+    assert "white knight on h4: safe squares (from 4 to 3)" in [term["name"] for term in change["terms"]]
 
 
 def test_options_apply_and_bad_input_is_named():
