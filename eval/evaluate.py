@@ -1,11 +1,11 @@
 """The evaluation: a tapered sum of weight times feature."""
 
 from chess_core.bitboards import several
-from chess_core.constants import BLACK, KING, QUEEN, SIDES, WHITE
+from chess_core.constants import BLACK, KING, SIDES, WHITE
 from chess_core.position import Position, king_square, pieces
 from chess_core.zobrist import piece_key
 from eval.board.attack_maps import AttackMaps, start_maps
-from eval.board.balance import Balance, officer_kinds
+from eval.board.balance import Balance
 from eval.board.phases import endgame_part, middlegame_part
 from eval.board.sinks import NO_MEN, Sink, Tally, add, focus_on, pawn_slot, recall, remember, weight_of
 from eval.network.layers import network_score, toward_zero
@@ -18,7 +18,7 @@ from eval.themes.material import imbalance, material
 from eval.themes.mobility import freedom, officer_activity
 from eval.themes.passed_pawns import passed_pawns
 from eval.themes.pawns import pawn_structure
-from eval.themes.placement import by_kinds, minor_posts, square_tables
+from eval.themes.placement import minor_posts, square_tables
 from eval.themes.scale import LEAST_SCALE, MOST_SCALE, TAPER, UNCORRECTED, weigh_material
 from eval.themes.threats import threats
 from plywood_base.jit.decorators import disjoint, inline, kernel
@@ -32,21 +32,17 @@ CENTIPAWNS_PER_LOGIT, NETWORK_UNITS_PER_LOGIT = 190, 540
 
 
 @inline
-def pawns_and_king(sink: Sink, pos: Position, balance: Balance, us: int) -> None:
-    pawn_structure(sink, pos, balance, us)
+def pawns_and_king(sink: Sink, pos: Position, us: int) -> None:
+    pawn_structure(sink, pos, us)
     focus_on(sink, pieces(pos, us, KING))
-    by_kinds(sink, pos, balance, us, KING, king_square(pos, us))
     square_tables(sink, pos, us, KING, king_square(pos, us))
     shelter(sink, pos, us)
 
 
 @inline
 def pawn_king_key(pos: Position) -> int:
-    """With the kinds of officer, for which a queen's keys stand in."""
-    key = pos.pawn_key
-    for side in range(SIDES):
-        key ^= piece_key(side, KING, king_square(pos, side)) ^ piece_key(side, QUEEN, officer_kinds(pos, side))
-    return key
+    white_king = piece_key(WHITE, KING, king_square(pos, WHITE))
+    return pos.pawn_key ^ white_king ^ piece_key(BLACK, KING, king_square(pos, BLACK))
 
 
 @inline
@@ -81,8 +77,8 @@ def collect_features(sink: Sink, pos: Position, maps: AttackMaps) -> bool:
     key = pawn_king_key(pos)
     if not recall(sink, key):
         sink.passed = 0
-        pawns_and_king(sink, pos, maps.balance, WHITE)
-        pawns_and_king(sink, pos, maps.balance, BLACK)
+        pawns_and_king(sink, pos, WHITE)
+        pawns_and_king(sink, pos, BLACK)
         remember(sink, key)
     start_maps(pos, maps, WHITE)
     start_maps(pos, maps, BLACK)

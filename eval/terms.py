@@ -141,16 +141,6 @@ QUEEN_ON = either("queenless", "queen")
 FORCES = ("none", *PIECE_NAMES[1:-1], "two", "more", "queen_and_more")  # A side's officers.
 OWN_FORCE, ENEMY_FORCE = Axis("own officers", FORCES), Axis("enemy officers", FORCES)
 LEAD = count("lead in points", 7)
-# A bit for each kind of officer, with the knight's lowest.
-KIND_SETS = tuple("".join(kinds) or "none" for kinds in itertools.product(*(("", letter) for letter in "QRBN")))
-OWN_KINDS, ENEMY_KINDS = Axis("own kinds of officer", KIND_SETS), Axis("enemy kinds of officer", KIND_SETS)
-ARMY_NAMES = tuple(
-    "Q" * queens + "R" * rooks + "B" * bishops + "N" * knights or "none"
-    for queens, knights, bishops, rooks in itertools.product(range(2), range(3), range(3), range(3))
-)
-OWN_ARMY, ENEMY_ARMY = Axis("own officers", ARMY_NAMES), Axis("enemy officers", ARMY_NAMES)
-OWN_KING = Axis("own king", tuple(name for name in chess.SQUARE_NAMES if name[0] in "efgh"))
-ENEMY_KING = Axis("enemy king", SQUARE.labels)
 SIGN_PAIRS = count("pairs of signs", 16)
 
 # fmt: off
@@ -163,14 +153,9 @@ NO_PAWNS = term("no_pawns", _, "a side without pawns")
 TWIN_PIECES = term("twin_pieces", _, "two or more of a kind", OFFICER)
 PIECE_LEAD = term("piece_lead", _, "more pieces than the opponent, by the pieces left to them",
                   count("enemy pieces", 8))
-ARMIES = term("armies", _, "the officers of both sides", OWN_ARMY, ENEMY_ARMY, release=3)
-ARMIES_BY_PAWNS = term("armies_by_pawns", _, "the officers and pawns of both sides",
-                       OWN_ARMY, ENEMY_ARMY, count("own pawns", 9), count("enemy pawns", 9), release=3)
 
 _ = Theme.PLACEMENT
 PIECE_SQUARE = term("piece_square", _, "a man on a square", PIECE, SQUARE, once_per=EACH_ROW)
-SQUARE_BY_KINDS = term("square_by_kinds", _, "a man on a square, by the kinds of officer that are left",
-                       OWN_KINDS, ENEMY_KINDS, PIECE, SQUARE, release=3)
 NEAR_OWN_KING = term("near_own_king", _, "a man's place relative to its king",
                      NON_KING, RANKS_AHEAD, FILES_APART, once_per=EACH_ROW)
 NEAR_ENEMY_KING = term("near_enemy_king", _, "a man's place relative to the enemy king",
@@ -212,9 +197,6 @@ PRESSURE_BY_TURN = term("pressure_by_turn", _, "the signs again, by whether the 
 PRESSURE_BY_FORCE = term("pressure_by_force", _, "the signs again, by what the enemy has to attack with",
                          count("officers, in fours of points", 8), SIGN_PAIRS, release=2)
 CHECK_AT_HAND = term("check_at_hand", _, "a safe check that the enemy can give at once", QUEEN_ON, OFFICER, release=2)
-PRESSURE_BY_CHECKS = term("pressure_by_checks", _, "the signs again, by safe checks and the king's free squares",
-                          ASSAULT, TURN, Axis("kinds with a safe check", KIND_SETS), count("free squares", 4),
-                          count("fours of signs", 8), release=3)
 KING_LINES = term("king_lines", _, "each square on an open line to the king", ASSAULT)
 FLANK_ATTACKS = term("flank_attacks", _, "each enemy attack on the king's flank", QUEEN_ON)
 FLANK_DEFENCE = term("flank_defence", _, "each defended square on the king's flank", QUEEN_ON)
@@ -248,14 +230,6 @@ PASSED_FILE = term("passed_file", _, "a passed pawn, by its file", EDGE)
 PASSED_CONNECTED = term("passed_connected", _, "a passed pawn with a pawn beside or defending it", RANK)
 PASSED_OWN_KING = term("passed_own_king", _, "a passed pawn, by its king's distance", RANK, DISTANCE)
 PASSED_ENEMY_KING = term("passed_enemy_king", _, "a passed pawn, by the enemy king's distance", RANK, DISTANCE)
-PASSED_BY_DISTANCES = term("passed_by_distances", _, "a passed pawn, by both kings' distances",
-                           either("alone", "officers"), RANK, DISTANCE, DISTANCE, release=3)
-PASSED_BY_KINGS = term("passed_by_kings", _, "a passed pawn, by both kings' squares", OWN_KING, ENEMY_KING, SQUARE,
-                       release=3)
-PASSED_BY_OWN_KING = term("passed_by_own_king", _, "a passed pawn, by its king's square and what can stop it",
-                          ENEMY_KINDS, OWN_KING, SQUARE, release=3)
-PASSED_BY_ENEMY_KING = term("passed_by_enemy_king", _, "a passed pawn, by the enemy king's square and officers",
-                            ENEMY_KINDS, ENEMY_KING, SQUARE, release=3)
 PASSED_CLEAR_PATH = term("passed_clear_path", _, "a passed pawn with nothing hostile on its path", RANK)
 PASSED_ESCORTED = term("passed_escorted", _, "a passed pawn whose next square is defended", RANK)
 PASSED_ROOK = term("passed_rook", _, "a rook or queen right behind a passed pawn", either("own", "enemy"), RANK)
@@ -269,7 +243,6 @@ CANDIDATE = term("candidate", _, "a pawn that can force its way through", either
 _ = Theme.THREATS
 THREAT = term("threat", _, "an attack on a man", TURN, Axis("attacker", PIECE_NAMES), VICTIM,
               either("weak", "defended"))
-THREAT_BY_SQUARE = term("threat_by_square", _, "the same, by the victim's square", *THREAT.axes, SQUARE, release=3)
 HANGING = term("hanging", _, "each attacked piece that nothing defends", TURN)
 DOUBLE_THREAT = term("double_threat", _, "two pieces in danger at once", TURN)
 PUSH_THREAT = term("push_threat", _, "each piece that a safe pawn push would attack", TURN)

@@ -22,7 +22,6 @@ class AttackMaps(Record):
     # What each side's pieces do to the other king's ring.
     ring_attackers: Annotated[Table[int], SIDES]
     ring_attacks: Annotated[Table[int], SIDES, KINDS]
-    safe_checkers: int  # A bit for each kind of officer that can safely check the king in hand.
 
 
 @inline
@@ -60,8 +59,3 @@ def start_maps(pos: Position, maps: AttackMaps, us: int) -> None:
 def held_by(maps: AttackMaps, side: int) -> int:
     """Squares that a side defends with a pawn, or twice where the other side attacks at most once."""
     return maps.by_kind[side, PAWN] | maps.twice[side] & ~maps.twice[side ^ 1]
-
-
-@inline
-def king_flights(pos: Position, maps: AttackMaps, us: int) -> int:
-    return maps.by_kind[us, KING] & ~pos.by_side[us] & ~maps.once[us ^ 1]

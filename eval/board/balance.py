@@ -13,7 +13,6 @@ from plywood_base.jit.records import Record, Table
 # Set-up positions can exceed the tables, so counts are capped at those of a real game.
 FULL_PAWNS = 8
 FULL_OFFICERS = 7
-TWINS = 2
 NO_FORCE, TWO_OFFICERS, QUEEN_AND_MORE = map(FORCES.index, ("none", "two", "queen_and_more"))
 
 
@@ -24,7 +23,6 @@ class Balance(Record):
     lead: int
     lacks_pawns: bool  # The leader can hardly win, but the other side's pawns may.
     forces: Annotated[Table[int], SIDES]
-    kinds: Annotated[Table[int], SIDES]
     # By the rules, in parts of TAPER.
     middlegame: int
     endgame: int
@@ -47,24 +45,6 @@ def officer_points(pos: Position, side: int) -> int:
     for kind in range(KNIGHT, KING):
         points += PIECE_POINTS[kind] * popcount(pieces(pos, side, kind))
     return points
-
-
-@inline
-def officer_kinds(pos: Position, side: int) -> int:
-    """A bit for each that the side has."""
-    kinds = 0
-    for kind in range(KNIGHT, KING):
-        kinds |= int(pieces(pos, side, kind) != 0) << (kind - KNIGHT)
-    return kinds
-
-
-@inline
-def army_of(pos: Position, side: int) -> int:
-    """The officers as one number, with a digit for each kind."""
-    army = int(pieces(pos, side, QUEEN) != 0)
-    for kind in range(KNIGHT, QUEEN):
-        army = army * (TWINS + 1) + min(popcount(pieces(pos, side, kind)), TWINS)
-    return army
 
 
 @inline

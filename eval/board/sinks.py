@@ -161,7 +161,7 @@ def _remember_nothing(sink: Trace | Ledger, key: int) -> None:
 
 @by_record(_recall_tally, _recall_nothing)
 def recall(sink: Sink, key: int) -> bool:
-    """Restore the sink to what it held after the pawns and kings with this key, if that is cached."""
+    """Restore the sink to what it held after these pawns and kings, if that is cached."""
     raise NotImplementedError
 
 

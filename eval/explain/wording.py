@@ -18,9 +18,8 @@ _PHRASES = {
     "bishop_pair": "{men}: bishop pair",
     "no_pawns": "{side} has no pawns",
     "piece_lead": "{side} has more pieces",
-    "armies armies_by_pawns": "how the two armies match up",
 
-    "piece_square square_by_kinds": "{men}: its square",
+    "piece_square": "{men}: its square",
     "near_own_king": "{men}: its place relative to its king",
     "near_enemy_king": "{men}: its place relative to the enemy king",
     "outpost": "{men}: outpost",
@@ -44,7 +43,7 @@ _PHRASES = {
     "safe_checks check_at_hand": "{men}: a {1} can safely check on {squares}",
     "unsafe_checks": "{men}: a {1} can check on {squares}, but can be taken",
     "ring_defenders": "{men}: minor pieces defend {squares}",
-    "king_pressure pressure_by_turn pressure_by_force pressure_by_checks": "{men}: all signs of an attack together",
+    "king_pressure pressure_by_turn pressure_by_force": "{men}: all signs of an attack together",
     "king_lines": "{men}: open lines to it",
     "flank_attacks": "{men}: attacks on its flank ({count})",
     "flank_defence": "{men}: defended squares on its flank ({count})",
@@ -66,8 +65,7 @@ _PHRASES = {
     "king_pawn_distance": "{men}: distance to the nearest {0} pawn ({1})",
 
     "passed passed_file passed_to_move passed_against": "{men}: passed",
-    "passed_own_king passed_enemy_king passed_by_distances passed_by_kings passed_by_own_king passed_by_enemy_king":
-        "{men}: passed, given where the kings stand",
+    "passed_own_king passed_enemy_king": "{men}: passed, given where the kings stand",
     "passed_connected": "{men}: passed and connected",
     "passed_clear_path": "{men}: passed, with a clear path",
     "passed_escorted": "{men}: passed, with its next square defended",
@@ -76,7 +74,7 @@ _PHRASES = {
     "unstoppable": "{men}: the king cannot catch it",
     "candidate": "{men}: can become passed",
 
-    "threat threat_by_square": "{men}: attacked by a {1}",
+    "threat": "{men}: attacked by a {1}",
     "hanging": "{men}: attacked and undefended",
     "double_threat": "{men}: in danger at once",
     "push_threat": "{men}: can be attacked by a pawn",

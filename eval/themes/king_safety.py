@@ -24,7 +24,7 @@ from chess_core.bitboards import (
 from chess_core.constants import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK
 from chess_core.position import Position, king_square, occupied, officers, pieces
 from eval import terms
-from eval.board.attack_maps import AttackMaps, king_flights
+from eval.board.attack_maps import AttackMaps
 from eval.board.balance import officer_points
 from eval.board.sinks import Sink, add, add_each, focus_on, mark
 from plywood_base.jit.decorators import inline
@@ -32,7 +32,6 @@ from plywood_base.jit.intrinsics import lowest_bit, popcount
 
 MOST_ATTACKERS = len(terms.ASSAULT.labels) - 2
 MOST_SIGNS = terms.KING_PRESSURE.shape[1] - 1
-MOST_FLIGHTS = terms.PRESSURE_BY_CHECKS.shape[3] - 1
 POINTS_PER_ROW, LAST_ROW = 4, terms.PRESSURE_BY_FORCE.shape[0] - 1
 # How many signs each of these counts as. Every attack on the ring, and every attacker, is one.
 SAFE_CHECK_SIGNS, WEAK_SQUARE_SIGNS, FLANK_ATTACKS_PER_SIGN = 4, 2, 4
@@ -74,7 +73,6 @@ def checks_by(
 ) -> int:
     """Count the checks that a kind of enemy piece has from `squares`, and return their signs."""
     checks = squares & maps.by_kind[us ^ 1, kind]
-    maps.safe_checkers |= int(checks & safe != 0) << (kind - KNIGHT)
     add_each(sink, us, terms.SAFE_CHECKS[assault, kind - KNIGHT], checks & safe)
     add_each(sink, us, terms.UNSAFE_CHECKS[assault > 0, kind - KNIGHT], checks & ~safe)
     mark(sink, checks & safe)
@@ -119,7 +117,6 @@ def king_safety(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
     defended = ring & (maps.by_kind[us, KNIGHT] | maps.by_kind[us, BISHOP])
     add_each(sink, us, terms.RING_DEFENDERS[assault], defended)
 
-    maps.safe_checkers = 0
     safe = ~maps.once[us] | weak & maps.twice[them]
     open_to_them = ~pos.by_side[them]
     diagonals = bishop_attacks(king, occupied(pos)) & open_to_them
@@ -136,9 +133,6 @@ def king_safety(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
     add_each(sink, us, terms.FLANK_DEFENCE[queen_on], camp & maps.once[us])
     signs += flank_attacks // FLANK_ATTACKS_PER_SIGN
 
-    signs = min(signs, MOST_SIGNS)
-    pressure(sink, pos, us, queen_on, signs)
-    flights = min(popcount(king_flights(pos, maps, us)), MOST_FLIGHTS)
-    add(sink, us, terms.PRESSURE_BY_CHECKS[assault, pos.side == us, maps.safe_checkers, flights, signs >> 2])
+    pressure(sink, pos, us, queen_on, min(signs, MOST_SIGNS))
     add_each(sink, us, terms.CASTLING_RIGHTS[0], pos.castling & pos.by_side[us])
     pins(sink, pos, maps, us)

@@ -7,9 +7,9 @@ from chess_core.bitboards import bit, contains, forward, without_lowest
 from chess_core.constants import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK, WHITE
 from chess_core.position import Position, king_square, occupied, pieces
 from eval import terms
-from eval.board.attack_maps import AttackMaps, held_by, king_flights, note_attacks
+from eval.board.attack_maps import AttackMaps, held_by, note_attacks
 from eval.board.sinks import NO_MEN, Sink, add, add_each, focus_on, mark
-from eval.themes.placement import by_kinds, officer_placement
+from eval.themes.placement import officer_placement
 from plywood_base.jit.decorators import inline
 from plywood_base.jit.intrinsics import lowest_bit, popcount
 from plywood_base.jit.records import signed
@@ -54,7 +54,6 @@ def officers_of_kind(sink: Sink, pos: Position, maps: AttackMaps, us: int, kind:
         mark(sink, safe)
         add(sink, us, mobility_index(kind, popcount(safe)))
         add_each(sink, us, terms.FORWARD_MOBILITY[kind - KNIGHT], safe & enemy_half)
-        by_kinds(sink, pos, maps.balance, us, kind, square)
         officer_placement(sink, pos, us, kind, square, attacks)
         men = without_lowest(men)
 
@@ -78,7 +77,8 @@ def freedom(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
     """The mobility that can be told only once all attacks are known."""
     them = us ^ 1
     focus_on(sink, pieces(pos, us, KING))
-    add(sink, us, terms.KING_MOBILITY[popcount(king_flights(pos, maps, us))])
+    flights = maps.by_kind[us, KING] & ~pos.by_side[us] & ~maps.once[them]
+    add(sink, us, terms.KING_MOBILITY[popcount(flights)])
     pushes = forward(us, pieces(pos, us, PAWN)) & ~occupied(pos) & safe_for_pawns(maps, us)
     focus_on(sink, NO_MEN)
     add_each(sink, us, terms.PAWN_MOBILITY[0], pushes)

@@ -1,9 +1,7 @@
-"""Pawn structure. All of this depends on pawns, kings and the kinds of officer alone, so the search caches it."""
+"""Pawn structure. All of this depends on pawns and kings alone, so the search caches it."""
 
 from chess_core.attacks import pawn_attacks
 from chess_core.bitboards import (
-    E_FILE,
-    WING_FILES,
     ahead,
     beside,
     bit,
@@ -13,16 +11,14 @@ from chess_core.bitboards import (
     file_of,
     forward,
     pawn_step,
-    rank_of,
     relative_rank,
     without_lowest,
 )
 from chess_core.constants import KING, PAWN
 from chess_core.position import Position, king_square, pieces
 from eval import terms
-from eval.board.balance import Balance
 from eval.board.sinks import Sink, add, add_each, focus_on
-from eval.themes.placement import by_kinds, mirror_for, square_tables
+from eval.themes.placement import square_tables
 from plywood_base.jit.decorators import inline
 from plywood_base.jit.intrinsics import lowest_bit, popcount
 
@@ -30,31 +26,17 @@ FARTHEST = len(terms.DISTANCE.labels) - 1
 
 
 @inline
-def passed_by_kings(sink: Sink, pos: Position, balance: Balance, us: int, square: int) -> None:
-    king, stoppers = king_square(pos, us), balance.kinds[us ^ 1]
-    mirror = mirror_for(us, king)
-    ours = rank_of(king ^ mirror) * WING_FILES + file_of(king ^ mirror) - E_FILE
-    theirs, pawn = king_square(pos, us ^ 1) ^ mirror, square ^ mirror
-    add(sink, us, terms.PASSED_BY_KINGS[ours, theirs, pawn])
-    add(sink, us, terms.PASSED_BY_OWN_KING[stoppers, ours, pawn])
-    add(sink, us, terms.PASSED_BY_ENEMY_KING[stoppers, theirs, pawn])
-
-
-@inline
-def passed_pawn(sink: Sink, pos: Position, balance: Balance, us: int, square: int, connected: bool) -> None:
+def passed_pawn(sink: Sink, pos: Position, us: int, square: int, connected: bool) -> None:
     rank, stop = relative_rank(us, square), square + pawn_step(us)
     sink.passed |= bit(square)
     add(sink, us, terms.PASSED_FILE[edge_distance(file_of(square))])
     add(sink, us, terms.PASSED_CONNECTED[rank], connected)
-    ours, theirs = distance(stop, king_square(pos, us)), distance(stop, king_square(pos, us ^ 1))
-    add(sink, us, terms.PASSED_OWN_KING[rank, ours])
-    add(sink, us, terms.PASSED_ENEMY_KING[rank, theirs])
-    add(sink, us, terms.PASSED_BY_DISTANCES[balance.kinds[us ^ 1] != 0, rank, ours, theirs])
-    passed_by_kings(sink, pos, balance, us, square)
+    add(sink, us, terms.PASSED_OWN_KING[rank, distance(stop, king_square(pos, us))])
+    add(sink, us, terms.PASSED_ENEMY_KING[rank, distance(stop, king_square(pos, us ^ 1))])
 
 
 @inline
-def one_pawn(sink: Sink, pos: Position, balance: Balance, us: int, square: int) -> None:
+def one_pawn(sink: Sink, pos: Position, us: int, square: int) -> None:
     them, pawn = us ^ 1, bit(square)
     ours, theirs = pieces(pos, us, PAWN), pieces(pos, them, PAWN)
     rank, edge, path = relative_rank(us, square), edge_distance(file_of(square)), ahead(us, pawn)
@@ -75,13 +57,13 @@ def one_pawn(sink: Sink, pos: Position, balance: Balance, us: int, square: int) 
         return
     sentries = theirs & beside(path)
     if not sentries:
-        passed_pawn(sink, pos, balance, us, square, phalanx | support != 0)
+        passed_pawn(sink, pos, us, square, phalanx | support != 0)
     elif sentries == levers | push_levers and popcount(phalanx) >= popcount(push_levers):
         add(sink, us, terms.CANDIDATE[support != 0, rank])
 
 
 @inline
-def pawn_structure(sink: Sink, pos: Position, balance: Balance, us: int) -> None:
+def pawn_structure(sink: Sink, pos: Position, us: int) -> None:
     pawns = pieces(pos, us, PAWN)
     to_our_king = to_their_king = FARTHEST
     while pawns:
@@ -89,8 +71,7 @@ def pawn_structure(sink: Sink, pos: Position, balance: Balance, us: int) -> None
         focus_on(sink, bit(square))
         if not sink.folded:
             square_tables(sink, pos, us, PAWN, square)
-        by_kinds(sink, pos, balance, us, PAWN, square)
-        one_pawn(sink, pos, balance, us, square)
+        one_pawn(sink, pos, us, square)
         to_our_king = min(to_our_king, distance(square, king_square(pos, us)))
         to_their_king = min(to_their_king, distance(square, king_square(pos, us ^ 1)))
         pawns = without_lowest(pawns)

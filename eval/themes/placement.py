@@ -23,7 +23,7 @@ from chess_core.constants import BISHOP, KING, KNIGHT, PAWN, ROOK
 from chess_core.position import Position, king_square, pieces, shields
 from eval import terms
 from eval.board.attack_maps import AttackMaps
-from eval.board.balance import Balance, count_pawns
+from eval.board.balance import count_pawns
 from eval.board.sinks import NO_MEN, Sink, add, add_each, focus_on, mark
 from plywood_base.jit.decorators import inline
 
@@ -38,20 +38,9 @@ def offset_from(us: int, square: int, king: int) -> tuple[int, int]:
 
 
 @inline
-def mirror_for(us: int, king: int) -> int:
-    """What to XOR a square with, for the axis SQUARE."""
-    return us * FLIP_RANK ^ (FLIP_FILE if file_of(king) < E_FILE else 0)
-
-
-@inline
-def by_kinds(sink: Sink, pos: Position, balance: Balance, us: int, kind: int, square: int) -> None:
-    seen = square ^ mirror_for(us, king_square(pos, us))
-    add(sink, us, terms.SQUARE_BY_KINDS[balance.kinds[us], balance.kinds[us ^ 1], kind, seen])
-
-
-@inline
 def by_own_king(sink: Sink, us: int, kind: int, square: int, king: int) -> None:
-    add(sink, us, terms.PIECE_SQUARE[kind, square ^ mirror_for(us, king)])
+    mirror = us * FLIP_RANK ^ (FLIP_FILE if file_of(king) < E_FILE else 0)
+    add(sink, us, terms.PIECE_SQUARE[kind, square ^ mirror])
     if kind != KING:
         ranks, files = offset_from(us, square, king)
         add(sink, us, terms.NEAR_OWN_KING[kind, ranks, files])

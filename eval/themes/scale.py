@@ -5,18 +5,10 @@ position alone. Rules give a first scale, and the scale terms correct it.
 """
 
 from chess_core.bitboards import FIRST_RANK, LIGHT_SQUARES, SIXTH_RANK, rearmost, relative_rank
-from chess_core.constants import BISHOP, BLACK, KNIGHT, PAWN, PIECE_POINTS, QUEEN, ROOK, SIDES, WHITE
+from chess_core.constants import BISHOP, BLACK, KNIGHT, PAWN, PIECE_POINTS, QUEEN, ROOK, WHITE
 from chess_core.position import Position, pieces
 from eval import terms
-from eval.board.balance import (
-    Balance,
-    can_force_mate,
-    count_pawns,
-    force_of,
-    material_lead,
-    officer_kinds,
-    officer_points,
-)
+from eval.board.balance import Balance, can_force_mate, count_pawns, force_of, material_lead, officer_points
 from eval.themes.known_draws import is_known_draw
 from plywood_base.jit.decorators import inline
 from plywood_base.jit.intrinsics import popcount
@@ -109,8 +101,6 @@ def find_scale_cells(pos: Position, balance: Balance) -> None:
 
 @inline
 def weigh_material(pos: Position, balance: Balance) -> None:
-    for side in range(SIDES):
-        balance.kinds[side] = officer_kinds(pos, side)
     pick_leader(pos, balance)
     apply_rules(pos, balance)
     find_scale_cells(pos, balance)

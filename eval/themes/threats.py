@@ -3,12 +3,11 @@
 from chess_core.attacks import bishop_attacks, knight_attacks, pawn_attacks, rook_attacks
 from chess_core.bitboards import THIRD_RANK, bit, contains, forward, rank_mask, several, without_lowest
 from chess_core.constants import BISHOP, KINDS, KING, KNIGHT, PAWN, QUEEN, ROOK
-from chess_core.position import Position, king_square, occupied, officers, pieces, straight_sliders
+from chess_core.position import Position, occupied, officers, pieces, straight_sliders
 from eval import terms
 from eval.board.attack_maps import AttackMaps, held_by
 from eval.board.sinks import NO_MEN, Sink, add, add_each, focus_on, mark
 from eval.themes.mobility import safe_for_pawns
-from eval.themes.placement import mirror_for
 from plywood_base.jit.decorators import inline
 from plywood_base.jit.intrinsics import lowest_bit
 
@@ -16,7 +15,7 @@ from plywood_base.jit.intrinsics import lowest_bit
 @inline
 def direct_threats(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
     them, moving = us ^ 1, pos.side == us
-    held, mirror = held_by(maps, them), mirror_for(them, king_square(pos, them))
+    held = held_by(maps, them)
     targets = officers(pos, them) | pieces(pos, them, PAWN) & ~held
     for kind in range(KINDS):
         victims = maps.by_kind[us, kind] & targets
@@ -25,7 +24,6 @@ def direct_threats(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None
             victim, is_held = pos.kind_on[square], contains(held, square)
             focus_on(sink, bit(square))
             add(sink, us, terms.THREAT[moving, kind, victim, is_held])
-            add(sink, us, terms.THREAT_BY_SQUARE[moving, kind, victim, is_held, square ^ mirror])
             victims = without_lowest(victims)
 
     hanging = officers(pos, them) & maps.once[us] & ~maps.once[them]

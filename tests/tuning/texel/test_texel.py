@@ -125,7 +125,7 @@ def test_piles_hold_each_position_once_and_an_interrupted_fit_ends_alike(boards,
         run_texel(*arguments, tmp_path / "cut")
     assert run_texel(*arguments, tmp_path / "cut").after == whole.after
     assert whole.after.has_pairs and max(sizes) <= 2000 and len(sizes) == 11 + 4 * 4
-    assert "given the enemy king on g8" in (tmp_path / "cut" / "report.html").read_text(encoding="utf-8")
+    assert '"pairs":"' in (tmp_path / "cut" / "report.html").read_text(encoding="utf-8")
 
 
 def test_on_small_data_the_pair_terms_do_no_harm(tmp_path, monkeypatch):

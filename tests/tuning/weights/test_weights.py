@@ -25,7 +25,7 @@ def test_a_difference_counts_by_how_often_it_occurs(tmp_path, monkeypatch):
     monkeypatch.setattr(influence, "GAMES", 10)
     lines = ["version = 3", "base = 'classic'", "[tempo]", "mg = 10", "eg = 10", "[discovery]", "mg = 50"]
     said = run(LAB, "weights", "classic", write(tmp_path / "<b>.toml", lines)).stdout
-    assert re.search(r"Terms\n.*\n  tempo: being the side to move +(9|10)\.\d\n", said) and "material" not in said
+    assert re.search(r"Terms\n.*\n  tempo: being the side to move +(8|9)\.\d\n", said) and "material" not in said
     assert "They are the same" in run(LAB, "weights", "classic", "classic").stdout
 
 
@@ -34,7 +34,7 @@ def test_the_page_draws_the_tables_and_the_pairs(tmp_path, monkeypatch):
     run(LAB, "weights", "default", "--html", tmp_path / "weights.html")
     weights, board = load_weights("default"), chess.Board("6k1/p7/8/5N2/8/8/P7/6K1 w")
     evaluator = Evaluator(weights)
-    (pair,) = [part.value for part in evaluator.explain(board).terms if part.squares == ("f5", "a7")]
+    (pair,) = [part.value for part in evaluator.explain(board).terms if part.squares == ("a7", "f5")]
     with opened(tmp_path / "weights.html", DESKTOP) as page:
 
         def shown(boards, number, square):
@@ -54,7 +54,7 @@ def test_the_page_draws_the_tables_and_the_pairs(tmp_path, monkeypatch):
         assert abs(np.dot(phases, evaluator.features(board).factors) - pair) < 1
         photograph(page, "weights-desktop")
         page.set_viewport_size({"width": 360, "height": 640})
-        for name in ("square_by_kinds", "shelter", "tempo"):
+        for name in ("near_own_king", "shelter", "tempo"):
             page.click(f"#{name} summary")
             page.wait_for_selector(f"#{name} :is(svg, table)")
         page.locator("#shelter").scroll_into_view_if_needed()

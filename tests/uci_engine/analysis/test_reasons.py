@@ -74,8 +74,8 @@ def test_a_positional_reason_is_a_term_that_one_line_has_and_the_other_lacks(eng
         found = positional_reason(option(fen, better), option(fen, played), lambda board: engine.evaluate(board).terms)
         return found and found.text
 
-    fen = "r3k3/ppp2ppp/3P4/4P3/8/8/PP3PPP/R3K3 b"
-    assert re.fullmatch(r"after 2. Kd2, the white pawn on d6 is .*passed.*", reason("a6 Kd2", "c5 Kd2"))
+    fen = "r5k1/ppp2ppp/8/3P4/4P3/8/PP3PPP/R3K3 b"
+    assert re.fullmatch(r"after 2. Kd2, the white pawn on d5 is .*passed.*", reason("a6 Kd2", "c5 Kd2"))
     assert reason("c5 Kd2", "c5 Kd2") is None
 
 
