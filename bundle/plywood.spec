@@ -19,5 +19,6 @@ analysis = Analysis(
 )
 program = EXE(PYZ(analysis.pure), analysis.scripts, exclude_binaries=True, name="plywood", upx=False)
 COLLECT(program, analysis.binaries, analysis.datas, name="plywood", upx=False)
-packed = [source for _, source, _ in [*analysis.pure, *analysis.binaries, *analysis.datas] if source]
+entries = [*analysis.pure, *analysis.binaries, *analysis.datas]
+packed = [source for _, source, kind in entries if source and kind != "SYMLINK"]
 (stage / "packed.json").write_text(json.dumps(packed), "ascii")
