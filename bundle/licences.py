@@ -1,6 +1,7 @@
 """The licences of all that is in the download."""
 
 import importlib.metadata
+import json
 import re
 import shutil
 import subprocess
@@ -27,10 +28,20 @@ def _of_packages(inside: Collection[Path]) -> Iterator[Licence]:
 
 
 def _of_python() -> Iterator[Licence]:
-    """On Windows and macOS it covers the libraries that come with Python."""
+    """In python.org's builds it covers the libraries that come with Python."""
     folders = (sysconfig.get_path("stdlib"), sys.base_prefix)
     found = [path for folder in folders for path in Path(folder).glob("LICENSE*.txt")]
     yield Path("Python", "LICENSE.txt"), found[0] if found else sys.exit("this Python has no LICENSE.txt")
+
+
+def _of_conda(inside: Collection[Path]) -> Iterator[Licence]:
+    """Libraries that conda installed beside Python."""
+    prefix = Path(sys.base_prefix).resolve()
+    for record in prefix.glob("conda-meta/*.json"):
+        package = json.loads(record.read_bytes())
+        if package["name"] != "python" and any(prefix / name in inside for name in package["files"]):
+            for path in Path(package["extracted_package_dir"], "info", "licenses").iterdir():
+                yield Path(package["name"], path.name), path
 
 
 def _of_system(inside: Collection[Path]) -> Iterator[Licence]:
@@ -50,6 +61,6 @@ def _of_system(inside: Collection[Path]) -> Iterator[Licence]:
 
 def copy_licences(inside: Collection[Path], folder: Path) -> None:
     """`inside` are the files that were packed."""
-    for name, source in (*_of_packages(inside), *_of_python(), *_of_system(inside)):
+    for name, source in (*_of_packages(inside), *_of_python(), *_of_conda(inside), *_of_system(inside)):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source, folder / name)

@@ -17,6 +17,10 @@ analysis = Analysis(
         *(f"numba.np.ufunc.{pool}pool" for pool in ("tbb", "omp")),
     ],
 )
+# Windows 10 has these of its own.
+analysis.binaries = [
+    entry for entry in analysis.binaries if not entry[0].lower().startswith(("api-ms-win", "ucrtbase", "bcryptprim"))
+]
 program = EXE(PYZ(analysis.pure), analysis.scripts, exclude_binaries=True, name="plywood", upx=False)
 COLLECT(program, analysis.binaries, analysis.datas, name="plywood", upx=False)
 entries = [*analysis.pure, *analysis.binaries, *analysis.datas]

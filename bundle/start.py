@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import NoReturn
 
 from bundle.manifest import BUILDS, find_damage
-from bundle.targets import TARGETS, best_target
 
 
 def _refuse(reason: str) -> NoReturn:
@@ -21,6 +20,8 @@ def main() -> None:
         _refuse(f"{damage}. Unpack the whole download again.")
 
     from llvmlite import binding
+
+    from bundle.targets import TARGETS, best_target
 
     cpu = binding.get_host_cpu_features() if TARGETS[0].features else {}
     target = best_target(cpu)

@@ -1,8 +1,9 @@
 """The CPUs that the download has machine code for."""
 
-import platform
 from collections.abc import Mapping
 from typing import NamedTuple
+
+from llvmlite import binding
 
 
 class Target(NamedTuple):
@@ -23,7 +24,8 @@ V3 = Target("x86-64-v3", (*V2.features, "avx", "avx2", "bmi", "bmi2", "f16c", "f
 V4 = Target("x86-64-v4", (*V3.features, "avx512f", "avx512bw", "avx512cd", "avx512dq", "avx512vl"))
 ARM = Target("generic", ())
 
-CPU = {"amd64": "x86_64", "aarch64": "arm64"}.get(platform.machine().lower(), platform.machine().lower())
+# Not platform.machine(), which on Windows reads the environment.
+CPU = binding.get_process_triple().partition("-")[0].replace("aarch64", "arm64")
 TARGETS = (V4, V3, V2) if CPU == "x86_64" else (ARM,)  # The best first.
 
 
