@@ -36,11 +36,11 @@ MEASURES = (
     "our blunders that are at least its mistakes",
     "its blunders that we mark",
     "our blunders and mistakes that get a reason",
-    "those that get one of mate, draw or material",
+    "those that get one of mate, draw or forced material",
     "claims that hold",
 )
 PRECISION, RECALL, REASONS, TACTICS, CLAIMS = MEASURES
-FROM_TERMS = (Kind.KING, Kind.PASSED_PAWN, Kind.POSITIONAL)
+UNFORCED = (Kind.SLOW_MATERIAL, Kind.EXCHANGE, Kind.KING, Kind.PASSED_PAWN, Kind.POSITIONAL)
 
 
 def play(seed: str, journal: Journal) -> chess.Board:
@@ -127,7 +127,7 @@ class Judge:
         found = found if all(found.values()) else on_verdict(DEEP_NODES)
         if fault and fault.verdict in (Verdict.BLUNDER, Verdict.MISTAKE):
             found[REASONS] = fault.kind != Kind.UNCLEAR
-            found[TACTICS] = fault.kind not in (Kind.UNCLEAR, *FROM_TERMS)
+            found[TACTICS] = fault.kind not in (Kind.UNCLEAR, *UNFORCED)
         if fault and fault.kind != Kind.UNCLEAR:
             found[CLAIMS] = any(self.upholds(board, finding.best, fault, nodes) for nodes in (QUICK_NODES, DEEP_NODES))
         return found

@@ -32,6 +32,8 @@ class Kind(StrEnum):
     MISSED_GAIN = "missing a win of material"
     ALLOWED_DRAW = "allowing a draw"
     MISSED_DRAW = "missing a draw"
+    SLOW_MATERIAL = "material, in the long run"
+    EXCHANGE = "misjudging an exchange"
     KING = "letting the king's safety slip"
     PASSED_PAWN = "misjudging a passed pawn"
     POSITIONAL = "misplacing pieces or pawns"
@@ -132,7 +134,7 @@ def _last_capture(line: PlayedLine, gain: MaterialGain) -> int:
     return last
 
 
-def _prize(gain: MaterialGain) -> tuple[str, str]:
+def name_prize(gain: MaterialGain) -> tuple[str, str]:
     """What changes hands, and what for."""
     taken, given = ([points(capture.kind) for capture in captures] for captures in (gain.taken, gain.given))
     if taken == [ROOK] and given == [MINOR]:
@@ -162,7 +164,7 @@ def lost_material(best: Option, played: Option) -> Reason | None:
     ):
         return None
     last, name = winning
-    men, price = _prize(gain)
+    men, price = name_prize(gain)
     prize, claim = gain.taken[0], line.moves[: last + 1]
     if last == prize.ply == 1 and prize.kind != chess.PAWN and not gain.given and not name:
         where = f"the {chess.piece_name(prize.kind)} on {chess.square_name(prize.square)}"
@@ -185,7 +187,7 @@ def _missed_gain(best: Option, played: Option) -> Reason | None:
     if not (winning := _winning_moves(line, 0, gain, PLAIN_PLIES, best.score - played.score)):
         return None
     last, name = winning
-    men, price = _prize(gain)
+    men, price = name_prize(gain)
     text = f"misses winning {men}{price} with {line.san(0, last)}{name and ', '}{name}"
     return Reason(Kind.MISSED_GAIN, text, gain.points, line.moves[: last + 1])
 

@@ -54,6 +54,10 @@ class PlayedLine:
     def gain_at(self, ply: int, side: chess.Color) -> int:
         return points_ahead(self.boards[ply], side) - points_ahead(self.boards[0], side)
 
+    def quiet_gains(self, side: chess.Color) -> dict[int, int]:
+        """By ply, where no exchange is under way."""
+        return {ply: self.gain_at(ply, side) for ply in range(1, len(self.boards)) if self.is_quiet_at(ply)}
+
 
 @dataclass(frozen=True)
 class MaterialGain:
@@ -94,7 +98,7 @@ def _unmatched(captures: list[Capture], others: list[Capture]) -> list[Capture]:
 
 def material_gain(line: PlayedLine, side: chess.Color) -> MaterialGain | None:
     """The soonest lasting gain that is most of all that the side gains."""
-    gains = {ply: line.gain_at(ply, side) for ply in range(1, len(line.boards)) if line.is_quiet_at(ply)}
+    gains = line.quiet_gains(side)
     lasting = {
         ply: min(gains[later] for later in gains if ply <= later <= ply + LASTING_PLIES)
         for ply in gains
@@ -104,10 +108,14 @@ def material_gain(line: PlayedLine, side: chess.Color) -> MaterialGain | None:
     if most <= 0:
         return None
     end = next(ply for ply, gain in lasting.items() if gain >= MOST_OF_IT * most)
-    captures = [capture for ply in range(end) if (capture := line.capture(ply))]
+    return gain_within(line, side, end, lasting[end])
+
+
+def gain_within(line: PlayedLine, side: chess.Color, plies: int, points_kept: int) -> MaterialGain:
+    captures = [capture for ply in range(plies) if (capture := line.capture(ply))]
     ours = [capture for capture in captures if line.boards[capture.ply].turn == side]
     theirs = [capture for capture in captures if capture not in ours]
-    return MaterialGain(lasting[end], end, _unmatched(ours, theirs), _unmatched(theirs, ours))
+    return MaterialGain(points_kept, plies, _unmatched(ours, theirs), _unmatched(theirs, ours))
 
 
 def count_word(count: int) -> str:

@@ -15,7 +15,7 @@ from uci_engine.analysis.concrete import Kind, Option, Reason
 from uci_engine.analysis.exchanges import PlayedLine
 from uci_engine.analysis.verdicts import DECIDED
 
-SOONEST_PLY, LATEST_PLY = 2, 8
+SOONEST_PLY, LATEST_PLY = 2, 10
 LEAST_COST, LEAST_SHARE = 12, 0.08  # In centipawns, and of what the move loses. A trifle explains no blunder.
 FEW_SQUARES, MANY_SQUARES = 2, 8
 ENOUGH_TO_ATTACK = 13  # Points of officers, if a queen is not among them.
@@ -84,6 +84,7 @@ def _mobility_statement(sight: Sight) -> str | None:
 ASSETS = {
     "bishop_pair": "{} are the only bishop pair",
     "outpost": "{} has an outpost",
+    "centre_pawns": "{} holds the centre",
     "long_diagonal": "{} rakes the long diagonal",
     "passed": "{} is a passed pawn",
     "passed_file": "{} is a passed pawn",

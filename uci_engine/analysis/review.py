@@ -11,6 +11,7 @@ from uci_engine.analysis.concrete import LOSSES, SHORT_MATE, Kind, Option, Reaso
 from uci_engine.analysis.exchanges import PlayedLine, exchange_on, material_gain
 from uci_engine.analysis.findings import Fault, Finding
 from uci_engine.analysis.lines import EXTENSION, FOLLOWED_PLIES, SHORTEST_SHOWN, LineFinder, is_drawn, shown
+from uci_engine.analysis.long_run import slow_material, wrong_exchange
 from uci_engine.analysis.positional import positional_reason
 from uci_engine.analysis.praise import is_hard_to_find, only_move, sacrifice
 from uci_engine.analysis.verdicts import DECIDED, MATE, Verdict, mate_in, share_lost, verdict_on
@@ -139,6 +140,13 @@ class Reviewer:
                 break
         return [move.uci() for move in good]
 
+    def _quiet_reason(self, best: Option, played: Option) -> Reason | None:
+        return (
+            slow_material(best, played)
+            or wrong_exchange(best, played)
+            or positional_reason(best, played, lambda board: self._engine.evaluate(board).terms)
+        )
+
     def _look_closer(self, board: chess.Board, move: chess.Move) -> Finding:
         best = self._lines.best(board, _deeper(self._limit))
         played = best if best.line.moves[0] == move else self._lines.best(board, _deeper(self._limit), [move])
@@ -156,7 +164,7 @@ class Reviewer:
         verdict = _verdict(loss, played, reason)
         if not verdict:
             return self._finding(after, loss, best)
-        reason = reason or positional_reason(best, played, lambda board: self._engine.evaluate(board).terms)
+        reason = reason or self._quiet_reason(best, played)
         kind, why, amount, claim = reason or Reason(Kind.UNCLEAR, "")
         line, good = shown(played.line, len(claim)), self._good_moves(best, move)
         fault = Fault(verdict, kind, why, amount, line, [step.uci() for step in claim], good)

@@ -8,6 +8,7 @@ from uci_engine import Limit
 from uci_engine.analysis.annotate import describe
 from uci_engine.analysis.concrete import Option, concrete_reason
 from uci_engine.analysis.exchanges import PlayedLine
+from uci_engine.analysis.long_run import slow_material, wrong_exchange
 from uci_engine.analysis.positional import positional_reason
 from uci_engine.analysis.review import Reviewer
 from uci_engine.analysis.verdicts import MATE
@@ -155,3 +156,19 @@ def test_tablebases_decide_when_they_are_set(engine):
     engine.set_option("SyzygyPath", shared("data/syzygy"))
     assert last_fault(engine, "8/8/8/3k4/8/8/8/1NB1K3 w", "Na3") is None
     assert last_fault(engine, "8/8/8/8/8/1k6/7r/1KN5 b", "Kc3") is None
+
+
+def test_material_that_goes_in_the_long_run_needs_the_score_too():
+    fen = "r3kb1r/p4ppp/npp1p2n/q2pP3/P2P2P1/1PP1BN1P/3Q1P2/RN2K2R b KQkq - 0 13"
+    best, line = option(fen, "Nc7 Qe2 Qa6 Qxa6 Nxa6 Ke2"), "Rg8 Qc2 Rh8 b4 Bxb4 Nfd2 Bxc3 Nxc3 Nb4 Qb3 c5 O-O a6"
+    said = "loses a bishop for two pawns in the long run, as in 14. Qc2 Rh8 15. b4 Bxb4 16. Nfd2 Bxc3 17. Nxc3"
+    assert slow_material(best, option(fen, line, -280)).text == said
+    assert slow_material(best, option(fen, line, -30)) is None
+
+
+def test_an_exchange_is_a_reason_if_only_one_line_has_it():
+    fen = "8/1p3k2/5p2/4n2R/P1P1PB2/1PK3Pp/8/7r w - - 1 49"
+    exchange, checks = option(fen, "Bxe5 fxe5 Kb4 Kf6"), option(fen, "Rh7+ Kg6 Rh4 Nf3")
+    assert wrong_exchange(exchange, checks).text == "misses an exchange into a rook ending: 49. Bxe5 fxe5"
+    assert wrong_exchange(checks, exchange).text.startswith("allows an exchange into a rook ending")
+    assert wrong_exchange(exchange, option(fen, "Kb4 Kg6 Bxe5 fxe5 Rh8")) is None
