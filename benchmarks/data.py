@@ -1,4 +1,4 @@
-"""How fast training data is made and read: python benchmarks/data.py NETWORK_FILE [MILLIONS_TO_READ...]
+"""How fast training data is made and read: python -m benchmarks.data NETWORK_FILE [MILLIONS_TO_READ...]
 
 Each command runs whole, on one worker. Needs Stockfish in /usr/games or on the PATH, and an idle machine.
 """

@@ -1,4 +1,4 @@
-"""How often a shallow search without tablebases agrees with them: python benchmarks/endings.py SYZYGY_FOLDER [SEED]
+"""How often a shallow search without tablebases agrees with them: python -m benchmarks.endings SYZYGY_FOLDER [SEED]
 
 Each ending gets seeded random positions. A score from +2 counts as a win, and one within 1 as a draw.
 """

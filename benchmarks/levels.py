@@ -1,6 +1,6 @@
-"""Whether each UCI_Elo level has the strength that it had in release 1: python benchmarks/levels.py [GAMES [LEVEL...]]
+"""Whether each UCI_Elo level keeps its strength: python -m benchmarks.levels [GAMES [LEVEL...]]
 
-The top level, which release 1 lacks, plays release 1's full strength.
+It plays the same level of the build that the scale was calibrated on. The top level, which that lacks, plays its top.
 """
 
 import sys
@@ -17,7 +17,7 @@ from tuning.match.tournament import Tournament
 from tuning.runs.workers import Site
 from uci_engine.thinking.strength import LEVELS
 
-RELEASE_1, RELEASE_1_TOP = "d6eeb76", 3600
+CALIBRATED, CALIBRATED_TOP = "d6eeb76", 3600
 TOP_NODES = LEVELS[-1][1]  # Each engine's top level is full strength, so it needs a limit from outside.
 
 
@@ -33,7 +33,7 @@ if __name__ == "__main__":
         for elo in levels or [elo for elo, *_ in LEVELS]:
             engines = [
                 at_level(EngineSpec(PLYWOOD), "Plywood", elo),
-                at_level(plywood_at(RELEASE_1), "Release 1", min(elo, RELEASE_1_TOP)),
+                at_level(plywood_at(CALIBRATED), "Calibrated", min(elo, CALIBRATED_TOP)),
             ]
             standings = Standings([engine.name for engine in engines], None)
             for game in workers.run(play_game, Tournament(engines, games, load_openings(None, 1), rules).pairings()):

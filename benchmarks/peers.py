@@ -1,6 +1,6 @@
 """Plywood's speed and start-up figures, beside the peers that run in the same run.
 
-    python benchmarks/peers.py [search] [network] [release] [perft] [threads] [latency] [memory] [startup]
+    python -m benchmarks.peers [search] [network] [release] [download] [perft] [threads] [latency] [memory] [startup]
 
 Needs Ethereal and Stockfish in /usr/games or on the PATH, and an idle machine.
 """
@@ -15,6 +15,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from pathlib import Path
 
 import chess
 import psutil
@@ -95,11 +96,16 @@ def search() -> None:
     print(f"search: {ours / theirs:.2f} x Ethereal ({ours / 1e6:.2f} against {theirs / 1e6:.2f} M nodes/s)")
 
 
+def network_option(folder: str) -> str:
+    stockfish = peer("stockfish")
+    stockfish.ask(f"export_net {folder}/network", "Network saved")
+    stockfish.close()
+    return f"NetworkFile value {folder}/network"
+
+
 def network() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        stockfish = peer("stockfish")
-        stockfish.ask(f"export_net {folder}/network", "Network saved")
-        ours, theirs = nodes_per_second([plywood(f"NetworkFile value {folder}/network"), stockfish])
+        ours, theirs = nodes_per_second([plywood(network_option(folder)), peer("stockfish")])
     print(f"network: {ours / theirs:.2f} x Stockfish ({ours / 1e6:.2f} against {theirs / 1e6:.2f} M nodes/s)")
 
 
@@ -117,6 +123,20 @@ def release() -> None:
     for name, at, unit in (("warm readyok", 0, "s"), ("resident memory", 1, "MB")):
         ours, theirs = (statistics.median(start[at] for start in found) for found in starts)
         print(f"{name}: {ours / theirs:.2f} x {LAST_RELEASE} ({ours:.2f} against {theirs:.2f} {unit})")
+
+
+def download() -> None:
+    """The archive that `bin/bundle` has made, against this copy."""
+    archive = next(Path("dist").glob("plywood-*.tar.gz"), None) or sys.exit("run bin/bundle first")
+    with tempfile.TemporaryDirectory() as folder:
+        shutil.unpack_archive(archive, folder)
+        program = [str(next(Path(folder).glob("*/plywood")))]
+        first = Uci(program).ready()
+        print(f"download: {archive.stat().st_size / 1e6:.0f} MB, first readyok {first.age():.2f} s")
+        first.close()
+        for name, options in (("linear", []), ("network", [network_option(folder)])):
+            ours, theirs = nodes_per_second([Uci(program).ready(*options), plywood(*options)])
+            print(f"download, {name}: {ours / theirs:.2f} x the installed engine's nodes/s")
 
 
 def perft() -> None:
@@ -178,7 +198,7 @@ def startup() -> None:
 
 if __name__ == "__main__":
     parts: dict[str, Callable[[], None]] = {
-        part.__name__: part for part in (search, network, release, perft, threads, latency, memory, startup)
+        part.__name__: part for part in (search, network, release, download, perft, threads, latency, memory, startup)
     }
     for name in sys.argv[1:] or parts:
         parts.get(name, lambda: sys.exit(__doc__))()

@@ -1,4 +1,4 @@
-"""Where a node's time goes: python -P benchmarks/profile.py [OPTION=VALUE...]
+"""Where a node's time goes: python -m benchmarks.profile [OPTION=VALUE...]
 
 Needs Linux with `perf` and `nm`, and an idle machine. A kernel that is inlined counts as part of its caller.
 """

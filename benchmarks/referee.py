@@ -1,4 +1,4 @@
-"""What the match runner itself costs: python benchmarks/referee.py [move] [record] [memory]
+"""What the match runner itself costs: python -m benchmarks.referee [move] [record] [memory]
 
 The time for a move around ply 100; the share of a core for recording and drawing; memory over 10,000 games.
 """

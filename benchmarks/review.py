@@ -1,4 +1,4 @@
-"""How well game review agrees with Stockfish: python benchmarks/review.py FOLDER [GAMES] [SEED]
+"""How well game review agrees with Stockfish: python -m benchmarks.review FOLDER [GAMES] [SEED]
 
 Seeded games between levels 1200 and 2400 are reviewed at 100,000 nodes. Stockfish judges every position at
 200,000 nodes, and at 2 million where the two disagree. A claim of material holds if Stockfish, going on from the

@@ -1,4 +1,4 @@
-"""How each style plays, beside the default weights in the same games: python benchmarks/styles.py [GAMES [STYLE...]]
+"""How each style plays, beside the default weights in the same games: python -m benchmarks.styles [GAMES [STYLE...]]
 
 A sacrifice is a position, four plies after a side's own move, where it is down by two points more than before that
 move, with no exchange under way, though its score at the move was at least level. A run of them counts once.
