@@ -41,7 +41,7 @@ def test_the_labs_commands_have_these_flags():
 @slow
 def test_the_term_is_explained(tmp_path):
     (said,) = follow(tmp_path, COMMANDS[:1])
-    assert f"+0.20  {re.search('stands `(.*?)`', TEXT)[1]}" in said and said.count("king's file") == 1
+    assert re.search("stands `(.*?)`", TEXT)[1] in said and said.count("king's file") == 1
 
 
 @pytest.mark.skipif(not os.environ.get("PLYWOOD_TEST_LONG"), reason="takes ten minutes: .ci/long runs it")

@@ -224,7 +224,7 @@ def test_interruptions_lose_nothing_and_leave_nothing_running(tmp_path):
 
     import resource
 
-    size = (tmp_path / "games.jsonl").stat().st_size + 15_000
+    size = (tmp_path / "games.jsonl").stat().st_size + 35_000  # Room for the report, but not for all games.
     full = run(command, ok=False, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size)))
     assert "resumes" in full.stderr
     run(command)
