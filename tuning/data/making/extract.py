@@ -115,9 +115,7 @@ class Census:
         if self._repeats:
             inform(f"{self._repeats:,} games repeat the moves of earlier ones, and are left out")
         if self._unearned:
-            inform(
-                f"{self._unearned:,} games were lost on time, by a crash or the like, so their results are no labels"
-            )
+            inform(f"Games lost on time, by a crash or the like, whose results are no labels: {self._unearned:,}")
 
 
 def _store(batches: Iterable[Batch], out: Path) -> int:

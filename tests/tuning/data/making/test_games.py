@@ -43,7 +43,7 @@ def test_extract_reads_each_kind_of_score_and_reports_bad_games(tmp_path):
     done = run(LAB, "extract", tmp_path / "games.pgn", "--out", tmp_path / "out")
     assert "4 of them with a score" in done.stdout
     said = ["cannot read the score '+4,50|12'", "pgn:8: illegal", "pgn:9: the game has no result", "1 games repeat"]
-    assert all(text in done.stderr for text in [*said, "1 games were lost on time"]) and "3.0.0" not in done.stderr
+    assert all(text in done.stderr for text in [*said, "whose results are no labels: 1"]) and "3.0.0" not in done.stderr
     labels = [entry.operations for entry in read_positions(tmp_path / "out" / "positions-000000.epd")]
     assert [(label.get("c9"), label.get("ce"), label["id"]) for label in labels] == [
         ("1-0", -450, "1"),
