@@ -1,17 +1,15 @@
 """The worked example of the manual, done in a copy of the project."""
 
-import os
 import re
 import shlex
 import shutil
 
-import pytest
 import typer
 
 from tuning.cli import app
 from uci_engine.copies import read_sources, write_sources
 
-from helpers import LAB, PLYWOOD, ROOT, run, slow
+from helpers import LAB, PLYWOOD, ROOT, long, run, slow
 
 TEXT = (ROOT / "docs/a-term-of-your-own.md").read_text(encoding="utf-8")
 COMMANDS = [
@@ -44,7 +42,7 @@ def test_the_term_is_explained(tmp_path):
     assert re.search("stands `(.*?)`", TEXT)[1] in said and said.count("king's file") == 1
 
 
-@pytest.mark.skipif(not os.environ.get("PLYWOOD_TEST_LONG"), reason="takes ten minutes: .ci/long runs it")
+@long
 def test_the_term_is_fitted_and_tested(tmp_path):
     *_, difference, _, verdict = follow(tmp_path, COMMANDS)
     print(difference, verdict)
