@@ -1,6 +1,7 @@
 """Which cells of the weight vector belong to a pair of men, or to a theme."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,8 +23,13 @@ def pair_codes(term: Term) -> NDArray[np.int32]:
     return codes
 
 
+def for_each_cell(of_term: Callable[[Term], object]) -> NDArray[Any]:
+    """What is said of its term."""
+    return np.repeat(np.array([of_term(term) for term in TERMS]), [term.size for term in TERMS])
+
+
 def cells_of(themes: Collection[Theme]) -> NDArray[np.bool_]:
-    cells = np.repeat([term.theme in themes for term in TERMS], [term.size for term in TERMS])
+    cells = for_each_cell(lambda term: term.theme in themes)
     kinds = np.arange(MEN) // SQUARES % KINDS
     in_themes = np.isin(THEMES, list(themes))[np.ix_(kinds, kinds)]
     for term in PAIR_TERMS if in_themes.any() else ():

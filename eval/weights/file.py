@@ -68,10 +68,6 @@ def read_tables(text: str) -> dict[str, Any]:
         raise InputError(f"not valid TOML, or cut off: {error}") from None
 
 
-def parse_weights(text: str) -> Weights:
-    return weights_from(read_tables(text))
-
-
 def weights_from(tables: dict[str, Any], base: Weights | None = None) -> Weights:
     """With a base, that is changed and returned."""
     version = tables.pop("version", None)

@@ -9,10 +9,9 @@ import pytest
 
 import tuning.cli
 import uci_engine.commands
-from eval.weights.file import parse_weights
 from uci_engine.search.parameters import RETIRED
 
-from helpers import ROOT, write
+from helpers import ROOT, parse_weights, write
 from interface import describe
 
 OPTION = re.compile(r"option name (.+) type (\w+)(?: default (\S+))?(?: min (\S+) max (\S+))?(.*)")

@@ -20,7 +20,7 @@ import pytest
 import tuning.__main__
 import uci_engine.__main__
 from eval.terms import EIGHTHS, TERMS
-from eval.weights.file import Weights
+from eval.weights.file import Weights, read_tables, weights_from
 
 ROOT = Path(__file__).resolve().parents[2]
 PLYWOOD = [sys.executable, "-P", "-m", "uci_engine"]
@@ -36,6 +36,10 @@ def shared(name):
     if not path.exists():
         pytest.skip(f"needs ../shared/{name}")
     return path
+
+
+def parse_weights(text):
+    return weights_from(read_tables(text))
 
 
 def debian_engine(name):

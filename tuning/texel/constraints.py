@@ -17,7 +17,7 @@ from eval.terms import (
     TERMS_BY_NAME,
     THEMES_BY_NAME,
 )
-from eval.weights.cells import cells_of
+from eval.weights.cells import cells_of, for_each_cell
 from plywood_base.errors import InputError, quoted
 from tuning.texel.model import Vector
 
@@ -33,7 +33,7 @@ def _named(flag: str, names: list[str]) -> NDArray[np.bool_]:
         raise InputError(f"{flag}: no term or theme is called {quoted(name)}")
     if ALL_PAIRS in wanted:
         wanted |= {term.name for term in PAIR_TERMS}
-    cells = np.repeat([term.name in wanted for term in TERMS], [term.size for term in TERMS])
+    cells = for_each_cell(lambda term: term.name in wanted)
     return np.repeat(cells | cells_of(themes), len(PHASES))
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from eval.terms import MATERIAL, PAIR_TERMS, SCALE_TERMS, TERMS, Theme, term_of
-from eval.weights.cells import cells_of
+from eval.weights.cells import cells_of, for_each_cell
 from eval.weights.file import Weights
 from plywood_base.listings import Listing
 from tuning.weights.influence import Floats, Influence, in_centipawns
@@ -24,7 +24,7 @@ def _both_phases(values: Floats, cell: int) -> str:
 
 
 def _themes(influence: Influence, values: Floats) -> Listing:
-    scale = np.repeat([term in SCALE_TERMS for term in TERMS], [term.size for term in TERMS])
+    scale = for_each_cell(lambda term: term in SCALE_TERMS)
     groups = {theme.key: cells_of([theme]) & ~scale for theme in Theme} | {"(the scale tables)": scale}
     effects = sorted(((influence.of(values, cells), name) for name, cells in groups.items()), reverse=True)
     return Listing("Themes", ["theme", "effect"], [[name, f"{effect:.1f}"] for effect, name in effects if effect])

@@ -13,7 +13,7 @@ from eval.evaluator import Evaluator
 from eval.pairs.totals import PAIRS
 from eval.terms import PAIR_TERMS, PHASES, TERMS, WEIGHT_COUNT
 from eval.themes.scale import TAPER, UNCORRECTED
-from eval.weights.cells import pair_codes
+from eval.weights.cells import for_each_cell, pair_codes
 from eval.weights.file import Weights
 from eval.weights.sources import load_weights
 from plywood_base.jit.records import view
@@ -40,7 +40,7 @@ def positions_from_play() -> Iterator[chess.Board]:
 
 def in_centipawns(weights: Weights) -> Floats:
     """By cell and phase."""
-    steps = np.repeat([term.steps_per_centipawn for term in TERMS], [term.size for term in TERMS])
+    steps = for_each_cell(lambda term: term.steps_per_centipawn)
     return np.asarray(weights.values.reshape(-1, len(PHASES)) / steps[:, None])
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import chess
 import chess.pgn
 
-from chess_core.points import points_of
+from chess_core.points import officer_points_of
 from plywood_base.listings import Listing
 from uci_engine.analysis.findings import Finding
 
@@ -18,7 +18,7 @@ NAMING_PLIES, MOST_OPENINGS = 2, 10
 
 
 def _phase(board: chess.Board) -> str:
-    officer_points = sum(points_of(board, side) for side in chess.COLORS) - board.pawns.bit_count()
+    officer_points = sum(officer_points_of(board, side) for side in chess.COLORS)
     opening, middlegame, endgame = PHASES
     if officer_points <= MOST_ENDGAME_POINTS:
         return endgame

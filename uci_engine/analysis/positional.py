@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import chess
 
-from chess_core.points import points_of
+from chess_core.points import officer_points_of
 from eval.explain.parts import Part
 from eval.explain.wording import listed
 from eval.terms import Theme
@@ -51,13 +51,10 @@ class Sight(NamedTuple):
         return self.part.name.partition(": ")[2]
 
 
-def _officer_points(board: chess.Board, side: chess.Color) -> int:
-    return points_of(board, side) - len(board.pieces(chess.PAWN, side))
-
-
 def _king_statement(sight: Sight) -> str | None:
     board, king, enemy = sight.board, sight.subject, not sight.owner
-    if sight.helps_owner or not (board.pieces(chess.QUEEN, enemy) or _officer_points(board, enemy) >= ENOUGH_TO_ATTACK):
+    can_attack = board.pieces(chess.QUEEN, enemy) or officer_points_of(board, enemy) >= ENOUGH_TO_ATTACK
+    if sight.helps_owner or not can_attack:
         return None
     others = listed(sight.part.squares[1:])
     if sight.part.table == "shelter":
@@ -157,10 +154,10 @@ def _signs(seen: _View, other: _View, start: _View, direction: int, least: float
             yield _Sign(cost, size, text, sight)
 
 
-def _reason_at(best: Option, best_plies: int, played: Option, plies: int, terms: Terms) -> Reason | None:
-    start = played.line.boards[0]
-    boards = (start, best.line.boards[best_plies], played.line.boards[plies])
-    before, better, worse = (_View(board, terms, start.turn) for board in boards)
+def _reason_at(before: _View, best: Option, best_plies: int, played: Option, plies: int, terms: Terms) -> Reason | None:
+    mover = played.line.boards[0].turn
+    better = _View(best.line.boards[best_plies], terms, mover)
+    worse = _View(played.line.boards[plies], terms, mover)
     least = max(LEAST_COST, LEAST_SHARE * min(best.score - played.score, DECIDED))
     harm = max(_signs(worse, better, before, -1, least), key=lambda sign: sign[:2], default=None)
     missed = max(_signs(better, worse, before, 1, least), key=lambda sign: sign[:2], default=None)
@@ -175,6 +172,8 @@ def _reason_at(best: Option, best_plies: int, played: Option, plies: int, terms:
 
 def positional_reason(best: Option, played: Option, terms: Terms) -> Reason | None:
     """The dearest thing that soonest follows the move and not the better one, or the other way round."""
+    start = played.line.boards[0]
+    before = _View(start, terms, start.turn)
     moments = zip(_quiet_plies(best.line), _quiet_plies(played.line), strict=False)
-    reasons = (_reason_at(best, best_plies, played, plies, terms) for best_plies, plies in moments)
+    reasons = (_reason_at(before, best, best_plies, played, plies, terms) for best_plies, plies in moments)
     return next(filter(None, reasons), None)

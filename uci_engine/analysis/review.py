@@ -155,9 +155,10 @@ class Reviewer:
         if played.score >= best.score:
             return self._finding(after, loss, played)
         best, played = self._lines.lengthened(best), self._lines.lengthened(played)
-        if verdict_on(loss) and not concrete_reason(best, played):
-            best, played = self._cashed_in(best, 2), self._cashed_in(played, 1)
         reason = concrete_reason(best, played)
+        if verdict_on(loss) and not reason:
+            best, played = self._cashed_in(best, 2), self._cashed_in(played, 1)
+            reason = concrete_reason(best, played)
         if reason and reason.kind in LOSSES and _verdict(loss, played, reason):
             played = self._with_cheapest_defence(played)
             reason = concrete_reason(best, played)

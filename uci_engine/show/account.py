@@ -65,11 +65,12 @@ def read_move(board: chess.Board, text: str) -> chess.Move:
 def _worth(engine: Engine, board: chess.Board) -> dict[chess.Square, int]:
     """What the score would lose without each man. The kings cannot go."""
     evaluator, worth = engine.evaluator(), {}
+    whole = evaluator.for_white(board)
     for square in chess.SquareSet(board.occupied & ~board.kings):
         without = board.copy(stack=False)
         without.remove_piece_at(square)
         without.ep_square = None
-        worth[square] = evaluator.for_white(board) - evaluator.for_white(without)
+        worth[square] = whole - evaluator.for_white(without)
     return worth
 
 

@@ -14,13 +14,13 @@ from eval.evaluator import Evaluator
 from eval.pairs.totals import PAIRS
 from eval.terms import MAX_LARGE_WEIGHT, MAX_WEIGHT
 from eval.weights.cells import pair_codes
-from eval.weights.file import Weights, format_weights, parse_weights
+from eval.weights.file import Weights, format_weights
 from eval.weights.packing import ROOM_TO_FOLD, PackedWeights
 from eval.weights.sources import load_weights
 from plywood_base.errors import InputError
 from plywood_base.jit.records import allocate
 
-from helpers import ROOT, random_games, random_weights, scattered_board
+from helpers import ROOT, parse_weights, random_games, random_weights, scattered_board
 from probes import error_after
 
 

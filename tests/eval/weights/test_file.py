@@ -1,11 +1,11 @@
 import pytest
 
 from eval import terms
-from eval.weights.file import format_weights, parse_weights
+from eval.weights.file import format_weights
 from eval.weights.sources import load_weights
 from plywood_base.errors import InputError
 
-from helpers import random_weights
+from helpers import parse_weights, random_weights
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

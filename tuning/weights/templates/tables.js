@@ -41,7 +41,7 @@ function asBoards(term, values) {
     const row = choices.reduce((at, [select]) => at * select.length + select.selectedIndex, 0);
     boards.replaceChildren(...heatBoards("", values, (square) => 64 * row + square));
   };
-  const choices = leading.map(([title, labels]) => choice(title, labels, labels.includes("QRBN") ? labels.length - 1 : 0, draw));
+  const choices = leading.map(([title, labels]) => choice(title, labels, 0, draw));
   draw();
   return [...choices.map(([, label]) => label), boards];
 }
