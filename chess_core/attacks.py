@@ -1,73 +1,50 @@
-"""The squares that each piece attacks. Sliders use magic bitboards."""
+"""The squares that each piece attacks.
+
+Sliders' are worked out by subtraction (hyperbola quintessence). Magic bitboards take fewer steps, but in a search
+their tables miss the processor's cache.
+"""
 
 from collections.abc import Sequence
 
 import chess
-import numpy as np
-from numpy.typing import NDArray
 
-from chess_core.bitboards import beside, forward
+from chess_core.bitboards import FLIP_RANK, beside, bit, file_of, forward
 from chess_core.constants import BISHOP, KNIGHT, QUEEN, ROOK, SQUARES
-from chess_core.magics import BISHOP_MAGICS, ROOK_MAGICS
 from plywood_base.jit.decorators import inline
-from plywood_base.jit.intrinsics import shift_right
+from plywood_base.jit.intrinsics import reversed_bytes
 from plywood_base.jit.records import Table, constant, signed
 
 Steps = Sequence[tuple[int, int]]
 
-BISHOP_STEPS = ((1, 1), (1, -1), (-1, 1), (-1, -1))
-ROOK_STEPS = ((1, 0), (-1, 0), (0, 1), (0, -1))
-KNIGHT_STEPS = ((1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2))
-
-# The columns of a slider's magic table.
-MASK, MAGIC, SHIFT, OFFSET = range(4)
-
-
-def _ray(square: int, step: tuple[int, int]) -> list[int]:
-    """The squares in one direction, nearest first, as single bits."""
-    places = ((square % 8 + n * step[0], square // 8 + n * step[1]) for n in range(1, 8))
-    return [1 << chess.square(file, rank) for file, rank in places if 0 <= file < 8 and 0 <= rank < 8]
+# A step east and north. Each line is walked both ways.
+LINE_STEPS = ((1, 1), (-1, 1), (0, 1), (1, 0))
+DIAGONAL, ANTIDIAGONAL, FILE, RANK = range(len(LINE_STEPS))
+KNIGHT_STEPS = ((1, 2), (2, 1), (2, -1), (1, -2))
+INNER_FILES = 0b111111  # Men on the edge block nothing.
 
 
-def _reach(steps: Steps, length: int) -> Table[int]:
-    squares = range(SQUARES)
-    return constant([signed(sum(sum(_ray(square, step)[:length]) for step in steps)) for square in squares])
+def _reach(square: int, steps: Steps, length: int = 7) -> int:
+    file, rank = chess.square_file(square), chess.square_rank(square)
+    places = [(file + n * east, rank + n * north) for east, north in steps for n in range(-length, length + 1) if n]
+    return signed(sum(1 << chess.square(*place) for place in places if 0 <= min(place) <= max(place) < 8))
 
 
-def _slider_attacks(rays: list[list[int]]) -> tuple[NDArray[np.uint64], NDArray[np.uint64]]:
-    """Every arrangement of blockers on the rays, and the attacks that it leaves."""
-    blockers, attacks = np.zeros(1, np.uint64), np.zeros(1, np.uint64)
-    for ray in filter(None, rays):
-        # From the far end inward: each square is either empty, or hides all behind it.
-        on_ray, seen = [0], [ray[-1]]
-        for square in reversed(ray[:-1]):
-            seen = [square | rest for rest in seen] + [square] * len(seen)
-            on_ray += [square | rest for rest in on_ray]
-        blockers = np.bitwise_or.outer(blockers, np.array(on_ray, np.uint64)).ravel()
-        attacks = np.bitwise_or.outer(attacks, np.array(seen, np.uint64)).ravel()
-    return blockers, attacks
+def _for_each_square(steps: Steps, length: int = 7) -> Table[int]:
+    return constant([_reach(square, steps, length) for square in range(SQUARES)])
 
 
-def _magic_tables(steps: Steps, magics: Sequence[int]) -> tuple[Table[int], Table[int]]:
-    rows, tables, offset = [], [], 0
-    for square, magic in enumerate(magics):
-        blockers, attacks = _slider_attacks([_ray(square, step) for step in steps])
-        mask = int(blockers[-1])
-        shift = 64 - mask.bit_count()
-        table = np.zeros_like(attacks)
-        table[(blockers * np.uint64(magic)) >> np.uint64(shift)] = attacks
-        rows.append((signed(mask), signed(magic), shift, offset))
-        tables.append(table)
-        offset += len(table)
-    return constant(rows), constant(np.concatenate(tables).view(np.int64))
+def _first_rank_attacks(file: int, blockers: int) -> int:
+    return sum(1 << other for other in range(8) if other != file and not chess.between(file, other) & blockers)
 
 
-KNIGHT_ATTACKS = _reach(KNIGHT_STEPS, 1)
-KING_ATTACKS = _reach(BISHOP_STEPS + ROOK_STEPS, 1)
-BISHOP_RAYS = _reach(BISHOP_STEPS, 7)
-ROOK_RAYS = _reach(ROOK_STEPS, 7)
-BISHOP_KEYS, BISHOP_ATTACKS = _magic_tables(BISHOP_STEPS, BISHOP_MAGICS)
-ROOK_KEYS, ROOK_ATTACKS = _magic_tables(ROOK_STEPS, ROOK_MAGICS)
+KNIGHT_ATTACKS = _for_each_square(KNIGHT_STEPS, 1)
+KING_ATTACKS = _for_each_square(LINE_STEPS, 1)
+BISHOP_RAYS = _for_each_square(LINE_STEPS[:FILE])
+ROOK_RAYS = _for_each_square(LINE_STEPS[FILE:])
+LINES_THROUGH = constant([[_reach(square, [step]) for step in LINE_STEPS] for square in range(SQUARES)])
+RANK_ATTACKS = constant(
+    [[_first_rank_attacks(file, inner << 1) for file in range(8)] for inner in range(INNER_FILES + 1)], "int16"
+)
 BETWEEN = constant([[signed(chess.between(a, b)) for b in range(SQUARES)] for a in range(SQUARES)])
 LINE = constant([[signed(chess.ray(a, b)) for b in range(SQUARES)] for a in range(SQUARES)])
 
@@ -107,19 +84,32 @@ def line(first: int, second: int) -> int:
 
 
 @inline
-def magic_index(keys: Table[int], square: int, occupied: int) -> int:
-    hashed = (occupied & keys[square, MASK]) * keys[square, MAGIC]
-    return keys[square, OFFSET] + shift_right(hashed, keys[square, SHIFT])
+def attacks_along(direction: int, square: int, occupied: int) -> int:
+    """Not for a rank. Subtracting the piece borrows from the first man above it, and so flips all squares up to him.
+
+    On the board turned over it does the same for the first man below.
+    """
+    others = LINES_THROUGH[square, direction]
+    blockers = occupied & others
+    upward = blockers - bit(square)
+    downward = reversed_bytes(reversed_bytes(blockers) - bit(square ^ FLIP_RANK))
+    return (upward ^ downward) & others
+
+
+@inline
+def rank_attacks(square: int, occupied: int) -> int:
+    a_file = square - file_of(square)
+    return RANK_ATTACKS[occupied >> (a_file + 1) & INNER_FILES, file_of(square)] << a_file
 
 
 @inline
 def bishop_attacks(square: int, occupied: int) -> int:
-    return BISHOP_ATTACKS[magic_index(BISHOP_KEYS, square, occupied)]
+    return attacks_along(DIAGONAL, square, occupied) | attacks_along(ANTIDIAGONAL, square, occupied)
 
 
 @inline
 def rook_attacks(square: int, occupied: int) -> int:
-    return ROOK_ATTACKS[magic_index(ROOK_KEYS, square, occupied)]
+    return attacks_along(FILE, square, occupied) | rank_attacks(square, occupied)
 
 
 @inline

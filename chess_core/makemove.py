@@ -15,7 +15,7 @@ from chess_core.moves import (
     target_of,
 )
 from chess_core.position import Position, attackers, king_square, occupied, pieces
-from chess_core.zobrist import WHITE_TO_MOVE_KEY, castling_key, en_passant_key, piece_key
+from chess_core.zobrist import WHITE_TO_MOVE_KEY, castling_key, en_passant_key, material_key, piece_key
 from plywood_base.jit.decorators import inline, kernel
 from plywood_base.jit.intrinsics import lowest_bit
 
@@ -45,6 +45,18 @@ def put(pos: Position, side: int, kind: int, square: int) -> None:
 def lift(pos: Position, side: int, kind: int, square: int) -> None:
     toggle(pos, side, kind, square)
     pos.kind_on[square] = NO_PIECE
+
+
+@inline
+def capture(pos: Position, side: int, kind: int, square: int) -> None:
+    lift(pos, side, kind, square)
+    pos.material_key -= material_key(side, kind, square)
+
+
+@inline
+def promote(pos: Position, side: int, kind: int, square: int) -> None:
+    put(pos, side, kind, square)
+    pos.material_key += material_key(side, kind, square) - material_key(side, PAWN, square)
 
 
 @inline
@@ -99,10 +111,13 @@ def make_move(pos: Position, move: int) -> None:
         put(pos, us, ROOK, rook_target)
     else:
         if victim != NO_PIECE:
-            lift(pos, us ^ 1, victim, target)
+            capture(pos, us ^ 1, victim, target)
         elif flag == EN_PASSANT:
-            lift(pos, us ^ 1, PAWN, target - pawn_step(us))
-        put(pos, us, promoted_kind(move) if is_promotion(move) else kind, target)
+            capture(pos, us ^ 1, PAWN, target - pawn_step(us))
+        if is_promotion(move):
+            promote(pos, us, promoted_kind(move), target)
+        else:
+            put(pos, us, kind, target)
         if kind == PAWN or victim != NO_PIECE:
             pos.halfmove_clock = pos.reversible_plies = 0
         if flag == DOUBLE_PUSH:
@@ -130,7 +145,7 @@ def make_null_move(pos: Position) -> None:
 def complete(pos: Position) -> None:
     """Derive the other fields from bitboards, side, castling rights and en passant square."""
     pos.key = castling_key(pos) ^ (WHITE_TO_MOVE_KEY if pos.side == WHITE else 0)
-    pos.pawn_key = pos.reversible_plies = 0
+    pos.pawn_key = pos.material_key = pos.reversible_plies = 0
     for side in range(SIDES):
         pos.piece_keys[side] = 0
     for square in range(SQUARES):
@@ -140,7 +155,9 @@ def complete(pos: Position) -> None:
         while men:
             square = lowest_bit(men)
             pos.kind_on[square] = kind
-            toggle_keys(pos, int(not contains(pos.by_side[WHITE], square)), kind, square)
+            side = int(not contains(pos.by_side[WHITE], square))
+            toggle_keys(pos, side, kind, square)
+            pos.material_key += material_key(side, kind, square)
             men = without_lowest(men)
     find_checkers(pos)
     target, pos.en_passant = pos.en_passant, NO_SQUARE

@@ -23,6 +23,7 @@ from plywood_base.jit.intrinsics import lowest_bit
 
 # Noisy moves are captures and queen promotions.
 NOISY, QUIET, ALL_MOVES = 1, 2, 3
+UNMAPPED = 0  # In place of the squares that the opponent attacks.
 
 
 @inline
@@ -122,11 +123,12 @@ def add_officer_moves(pos: Position, out: MoveList, count: int, pinned: int, all
 
 
 @inline
-def add_king_moves(pos: Position, out: MoveList, count: int, wanted: int, stages: int) -> int:
+def add_king_moves(pos: Position, out: MoveList, count: int, wanted: int, stages: int, threatened: int) -> int:
     king = king_square(pos, pos.side)
-    targets = king_attacks(king) & wanted
+    targets = king_attacks(king) & wanted & ~threatened
+    all_safe = threatened != UNMAPPED and not pos.checkers  # A check may go on through the king.
     while targets:
-        if is_safe_for_king(pos, king, lowest_bit(targets)):
+        if all_safe or is_safe_for_king(pos, king, lowest_bit(targets)):
             count = add_move(out, count, king, lowest_bit(targets), NORMAL)
         targets = without_lowest(targets)
     rooks = pos.castling & pos.by_side[pos.side] if stages & QUIET else 0
@@ -138,8 +140,8 @@ def add_king_moves(pos: Position, out: MoveList, count: int, wanted: int, stages
 
 
 @disjoint
-def generate(pos: Position, out: MoveList, stages: int) -> None:
-    """Append the legal moves of the given stages to the list."""
+def generate(pos: Position, out: MoveList, stages: int, threatened: int = UNMAPPED) -> None:
+    """Append the legal moves of the given stages. It saves time to pass the squares that the opponent attacks."""
     us, count = pos.side, out.length
     king, pinned, pawns = king_square(pos, us), pinned_men(pos, us), pieces(pos, us, PAWN)
     wanted = (pos.by_side[us ^ 1] if stages & NOISY else 0) | (~occupied(pos) if stages & QUIET else 0)
@@ -150,7 +152,7 @@ def generate(pos: Position, out: MoveList, stages: int) -> None:
             count = add_rare_pawn_captures(pos, out, count, pawns & pinned, allowed)
     count = add_pawn_pushes(pos, out, count, pawns & (~pinned | file_mask(king)), allowed, stages)
     count = add_officer_moves(pos, out, count, pinned, wanted & allowed)
-    out.length = add_king_moves(pos, out, count, wanted, stages)
+    out.length = add_king_moves(pos, out, count, wanted, stages, threatened)
 
 
 @inline

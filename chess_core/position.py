@@ -28,6 +28,7 @@ class Position(Record):
     key: int
     pawn_key: int
     piece_keys: Annotated[Table[int], SIDES]  # Each side's men other than pawns.
+    material_key: int  # How many there are of each man, with bishops by their colour.
     castling: int  # The rooks that may still castle.
     checkers: int
     side: Int16

@@ -2,8 +2,8 @@
 
 from chess.polyglot import POLYGLOT_RANDOM_ARRAY
 
-from chess_core.bitboards import file_of, without_lowest
-from chess_core.constants import KINDS, SIDES, SQUARES, WHITE
+from chess_core.bitboards import LIGHT_SQUARES, contains, file_of, without_lowest
+from chess_core.constants import BISHOP, KINDS, SIDES, SQUARES, WHITE
 from chess_core.position import Position, king_square
 from plywood_base.jit.decorators import inline, kernel
 from plywood_base.jit.intrinsics import lowest_bit
@@ -24,6 +24,12 @@ def key_at(index: int) -> int:
 @inline
 def piece_key(side: int, kind: int, square: int) -> int:
     return key_at(PIECE_KEYS[kind, side == WHITE, square])
+
+
+@inline
+def material_key(side: int, kind: int, square: int) -> int:
+    """These are added up, since twins would cancel under XOR."""
+    return piece_key(side, kind, (kind == BISHOP) & contains(LIGHT_SQUARES, square))
 
 
 @inline

@@ -6,7 +6,7 @@ from chess_core.position import Position
 from eval.board.attack_maps import AttackMaps
 from eval.board.sinks import Tally
 from eval.evaluate import evaluate
-from eval.pairs.totals import MEN, fresh_pair_total, man_of, pair_table_at
+from eval.pairs.totals import MEN, Lineup, line_up, man_of, pair_table_at
 from eval.themes.placement import by_enemy_king, by_own_king
 from plywood_base.jit.decorators import entry
 from plywood_base.jit.records import Block, Record, Table
@@ -21,6 +21,7 @@ class Weighing(Record):
     tally: Tally
     maps: AttackMaps
     pos: Position
+    lineup: Lineup
 
 
 @entry
@@ -28,8 +29,9 @@ def static_score(weighing: Weighing) -> int:
     """Score the position that the bridge put in the record."""
     tally, pos = weighing.tally, weighing.pos
     complete(pos)
-    pair_total = fresh_pair_total(pair_table_at(tally.pair_table), pos) if tally.pair_table else 0
-    return evaluate(tally, pos, weighing.maps, pair_total)
+    if tally.pair_table:
+        line_up(pair_table_at(tally.pair_table), pos, weighing.lineup)
+    return evaluate(tally, pos, weighing.maps, weighing.lineup.total)
 
 
 @entry

@@ -6,20 +6,21 @@ from chess_core.position import Position, king_square, pieces
 from chess_core.zobrist import piece_key
 from eval.board.attack_maps import AttackMaps, start_maps
 from eval.board.balance import Balance
+from eval.board.caches import pawn_slot, recall_material, recall_pawns, remember_material, remember_pawns
 from eval.board.phases import endgame_part, middlegame_part
-from eval.board.sinks import NO_MEN, Sink, Tally, add, focus_on, pawn_slot, recall, remember, weight_of
+from eval.board.sinks import NO_MEN, Sink, Tally, add, focus_on, weight_of
 from eval.network.layers import network_score, toward_zero
 from eval.network.layout import NetworkState
 from eval.terms import EIGHTHS, TEMPO
 from eval.themes.centre import centre
-from eval.themes.endings import conversion, hunts_lone_king, mop_up
+from eval.themes.endings import both_wings, conversion, hunts_lone_king, mop_up
 from eval.themes.king_safety import king_safety, shelter
 from eval.themes.material import imbalance, material
 from eval.themes.mobility import freedom, officer_activity
 from eval.themes.passed_pawns import passed_pawns
 from eval.themes.pawns import pawn_structure
 from eval.themes.placement import minor_posts, square_tables
-from eval.themes.scale import LEAST_SCALE, MOST_SCALE, TAPER, UNCORRECTED, weigh_material
+from eval.themes.scale import LEAST_SCALE, MOST_SCALE, TAPER, UNCORRECTED, settle_scale, weigh_material
 from eval.themes.threats import threats
 from plywood_base.jit.decorators import disjoint, inline, kernel
 from plywood_base.jit.intrinsics import address_of, prefetch
@@ -31,9 +32,18 @@ WHOLE = TAPER * UNCORRECTED
 CENTIPAWNS_PER_LOGIT, NETWORK_UNITS_PER_LOGIT = 190, 540
 
 
+@kernel
+def by_material(sink: Sink, pos: Position, balance: Balance) -> None:
+    weigh_material(pos, balance)
+    for side in range(SIDES):
+        material(sink, pos, side)
+        imbalance(sink, pos, side)
+    conversion(sink, pos, balance)
+
+
 @inline
-def pawns_and_king(sink: Sink, pos: Position, us: int) -> None:
-    pawn_structure(sink, pos, us)
+def pawns_and_king(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
+    pawn_structure(sink, pos, maps, us)
     focus_on(sink, pieces(pos, us, KING))
     square_tables(sink, pos, us, KING, king_square(pos, us))
     shelter(sink, pos, us)
@@ -52,14 +62,13 @@ def prefetch_pawns(tally: Tally, pos: Position) -> None:
 
 @inline
 def with_attacks_known(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
-    material(sink, pos, us)
-    imbalance(sink, pos, us)
     freedom(sink, pos, maps, us)
     minor_posts(sink, pos, maps, us)
     king_safety(sink, pos, maps, us)
     centre(sink, pos, maps, us)
     passed_pawns(sink, pos, maps, us)
     threats(sink, pos, maps, us)
+    both_wings(sink, pos, maps.balance, us)
 
 
 @disjoint
@@ -68,25 +77,29 @@ def collect_features(sink: Sink, pos: Position, maps: AttackMaps) -> bool:
 
     Against a lone king, pair terms and scale terms do not count. Each side gets its own copy of the code.
     """
-    weigh_material(pos, maps.balance)
     for side in range(SIDES):
         if hunts_lone_king(pos, side):
+            weigh_material(pos, maps.balance)
+            settle_scale(pos, maps.balance)
             material(sink, pos, side)
             mop_up(sink, pos, side)
             return False
+    if not recall_material(sink, pos.material_key, maps):
+        by_material(sink, pos, maps.balance)
+        remember_material(sink, pos.material_key, maps)
+    settle_scale(pos, maps.balance)
     key = pawn_king_key(pos)
-    if not recall(sink, key):
-        sink.passed = 0
-        pawns_and_king(sink, pos, WHITE)
-        pawns_and_king(sink, pos, BLACK)
-        remember(sink, key)
+    if not recall_pawns(sink, key, maps):
+        maps.passed = 0
+        pawns_and_king(sink, pos, maps, WHITE)
+        pawns_and_king(sink, pos, maps, BLACK)
+        remember_pawns(sink, key, maps)
     start_maps(pos, maps, WHITE)
     start_maps(pos, maps, BLACK)
     officer_activity(sink, pos, maps, WHITE)
     officer_activity(sink, pos, maps, BLACK)
     with_attacks_known(sink, pos, maps, WHITE)
     with_attacks_known(sink, pos, maps, BLACK)
-    conversion(sink, pos, maps.balance)
     focus_on(sink, NO_MEN)
     add(sink, pos.side, TEMPO[0])
     return True

@@ -2,17 +2,20 @@
 
 from typing import Annotated
 
+import chess
+
 from chess_core.attacks import king_attacks, pawn_attacks
-from chess_core.bitboards import G_FILE, SEVENTH_RANK, bit, east, file_of, forward, rank_of, square_at, west
+from chess_core.bitboards import bit, east, forward, west
 from chess_core.constants import KINDS, KING, KNIGHT, PAWN, SIDES
 from chess_core.position import Position, king_square, occupied, pieces, shields
 from eval.board.balance import Balance
 from plywood_base.jit.decorators import inline
-from plywood_base.jit.records import Record, Table
+from plywood_base.jit.records import Record, Table, constant, signed
 
 
 class AttackMaps(Record):
     balance: Balance
+    passed: int  # The passed pawns of both sides.
     by_kind: Annotated[Table[int], SIDES, KINDS]
     once: Annotated[Table[int], SIDES]
     twice: Annotated[Table[int], SIDES]
@@ -24,11 +27,14 @@ class AttackMaps(Record):
     ring_attacks: Annotated[Table[int], SIDES, KINDS]
 
 
-@inline
-def ring_around(king: int) -> int:
+def _ring_around(king: int) -> int:
     """Nine squares, shifted inward for a king on the edge."""
-    centre = square_at(min(max(file_of(king), 1), G_FILE), min(max(rank_of(king), 1), SEVENTH_RANK))
-    return king_attacks(centre) | bit(centre)
+    file, rank = (min(max(place, 1), 6) for place in (chess.square_file(king), chess.square_rank(king)))
+    centre = chess.square(file, rank)
+    return signed(chess.BB_KING_ATTACKS[centre] | chess.BB_SQUARES[centre])
+
+
+KING_RINGS = constant([_ring_around(king) for king in chess.SQUARES])
 
 
 @inline
@@ -50,7 +56,7 @@ def start_maps(pos: Position, maps: AttackMaps, us: int) -> None:
     note_attacks(maps, us, KING, king_attacks(king))
     stuck_pawns = pawns & forward(us ^ 1, occupied(pos))
     maps.mobility_area[us] = ~(stuck_pawns | bit(king) | pawn_attacks(us ^ 1, pieces(pos, us ^ 1, PAWN)))
-    maps.king_ring[us] = ring_around(king)
+    maps.king_ring[us] = KING_RINGS[king]
     maps.king_shields[us] = shields(pos, us, king)
     maps.ring_attackers[us] = 0
 

@@ -8,7 +8,7 @@ from chess_core.position import Position, officers, pieces, straight_sliders
 from eval.terms import FORCES, SCALE_TERMS
 from plywood_base.jit.decorators import inline
 from plywood_base.jit.intrinsics import lowest_bit, popcount
-from plywood_base.jit.records import Record, Table
+from plywood_base.jit.records import Int8, Int16, Int32, Record, Table
 
 # Set-up positions can exceed the tables, so counts are capped at those of a real game.
 FULL_PAWNS = 8
@@ -17,16 +17,19 @@ NO_FORCE, TWO_OFFICERS, QUEEN_AND_MORE = map(FORCES.index, ("none", "two", "quee
 
 
 class Balance(Record):
-    """What the material says."""
+    """What the material says. It is small, since the search caches it."""
 
-    leader: int
-    lead: int
+    leader: Int16
+    lead: Int16
     lacks_pawns: bool  # The leader can hardly win, but the other side's pawns may.
-    forces: Annotated[Table[int], SIDES]
+    forces: Annotated[Table[Int8], SIDES]
+    officer_points: Annotated[Table[Int16], SIDES]
+    phase: Int16
+    chances: Int16  # The scale, as far as counting can tell.
     # By the rules, in parts of TAPER.
-    middlegame: int
-    endgame: int
-    scale_cells: Annotated[Table[int], len(SCALE_TERMS)]
+    middlegame: Int16
+    endgame: Int16
+    scale_cells: Annotated[Table[Int32], len(SCALE_TERMS)]
 
 
 @inline

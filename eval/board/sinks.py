@@ -6,13 +6,14 @@ heeds `focus_on` and `mark`, so they cost the search nothing.
 
 from typing import Annotated
 
-from chess_core.constants import BLACK, SIDES, WHITE
+from chess_core.constants import SIDES, WHITE
+from eval.board.balance import Balance
 from eval.terms import THEME_WEIGHT_COUNT
 from plywood_base.jit.decorators import by_record, inline
 from plywood_base.jit.intrinsics import popcount, record_at
 from plywood_base.jit.records import Int32, Record, Table
 
-PAWN_CACHE_SIZE = 1 << 15
+PAWN_CACHE_SIZE, MATERIAL_CACHE_SIZE = 1 << 15, 1 << 12
 MAX_TRACE_LENGTH = 4096
 NO_MEN = 0
 
@@ -32,21 +33,26 @@ class PawnEntry(Record):
     total: Annotated[Table[int], SIDES]
 
 
+class MaterialEntry(Record):
+    key: int
+    total: Annotated[Table[int], SIDES]
+    balance: Balance
+
+
 class Tally(Record):
     """Sums weights, for each side."""
 
+    material_cache: Annotated[Table[MaterialEntry], MATERIAL_CACHE_SIZE]
+    pawn_cache: Annotated[Table[PawnEntry], PAWN_CACHE_SIZE]
     total: Annotated[Table[int], SIDES]
-    passed: int  # The passed pawns of both sides.
     weight_table: int  # Its address.
     pair_table: int  # Its address, or 0 if there are no pair weights.
-    pawn_cache: Annotated[Table[PawnEntry], PAWN_CACHE_SIZE]
     folded: bool  # The pair table holds the square tables too.
 
 
 class Trace(Record):
     """Counts features, White's less Black's, and lists the ones it touched."""
 
-    passed: int
     folded: bool  # Never: the tuner needs each term apart.
     length: int
     touched: Annotated[Table[Int32], MAX_TRACE_LENGTH]
@@ -64,7 +70,6 @@ class Mention(Record):
 class Ledger(Record):
     """Lists features, each with the men and the squares that it is about."""
 
-    passed: int
     folded: bool  # Never.
     men: int
     squares: int
@@ -130,41 +135,3 @@ def add_each(sink: Sink, side: int, index: int, squares: int) -> None:
     """`side` has the feature once for each of these squares."""
     mark(sink, squares)
     add(sink, side, index, popcount(squares))
-
-
-@inline
-def pawn_slot(key: int) -> int:
-    return key & (PAWN_CACHE_SIZE - 1)
-
-
-def _recall_tally(sink: Tally, key: int) -> bool:
-    entry = sink.pawn_cache[pawn_slot(key)]
-    if entry.key != key:
-        return False
-    sink.total[WHITE], sink.total[BLACK], sink.passed = entry.total[WHITE], entry.total[BLACK], entry.passed
-    return True
-
-
-def _remember_tally(sink: Tally, key: int) -> None:
-    entry = sink.pawn_cache[pawn_slot(key)]
-    entry.total[WHITE], entry.total[BLACK], entry.passed = sink.total[WHITE], sink.total[BLACK], sink.passed
-    entry.key = key
-
-
-def _recall_nothing(sink: Trace | Ledger, key: int) -> bool:
-    return False
-
-
-def _remember_nothing(sink: Trace | Ledger, key: int) -> None:
-    """These must see every feature afresh."""
-
-
-@by_record(_recall_tally, _recall_nothing)
-def recall(sink: Sink, key: int) -> bool:
-    """Restore the sink to what it held after these pawns and kings, if that is cached."""
-    raise NotImplementedError
-
-
-@by_record(_remember_tally, _remember_nothing)
-def remember(sink: Sink, key: int) -> None:
-    """Cache the sink, which must hold only features of pawns and kings."""

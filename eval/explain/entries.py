@@ -2,11 +2,10 @@
 
 from typing import Annotated
 
-from chess_core.constants import SQUARES
 from eval.board.sinks import NO_MEN, Ledger
 from eval.entries import Weighing
 from eval.evaluate import WHOLE, collect_features, factors
-from eval.pairs.totals import list_men
+from eval.pairs.totals import Lineup, list_men
 from eval.terms import PHASES
 from plywood_base.jit.decorators import entry
 from plywood_base.jit.records import Record, Table
@@ -16,10 +15,7 @@ class Features(Record):
     ledger: Ledger
     factors: Annotated[Table[float], len(PHASES)]  # What each phase's weights are multiplied by.
     contested: bool
-    # For the pair terms, in the order of their squares. There are none against a lone king.
-    layout: int
-    men: Annotated[Table[int], SQUARES]
-    man_count: int
+    lineup: Lineup  # It is empty against a lone king, where pair terms do not count.
 
 
 @entry
@@ -29,5 +25,5 @@ def list_features(features: Features, weighing: Weighing) -> None:
     features.contested = collect_features(features.ledger, weighing.pos, weighing.maps)
     for phase, factor in enumerate(factors(weighing.tally, weighing.maps.balance, features.contested)):
         features.factors[phase] = factor / WHOLE
-    features.layout, count = list_men(weighing.pos, features.men)
-    features.man_count = count * features.contested
+    list_men(weighing.pos, features.lineup)
+    features.lineup.length *= features.contested

@@ -11,7 +11,7 @@ import numpy as np
 from chess_core.constants import KINDS, SIDES, SQUARES, WHITE
 from eval.explain.entries import Features
 from eval.explain.wording import name_feature, name_men, name_pair
-from eval.pairs.shares import PairShares
+from eval.pairs.shares import PairShares, men_of
 from eval.terms import ALL_PAIRS, PHASES, Theme, pair_theme, term_of
 from eval.weights.file import Weights
 from eval.weights.packing import sum_pair_terms
@@ -55,8 +55,8 @@ class Explainer:
             shares[part.theme][side] += part.value if side == WHITE else -part.value
             parts[part.name] = _joined(parts[part.name], part) if part.name in parts else part
         if self._pairs:
-            men = view(features.men)[: features.man_count]
-            for theme, *sides in self._pairs.split(features.layout, men, view(features.factors)):
+            men = men_of(features.lineup)
+            for theme, *sides in self._pairs.split(features.lineup.layout, men, view(features.factors)):
                 shares[theme.key] += sides
             parts |= {part.name: part for part in _pair_parts(board, features, self._pairs)}
         kept = [replace(part, value=value) for part in parts.values() if (value := round(part.value, DIGITS))]
@@ -87,8 +87,8 @@ def _joined(first: Part, second: Part) -> Part:
 
 
 def _pair_parts(board: chess.Board, features: Features, pairs: PairShares) -> Iterator[Part]:
-    men = view(features.men)[: features.man_count]
-    values = (pairs.phases(features.layout, men, men) @ view(features.factors)).tolist()
+    men = men_of(features.lineup)
+    values = (pairs.phases(features.lineup.layout, men, men) @ view(features.factors)).tolist()
     kinds, squares = (men // SQUARES % KINDS).tolist(), list(chess.SquareSet(board.occupied))
     names = [name_men(board, chess.SquareSet([square])) for square in squares]
     for lower, higher in itertools.combinations(sorted(range(len(men)), key=kinds.__getitem__), 2):

@@ -7,11 +7,15 @@ from numpy.typing import NDArray
 
 from chess_core.constants import KINDS, SQUARES
 from eval.board.phases import unpack
-from eval.pairs.totals import CELL_SHIFT, PAIRS, PairTable
+from eval.pairs.totals import CELL_SHIFT, PAIRS, Lineup, PairTable
 from eval.terms import EIGHTHS, Theme, pair_theme
 from plywood_base.jit.records import view
 
 THEMES = np.array([[pair_theme(first, second) for second in range(KINDS)] for first in range(KINDS)])
+
+
+def men_of(lineup: Lineup) -> NDArray[np.int64]:
+    return view(lineup.men)[: lineup.length].astype(np.int64)
 
 
 class PairShares:

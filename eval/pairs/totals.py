@@ -7,14 +7,15 @@ eighths of a centipawn, and packed like other weights.
 
 from typing import Annotated
 
-from chess_core.bitboards import E_FILE, FLIP_FILE, bit, contains, file_of, without_lowest
+from chess_core.bitboards import E_FILE, FLIP_FILE, contains, file_of, without_lowest
 from chess_core.constants import BLACK, KINDS, NO_PIECE, SIDES, SQUARES, WHITE
-from chess_core.moves import CASTLING, EN_PASSANT, NO_MOVE, flag_of, origin_of, target_of
+from chess_core.moves import CASTLING, EN_PASSANT, flag_of, origin_of, target_of
 from chess_core.position import Position, king_square, occupied
 from eval.board.phases import ENDGAME_SHIFT
-from plywood_base.jit.decorators import inline, kernel
+from plywood_base.jit.decorators import disjoint, inline, kernel
 from plywood_base.jit.intrinsics import lowest_bit, record_at
-from plywood_base.jit.records import Block, Int32, Record, Table
+from plywood_base.jit.records import Block, Int16, Int32, Record, Table
+from plywood_base.jit.vectors import lanes_with, loader
 
 MEN = SIDES * KINDS * SQUARES
 NOBODY = 0  # A white pawn on a1, whose row is all zeros.
@@ -32,7 +33,18 @@ class PairTable(Record):
     cells: Annotated[Table[Int32], PAIRS.size]
 
 
+class Lineup(Record):
+    """A position's men. One that is taken leaves NOBODY in his place, so that loops keep their length."""
+
+    layout: int
+    mirror: int
+    length: int
+    total: int
+    men: Annotated[Table[Int16], SQUARES]
+
+
 pair_table_at = record_at(PairTable)
+load_men = loader(SQUARES)
 
 
 @inline
@@ -53,15 +65,19 @@ def orientation(pos: Position) -> tuple[int, int]:
 
 
 @inline
-def list_men(pos: Position, men: Table[int]) -> tuple[int, int]:
-    """Returns the layout, and how many there are."""
-    layout, mirror = orientation(pos)
-    count, squares = 0, occupied(pos)
+def list_men(pos: Position, lineup: Lineup) -> None:
+    """In the order of their squares."""
+    lineup.layout, lineup.mirror = orientation(pos)
+    lineup.length, squares = 0, occupied(pos)
     while squares:
-        men[count] = man_on(pos, lowest_bit(squares), mirror)
-        count += 1
+        lineup.men[lineup.length] = man_on(pos, lowest_bit(squares), lineup.mirror)
+        lineup.length += 1
         squares = without_lowest(squares)
-    return layout, count
+
+
+@inline
+def place_of(lineup: Lineup, man: int) -> int:
+    return lowest_bit(lanes_with(load_men(lineup.men, 0), man))
 
 
 @inline
@@ -76,40 +92,42 @@ def widened(cells: int, middlegame: int) -> int:
 
 
 @kernel
-def fresh_pair_total(table: PairTable, pos: Position) -> int:
-    layout, mirror = orientation(pos)
+def line_up(table: PairTable, pos: Position, lineup: Lineup) -> None:
+    """List the men, and sum their pairs afresh."""
+    list_men(pos, lineup)
     cells = middlegame = 0
-    men = occupied(pos)
-    while men:
-        row = PAIRS[layout, man_on(pos, lowest_bit(men), mirror), 0]
-        others = men = without_lowest(men)
-        while others:
-            cell = table.cells[row + man_on(pos, lowest_bit(others), mirror)]
+    for first in range(lineup.length):
+        row = PAIRS[lineup.layout, lineup.men[first], 0]
+        for second in range(first):
+            cell = table.cells[row + lineup.men[second]]
             cells += cell
             middlegame += middlegame_half(cell)
-            others = without_lowest(others)
-    return widened(cells, middlegame)
+    lineup.total = widened(cells, middlegame)
 
 
-@kernel
-def next_pair_total(table: PairTable, total: int, before: Position, move: int, after: Position) -> int:
-    """The total after a move: add the row of the man that arrives, and take away those that left."""
-    if move == NO_MOVE:
-        return total
+@disjoint
+def follow_move(table: PairTable, old: Lineup, before: Position, move: int, after: Position, new: Lineup) -> None:
+    """`new` starts as a copy of `old`. Add the row of the man that arrives, and take away those that left."""
     layout, mirror = orientation(after)
-    if flag_of(move) in (CASTLING, EN_PASSANT) or (layout, mirror) != orientation(before):
-        return fresh_pair_total(table, after)
+    if flag_of(move) in (CASTLING, EN_PASSANT) or (layout, mirror) != (old.layout, old.mirror):
+        line_up(table, after, new)
+        return
     target = target_of(move)
-    victim = NOBODY if before.kind_on[target] == NO_PIECE else man_on(before, target, mirror)
-    arrived = PAIRS[layout, man_on(after, target, mirror), 0]
-    left, taken = PAIRS[layout, man_on(before, origin_of(move), mirror), 0], PAIRS[layout, victim, 0]
+    mover, comer = man_on(before, origin_of(move), mirror), man_on(after, target, mirror)
+    victim = NOBODY
+    if before.kind_on[target] != NO_PIECE:
+        victim = man_on(before, target, mirror)
+        new.men[place_of(old, victim)] = NOBODY
+    place = place_of(old, mover)
+    new.men[place] = NOBODY
+
+    arrived, left, taken = PAIRS[layout, comer, 0], PAIRS[layout, mover, 0], PAIRS[layout, victim, 0]
     cells = -table.cells[left + victim]
     middlegame = middlegame_half(cells)
-    others = occupied(after) ^ bit(target)
-    while others:
-        other = man_on(after, lowest_bit(others), mirror)
+    for index in range(old.length):
+        other = new.men[index]
         change = table.cells[arrived + other] - table.cells[left + other] - table.cells[taken + other]
         cells += change
         middlegame += middlegame_half(change)
-        others = without_lowest(others)
-    return total + widened(cells, middlegame)
+    new.men[place] = comer
+    new.total += widened(cells, middlegame)

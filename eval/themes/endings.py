@@ -28,18 +28,24 @@ STEPS_TO_CORNER, STEPS_ACROSS = 6, 14
 
 @inline
 def conversion(sink: Sink, pos: Position, balance: Balance) -> None:
-    """What makes a material lead easier to turn into a win."""
+    """What makes a material lead easier to turn into a win, by the material alone."""
     leader, lead, pawns = balance.leader, balance.lead, pos.by_kind[PAWN]
     if lead == 0:
         return
     focus_on(sink, NO_MEN)
-    add(sink, leader, terms.BOTH_WINGS[0], (pawns & QUEEN_SIDE != 0) & (pawns & ~QUEEN_SIDE != 0))
     add(sink, leader, terms.PAWN_ENDING_LEAD[0], officers(pos, WHITE) | officers(pos, BLACK) == 0)
     add(sink, leader, terms.LEAD_BY_PAWNS[min(lead, LARGEST_LEAD), count_pawns(pieces(pos, leader, PAWN))])
     ours, theirs = balance.forces[leader], balance.forces[leader ^ 1]
     add(sink, leader, terms.LEAD_BY_FORCES[ours, theirs, min(lead, CLEAR_LEAD)])
     if balance.lacks_pawns:
         add(sink, leader, terms.PAWNLESS_LEAD[can_force_mate(pos, leader), min(popcount(pawns), MOST_PAWNS)])
+
+
+@inline
+def both_wings(sink: Sink, pos: Position, balance: Balance, us: int) -> None:
+    leads, pawns = (balance.leader == us) & (balance.lead > 0), pos.by_kind[PAWN]
+    focus_on(sink, NO_MEN)
+    add(sink, us, terms.BOTH_WINGS[0], leads & (pawns & QUEEN_SIDE != 0) & (pawns & ~QUEEN_SIDE != 0))
 
 
 @kernel

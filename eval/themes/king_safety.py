@@ -4,14 +4,16 @@ Danger grows faster than the sum of its signs. Other engines square a weighted s
 the tables here are indexed by the size of the assault, and by a plain count of the signs.
 """
 
+import chess
+
 from chess_core.attacks import bishop_attacks, knight_attacks, rook_attacks
 from chess_core.bitboards import (
     FIFTH_RANK,
     FIRST_RANK,
+    FLIP_RANK,
     G_FILE,
-    QUEEN_SIDE,
+    WING_FILES,
     ahead,
-    beside,
     bit,
     edge_distance,
     file_mask,
@@ -21,14 +23,14 @@ from chess_core.bitboards import (
     relative_rank,
     without_lowest,
 )
-from chess_core.constants import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK
+from chess_core.constants import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK, SIDES
 from chess_core.position import Position, king_square, occupied, officers, pieces
 from eval import terms
 from eval.board.attack_maps import AttackMaps
-from eval.board.balance import officer_points
 from eval.board.sinks import Sink, add, add_each, focus_on, mark
 from plywood_base.jit.decorators import inline
 from plywood_base.jit.intrinsics import lowest_bit, popcount
+from plywood_base.jit.records import constant, signed
 
 MOST_ATTACKERS = len(terms.ASSAULT.labels) - 2
 MOST_SIGNS = terms.KING_PRESSURE.shape[1] - 1
@@ -59,12 +61,14 @@ def shelter(sink: Sink, pos: Position, us: int) -> None:
         add(sink, us, terms.STORM[(ours != FIRST_RANK) & (theirs == ours + 1), edge_distance(file), theirs])
 
 
-@inline
-def flank(us: int, king: int) -> int:
+def _flank(side: int, king_file: int) -> int:
     """The king's half of the board and the files next to the king, up to the fifth rank."""
-    files = file_mask(king)
-    files |= beside(files) | (QUEEN_SIDE if files & QUEEN_SIDE else ~QUEEN_SIDE)
-    return files & ~ahead(us, rank_mask(us, FIFTH_RANK))
+    files = [file for file in range(8) if file // WING_FILES == king_file // WING_FILES or abs(file - king_file) == 1]
+    squares = [chess.square(file, rank) ^ side * FLIP_RANK for file in files for rank in range(FIFTH_RANK + 1)]
+    return signed(int(chess.SquareSet(squares)))
+
+
+FLANKS = constant([[_flank(side, file) for file in range(8)] for side in range(SIDES)])
 
 
 @inline
@@ -72,6 +76,8 @@ def checks_by(
     sink: Sink, pos: Position, maps: AttackMaps, us: int, kind: int, squares: int, safe: int, assault: int
 ) -> int:
     """Count the checks that a kind of enemy piece has from `squares`, and return their signs."""
+    if not pieces(pos, us ^ 1, kind):
+        return 0
     checks = squares & maps.by_kind[us ^ 1, kind]
     add_each(sink, us, terms.SAFE_CHECKS[assault, kind - KNIGHT], checks & safe)
     add_each(sink, us, terms.UNSAFE_CHECKS[assault > 0, kind - KNIGHT], checks & ~safe)
@@ -92,10 +98,11 @@ def pins(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
 
 
 @inline
-def pressure(sink: Sink, pos: Position, us: int, queen_on: bool, signs: int) -> None:
+def pressure(sink: Sink, pos: Position, maps: AttackMaps, us: int, queen_on: bool, signs: int) -> None:
+    force = min(maps.balance.officer_points[us ^ 1] // POINTS_PER_ROW, LAST_ROW)
     add(sink, us, terms.KING_PRESSURE[queen_on, signs])
     add(sink, us, terms.PRESSURE_BY_TURN[queen_on, pos.side == us, signs >> 1])
-    add(sink, us, terms.PRESSURE_BY_FORCE[min(officer_points(pos, us ^ 1) // POINTS_PER_ROW, LAST_ROW), signs >> 1])
+    add(sink, us, terms.PRESSURE_BY_FORCE[force, signs >> 1])
 
 
 @inline
@@ -127,12 +134,12 @@ def king_safety(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
     signs += checks_by(sink, pos, maps, us, QUEEN, diagonals | straights, safe & ~maps.by_kind[us, QUEEN], assault)
     add_each(sink, us, terms.KING_LINES[assault], (diagonals | straights) & ~pos.by_side[us])
 
-    camp = flank(us, king)
+    camp = FLANKS[us, file_of(king)]
     flank_attacks = popcount(camp & maps.once[them]) + popcount(camp & maps.twice[them])
     add(sink, us, terms.FLANK_ATTACKS[queen_on], flank_attacks)
     add_each(sink, us, terms.FLANK_DEFENCE[queen_on], camp & maps.once[us])
     signs += flank_attacks // FLANK_ATTACKS_PER_SIGN
 
-    pressure(sink, pos, us, queen_on, min(signs, MOST_SIGNS))
+    pressure(sink, pos, maps, us, queen_on, min(signs, MOST_SIGNS))
     add_each(sink, us, terms.CASTLING_RIGHTS[0], pos.castling & pos.by_side[us])
     pins(sink, pos, maps, us)

@@ -32,7 +32,7 @@ def outruns_king(pos: Position, us: int, rank: int, path: int) -> bool:
 @inline
 def passed_pawns(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
     them = us ^ 1
-    passers = sink.passed & pos.by_side[us]
+    passers = maps.passed & pos.by_side[us]
     force = maps.balance.forces[them]
     focus_on(sink, passers)
     add(sink, us, terms.PASSED_SEVERAL[force], several(passers))

@@ -17,6 +17,7 @@ from chess_core.bitboards import (
 from chess_core.constants import KING, PAWN
 from chess_core.position import Position, king_square, pieces
 from eval import terms
+from eval.board.attack_maps import AttackMaps
 from eval.board.sinks import Sink, add, add_each, focus_on
 from eval.themes.placement import square_tables
 from plywood_base.jit.decorators import inline
@@ -26,9 +27,9 @@ FARTHEST = len(terms.DISTANCE.labels) - 1
 
 
 @inline
-def passed_pawn(sink: Sink, pos: Position, us: int, square: int, connected: bool) -> None:
+def passed_pawn(sink: Sink, pos: Position, maps: AttackMaps, us: int, square: int, connected: bool) -> None:
     rank, stop = relative_rank(us, square), square + pawn_step(us)
-    sink.passed |= bit(square)
+    maps.passed |= bit(square)
     add(sink, us, terms.PASSED_FILE[edge_distance(file_of(square))])
     add(sink, us, terms.PASSED_CONNECTED[rank], connected)
     add(sink, us, terms.PASSED_OWN_KING[rank, distance(stop, king_square(pos, us))])
@@ -36,7 +37,7 @@ def passed_pawn(sink: Sink, pos: Position, us: int, square: int, connected: bool
 
 
 @inline
-def one_pawn(sink: Sink, pos: Position, us: int, square: int) -> None:
+def one_pawn(sink: Sink, pos: Position, maps: AttackMaps, us: int, square: int) -> None:
     them, pawn = us ^ 1, bit(square)
     ours, theirs = pieces(pos, us, PAWN), pieces(pos, them, PAWN)
     rank, edge, path = relative_rank(us, square), edge_distance(file_of(square)), ahead(us, pawn)
@@ -57,13 +58,13 @@ def one_pawn(sink: Sink, pos: Position, us: int, square: int) -> None:
         return
     sentries = theirs & beside(path)
     if not sentries:
-        passed_pawn(sink, pos, us, square, phalanx | support != 0)
+        passed_pawn(sink, pos, maps, us, square, phalanx | support != 0)
     elif sentries == levers | push_levers and popcount(phalanx) >= popcount(push_levers):
         add(sink, us, terms.CANDIDATE[support != 0, rank])
 
 
 @inline
-def pawn_structure(sink: Sink, pos: Position, us: int) -> None:
+def pawn_structure(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
     pawns = pieces(pos, us, PAWN)
     to_our_king = to_their_king = FARTHEST
     while pawns:
@@ -71,7 +72,7 @@ def pawn_structure(sink: Sink, pos: Position, us: int) -> None:
         focus_on(sink, bit(square))
         if not sink.folded:
             square_tables(sink, pos, us, PAWN, square)
-        one_pawn(sink, pos, us, square)
+        one_pawn(sink, pos, maps, us, square)
         to_our_king = min(to_our_king, distance(square, king_square(pos, us)))
         to_their_king = min(to_their_king, distance(square, king_square(pos, us ^ 1)))
         pawns = without_lowest(pawns)

@@ -74,6 +74,8 @@ def minor_posts(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
     focus_on(sink, NO_MEN)
     for kind in range(KNIGHT, ROOK):
         minors, row = pieces(pos, us, kind), kind - KNIGHT
+        if not minors:
+            continue
         add_each(sink, us, terms.OUTPOST[row, False], minors & outposts & ~supported)
         add_each(sink, us, terms.OUTPOST[row, True], minors & supported)
         in_reach = maps.by_kind[us, kind] & supported & ~pos.by_side[us]

@@ -5,12 +5,12 @@ position alone. Rules give a first scale, and the scale terms correct it.
 """
 
 from chess_core.bitboards import FIRST_RANK, LIGHT_SQUARES, SIXTH_RANK, rearmost, relative_rank
-from chess_core.constants import BISHOP, BLACK, KNIGHT, PAWN, PIECE_POINTS, QUEEN, ROOK, WHITE
+from chess_core.constants import BISHOP, BLACK, KNIGHT, PAWN, PIECE_POINTS, QUEEN, ROOK, SIDES, WHITE
 from chess_core.position import Position, pieces
 from eval import terms
 from eval.board.balance import Balance, can_force_mate, count_pawns, force_of, material_lead, officer_points
 from eval.themes.known_draws import is_known_draw
-from plywood_base.jit.decorators import inline
+from plywood_base.jit.decorators import inline, kernel
 from plywood_base.jit.intrinsics import popcount
 
 # The phase falls from FULL_PHASE to 0 as pieces go. A minor counts 1.
@@ -25,6 +25,7 @@ OPPOSITE_BISHOPS, OPPOSITE_BISHOPS_PER_PAWN, OPPOSITE_BISHOPS_WITH_PIECES = 12, 
 
 MINOR_POINTS = PIECE_POINTS[BISHOP]
 CLEAR_LEAD, MANY_PAWNS = (length - 1 for length in terms.SCALE_BY_LEAD.shape[1:])
+RUNNER_CELL = terms.SCALE_TERMS.index(terms.SCALE_BY_RUNNER)
 MOST_RUNNERS = terms.SCALE_BY_RUNNER.shape[0] - 1
 # The scale terms' sum is a correction in per cent, within these bounds.
 UNCORRECTED, LEAST_SCALE, MOST_SCALE = 100, 2, 250
@@ -72,35 +73,46 @@ def runners_rank(pos: Position, side: int) -> int:
 
 
 @inline
-def apply_rules(pos: Position, balance: Balance) -> None:
-    leader = balance.leader
+def phase_of(pos: Position) -> int:
     phase = popcount(pos.by_kind[KNIGHT] | pos.by_kind[BISHOP])
     phase += ROOK_PHASE * popcount(pos.by_kind[ROOK]) + QUEEN_PHASE * popcount(pos.by_kind[QUEEN])
-    phase = min(phase, FULL_PHASE)
-    scale = winning_chances(pos, leader)
-    balance.lacks_pawns = scale <= SLIM_PAWNLESS_LEAD and pos.by_kind[PAWN] != 0
-    if balance.lead == 0 or (balance.lacks_pawns and runners_rank(pos, leader ^ 1) >= SIXTH_RANK):
-        scale = max(scale, winning_chances(pos, leader ^ 1))
-    if phase <= 2 * QUEEN_PHASE and is_known_draw(pos, leader):
-        scale = 0
-    balance.middlegame = phase * (scale if scale <= SLIM_PAWNLESS_LEAD else FULL_SCALE)
-    balance.endgame = (FULL_PHASE - phase) * scale
+    return min(phase, FULL_PHASE)
 
 
 @inline
 def find_scale_cells(pos: Position, balance: Balance) -> None:
     us, them, cells = balance.leader, balance.leader ^ 1, balance.scale_cells
-    pawns, their_pawns = count_pawns(pieces(pos, us, PAWN)), pieces(pos, them, PAWN)
+    pawns, their_pawns = count_pawns(pieces(pos, us, PAWN)), count_pawns(pieces(pos, them, PAWN))
     cells[0] = terms.SCALE_BY_FORCES[balance.forces[us], balance.forces[them], min(pawns, MANY_PAWNS)]
     cells[1] = terms.SCALE_BY_LEAD[balance.forces[us], min(balance.lead, CLEAR_LEAD), min(pawns, MANY_PAWNS)]
-    cells[2] = terms.SCALE_BY_PAWNS[has_opposite_bishops(pos), pawns, count_pawns(their_pawns)]
-    cells[3] = terms.SCALE_BY_RUNNER[0, FIRST_RANK]
-    if balance.lacks_pawns:
-        cells[3] = terms.SCALE_BY_RUNNER[min(popcount(their_pawns), MOST_RUNNERS), runners_rank(pos, them)]
+    cells[2] = terms.SCALE_BY_PAWNS[has_opposite_bishops(pos), pawns, their_pawns]
+    cells[RUNNER_CELL] = terms.SCALE_BY_RUNNER[0, FIRST_RANK]
+
+
+@kernel
+def weigh_material(pos: Position, balance: Balance) -> None:
+    """All that follows from the material key alone."""
+    pick_leader(pos, balance)
+    for side in range(SIDES):
+        balance.officer_points[side] = officer_points(pos, side)
+    balance.phase = phase_of(pos)
+    balance.chances = winning_chances(pos, balance.leader)
+    balance.lacks_pawns = balance.chances <= SLIM_PAWNLESS_LEAD and pos.by_kind[PAWN] != 0
+    if balance.lead == 0:
+        balance.chances = max(balance.chances, winning_chances(pos, balance.leader ^ 1))
+    find_scale_cells(pos, balance)
 
 
 @inline
-def weigh_material(pos: Position, balance: Balance) -> None:
-    pick_leader(pos, balance)
-    apply_rules(pos, balance)
-    find_scale_cells(pos, balance)
+def settle_scale(pos: Position, balance: Balance) -> None:
+    """The rest, for which it matters where the men stand."""
+    scale, them = int(balance.chances), balance.leader ^ 1
+    if balance.lacks_pawns:
+        runners, rank = popcount(pieces(pos, them, PAWN)), runners_rank(pos, them)
+        balance.scale_cells[RUNNER_CELL] = terms.SCALE_BY_RUNNER[min(runners, MOST_RUNNERS), rank]
+        if rank >= SIXTH_RANK:
+            scale = max(scale, winning_chances(pos, them))
+    if balance.phase <= 2 * QUEEN_PHASE and is_known_draw(pos, balance.leader):
+        scale = 0
+    balance.middlegame = balance.phase * (scale if scale <= SLIM_PAWNLESS_LEAD else FULL_SCALE)
+    balance.endgame = (FULL_PHASE - balance.phase) * scale

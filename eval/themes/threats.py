@@ -17,14 +17,14 @@ def direct_threats(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None
     them, moving = us ^ 1, pos.side == us
     held = held_by(maps, them)
     targets = officers(pos, them) | pieces(pos, them, PAWN) & ~held
-    for kind in range(KINDS):
-        victims = maps.by_kind[us, kind] & targets
-        while victims:
-            square = lowest_bit(victims)
-            victim, is_held = pos.kind_on[square], contains(held, square)
-            focus_on(sink, bit(square))
-            add(sink, us, terms.THREAT[moving, kind, victim, is_held])
-            victims = without_lowest(victims)
+    victims = maps.once[us] & targets
+    while victims:
+        square = lowest_bit(victims)
+        victim, is_held = pos.kind_on[square], contains(held, square)
+        focus_on(sink, bit(square))
+        for kind in range(KINDS):
+            add(sink, us, terms.THREAT[moving, kind, victim, is_held], contains(maps.by_kind[us, kind], square))
+        victims = without_lowest(victims)
 
     hanging = officers(pos, them) & maps.once[us] & ~maps.once[them]
     by_minors = maps.by_kind[us, KNIGHT] | maps.by_kind[us, BISHOP]

@@ -47,6 +47,7 @@ class PackedWeights:
         tally.weight_table = address_of_record(self._weights)
         tally.pair_table = 0 if self._pairs is None else address_of_record(self._pairs)
         tally.folded = self._folded
+        erase(view(tally.material_cache))
         erase(view(tally.pawn_cache))
 
     def _fold_square_tables(self, table: PairTable) -> bool:

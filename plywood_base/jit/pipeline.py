@@ -8,7 +8,7 @@ once, as a whole program. Indices are unsigned, which removes Python's wrap-arou
 import operator
 from typing import Any
 
-from llvmlite.binding import Linkage
+from llvmlite.binding import Linkage, get_process_triple, set_option
 from numba.core import cgutils, compiler, types
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler_machinery import register_pass
@@ -20,6 +20,12 @@ from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import register_model, typeof_impl
 
 from plywood_base.jit.records import Block
+
+# Past 100 uses of a record LLVM assumes that any pointer may lead to it, and stores each partial sum.
+set_option("plywood", "-capture-tracking-max-uses-to-explore=100000")
+# It would skip the load in `weight * flag` by a branch, which the processor cannot predict.
+if get_process_triple().startswith("x86"):
+    set_option("plywood", "-x86-cmov-converter=false")
 
 
 class KernelLibrary(JITCodeLibrary):

@@ -75,6 +75,11 @@ def _clipped(builder: Any, vector: Any, low: Any, high: Any) -> Any:
     return vector
 
 
+def _compared(builder: Any, comparison: str, vector: Any, value: Any) -> Any:
+    flags = builder.icmp_signed(comparison, vector, _as_vector(builder, value, vector.type))
+    return builder.zext(builder.bitcast(flags, ir.IntType(vector.type.count)), INT64)
+
+
 def _pointer(context: Any, builder: Any, table_type: Any, table: Any, index: Any, vector: VectorType) -> Any:
     array = context.make_array(table_type)(context, builder, table)
     if context.enable_boundscheck:
@@ -143,11 +148,12 @@ def _low_bytes(typing_context: Any, vector: Any) -> Any:
 
 @intrinsic
 def _nonzero_lanes(typing_context: Any, vector: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        flags = builder.icmp_signed("!=", args[0], ir.Constant(vector.llvm, None))
-        return builder.zext(builder.bitcast(flags, ir.IntType(vector.lanes)), INT64)
+    return types.int64(vector), lambda context, builder, _, args: _compared(builder, "!=", args[0], INT64(0))
 
-    return types.int64(vector), emit
+
+@intrinsic
+def _lanes_with(typing_context: Any, vector: Any, value: Any) -> Any:
+    return types.int64(vector, types.int64), lambda context, builder, _, args: _compared(builder, "==", *args)
 
 
 @intrinsic
@@ -198,6 +204,7 @@ clip: Callable[[Vector, int, int], Vector] = _clip
 low_bytes: Callable[[Vector], Vector] = _low_bytes
 largest: Callable[[Vector], int] = _largest
 nonzero_lanes: Callable[[Vector], int] = _nonzero_lanes  # A bit for each, of up to 64.
+lanes_with: Callable[[Vector, int], int] = _lanes_with  # A bit for each that holds the value.
 
 # Of four bytes below 128, held in one number, with each four signed bytes of a vector.
 dot_products: Callable[[int, Vector], Vector] = _dot_products

@@ -15,7 +15,7 @@ from plywood_base.jit.records import allocate, signed
 from uci_engine.thinking.perft import Perft
 
 from helpers import random_games, scattered_board, shared
-from probes import Probe, exchange_reaches, list_legal_codes, looks_like_check, queen_attacks, replay
+from probes import Probe, exchange_reaches, list_legal_codes, list_moves_under, looks_like_check, queen_attacks, replay
 
 
 def probe_of(start, codes=()):
@@ -73,7 +73,26 @@ def test_hash_after_a_move_matches_polyglot_and_a_fresh_one():
             expected = chess.Board(board.shredder_fen(), chess960=True)  # Keeps only a legal en passant square.
             assert played.key == fresh.key == signed(chess.polyglot.zobrist_hash(expected)), board.fen()
             assert (played.pawn_key, *played.piece_keys) == (fresh.pawn_key, *fresh.piece_keys)
+            assert played.material_key == fresh.material_key
             assert (played.checkers, played.halfmove_clock) == (signed(board.checkers_mask()), board.halfmove_clock)
+
+
+def test_the_material_key_tells_counts_and_bishops_colours_apart_and_nothing_else():
+    pairs = set()
+    for board in random_games(seed=6, count=16):
+        light_bishops = board.bishops & chess.BB_LIGHT_SQUARES
+        light = [chess.popcount(light_bishops & men) for men in board.occupied_co]
+        material = (*sorted(man.symbol() for man in board.piece_map().values()), *light)
+        pairs.add((material, int(probe_of(board).pos.material_key)))
+    assert len(pairs) == len(dict(pairs)) == len({key for _, key in pairs}) > 100
+
+
+def test_knowing_the_attacked_squares_changes_no_move():
+    for board in random_games(seed=7, count=16):
+        attacked = chess.SquareSet(square for square in chess.SQUARES if board.is_attacked_by(not board.turn, square))
+        probe = probe_of(board)
+        count = list_moves_under(probe, signed(int(attacked)))
+        assert sorted(probe.scratch.moves[:count]) == sorted(encode_move(board, move) for move in board.legal_moves)
 
 
 def test_draw_rules_match_python_chess():

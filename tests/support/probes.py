@@ -8,10 +8,10 @@ from chess_core.draws import is_draw
 from chess_core.exchange import wins_at_least
 from chess_core.legality import is_legal
 from chess_core.makemove import complete, make_move
-from chess_core.movegen import NOISY, QUIET, generate
+from chess_core.movegen import ALL_MOVES, NOISY, QUIET, generate
 from chess_core.moves import MOVE_BITS, MoveList
 from chess_core.position import Position, gives_direct_check
-from eval.pairs.totals import PairTable, fresh_pair_total, next_pair_total
+from eval.pairs.totals import Lineup, PairTable, follow_move, line_up
 from plywood_base.jit.build import Build
 from plywood_base.jit.decorators import entry
 from plywood_base.jit.records import Int16, Record, Table
@@ -42,6 +42,13 @@ def replay(probe: Probe, moves: Table[Int16]) -> None:
 
 
 @entry
+def list_moves_under(probe: Probe, threatened: int) -> int:
+    probe.scratch.length = 0
+    generate(probe.pos, probe.scratch, ALL_MOVES, threatened)
+    return probe.scratch.length
+
+
+@entry
 def list_legal_codes(probe: Probe) -> int:
     count = 0
     for code in range(1 << MOVE_BITS):
@@ -66,12 +73,22 @@ def queen_attacks(square: int, occupied: int) -> int:
     return attacks.bishop_attacks(square, occupied) | attacks.rook_attacks(square, occupied)
 
 
+class Step(Record):
+    before: Position
+    after: Position
+    old: Lineup
+    new: Lineup
+    fresh: Lineup
+
+
 @entry
-def error_after(table: PairTable, before: Position, after: Position, move: int) -> int:
-    complete(before)
-    complete(after)
-    make_move(after, move)
-    return next_pair_total(table, fresh_pair_total(table, before), before, move, after) - fresh_pair_total(table, after)
+def take_step(table: PairTable, step: Step, move: int) -> None:
+    complete(step.before)
+    line_up(table, step.before, step.old)
+    step.after, step.new = step.before, step.old
+    make_move(step.after, move)
+    follow_move(table, step.old, step.before, move, step.after, step.new)
+    line_up(table, step.after, step.fresh)
 
 
 @entry

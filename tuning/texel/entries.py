@@ -12,7 +12,7 @@ from chess_core.position import Position
 from eval.board.attack_maps import AttackMaps
 from eval.board.sinks import MAX_TRACE_LENGTH, Trace
 from eval.evaluate import collect_features
-from eval.pairs.totals import PAIRS, list_men
+from eval.pairs.totals import PAIRS, Lineup, list_men
 from eval.terms import PHASES, THEME_WEIGHT_COUNT
 from eval.themes.scale import LEAST_SCALE, MOST_SCALE, TAPER, UNCORRECTED
 from plywood_base.jit.decorators import entry, inline, kernel
@@ -30,7 +30,7 @@ class Workspace(Record):
     pos: Position
     maps: AttackMaps
     sink: Trace
-    men: Annotated[Table[int], SQUARES]
+    lineup: Lineup
     # The features of one position.
     contested: bool
     length: int
@@ -55,11 +55,12 @@ def list_terms(work: Workspace) -> int:
 @inline
 def list_pairs(work: Workspace, codes: Table[Int32], length: int) -> int:
     """One feature for each pair: its cell in the finest pair term, which follows the other weights."""
-    layout, count = list_men(work.pos, work.men)
-    for first in range(count):
-        row = PAIRS[layout, work.men[first], 0]
-        for second in range(first + 1, count):
-            code = codes[row + work.men[second]]
+    lineup = work.lineup
+    list_men(work.pos, lineup)
+    for first in range(lineup.length):
+        row = PAIRS[lineup.layout, lineup.men[first], 0]
+        for second in range(first + 1, lineup.length):
+            code = codes[row + lineup.men[second]]
             work.indices[length], work.counts[length] = THEME_WEIGHT_COUNT + (code >> 1), 1 - 2 * (code & 1)
             length += 1
     return length

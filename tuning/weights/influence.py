@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from chess_core.constants import WHITE
 from eval.evaluator import Evaluator
+from eval.pairs.shares import men_of
 from eval.pairs.totals import PAIRS
 from eval.terms import PAIR_TERMS, PHASES, TERMS, WEIGHT_COUNT
 from eval.themes.scale import TAPER, UNCORRECTED
@@ -82,10 +83,10 @@ class _Meter:
         features = self._evaluator.features(board)
         mentions = view(features.ledger.mentions)[: features.ledger.length]
         cells, counts = [mentions["cell"]], [np.where(mentions["side"] == WHITE, 1, -1) * mentions["times"]]
-        men = view(features.men)[: features.man_count]
+        men = men_of(features.lineup)
         first, second = np.triu_indices(len(men), 1)
         for term, table in zip(PAIR_TERMS, self._codes, strict=True):
-            codes = table[features.layout, men[first], men[second]]
+            codes = table[features.lineup.layout, men[first], men[second]]
             codes = codes[codes > 0]
             cells.append(term.offset + codes // 2 - 1)
             counts.append(1 - 2 * (codes % 2))

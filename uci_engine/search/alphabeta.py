@@ -13,7 +13,6 @@ from uci_engine.search import history as histories
 from uci_engine.search import pruning, tablebase
 from uci_engine.search.correction import assess, learn_correction
 from uci_engine.search.node import (
-    anticipate,
     arrive,
     ends_here,
     extend_pv,
@@ -155,7 +154,6 @@ def search(worker: Worker, node: Node, alpha: int, beta: int, depth: int, expect
         if move == node.excluded or (is_root and not is_root_move(worker, move)):
             continue
         number += 1
-        anticipate(worker, node, move)
         if is_noisy(node.pos, move):
             history = histories.capture_history(worker, node, move)
         else:

@@ -9,6 +9,7 @@ from plywood_base.jit.intrinsics import record_at
 from plywood_base.jit.records import Int16, Table
 from uci_engine.search.alphabeta import search
 from uci_engine.search.depth import fill_reductions
+from uci_engine.search.pair_total import start_pairs
 from uci_engine.search.scores import MAX_PLY, NO_SCORE
 from uci_engine.search.state import NO_STEP, ROOT, Worker, node_at
 from uci_engine.search.table import permille_full
@@ -24,7 +25,7 @@ def reset_stack(address: int) -> None:
     for ply in range(-ROOT, MAX_PLY + 2):
         node = node_at(worker, ply)
         node.ply, node.step, node.evaluation = ply, NO_STEP, NO_SCORE
-        node.killer, node.cutoffs, node.pair_key = NO_MOVE, 0, 0
+        node.killer, node.cutoffs = NO_MOVE, 0
 
 
 @entry
@@ -44,6 +45,7 @@ def set_root(address: int, moves: Table[Int16]) -> None:
 def search_root(address: int, alpha: int, beta: int, depth: int) -> int:
     worker = worker_at(address)
     worker.root_depth = depth
+    start_pairs(worker, node_at(worker, 0))
     return search(worker, node_at(worker, 0), alpha, beta, depth, False)
 
 

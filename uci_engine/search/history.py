@@ -2,7 +2,7 @@
 
 from chess_core.bitboards import contains
 from chess_core.constants import KINDS, SQUARES
-from chess_core.moves import origin_of, route_of, target_of
+from chess_core.moves import origin_of, target_of
 from chess_core.position import Position, captured_kind, is_noisy
 from plywood_base.jit.decorators import inline, kernel
 from uci_engine.search.scores import NO_SCORE, clamp
@@ -26,9 +26,9 @@ def step_of(pos: Position, move: int) -> int:
 
 
 @inline
-def quiet_slot(node: Node, move: int) -> tuple[int, int, int, int]:
+def quiet_slot(node: Node, move: int) -> tuple[int, int, int, int, int]:
     leaves, enters = contains(node.threatened, origin_of(move)), contains(node.threatened, target_of(move))
-    return int(node.pos.side), int(leaves), int(enters), route_of(move)
+    return int(node.pos.side), origin_of(move), int(leaves), int(enters), target_of(move)
 
 
 @inline

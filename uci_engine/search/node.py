@@ -8,6 +8,7 @@ from eval.evaluate import prefetch_pawns
 from plywood_base.jit.decorators import inline, kernel
 from uci_engine.search.correction import prefetch_corrections
 from uci_engine.search.history import step_of
+from uci_engine.search.pair_total import update_pairs
 from uci_engine.search.scores import MAX_PLY, NO_SCORE
 from uci_engine.search.state import NO_STEP, Node, Worker, ancestor, child_of, must_stop
 from uci_engine.search.table import prefetch_cluster
@@ -40,14 +41,9 @@ def is_improving(worker: Worker, node: Node) -> bool:
     return earlier == NO_SCORE or node.evaluation > earlier
 
 
-@inline
-def anticipate(worker: Worker, node: Node, move: int) -> None:
-    """Start loading the move's hash entry, which takes longer than deciding whether to play it."""
-    prefetch_cluster(worker, likely_key_after(node.pos, move))
-
-
 @kernel
 def play(worker: Worker, node: Node, move: int) -> Node:
+    prefetch_cluster(worker, likely_key_after(node.pos, move))  # It takes as long to come as all the rest here.
     child = child_of(worker, node)
     child.pos = node.pos
     make_move(child.pos, move)
@@ -56,6 +52,7 @@ def play(worker: Worker, node: Node, move: int) -> Node:
     node.reduction = 0
     prefetch_pawns(worker.tally, child.pos)
     prefetch_corrections(worker, child)
+    update_pairs(worker, node, move, child)
     worker.nodes += 1
     return child
 
@@ -63,7 +60,7 @@ def play(worker: Worker, node: Node, move: int) -> Node:
 @kernel
 def play_null(worker: Worker, node: Node) -> Node:
     child = child_of(worker, node)
-    child.pos = node.pos
+    child.pos, child.lineup = node.pos, node.lineup
     make_null_move(child.pos)
     prefetch_cluster(worker, child.pos.key)
     node.move, node.step, node.is_quiet, node.reduction = NO_MOVE, NO_STEP, False, 0

@@ -73,7 +73,7 @@ def add_noisy_moves(worker: Worker, node: Node) -> None:
 def add_quiet_moves(worker: Worker, node: Node) -> None:
     """Ranked by history. Checks and escapes go up, and moves into danger go down."""
     picker, pos, params = node.picker, node.pos, worker.params
-    generate(pos, picker.list, QUIET)
+    generate(pos, picker.list, QUIET, node.threatened)
     king = king_square(pos, pos.side ^ 1)
     diagonals, straights = bishop_attacks(king, occupied(pos)), rook_attacks(king, occupied(pos))
     checks = (0, knight_attacks(king), diagonals, straights, diagonals | straights, 0)

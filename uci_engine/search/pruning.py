@@ -1,8 +1,9 @@
 """Forward pruning: the bets that a node or a move cannot matter."""
 
+from chess_core.bitboards import bit
 from chess_core.constants import FIFTY_MOVE_PLIES
 from chess_core.exchange import immediate_gain, wins_at_least
-from chess_core.moves import NO_MOVE, is_promotion, target_of
+from chess_core.moves import NO_MOVE, is_promotion, origin_of, target_of
 from chess_core.position import gives_direct_check, is_noisy, officers
 from plywood_base.jit.decorators import inline, kernel
 from uci_engine.search.depth import PLY, base_reduction
@@ -100,6 +101,8 @@ def is_hopeless(worker: Worker, node: Node, move: int, number: int, history: int
     if not node.pos.checkers and reduced <= params.futility_depth and hope <= alpha:
         picker.wants_quiets = False
         return not gives_direct_check(node.pos, move)
+    if not node.threatened & (bit(origin_of(move)) | bit(target_of(move))):
+        return False  # Nothing can take it, not even through the square that it leaves.
     return not wins_at_least(node.pos, move, -params.quiet_exchange_margin * reduced * reduced)
 
 

@@ -4,7 +4,7 @@ from chess_core.movegen import legal_moves
 from chess_core.moves import NO_MOVE
 from plywood_base.jit.decorators import inline, kernel
 from uci_engine.search.correction import assess
-from uci_engine.search.node import anticipate, arrive, ends_here, extend_pv, play
+from uci_engine.search.node import arrive, ends_here, extend_pv, play
 from uci_engine.search.picker import map_threats, next_move, start_picking
 from uci_engine.search.pruning import hash_cuts_off, skipped_worth
 from uci_engine.search.scores import DRAW, NO_SCORE, is_decisive, is_loss, mated_in
@@ -49,7 +49,6 @@ def quiescence(worker: Worker, node: Node, alpha: int, beta: int) -> int:
         move = next_move(worker, node)
         if move == NO_MOVE:
             break
-        anticipate(worker, node, move)
         if worker.selective and not is_loss(best):
             worth = skipped_worth(worker, node, move, searched, alpha)
             if worth != NO_SCORE:

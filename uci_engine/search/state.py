@@ -8,6 +8,7 @@ from chess_core.position import Position
 from eval.board.attack_maps import AttackMaps
 from eval.board.sinks import Tally
 from eval.network.layout import NetworkState
+from eval.pairs.totals import Lineup
 from plywood_base.jit.decorators import inline
 from plywood_base.jit.intrinsics import atomic_load
 from plywood_base.jit.records import Block, Int16, Int32, Record, Table
@@ -45,6 +46,7 @@ class Picker(Record):
 
 class Node(Record):
     pos: Position
+    lineup: Lineup
     ply: int
     is_pv: bool
     was_pv: bool  # Now, or when the hash entry was stored.
@@ -58,8 +60,6 @@ class Node(Record):
     evaluation: int  # After correction. NO_SCORE in check.
     correction: int  # What correction history added.
     estimate: int  # The evaluation, or the hash score where that knows better.
-    pair_total: int
-    pair_key: int  # Of the position that the total belongs to.
     threatened: int  # Squares that the opponent attacks.
     in_danger: Annotated[Table[int], KINDS]  # Squares where a cheaper man attacks each kind.
     killer: int
@@ -81,16 +81,16 @@ class Node(Record):
 class History(Record):
     """What a thread has learnt during the game."""
 
-    # By whether the move leaves an attacked square, and whether it enters one.
-    quiet: Annotated[Table[Int16], SIDES, 2, 2, ROUTES]
+    # By whether the move leaves an attacked square, and whether it enters one. A man's moves lie together.
+    quiet: Annotated[Table[Int16], SIDES, SQUARES, 2, 2, SQUARES]
     capture: Annotated[Table[Int16], STEPS, NO_PIECE + 1, 2]
     continuation: Annotated[Table[Int16], STEPS, STEPS]
     correction: Annotated[Table[Int16], CORRECTIONS.size]
 
 
 class Worker(Record):
+    tally: Tally  # First, so that its caches lie on cache lines.
     network: NetworkState
-    tally: Tally
     maps: AttackMaps
     params: Parameters
     selective: bool

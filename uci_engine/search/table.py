@@ -8,8 +8,9 @@ from typing import Annotated
 
 from chess_core.moves import NO_MOVE
 from plywood_base.jit.decorators import inline, kernel
-from plywood_base.jit.intrinsics import multiply_high, prefetch, record_at
+from plywood_base.jit.intrinsics import lowest_bit, multiply_high, prefetch, record_at
 from plywood_base.jit.records import CACHE_LINE, Int8, Int16, Int32, Record, Table
+from plywood_base.jit.vectors import lanes_with, loader
 from uci_engine.search.scores import MAX_PLY, NO_SCORE, is_loss, is_win
 from uci_engine.search.state import Node, Worker
 
@@ -19,6 +20,7 @@ PV_FLAG, GENERATION_SHIFT, GENERATIONS = 4, 3, 32
 
 ENTRIES = 5
 CHECK_SHIFT = 32
+UNUSED = 0  # In place of a check.
 NO_DEPTH = -1
 PLIES_PER_GENERATION = 4  # What a search of age costs an entry, when one must go.
 OVERWRITE_LEEWAY = 4
@@ -26,7 +28,6 @@ SAMPLED_CLUSTERS = 1000 // ENTRIES
 
 
 class Entry(Record):
-    check: Int32
     move: Int16
     score: Int16
     evaluation: Int16
@@ -35,11 +36,13 @@ class Entry(Record):
 
 
 class Cluster(Record):
+    checks: Annotated[Table[Int32], ENTRIES]  # Side by side, to be compared at once.
     entries: Annotated[Table[Entry], ENTRIES]
     padding: Int32
 
 
 cluster_at = record_at(Cluster)
+load_checks = loader(ENTRIES)
 
 
 @inline
@@ -75,44 +78,46 @@ def shift_mate(score: int, plies: int) -> int:
 def probe(worker: Worker, node: Node) -> None:
     """Copy the position's entry into the node."""
     cluster, check = cluster_at(cluster_address(worker, node.pos.key)), check_of(node.pos.key)
-    for index in range(ENTRIES):
-        entry = cluster.entries[index]
-        if entry.check == check:
-            node.hash_move, node.hash_score = entry.move, shift_mate(entry.score, -node.ply)
-            node.hash_depth, node.raw_evaluation = entry.depth, entry.evaluation
-            node.hash_bound = NO_BOUND if node.hash_score == NO_SCORE else entry.marks & EXACT
-            node.was_pv = node.is_pv or entry.marks & PV_FLAG != 0
-            return
-    node.hash_move, node.hash_depth, node.hash_bound = NO_MOVE, NO_DEPTH, NO_BOUND
-    node.hash_score = node.raw_evaluation = NO_SCORE
-    node.was_pv = node.is_pv
+    found = lanes_with(load_checks(cluster.checks, 0), check)
+    if found:
+        entry = cluster.entries[lowest_bit(found)]
+        node.hash_move, node.hash_score = entry.move, shift_mate(entry.score, -node.ply)
+        node.hash_depth, node.raw_evaluation = entry.depth, entry.evaluation
+        node.hash_bound = NO_BOUND if node.hash_score == NO_SCORE else entry.marks & EXACT
+        node.was_pv = node.is_pv or entry.marks & PV_FLAG != 0
+    else:
+        node.hash_move, node.hash_depth, node.hash_bound = NO_MOVE, NO_DEPTH, NO_BOUND
+        node.hash_score = node.raw_evaluation = NO_SCORE
+        node.was_pv = node.is_pv
 
 
 @inline
-def entry_to_replace(worker: Worker, cluster: Cluster, check: int) -> Entry:
-    """The position's own entry, else the shallowest and oldest."""
+def slot_to_replace(worker: Worker, cluster: Cluster, check: int) -> int:
+    """The position's own or an unused one, else that of the shallowest and oldest entry."""
+    checks = load_checks(cluster.checks, 0)
+    free = lanes_with(checks, check) | lanes_with(checks, UNUSED)
+    if free:
+        return lowest_bit(free)
     victim, lowest = 0, MAX_PLY
-    for index in range(ENTRIES):
-        entry = cluster.entries[index]
-        if entry.check == check or entry.check == 0:
-            return entry
+    for slot in range(ENTRIES):
+        entry = cluster.entries[slot]
         worth = entry.depth - PLIES_PER_GENERATION * age_of(worker, entry)
         if worth < lowest:
-            victim, lowest = index, worth
-    return cluster.entries[victim]
+            victim, lowest = slot, worth
+    return victim
 
 
 @kernel
 def store(worker: Worker, node: Node, move: int, score: int, depth: int, bound: int) -> None:
-    check = check_of(node.pos.key)
-    entry = entry_to_replace(worker, cluster_at(cluster_address(worker, node.pos.key)), check)
-    same = entry.check == check
+    cluster, check = cluster_at(cluster_address(worker, node.pos.key)), check_of(node.pos.key)
+    slot = slot_to_replace(worker, cluster, check)
+    entry, same = cluster.entries[slot], cluster.checks[slot] == check
     if move != NO_MOVE or not same:
         entry.move = move
     much_shallower = depth + OVERWRITE_LEEWAY + 2 * node.was_pv <= entry.depth
     if same and bound != EXACT and much_shallower and age_of(worker, entry) == 0:
         return
-    entry.check = check
+    cluster.checks[slot] = check
     entry.score, entry.evaluation = shift_mate(score, node.ply), node.raw_evaluation
     entry.depth = min(depth, MAX_PLY - 1)
     entry.marks = bound | PV_FLAG * node.was_pv | worker.generation << GENERATION_SHIFT
@@ -130,5 +135,5 @@ def permille_full(worker: Worker) -> int:
     for sample in range(SAMPLED_CLUSTERS):
         cluster = cluster_at(worker.table_address + sample * CACHE_LINE)
         for index in range(ENTRIES):
-            used += cluster.entries[index].check != 0 and age_of(worker, cluster.entries[index]) == 0
+            used += cluster.checks[index] != UNUSED and age_of(worker, cluster.entries[index]) == 0
     return used

@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 from chess_core.bridge import encode_move, fill_position
-from chess_core.position import Position
 from eval import terms
 from eval.board.sinks import Tally
 from eval.evaluator import Evaluator
-from eval.pairs.totals import PAIRS
+from eval.pairs.shares import men_of
+from eval.pairs.totals import NOBODY, PAIRS
 from eval.terms import MAX_LARGE_WEIGHT, MAX_WEIGHT
 from eval.weights.cells import pair_codes
 from eval.weights.file import Weights, format_weights
@@ -21,7 +21,7 @@ from plywood_base.errors import InputError
 from plywood_base.jit.records import allocate
 
 from helpers import ROOT, parse_weights, random_games, random_weights, scattered_board
-from probes import error_after
+from probes import Step, take_step
 
 
 def extreme_weights(seed):
@@ -40,7 +40,7 @@ def with_cells(term, cells):
 
 
 def test_the_running_total_is_the_fresh_one_after_every_kind_of_move():
-    packed, before, after, seen = PackedWeights(extreme_weights(1)), allocate(Position), allocate(Position), Counter()
+    packed, step, seen = PackedWeights(extreme_weights(1)), allocate(Step), Counter()
     rng = random.Random(1)
     scattered = [scattered_board(rng, rng.randrange(40)) for _ in range(100)]
     for board in (board for boards in (random_games(seed=4, count=30), scattered) for board in boards):
@@ -54,9 +54,10 @@ def test_the_running_total_is_the_fresh_one_after_every_kind_of_move():
             }
             seen.update(kind for kind, applies in kinds.items() if applies)
             if any(kinds.values()) or rng.random() < 0.1:
-                fill_position(before, board)
-                fill_position(after, board)
-                assert error_after(packed._pairs, before, after, encode_move(board, move)) == 0, (board.fen(), move)
+                fill_position(step.before, board)
+                take_step(packed._pairs, step, encode_move(board, move))
+                assert step.new.total == step.fresh.total, (board.fen(), move)
+                assert set(men_of(step.new)) - {NOBODY} == set(men_of(step.fresh))
     assert len(seen) == 6
 
 

@@ -1,0 +1,78 @@
+"""What a tally remembers of the material, and of the pawns and kings. The other sinks must see every feature afresh."""
+
+from chess_core.constants import SIDES
+from eval.board.attack_maps import AttackMaps
+from eval.board.sinks import MATERIAL_CACHE_SIZE, PAWN_CACHE_SIZE, Ledger, Sink, Tally, Trace
+from plywood_base.jit.decorators import by_record, inline
+
+
+@inline
+def material_slot(key: int) -> int:
+    return key & (MATERIAL_CACHE_SIZE - 1)
+
+
+@inline
+def pawn_slot(key: int) -> int:
+    return key & (PAWN_CACHE_SIZE - 1)
+
+
+def _forget(sink: Trace | Ledger, key: int, maps: AttackMaps) -> bool:
+    return False
+
+
+def _recall_material(sink: Tally, key: int, maps: AttackMaps) -> bool:
+    entry = sink.material_cache[material_slot(key)]
+    if entry.key != key:
+        return False
+    maps.balance = entry.balance
+    for side in range(SIDES):
+        sink.total[side] = entry.total[side]
+    return True
+
+
+def _remember_material(sink: Tally, key: int, maps: AttackMaps) -> None:
+    entry = sink.material_cache[material_slot(key)]
+    entry.key, entry.balance = key, maps.balance
+    for side in range(SIDES):
+        entry.total[side] = sink.total[side]
+
+
+def _recall_pawns(sink: Tally, key: int, maps: AttackMaps) -> bool:
+    entry = sink.pawn_cache[pawn_slot(key)]
+    if entry.key != key:
+        for side in range(SIDES):
+            entry.total[side] = -sink.total[side]  # It is to hold only what the totals grow by.
+        return False
+    maps.passed = entry.passed
+    for side in range(SIDES):
+        sink.total[side] += entry.total[side]
+    return True
+
+
+def _remember_pawns(sink: Tally, key: int, maps: AttackMaps) -> None:
+    entry = sink.pawn_cache[pawn_slot(key)]
+    entry.key, entry.passed = key, maps.passed
+    for side in range(SIDES):
+        entry.total[side] += sink.total[side]
+
+
+@by_record(_recall_material, _forget)
+def recall_material(sink: Sink, key: int, maps: AttackMaps) -> bool:
+    """Fill an empty sink with this material's features, and set the balance, if they are cached."""
+    raise NotImplementedError
+
+
+@by_record(_remember_material, _forget)
+def remember_material(sink: Sink, key: int, maps: AttackMaps) -> None:
+    """The sink must hold only the material's features."""
+
+
+@by_record(_recall_pawns, _forget)
+def recall_pawns(sink: Sink, key: int, maps: AttackMaps) -> bool:
+    """Add the features of these pawns and kings, and map the passed pawns, if they are cached."""
+    raise NotImplementedError
+
+
+@by_record(_remember_pawns, _forget)
+def remember_pawns(sink: Sink, key: int, maps: AttackMaps) -> None:
+    """Cache all that was added since `recall_pawns` failed."""
