@@ -23,16 +23,22 @@ class Candidate(Record):
 
 
 @kernel
+def winning_capture(pos: Position, captures: MoveList) -> int:
+    """A capture or promotion that wins material at once, or NO_MOVE."""
+    captures.length = 0
+    generate(pos, captures, NOISY)
+    for index in range(captures.length):
+        if wins_at_least(pos, captures.moves[index], 1):
+            return captures.moves[index]
+    return NO_MOVE
+
+
+@kernel
 def is_quiet(pos: Position, best: int, captures: MoveList) -> bool:
     """No check, and no material to be won at once. Nor may the `best` move, if known, capture or promote."""
     if pos.checkers or (best != NO_MOVE and (is_noisy(pos, best) or is_promotion(best))):
         return False
-    captures.length = 0
-    generate(pos, captures, NOISY)
-    index = 0
-    while index < captures.length and not wins_at_least(pos, captures.moves[index], 1):
-        index += 1
-    return index == captures.length
+    return winning_capture(pos, captures) == NO_MOVE
 
 
 @entry

@@ -7,7 +7,7 @@ kernel of its own in the modules beside this one.
 from chess_core.exchange import wins_at_least
 from chess_core.moves import NO_MOVE
 from chess_core.position import is_noisy
-from plywood_base.jit.decorators import kernel
+from plywood_base.jit.decorators import inline, kernel
 from uci_engine.search import depth as depths
 from uci_engine.search import history as histories
 from uci_engine.search import pruning, tablebase
@@ -22,6 +22,7 @@ from uci_engine.search.node import (
     play,
     play_null,
 )
+from uci_engine.search.pair_total import start_pairs
 from uci_engine.search.picker import map_threats, next_move, start_picking
 from uci_engine.search.quiescence import quiescence, tempered
 from uci_engine.search.scores import DRAW, INFINITE, NO_SCORE, is_decisive, is_win, mate_in, mated_in
@@ -212,3 +213,11 @@ def search(worker: Worker, node: Node, alpha: int, beta: int, depth: int, expect
     best = tablebase.bounded_by(known, best)
     conclude(worker, node, best_move, best, beta, depth)
     return best
+
+
+@inline
+def search_from_root(worker: Worker, alpha: int, beta: int, depth: int) -> int:
+    """The way to start a search, once the root node has its position."""
+    root, worker.root_depth = node_at(worker, 0), depth
+    start_pairs(worker, root)
+    return search(worker, root, alpha, beta, depth, False)

@@ -7,9 +7,8 @@ from chess_core.perft import PerftStack, perft
 from plywood_base.jit.decorators import entry
 from plywood_base.jit.intrinsics import record_at
 from plywood_base.jit.records import Int16, Table
-from uci_engine.search.alphabeta import search
+from uci_engine.search.alphabeta import search_from_root
 from uci_engine.search.depth import fill_reductions
-from uci_engine.search.pair_total import start_pairs
 from uci_engine.search.scores import MAX_PLY, NO_SCORE
 from uci_engine.search.state import NO_STEP, ROOT, Worker, node_at
 from uci_engine.search.table import permille_full
@@ -43,10 +42,7 @@ def set_root(address: int, moves: Table[Int16]) -> None:
 
 @entry
 def search_root(address: int, alpha: int, beta: int, depth: int) -> int:
-    worker = worker_at(address)
-    worker.root_depth = depth
-    start_pairs(worker, node_at(worker, 0))
-    return search(worker, node_at(worker, 0), alpha, beta, depth, False)
+    return search_from_root(worker_at(address), alpha, beta, depth)
 
 
 @entry

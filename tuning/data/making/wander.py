@@ -1,16 +1,17 @@
-"""Short noisy games inside the compiled engine, and the quiet positions that they pass."""
+"""Short noisy games inside the compiled engine, and the quiet positions on their way and just off it."""
 
-from chess_core.draws import is_draw
+from chess_core.draws import is_draw, is_insufficient_material
+from chess_core.exchange import wins_at_least
 from chess_core.makemove import make_move
 from chess_core.movegen import legal_moves
-from chess_core.moves import NO_MOVE
-from chess_core.position import attackers, king_square, occupied
+from chess_core.moves import NO_MOVE, MoveList
+from chess_core.position import Position, attackers, king_square, occupied
 from plywood_base.jit.decorators import entry, inline, kernel
 from plywood_base.jit.intrinsics import multiply_high
 from plywood_base.jit.records import Record, Table
-from tuning.data.quiet import is_quiet
+from tuning.data.quiet import is_quiet, winning_capture
 from tuning.data.sample_record import Sample, pack, unpack
-from uci_engine.search.alphabeta import search
+from uci_engine.search.alphabeta import search_from_root
 from uci_engine.search.scores import INFINITE
 from uci_engine.search.state import Worker, must_stop, node_at
 
@@ -19,6 +20,7 @@ LARGEST_SCORE, HOPELESS_SCORE, LONGEST_SHUFFLE = 900, 1500, 24
 # Chances, in per cent. Only the side that can afford it errs, so that games last into the ending.
 KEEP_CHANCE, ERROR_CHANCE, LEADERS_ERROR_CHANCE = 85, 12, 30
 BEHIND, AHEAD = -100, 300
+DETOUR_PLIES = 4
 # Knuth's 64-bit linear congruential generator.
 MULTIPLIER, INCREMENT = 6364136223846793005, 1442695040888963407
 
@@ -34,10 +36,48 @@ def roll(dice: Dice, sides: int) -> int:
 
 
 @inline
-def choose_move(worker: Worker, dice: Dice, best: int, score: int) -> int:
-    """The random moves show the fit what a search meets, and not only what good players reach."""
-    chance = LEADERS_ERROR_CHANCE if score > AHEAD else ERROR_CHANCE if score > BEHIND else 0
-    return worker.root_moves.moves[roll(dice, worker.root_moves.length)] if roll(dice, 100) < chance else best
+def any_move(dice: Dice, moves: MoveList) -> int:
+    return moves.moves[roll(dice, moves.length)]
+
+
+@kernel
+def plausible_move(dice: Dice, pos: Position, moves: MoveList) -> int:
+    """A random one, with a second try if the first gives material away."""
+    move = any_move(dice, moves)
+    return move if wins_at_least(pos, move, 0) else any_move(dice, moves)
+
+
+@inline
+def choose_move(dice: Dice, pos: Position, moves: MoveList, best: int, score: int) -> int:
+    """The random moves keep the games apart."""
+    if score > AHEAD:
+        return any_move(dice, moves) if roll(dice, 100) < LEADERS_ERROR_CHANCE else best
+    return plausible_move(dice, pos, moves) if score > BEHIND and roll(dice, 100) < ERROR_CHANCE else best
+
+
+@inline
+def keep(pos: Position, start: Sample, out: Table[Sample], count: int) -> int:
+    pack(pos, out[count])
+    out[count].game = start.game
+    return count + 1
+
+
+@kernel
+def detour(worker: Worker, dice: Dice, start: Sample, out: Table[Sample], count: int) -> int:
+    """A few careless plies off the root. They show the fit what a search meets, and need no search themselves."""
+    aside = node_at(worker, 1)
+    aside.pos = node_at(worker, 0).pos
+    pos, moves = aside.pos, aside.picker.list
+    move = plausible_move(dice, pos, worker.root_moves)
+    for _ in range(DETOUR_PLIES):
+        make_move(pos, move)
+        if count == len(out) or legal_moves(pos, moves) == 0 or is_insufficient_material(pos):
+            break
+        move = winning_capture(pos, worker.scratch)
+        if move == NO_MOVE:
+            move = plausible_move(dice, pos, moves)
+            count = count if pos.checkers else keep(pos, start, out, count)
+    return count
 
 
 @kernel
@@ -57,16 +97,16 @@ def walk(worker: Worker, dice: Dice, start: Sample, plies: int, out: Table[Sampl
         reply = NO_MOVE
         if best == NO_MOVE:
             worker.nodes = 0
-            score = search(worker, root, -INFINITE, INFINITE, DEPTH, False)
+            score = search_from_root(worker, -INFINITE, INFINITE, DEPTH)
             if must_stop(worker) or abs(score) > HOPELESS_SCORE:
                 break
             best, reply = root.pv[0], root.pv[1] if root.pv_length > 1 else NO_MOVE
         is_usable = abs(score) <= LARGEST_SCORE and is_quiet(pos, best, worker.scratch)
         if is_usable and roll(dice, 100) < KEEP_CHANCE:
-            pack(pos, out[count])
-            out[count].game = start.game
-            count += 1
-        move = choose_move(worker, dice, best, score)
+            count = keep(pos, start, out, count)
+        if abs(score) <= AHEAD:  # Games are decided in level positions, so the fit gets more of them.
+            count = detour(worker, dice, start, out, count)
+        move = choose_move(dice, pos, worker.root_moves, best, score)
         worker.keys[worker.root_index] = pos.key
         make_move(pos, move)
         # One search serves for two plies, as long as its line is followed.
@@ -78,7 +118,7 @@ def walk(worker: Worker, dice: Dice, start: Sample, plies: int, out: Table[Sampl
 @entry
 def wander(worker: Worker, dice: Dice, starts: Table[Sample], plies: int, out: Table[Sample]) -> int:
     """Walk from each start in turn until `out` is full, and return how much of it is."""
-    worker.root_depth, worker.node_limit, worker.root_hint, worker.all_root_moves = DEPTH, MOST_NODES, NO_MOVE, True
+    worker.node_limit, worker.root_hint, worker.all_root_moves = MOST_NODES, NO_MOVE, True
     count = 0
     for index in range(len(starts)):
         if count < len(out):
