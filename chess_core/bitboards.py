@@ -128,5 +128,19 @@ def ahead(side: int, squares: int) -> int:
 
 
 @inline
+def files_of(squares: int) -> int:
+    """As squares of the first rank."""
+    for step in (8, 16, 32):
+        squares |= shift_right(squares, step)
+    return squares & RANK_1
+
+
+@inline
 def rearmost(side: int, squares: int) -> int:
     return lowest_bit(squares) if side == WHITE else highest_bit(squares)
+
+
+@inline
+def rearmost_rank(side: int, pawns: int) -> int:
+    """As `side` counts it. Without pawns, the first."""
+    return relative_rank(side, rearmost(side, pawns)) if pawns else FIRST_RANK

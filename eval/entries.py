@@ -1,6 +1,6 @@
 """The way from Python into the compiled evaluation."""
 
-from chess_core.constants import KING, PAWN, SIDES, SQUARES, WHITE
+from chess_core.constants import KING, PAWN, SIDES, SQUARES
 from chess_core.makemove import complete
 from chess_core.position import Position
 from eval.board.attack_maps import AttackMaps
@@ -42,10 +42,9 @@ def weigh_men_by_kings(tally: Tally, out: Table[int]) -> None:
             for side in range(SIDES):
                 for kind in range(KING):
                     for square in range(FIRST_PAWN_SQUARE if kind == PAWN else 0, SQUARES):
-                        tally.total[side] = 0
+                        tally.total = 0
                         if side == king_side:
                             by_own_king(tally, side, kind, square, king)
                         else:
                             by_enemy_king(tally, side, kind, square, king)
-                        total = tally.total[side]
-                        out[BY_KING[king_side, king, man_of(side, kind, square)]] = total if side == WHITE else -total
+                        out[BY_KING[king_side, king, man_of(side, kind, square)]] = tally.total

@@ -4,7 +4,7 @@ from chess_core.bitboards import several
 from chess_core.constants import BLACK, KING, SIDES, WHITE
 from chess_core.position import Position, king_square, pieces
 from chess_core.zobrist import piece_key
-from eval.board.attack_maps import AttackMaps, start_maps
+from eval.board.attack_maps import AttackMaps, Structure, start_maps
 from eval.board.balance import Balance
 from eval.board.caches import pawn_slot, recall_material, recall_pawns, remember_material, remember_pawns
 from eval.board.phases import endgame_part, middlegame_part
@@ -13,21 +13,30 @@ from eval.network.layers import network_score, toward_zero
 from eval.network.layout import NetworkState
 from eval.terms import EIGHTHS, TEMPO
 from eval.themes.centre import centre
-from eval.themes.endings import both_wings, conversion, hunts_lone_king, mop_up
-from eval.themes.king_safety import king_safety, shelter
+from eval.themes.endings import conversion, hunts_lone_king, lead_by_structure, mop_up
+from eval.themes.king_safety import king_safety
 from eval.themes.material import imbalance, material
 from eval.themes.mobility import freedom, officer_activity
-from eval.themes.passed_pawns import passed_pawns
-from eval.themes.pawns import pawn_structure
+from eval.themes.passed_pawns import passed_pawns, race
+from eval.themes.pawns import pawn_structure, survey_pawns, three_files
 from eval.themes.placement import minor_posts, square_tables
-from eval.themes.scale import LEAST_SCALE, MOST_SCALE, TAPER, UNCORRECTED, settle_scale, weigh_material
+from eval.themes.scale import (
+    LEAST_SCALE,
+    MOST_SCALE,
+    TAPER,
+    UNCORRECTED,
+    find_structure_cells,
+    settle_scale,
+    weigh_material,
+)
+from eval.themes.shelter import cover, shelter
 from eval.themes.threats import threats
 from plywood_base.jit.decorators import disjoint, inline, kernel
 from plywood_base.jit.intrinsics import address_of, prefetch
 
 # Static scores stay below the mate range.
 MAX_EVALUATION = 20_000
-WHOLE = TAPER * UNCORRECTED
+WHOLE = TAPER * UNCORRECTED * EIGHTHS
 # The search's margins suit our weights' scale. So many of our centipawns and of the network's units make a logit.
 CENTIPAWNS_PER_LOGIT, NETWORK_UNITS_PER_LOGIT = 190, 540
 
@@ -42,11 +51,12 @@ def by_material(sink: Sink, pos: Position, balance: Balance) -> None:
 
 
 @inline
-def pawns_and_king(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
-    pawn_structure(sink, pos, maps, us)
+def pawns_and_king(sink: Sink, pos: Position, structure: Structure, us: int) -> None:
+    pawn_structure(sink, pos, structure, us)
+    three_files(sink, pos, us)
     focus_on(sink, pieces(pos, us, KING))
     square_tables(sink, pos, us, KING, king_square(pos, us))
-    shelter(sink, pos, us)
+    shelter(sink, pos, structure, us)
 
 
 @inline
@@ -65,10 +75,10 @@ def with_attacks_known(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> 
     freedom(sink, pos, maps, us)
     minor_posts(sink, pos, maps, us)
     king_safety(sink, pos, maps, us)
+    cover(sink, pos, maps.structure, us)
     centre(sink, pos, maps, us)
     passed_pawns(sink, pos, maps, us)
     threats(sink, pos, maps, us)
-    both_wings(sink, pos, maps.balance, us)
 
 
 @disjoint
@@ -90,16 +100,19 @@ def collect_features(sink: Sink, pos: Position, maps: AttackMaps) -> bool:
     settle_scale(pos, maps.balance)
     key = pawn_king_key(pos)
     if not recall_pawns(sink, key, maps):
-        maps.passed = 0
-        pawns_and_king(sink, pos, maps, WHITE)
-        pawns_and_king(sink, pos, maps, BLACK)
+        survey_pawns(pos, maps.structure)
+        pawns_and_king(sink, pos, maps.structure, WHITE)
+        pawns_and_king(sink, pos, maps.structure, BLACK)
         remember_pawns(sink, key, maps)
+    find_structure_cells(pos, maps.structure, maps.balance)
     start_maps(pos, maps, WHITE)
     start_maps(pos, maps, BLACK)
     officer_activity(sink, pos, maps, WHITE)
     officer_activity(sink, pos, maps, BLACK)
     with_attacks_known(sink, pos, maps, WHITE)
     with_attacks_known(sink, pos, maps, BLACK)
+    lead_by_structure(sink, pos, maps.structure, maps.balance)
+    race(sink, pos, maps)
     focus_on(sink, NO_MEN)
     add(sink, pos.side, TEMPO[0])
     return True
@@ -107,7 +120,8 @@ def collect_features(sink: Sink, pos: Position, maps: AttackMaps) -> bool:
 
 @inline
 def corrected_scale(correction: int) -> int:
-    return min(max(UNCORRECTED + correction // EIGHTHS, LEAST_SCALE), MOST_SCALE)
+    """Both are in eighths of a per cent."""
+    return min(max(UNCORRECTED * EIGHTHS + correction, LEAST_SCALE * EIGHTHS), MOST_SCALE * EIGHTHS)
 
 
 @inline
@@ -128,9 +142,9 @@ def blend(packed: int, factors: tuple[int, int]) -> int:
 @kernel
 def evaluate(tally: Tally, pos: Position, maps: AttackMaps, pair_total: int) -> int:
     """Centipawns for the side to move."""
-    tally.total[WHITE] = tally.total[BLACK] = 0
+    tally.total = 0
     contested = collect_features(tally, pos, maps)
-    total = tally.total[WHITE] - tally.total[BLACK] + pair_total * contested
+    total = tally.total + pair_total * contested
     blended = blend(total if pos.side == WHITE else -total, factors(tally, maps.balance, contested))
     score = (blended + WHOLE * EIGHTHS // 2) // (WHOLE * EIGHTHS)
     return min(max(score, -MAX_EVALUATION), MAX_EVALUATION)

@@ -18,7 +18,8 @@ from plywood_base.jit.records import Block
 PHASES = ("mg", "eg")
 EIGHTHS = 8  # In a centipawn. Sums are made in these.
 MOST_PRINTED_CELLS = 1000  # Stored files rely on which terms are larger.
-MAX_WEIGHT, MAX_LARGE_WEIGHT = 10_000, 250  # Centipawns.
+# Centipawns. A large term has 16 bits for a weight in eighths, which the pair terms share.
+MAX_WEIGHT, MAX_LARGE_WEIGHT, MAX_PAIR_WEIGHT = 10_000, 4000, 250
 EACH_ROW = "each row"
 ALL_PAIRS = "pairs"  # The pair terms as one.
 
@@ -74,6 +75,8 @@ class Term(Block):
 
     @property
     def limit(self) -> int:
+        if self.theme is None:
+            return MAX_PAIR_WEIGHT
         return MAX_LARGE_WEIGHT if self.is_large else MAX_WEIGHT
 
     @property
@@ -142,6 +145,24 @@ FORCES = ("none", *PIECE_NAMES[1:-1], "two", "more", "queen_and_more")  # A side
 OWN_FORCE, ENEMY_FORCE = Axis("own officers", FORCES), Axis("enemy officers", FORCES)
 LEAD = count("lead in points", 7)
 SIGN_PAIRS = count("pairs of signs", 16)
+# A bit for each kind of officer, with the knight's lowest.
+KIND_SETS = tuple("".join(kinds) or "none" for kinds in itertools.product(*(("", letter) for letter in "QRBN")))
+ENEMY_KINDS = Axis("enemy kinds of officer", KIND_SETS)
+ARMY_NAMES = tuple(
+    "Q" * queens + "R" * rooks + "B" * bishops + "N" * knights or "none"
+    for queens, knights, bishops, rooks in itertools.product(range(2), range(3), range(3), range(3))
+)
+ARMY = Axis("officers", ARMY_NAMES)
+ALL_OFFICERS = count("officers of both sides", 8)
+OWN_KING = Axis("own king", tuple(name for name in chess.SQUARE_NAMES if name[0] in "efgh"))
+ENEMY_KING = Axis("enemy king", SQUARE.labels)
+RING_PATTERN = count("a bit for each square of the ring", 1 << 9)
+FILE_PAWNS = count("the rank of each side's hindmost pawn", 6 * 6)
+PAWN_STATE = count("a bit each for defended, rammed, open and in a phalanx", 16)
+LOPSIDED = count("files with pawns of one side only", 8)
+PASSERS = count("passed pawns", 3)
+FOREMOST = Axis("foremost passed pawn; rank 1 is none", RANK.labels)
+TWICE = either("once", "twice")
 
 # fmt: off
 _ = Theme.MATERIAL
@@ -153,6 +174,9 @@ NO_PAWNS = term("no_pawns", _, "a side without pawns")
 TWIN_PIECES = term("twin_pieces", _, "two or more of a kind", OFFICER)
 PIECE_LEAD = term("piece_lead", _, "more pieces than the opponent, by the pieces left to them",
                   count("enemy pieces", 8))
+ARMIES = term("armies", _, "the officers of both sides", ARMY, ARMY, release=3)
+ARMIES_BY_PAWNS = term("armies_by_pawns", _, "the officers and pawns of both sides",
+                       ARMY, ARMY, count("own pawns", 9), count("enemy pawns", 9), release=3)
 
 _ = Theme.PLACEMENT
 PIECE_SQUARE = term("piece_square", _, "a man on a square", PIECE, SQUARE, once_per=EACH_ROW)
@@ -197,6 +221,8 @@ PRESSURE_BY_TURN = term("pressure_by_turn", _, "the signs again, by whether the 
 PRESSURE_BY_FORCE = term("pressure_by_force", _, "the signs again, by what the enemy has to attack with",
                          count("officers, in fours of points", 8), SIGN_PAIRS, release=2)
 CHECK_AT_HAND = term("check_at_hand", _, "a safe check that the enemy can give at once", QUEEN_ON, OFFICER, release=2)
+RING_FLIGHTS = term("ring_flights", _, "which squares the king can go to",
+                    QUEEN_ON, TURN, OWN_KING, RING_PATTERN, release=3)
 KING_LINES = term("king_lines", _, "each square on an open line to the king", ASSAULT)
 FLANK_ATTACKS = term("flank_attacks", _, "each enemy attack on the king's flank", QUEEN_ON)
 FLANK_DEFENCE = term("flank_defence", _, "each defended square on the king's flank", QUEEN_ON)
@@ -206,6 +232,9 @@ SHELTER = term("shelter", _, "the nearest own pawn on a file by the king; rank 1
                either("beside", "king_file"), EDGE, RANK)
 STORM = term("storm", _, "the nearest enemy pawn on a file by the king; rank 1 is none",
              either("free", "blocked"), EDGE, RANK)
+COVER = term("cover", _, "both sides' pawns on the three files by the king, as one pattern",
+             QUEEN_ON, either("same_wing", "opposite_wings"), Axis("king, up to rank 4", OWN_KING.labels[:16]),
+             count("pattern", 1 << 12), release=3)
 CASTLING_RIGHTS = term("castling_rights", _, "each right to castle")
 
 _ = Theme.CENTRE
@@ -220,6 +249,12 @@ DOUBLED = term("doubled", _, "a pawn behind another", either("connected", "isola
 PHALANX = term("phalanx", _, "a pawn beside another", either("opposed", "open"), RANK)
 SUPPORTED = term("supported", _, "each pawn that defends a pawn", either("opposed", "open"), RANK)
 RAMMED = term("rammed", _, "a pawn blocked by an enemy pawn", RANK)
+THREE_FILES = term("three_files", _, "both sides' pawns on three files side by side, as one pattern",
+                   count("first file", 6), FILE_PAWNS, FILE_PAWNS, FILE_PAWNS, release=3)
+PAWN_BY_OWN_KING = term("pawn_by_own_king", _, "a pawn, by its neighbours and its king's square",
+                        OWN_KING, SQUARE, PAWN_STATE, release=3)
+PAWN_BY_ENEMY_KING = term("pawn_by_enemy_king", _, "a pawn, by its neighbours and the enemy king's square",
+                          ENEMY_KING, SQUARE, PAWN_STATE, release=3)
 KING_PAWN_DISTANCE = term("king_pawn_distance", _, "a king, by its nearest pawn",
                           either("own", "enemy"), DISTANCE)
 
@@ -230,6 +265,17 @@ PASSED_FILE = term("passed_file", _, "a passed pawn, by its file", EDGE)
 PASSED_CONNECTED = term("passed_connected", _, "a passed pawn with a pawn beside or defending it", RANK)
 PASSED_OWN_KING = term("passed_own_king", _, "a passed pawn, by its king's distance", RANK, DISTANCE)
 PASSED_ENEMY_KING = term("passed_enemy_king", _, "a passed pawn, by the enemy king's distance", RANK, DISTANCE)
+PASSED_BY_DISTANCES = term("passed_by_distances", _, "a passed pawn, by both kings' distances",
+                           TURN, either("unopposed", "officers"), RANK, DISTANCE, DISTANCE, release=3)
+PASSED_BY_OWN_KING = term("passed_by_own_king", _, "a passed pawn, by its king's square and what can stop it",
+                          ENEMY_KINDS, OWN_KING, SQUARE, release=3)
+PASSED_BY_ENEMY_KING = term("passed_by_enemy_king", _, "a passed pawn, by the enemy king's square and officers",
+                            ENEMY_KINDS, ENEMY_KING, SQUARE, release=3)
+PASSED_BY_RUN = term("passed_by_run", _, "a passed pawn, by how far it can safely run", ENEMY_KINDS, TURN, RANK,
+                     count("steps; 7 is all the way", 8), either("loose", "defended"), either("safe", "attacked"),
+                     release=3)
+RACE = term("race", _, "the foremost passed pawns of the side to move and of the other",
+            ALL_OFFICERS, FOREMOST, FOREMOST, release=3)
 PASSED_CLEAR_PATH = term("passed_clear_path", _, "a passed pawn with nothing hostile on its path", RANK)
 PASSED_ESCORTED = term("passed_escorted", _, "a passed pawn whose next square is defended", RANK)
 PASSED_ROOK = term("passed_rook", _, "a rook or queen right behind a passed pawn", either("own", "enemy"), RANK)
@@ -243,6 +289,9 @@ CANDIDATE = term("candidate", _, "a pawn that can force its way through", either
 _ = Theme.THREATS
 THREAT = term("threat", _, "an attack on a man", TURN, Axis("attacker", PIECE_NAMES), VICTIM,
               either("weak", "defended"))
+ATTACKED = term("attacked", _, "an attacked man, by who attacks and defends him", TURN, VICTIM,
+                Axis("cheapest attacker", PIECE_NAMES), TWICE,
+                Axis("cheapest defender", (*PIECE_NAMES, "none")), TWICE, release=3)
 HANGING = term("hanging", _, "each attacked piece that nothing defends", TURN)
 DOUBLE_THREAT = term("double_threat", _, "two pieces in danger at once", TURN)
 PUSH_THREAT = term("push_threat", _, "each piece that a safe pawn push would attack", TURN)
@@ -257,6 +306,8 @@ PAWNLESS_LEAD = term("pawnless_lead", _, "a lead too slim to win without pawns, 
 LEAD_BY_PAWNS = term("lead_by_pawns", _, "a material lead, by the leader's pawns", LEAD, count("pawns", 9), release=2)
 LEAD_BY_FORCES = term("lead_by_forces", _, "a material lead, by both sides' officers",
                       OWN_FORCE, ENEMY_FORCE, count("lead in points", 5), release=2)
+LEAD_BY_STRUCTURE = term("lead_by_structure", _, "a material lead, by the pawn structure",
+                         count("lead in points", 5), ALL_OFFICERS, LOPSIDED, PASSERS, PASSERS, release=3)
 LONE_KING = term("lone_king", _, "mating material, or a pawn that wins, against a lone king", preset=600)
 LONE_KING_EDGE = term("lone_king_edge", _, "each step of the lone king from the centre, or of the pawn that wins",
                       preset=20)
@@ -264,7 +315,7 @@ LONE_KING_CLOSE = term("lone_king_close", _, "each step of the winning king towa
 LONE_KING_CORNER = term("lone_king_corner", _, "each step toward a corner where bishop and knight mate",
                         preset=60)
 
-# These are not added to the score. They change its scale, by the material alone, seen from the side that leads.
+# These are not added to the score. They change its scale, whichever side the score favours.
 SCALE_BY_FORCES = term("scale_by_forces", _, "per cent added to the scale, by both sides' officers",
                        OWN_FORCE, ENEMY_FORCE, count("leader's pawns", 6), release=2)
 SCALE_BY_LEAD = term("scale_by_lead", _, "per cent added to the scale, by the lead",
@@ -273,7 +324,16 @@ SCALE_BY_PAWNS = term("scale_by_pawns", _, "per cent added to the scale, by both
                       either("other", "opposite_bishops"), count("leader's pawns", 9), count("pawns", 9), release=2)
 SCALE_BY_RUNNER = term("scale_by_runner", _, "per cent added to the scale, by the foremost pawn against a leader "
                        "who lacks pawns to win; rank 1 is every other position", count("pawns", 4), RANK, release=2)
-SCALE_TERMS = (SCALE_BY_FORCES, SCALE_BY_LEAD, SCALE_BY_PAWNS, SCALE_BY_RUNNER)
+SCALE_BY_ARMIES = term("scale_by_armies", _, "per cent added to the scale, by the officers of both sides",
+                       ARMY, ARMY, release=3)
+SCALE_BY_STRUCTURE = term("scale_by_structure", _, "per cent added to the scale, by the pawn structure",
+                          ALL_OFFICERS, either("one_wing", "both_wings"), count("pairs of pawns", 9), LOPSIDED,
+                          count("rammed pawns", 5), PASSERS, release=3)
+SCALE_BY_RACE = term("scale_by_race", _, "per cent added to the scale, by the foremost passed pawns: first the "
+                     "leader's, or else the mover's", Axis("leader", ("waiting", "moving", "none")), ALL_OFFICERS,
+                     FOREMOST, FOREMOST, release=3)
+SCALE_TERMS = (SCALE_BY_FORCES, SCALE_BY_LEAD, SCALE_BY_PAWNS, SCALE_BY_RUNNER, SCALE_BY_ARMIES, SCALE_BY_STRUCTURE,
+               SCALE_BY_RACE)
 
 TEMPO = term("tempo", Theme.TEMPO, "being the side to move")
 

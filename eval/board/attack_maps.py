@@ -10,13 +10,26 @@ from chess_core.constants import KINDS, KING, KNIGHT, PAWN, SIDES
 from chess_core.position import Position, king_square, occupied, pieces, shields
 from eval.board.balance import Balance
 from plywood_base.jit.decorators import inline
-from plywood_base.jit.records import Record, Table, constant, signed
+from plywood_base.jit.records import Int8, Int16, Record, Table, constant, signed
+from plywood_base.jit.vectors import loader, nonzero_lanes
+
+KIND_LANES = 8  # The kinds, padded to whole vector registers.
+
+
+class Structure(Record):
+    """What the pawns and kings say. It is small, since the search caches it."""
+
+    passed: int  # The passed pawns of both sides.
+    cover: Annotated[Table[Int16], SIDES]  # The pattern of pawns in front of each king.
+    foremost: Annotated[Table[Int8], SIDES]  # The rank of each side's foremost passed pawn.
+    lopsided_files: Int8
+    rammed: Int8
 
 
 class AttackMaps(Record):
     balance: Balance
-    passed: int  # The passed pawns of both sides.
-    by_kind: Annotated[Table[int], SIDES, KINDS]
+    structure: Structure
+    by_kind: Annotated[Table[int], SIDES, KIND_LANES]
     once: Annotated[Table[int], SIDES]
     twice: Annotated[Table[int], SIDES]
     mobility_area: Annotated[Table[int], SIDES]
@@ -35,6 +48,7 @@ def _ring_around(king: int) -> int:
 
 
 KING_RINGS = constant([_ring_around(king) for king in chess.SQUARES])
+load_kinds = loader(KIND_LANES)
 
 
 @inline
@@ -65,3 +79,14 @@ def start_maps(pos: Position, maps: AttackMaps, us: int) -> None:
 def held_by(maps: AttackMaps, side: int) -> int:
     """Squares that a side defends with a pawn, or twice where the other side attacks at most once."""
     return maps.by_kind[side, PAWN] | maps.twice[side] & ~maps.twice[side ^ 1]
+
+
+@inline
+def king_flights(pos: Position, maps: AttackMaps, us: int) -> int:
+    return maps.by_kind[us, KING] & ~pos.by_side[us] & ~maps.once[us ^ 1]
+
+
+@inline
+def kinds_on(maps: AttackMaps, side: int, square: int) -> int:
+    """A bit for each kind of the side's men that attacks a square."""
+    return nonzero_lanes(load_kinds(maps.by_kind[side], 0) & bit(square))

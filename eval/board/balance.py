@@ -13,19 +13,22 @@ from plywood_base.jit.records import Int8, Int16, Int32, Record, Table
 # Set-up positions can exceed the tables, so counts are capped at those of a real game.
 FULL_PAWNS = 8
 FULL_OFFICERS = 7
+TWINS = 2
 NO_FORCE, TWO_OFFICERS, QUEEN_AND_MORE = map(FORCES.index, ("none", "two", "queen_and_more"))
 
 
 class Balance(Record):
     """What the material says. It is small, since the search caches it."""
 
-    leader: Int16
-    lead: Int16
+    leader: Int8
     lacks_pawns: bool  # The leader can hardly win, but the other side's pawns may.
+    lead: Int16
     forces: Annotated[Table[Int8], SIDES]
+    kinds: Annotated[Table[Int8], SIDES]
     officer_points: Annotated[Table[Int16], SIDES]
-    phase: Int16
-    chances: Int16  # The scale, as far as counting can tell.
+    all_officers: Int8
+    phase: Int8
+    chances: Int8  # The scale, as far as counting can tell.
     # By the rules, in parts of TAPER.
     middlegame: Int16
     endgame: Int16
@@ -48,6 +51,24 @@ def officer_points(pos: Position, side: int) -> int:
     for kind in range(KNIGHT, KING):
         points += PIECE_POINTS[kind] * popcount(pieces(pos, side, kind))
     return points
+
+
+@inline
+def officer_kinds(pos: Position, side: int) -> int:
+    """An index into KIND_SETS."""
+    kinds = 0
+    for kind in range(KNIGHT, KING):
+        kinds |= int(pieces(pos, side, kind) != 0) << (kind - KNIGHT)
+    return kinds
+
+
+@inline
+def army_of(pos: Position, side: int) -> int:
+    """An index into ARMY_NAMES, with a digit for each kind."""
+    army = int(pieces(pos, side, QUEEN) != 0)
+    for kind in range(KNIGHT, QUEEN):
+        army = army * (TWINS + 1) + min(popcount(pieces(pos, side, kind)), TWINS)
+    return army
 
 
 @inline

@@ -1,6 +1,5 @@
 """What a tally remembers of the material, and of the pawns and kings. The other sinks must see every feature afresh."""
 
-from chess_core.constants import SIDES
 from eval.board.attack_maps import AttackMaps
 from eval.board.sinks import MATERIAL_CACHE_SIZE, PAWN_CACHE_SIZE, Ledger, Sink, Tally, Trace
 from plywood_base.jit.decorators import by_record, inline
@@ -24,36 +23,29 @@ def _recall_material(sink: Tally, key: int, maps: AttackMaps) -> bool:
     entry = sink.material_cache[material_slot(key)]
     if entry.key != key:
         return False
-    maps.balance = entry.balance
-    for side in range(SIDES):
-        sink.total[side] = entry.total[side]
+    sink.total, maps.balance = entry.total, entry.balance
     return True
 
 
 def _remember_material(sink: Tally, key: int, maps: AttackMaps) -> None:
     entry = sink.material_cache[material_slot(key)]
-    entry.key, entry.balance = key, maps.balance
-    for side in range(SIDES):
-        entry.total[side] = sink.total[side]
+    entry.key, entry.total, entry.balance = key, sink.total, maps.balance
 
 
 def _recall_pawns(sink: Tally, key: int, maps: AttackMaps) -> bool:
     entry = sink.pawn_cache[pawn_slot(key)]
     if entry.key != key:
-        for side in range(SIDES):
-            entry.total[side] = -sink.total[side]  # It is to hold only what the totals grow by.
+        entry.total = -sink.total  # It is to hold only what the total grows by.
         return False
-    maps.passed = entry.passed
-    for side in range(SIDES):
-        sink.total[side] += entry.total[side]
+    sink.total += entry.total
+    maps.structure = entry.structure
     return True
 
 
 def _remember_pawns(sink: Tally, key: int, maps: AttackMaps) -> None:
     entry = sink.pawn_cache[pawn_slot(key)]
-    entry.key, entry.passed = key, maps.passed
-    for side in range(SIDES):
-        entry.total[side] += sink.total[side]
+    entry.key, entry.structure = key, maps.structure
+    entry.total += sink.total
 
 
 @by_record(_recall_material, _forget)
@@ -69,7 +61,7 @@ def remember_material(sink: Sink, key: int, maps: AttackMaps) -> None:
 
 @by_record(_recall_pawns, _forget)
 def recall_pawns(sink: Sink, key: int, maps: AttackMaps) -> bool:
-    """Add the features of these pawns and kings, and map the passed pawns, if they are cached."""
+    """Add the features of these pawns and kings, and set the structure, if they are cached."""
     raise NotImplementedError
 
 

@@ -6,7 +6,8 @@ heeds `focus_on` and `mark`, so they cost the search nothing.
 
 from typing import Annotated
 
-from chess_core.constants import SIDES, WHITE
+from chess_core.constants import WHITE
+from eval.board.attack_maps import Structure
 from eval.board.balance import Balance
 from eval.terms import THEME_WEIGHT_COUNT
 from plywood_base.jit.decorators import by_record, inline
@@ -29,22 +30,22 @@ weight_table_at = record_at(WeightTable)
 
 class PawnEntry(Record):
     key: int
-    passed: int
-    total: Annotated[Table[int], SIDES]
+    total: int
+    structure: Structure
 
 
 class MaterialEntry(Record):
     key: int
-    total: Annotated[Table[int], SIDES]
+    total: int
     balance: Balance
 
 
 class Tally(Record):
-    """Sums weights, for each side."""
+    """Sums weights, White's less Black's."""
 
     material_cache: Annotated[Table[MaterialEntry], MATERIAL_CACHE_SIZE]
     pawn_cache: Annotated[Table[PawnEntry], PAWN_CACHE_SIZE]
-    total: Annotated[Table[int], SIDES]
+    total: int
     weight_table: int  # Its address.
     pair_table: int  # Its address, or 0 if there are no pair weights.
     folded: bool  # The pair table holds the square tables too.
@@ -86,7 +87,8 @@ def weight_of(tally: Tally, index: int) -> int:
 
 
 def _add_weight(sink: Tally, side: int, index: int, count: int = 1) -> None:
-    sink.total[side] += weight_of(sink, index) * count
+    value = weight_of(sink, index) * count
+    sink.total += value if side == WHITE else -value
 
 
 def _add_count(sink: Trace, side: int, index: int, count: int = 1) -> None:

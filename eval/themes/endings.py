@@ -4,7 +4,6 @@ from chess_core.bitboards import (
     FLIP_FILE,
     H_FILE,
     LIGHT_SQUARES,
-    QUEEN_SIDE,
     edge_distance,
     file_of,
     rank_of,
@@ -14,10 +13,11 @@ from chess_core.bitboards import (
 from chess_core.constants import BISHOP, BLACK, PAWN, WHITE
 from chess_core.position import Position, king_square, officers, pieces, straight_sliders
 from eval import terms
+from eval.board.attack_maps import Structure
 from eval.board.balance import Balance, can_force_mate, count_pawns, has_bishop_pair
 from eval.board.sinks import NO_MEN, Sink, add, focus_on
 from eval.themes.pawn_ending import pawn_wins
-from eval.themes.scale import CLEAR_LEAD, runners_rank
+from eval.themes.scale import CLEAR_LEAD, count_passers, has_both_wings, runners_rank
 from plywood_base.jit.decorators import inline, kernel
 from plywood_base.jit.intrinsics import lowest_bit, popcount
 
@@ -42,10 +42,14 @@ def conversion(sink: Sink, pos: Position, balance: Balance) -> None:
 
 
 @inline
-def both_wings(sink: Sink, pos: Position, balance: Balance, us: int) -> None:
-    leads, pawns = (balance.leader == us) & (balance.lead > 0), pos.by_kind[PAWN]
+def lead_by_structure(sink: Sink, pos: Position, structure: Structure, balance: Balance) -> None:
+    leader, lead = balance.leader, min(balance.lead, CLEAR_LEAD)
+    ours = count_passers(structure.passed & pos.by_side[leader])
+    theirs = count_passers(structure.passed & pos.by_side[leader ^ 1])
     focus_on(sink, NO_MEN)
-    add(sink, us, terms.BOTH_WINGS[0], leads & (pawns & QUEEN_SIDE != 0) & (pawns & ~QUEEN_SIDE != 0))
+    add(sink, leader, terms.BOTH_WINGS[0], (lead > 0) & has_both_wings(pos))
+    cell = terms.LEAD_BY_STRUCTURE[lead, balance.all_officers, structure.lopsided_files, ours, theirs]
+    add(sink, leader, cell, lead > 0)
 
 
 @kernel

@@ -9,25 +9,18 @@ import chess
 from chess_core.attacks import bishop_attacks, knight_attacks, rook_attacks
 from chess_core.bitboards import (
     FIFTH_RANK,
-    FIRST_RANK,
     FLIP_RANK,
-    G_FILE,
     WING_FILES,
-    ahead,
     bit,
-    edge_distance,
-    file_mask,
     file_of,
-    rank_mask,
-    rearmost,
-    relative_rank,
     without_lowest,
 )
-from chess_core.constants import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK, SIDES
+from chess_core.constants import BISHOP, KING, KNIGHT, QUEEN, ROOK, SIDES
 from chess_core.position import Position, king_square, occupied, officers, pieces
 from eval import terms
-from eval.board.attack_maps import AttackMaps
+from eval.board.attack_maps import AttackMaps, king_flights
 from eval.board.sinks import Sink, add, add_each, focus_on, mark
+from eval.board.viewpoint import king_cell, ring_pattern
 from plywood_base.jit.decorators import inline
 from plywood_base.jit.intrinsics import lowest_bit, popcount
 from plywood_base.jit.records import constant, signed
@@ -37,28 +30,6 @@ MOST_SIGNS = terms.KING_PRESSURE.shape[1] - 1
 POINTS_PER_ROW, LAST_ROW = 4, terms.PRESSURE_BY_FORCE.shape[0] - 1
 # How many signs each of these counts as. Every attack on the ring, and every attacker, is one.
 SAFE_CHECK_SIGNS, WEAK_SQUARE_SIGNS, FLANK_ATTACKS_PER_SIGN = 4, 2, 4
-
-
-@inline
-def nearest_rank(us: int, pawns: int) -> int:
-    return relative_rank(us, rearmost(us, pawns)) if pawns else FIRST_RANK
-
-
-@inline
-def shelter(sink: Sink, pos: Position, us: int) -> None:
-    """Pawns in front of the king, on its file and the two next to it."""
-    king = king_square(pos, us)
-    level = rank_mask(us, relative_rank(us, king))
-    in_front = level | ahead(us, level)
-    middle = min(max(file_of(king), 1), G_FILE)
-    for file in range(middle - 1, middle + 2):
-        lane = in_front & file_mask(file)
-        ours = nearest_rank(us, pieces(pos, us, PAWN) & lane)
-        theirs = nearest_rank(us, pieces(pos, us ^ 1, PAWN) & lane)
-        mark(sink, lane)
-        add(sink, us, terms.SHELTER[file == file_of(king), edge_distance(file), ours])
-        mark(sink, lane)
-        add(sink, us, terms.STORM[(ours != FIRST_RANK) & (theirs == ours + 1), edge_distance(file), theirs])
 
 
 def _flank(side: int, king_file: int) -> int:
@@ -106,6 +77,14 @@ def pressure(sink: Sink, pos: Position, maps: AttackMaps, us: int, queen_on: boo
 
 
 @inline
+def flights(sink: Sink, pos: Position, maps: AttackMaps, us: int, queen_on: bool) -> None:
+    king, squares = king_square(pos, us), king_flights(pos, maps, us)
+    pattern = ring_pattern(us, king, maps.king_ring[us], squares)
+    mark(sink, squares)
+    add(sink, us, terms.RING_FLIGHTS[queen_on, pos.side == us, king_cell(us, king), pattern])
+
+
+@inline
 def king_safety(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
     them, king, ring = us ^ 1, king_square(pos, us), maps.king_ring[us]
     queen_on = pieces(pos, them, QUEEN) != 0
@@ -113,6 +92,7 @@ def king_safety(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
     assault = 1 + min(signs, MOST_ATTACKERS) if queen_on else 0
 
     focus_on(sink, bit(king))
+    flights(sink, pos, maps, us, queen_on)
     for kind in range(KNIGHT, KING):
         mark(sink, ring & maps.by_kind[them, kind])
         add(sink, us, terms.RING_ATTACKS[assault, kind - KNIGHT], maps.ring_attacks[them, kind])

@@ -2,9 +2,9 @@
 
 from chess_core.constants import BISHOP, KING, KNIGHT, PAWN
 from chess_core.position import Position, pieces
-from eval.board.balance import count_officers, count_pawns, has_bishop_pair
+from eval.board.balance import army_of, count_officers, count_pawns, has_bishop_pair
 from eval.board.sinks import NO_MEN, Sink, add, add_each, focus_on, mark
-from eval.terms import BISHOP_PAIR, MATERIAL, NO_PAWNS, PIECE_BY_PAWNS, PIECE_LEAD, TWIN_PIECES
+from eval.terms import ARMIES, ARMIES_BY_PAWNS, BISHOP_PAIR, MATERIAL, NO_PAWNS, PIECE_BY_PAWNS, PIECE_LEAD, TWIN_PIECES
 from plywood_base.jit.decorators import inline
 from plywood_base.jit.intrinsics import popcount
 
@@ -28,3 +28,6 @@ def imbalance(sink: Sink, pos: Position, us: int) -> None:
     add(sink, us, BISHOP_PAIR[0], has_bishop_pair(pos, us))
     theirs = count_officers(pos, us ^ 1)
     add(sink, us, PIECE_LEAD[theirs], count_officers(pos, us) > theirs)
+    our_army, their_army = army_of(pos, us), army_of(pos, us ^ 1)
+    add(sink, us, ARMIES[our_army, their_army])
+    add(sink, us, ARMIES_BY_PAWNS[our_army, their_army, pawns, count_pawns(pieces(pos, us ^ 1, PAWN))])

@@ -7,7 +7,7 @@ from chess_core.bitboards import bit, contains, forward, without_lowest
 from chess_core.constants import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK, WHITE
 from chess_core.position import Position, king_square, occupied, pieces
 from eval import terms
-from eval.board.attack_maps import AttackMaps, held_by, note_attacks
+from eval.board.attack_maps import AttackMaps, held_by, king_flights, note_attacks
 from eval.board.sinks import NO_MEN, Sink, add, add_each, focus_on, mark
 from eval.themes.placement import officer_placement
 from plywood_base.jit.decorators import inline
@@ -77,8 +77,7 @@ def freedom(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
     """The mobility that can be told only once all attacks are known."""
     them = us ^ 1
     focus_on(sink, pieces(pos, us, KING))
-    flights = maps.by_kind[us, KING] & ~pos.by_side[us] & ~maps.once[them]
-    add(sink, us, terms.KING_MOBILITY[popcount(flights)])
+    add(sink, us, terms.KING_MOBILITY[popcount(king_flights(pos, maps, us))])
     pushes = forward(us, pieces(pos, us, PAWN)) & ~occupied(pos) & safe_for_pawns(maps, us)
     focus_on(sink, NO_MEN)
     add_each(sink, us, terms.PAWN_MOBILITY[0], pushes)

@@ -6,9 +6,12 @@ from chess_core.bitboards import (
     THIRD_RANK,
     ahead,
     bit,
+    contains,
     distance,
     forward,
+    pawn_step,
     rearmost,
+    rearmost_rank,
     relative_rank,
     several,
     without_lowest,
@@ -16,9 +19,12 @@ from chess_core.bitboards import (
 from chess_core.position import Position, king_square, occupied, officers, straight_sliders
 from eval import terms
 from eval.board.attack_maps import AttackMaps
-from eval.board.sinks import Sink, add, focus_on, mark
+from eval.board.sinks import NO_MEN, Sink, add, focus_on, mark
+from eval.board.viewpoint import king_cell, mirror_for
 from plywood_base.jit.decorators import inline
 from plywood_base.jit.intrinsics import lowest_bit
+
+ALL_THE_WAY = terms.PASSED_BY_RUN.shape[3] - 1
 
 
 @inline
@@ -30,9 +36,37 @@ def outruns_king(pos: Position, us: int, rank: int, path: int) -> bool:
 
 
 @inline
+def by_kings(sink: Sink, pos: Position, us: int, square: int, stoppers: int) -> None:
+    ours, theirs = king_square(pos, us), king_square(pos, us ^ 1)
+    rank, stop, mirror = relative_rank(us, square), square + pawn_step(us), mirror_for(us, ours)
+    to_ours, to_theirs = distance(ours, stop), distance(theirs, stop)
+    add(sink, us, terms.PASSED_BY_DISTANCES[pos.side == us, stoppers != 0, rank, to_ours, to_theirs])
+    add(sink, us, terms.PASSED_BY_OWN_KING[stoppers, king_cell(us, ours), square ^ mirror])
+    add(sink, us, terms.PASSED_BY_ENEMY_KING[stoppers, theirs ^ mirror, square ^ mirror])
+
+
+@inline
+def by_run(sink: Sink, pos: Position, maps: AttackMaps, us: int, square: int, path: int) -> None:
+    them, rank = us ^ 1, relative_rank(us, square)
+    obstacles = path & (occupied(pos) | maps.once[them] & ~maps.once[us])
+    steps = rearmost_rank(us, obstacles) - rank - 1 if obstacles else ALL_THE_WAY
+    defended, attacked = contains(maps.once[us], square), contains(maps.once[them], square)
+    add(sink, us, terms.PASSED_BY_RUN[maps.balance.kinds[them], pos.side == us, rank, steps, defended, attacked])
+
+
+@inline
+def race(sink: Sink, pos: Position, maps: AttackMaps) -> None:
+    us, foremost = pos.side, maps.structure.foremost
+    focus_on(sink, NO_MEN)
+    mark(sink, maps.structure.passed)
+    cell = terms.RACE[maps.balance.all_officers, foremost[us], foremost[us ^ 1]]
+    add(sink, us, cell, maps.structure.passed != 0)
+
+
+@inline
 def passed_pawns(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
     them = us ^ 1
-    passers = maps.passed & pos.by_side[us]
+    passers = maps.structure.passed & pos.by_side[us]
     force = maps.balance.forces[them]
     focus_on(sink, passers)
     add(sink, us, terms.PASSED_SEVERAL[force], several(passers))
@@ -46,6 +80,8 @@ def passed_pawns(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
         add(sink, us, terms.PASSED_ESCORTED[rank], stop & maps.once[us] != 0)
         add(sink, us, terms.PASSED_TO_MOVE[stop & (occupied(pos) | maps.once[them]) == 0, rank], pos.side == us)
         add(sink, us, terms.PASSED_AGAINST[force, rank])
+        by_kings(sink, pos, us, square, maps.balance.kinds[them])
+        by_run(sink, pos, maps, us, square, path)
         behind = rook_attacks(square, occupied(pos)) & ahead(them, pawn) & straight_sliders(pos)
         mark(sink, behind)
         add(sink, us, terms.PASSED_ROOK[behind & pos.by_side[them] != 0, rank], behind != 0)

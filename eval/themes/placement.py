@@ -3,10 +3,7 @@
 from chess_core.attacks import bishop_attacks, pawn_attacks
 from chess_core.bitboards import (
     CENTRE,
-    E_FILE,
     FIFTH_RANK,
-    FLIP_FILE,
-    FLIP_RANK,
     FOURTH_RANK,
     LAST_RANK,
     SIXTH_RANK,
@@ -25,6 +22,7 @@ from eval import terms
 from eval.board.attack_maps import AttackMaps
 from eval.board.balance import count_pawns
 from eval.board.sinks import NO_MEN, Sink, add, add_each, focus_on, mark
+from eval.board.viewpoint import mirror_for
 from plywood_base.jit.decorators import inline
 
 CLOSED, RAMMED, HALF_OPEN, OPEN = range(4)
@@ -39,8 +37,7 @@ def offset_from(us: int, square: int, king: int) -> tuple[int, int]:
 
 @inline
 def by_own_king(sink: Sink, us: int, kind: int, square: int, king: int) -> None:
-    mirror = us * FLIP_RANK ^ (FLIP_FILE if file_of(king) < E_FILE else 0)
-    add(sink, us, terms.PIECE_SQUARE[kind, square ^ mirror])
+    add(sink, us, terms.PIECE_SQUARE[kind, square ^ mirror_for(us, king)])
     if kind != KING:
         ranks, files = offset_from(us, square, king)
         add(sink, us, terms.NEAR_OWN_KING[kind, ranks, files])

@@ -4,11 +4,23 @@ The side that leads is picked by counting pieces, never by the score, so the fac
 position alone. Rules give a first scale, and the scale terms correct it.
 """
 
-from chess_core.bitboards import FIRST_RANK, LIGHT_SQUARES, SIXTH_RANK, rearmost, relative_rank
+from chess_core.bitboards import FIRST_RANK, LIGHT_SQUARES, QUEEN_SIDE, SIXTH_RANK, rearmost, relative_rank
 from chess_core.constants import BISHOP, BLACK, KNIGHT, PAWN, PIECE_POINTS, QUEEN, ROOK, SIDES, WHITE
 from chess_core.position import Position, pieces
 from eval import terms
-from eval.board.balance import Balance, can_force_mate, count_pawns, force_of, material_lead, officer_points
+from eval.board.attack_maps import Structure
+from eval.board.balance import (
+    FULL_PAWNS,
+    Balance,
+    army_of,
+    can_force_mate,
+    count_officers,
+    count_pawns,
+    force_of,
+    material_lead,
+    officer_kinds,
+    officer_points,
+)
 from eval.themes.known_draws import is_known_draw
 from plywood_base.jit.decorators import inline, kernel
 from plywood_base.jit.intrinsics import popcount
@@ -25,7 +37,9 @@ OPPOSITE_BISHOPS, OPPOSITE_BISHOPS_PER_PAWN, OPPOSITE_BISHOPS_WITH_PIECES = 12, 
 
 MINOR_POINTS = PIECE_POINTS[BISHOP]
 CLEAR_LEAD, MANY_PAWNS = (length - 1 for length in terms.SCALE_BY_LEAD.shape[1:])
-RUNNER_CELL = terms.SCALE_TERMS.index(terms.SCALE_BY_RUNNER)
+BY_FORCES, BY_LEAD, BY_PAWNS, BY_RUNNER, BY_ARMIES, BY_STRUCTURE, BY_RACE = range(len(terms.SCALE_TERMS))
+MOST_OFFICERS, MOST_PASSERS = len(terms.ALL_OFFICERS.labels) - 1, len(terms.PASSERS.labels) - 1
+NO_LEADER = terms.SCALE_BY_RACE.axes[0].labels.index("none")
 MOST_RUNNERS = terms.SCALE_BY_RUNNER.shape[0] - 1
 # The scale terms' sum is a correction in per cent, within these bounds.
 UNCORRECTED, LEAST_SCALE, MOST_SCALE = 100, 2, 250
@@ -83,10 +97,34 @@ def phase_of(pos: Position) -> int:
 def find_scale_cells(pos: Position, balance: Balance) -> None:
     us, them, cells = balance.leader, balance.leader ^ 1, balance.scale_cells
     pawns, their_pawns = count_pawns(pieces(pos, us, PAWN)), count_pawns(pieces(pos, them, PAWN))
-    cells[0] = terms.SCALE_BY_FORCES[balance.forces[us], balance.forces[them], min(pawns, MANY_PAWNS)]
-    cells[1] = terms.SCALE_BY_LEAD[balance.forces[us], min(balance.lead, CLEAR_LEAD), min(pawns, MANY_PAWNS)]
-    cells[2] = terms.SCALE_BY_PAWNS[has_opposite_bishops(pos), pawns, their_pawns]
-    cells[RUNNER_CELL] = terms.SCALE_BY_RUNNER[0, FIRST_RANK]
+    cells[BY_FORCES] = terms.SCALE_BY_FORCES[balance.forces[us], balance.forces[them], min(pawns, MANY_PAWNS)]
+    cells[BY_LEAD] = terms.SCALE_BY_LEAD[balance.forces[us], min(balance.lead, CLEAR_LEAD), min(pawns, MANY_PAWNS)]
+    cells[BY_PAWNS] = terms.SCALE_BY_PAWNS[has_opposite_bishops(pos), pawns, their_pawns]
+    cells[BY_RUNNER] = terms.SCALE_BY_RUNNER[0, FIRST_RANK]
+    armies = army_of(pos, WHITE), army_of(pos, BLACK)
+    cells[BY_ARMIES] = terms.SCALE_BY_ARMIES[max(armies), min(armies)]
+
+
+@inline
+def count_passers(passers: int) -> int:
+    return min(popcount(passers), MOST_PASSERS)
+
+
+@inline
+def has_both_wings(pos: Position) -> bool:
+    return (pos.by_kind[PAWN] & QUEEN_SIDE != 0) & (pos.by_kind[PAWN] & ~QUEEN_SIDE != 0)
+
+
+@inline
+def find_structure_cells(pos: Position, structure: Structure, balance: Balance) -> None:
+    cells, officers, foremost = balance.scale_cells, balance.all_officers, structure.foremost
+    pairs, passers = min(popcount(pos.by_kind[PAWN]) >> 1, FULL_PAWNS), count_passers(structure.passed)
+    cells[BY_STRUCTURE] = terms.SCALE_BY_STRUCTURE[
+        officers, has_both_wings(pos), pairs, structure.lopsided_files, structure.rammed, passers
+    ]
+    us = balance.leader if balance.lead else pos.side
+    turn = int(us == pos.side) if balance.lead else NO_LEADER
+    cells[BY_RACE] = terms.SCALE_BY_RACE[turn, officers, foremost[us], foremost[us ^ 1]]
 
 
 @kernel
@@ -95,6 +133,8 @@ def weigh_material(pos: Position, balance: Balance) -> None:
     pick_leader(pos, balance)
     for side in range(SIDES):
         balance.officer_points[side] = officer_points(pos, side)
+        balance.kinds[side] = officer_kinds(pos, side)
+    balance.all_officers = min(count_officers(pos, WHITE) + count_officers(pos, BLACK), MOST_OFFICERS)
     balance.phase = phase_of(pos)
     balance.chances = winning_chances(pos, balance.leader)
     balance.lacks_pawns = balance.chances <= SLIM_PAWNLESS_LEAD and pos.by_kind[PAWN] != 0
@@ -109,7 +149,7 @@ def settle_scale(pos: Position, balance: Balance) -> None:
     scale, them = int(balance.chances), balance.leader ^ 1
     if balance.lacks_pawns:
         runners, rank = popcount(pieces(pos, them, PAWN)), runners_rank(pos, them)
-        balance.scale_cells[RUNNER_CELL] = terms.SCALE_BY_RUNNER[min(runners, MOST_RUNNERS), rank]
+        balance.scale_cells[BY_RUNNER] = terms.SCALE_BY_RUNNER[min(runners, MOST_RUNNERS), rank]
         if rank >= SIXTH_RANK:
             scale = max(scale, winning_chances(pos, them))
     if balance.phase <= 2 * QUEEN_PHASE and is_known_draw(pos, balance.leader):

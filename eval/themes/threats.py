@@ -5,11 +5,21 @@ from chess_core.bitboards import THIRD_RANK, bit, contains, forward, rank_mask, 
 from chess_core.constants import BISHOP, KINDS, KING, KNIGHT, PAWN, QUEEN, ROOK
 from chess_core.position import Position, occupied, officers, pieces, straight_sliders
 from eval import terms
-from eval.board.attack_maps import AttackMaps, held_by
+from eval.board.attack_maps import AttackMaps, held_by, kinds_on
 from eval.board.sinks import NO_MEN, Sink, add, add_each, focus_on, mark
 from eval.themes.mobility import safe_for_pawns
 from plywood_base.jit.decorators import inline
 from plywood_base.jit.intrinsics import lowest_bit
+
+NO_DEFENDER = 1 << KINDS
+
+
+@inline
+def exchange_on(sink: Sink, pos: Position, maps: AttackMaps, us: int, square: int, attackers: int) -> None:
+    them, moving, victim = us ^ 1, pos.side == us, pos.kind_on[square]
+    attacker, defender = lowest_bit(attackers), lowest_bit(kinds_on(maps, them, square) | NO_DEFENDER)
+    doubled, backed = contains(maps.twice[us], square), contains(maps.twice[them], square)
+    add(sink, us, terms.ATTACKED[moving, victim, attacker, doubled, defender, backed])
 
 
 @inline
@@ -17,13 +27,16 @@ def direct_threats(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None
     them, moving = us ^ 1, pos.side == us
     held = held_by(maps, them)
     targets = officers(pos, them) | pieces(pos, them, PAWN) & ~held
-    victims = maps.once[us] & targets
+    victims = maps.once[us] & pos.by_side[them] & ~pos.by_kind[KING]
     while victims:
         square = lowest_bit(victims)
         victim, is_held = pos.kind_on[square], contains(held, square)
         focus_on(sink, bit(square))
+        attackers = kinds_on(maps, us, square)
+        exchange_on(sink, pos, maps, us, square, attackers)
+        threatening = attackers * contains(targets, square)
         for kind in range(KINDS):
-            add(sink, us, terms.THREAT[moving, kind, victim, is_held], contains(maps.by_kind[us, kind], square))
+            add(sink, us, terms.THREAT[moving, kind, victim, is_held], contains(threatening, kind))
         victims = without_lowest(victims)
 
     hanging = officers(pos, them) & maps.once[us] & ~maps.once[them]

@@ -10,13 +10,13 @@ from eval.board.phases import ENDGAME_SHIFT, pack, unpack
 from eval.board.sinks import Tally, WeightTable
 from eval.build import EVALUATION_BUILD
 from eval.pairs.totals import CELL_SHIFT, LARGEST_CELL, PAIRS, PairTable
-from eval.terms import EIGHTHS, MAX_LARGE_WEIGHT, PAIR_TERMS
+from eval.terms import EIGHTHS, MAX_PAIR_WEIGHT, PAIR_TERMS
 from eval.weights.cells import pair_codes
 from eval.weights.file import STORED, Weights
 from plywood_base.jit.records import address_of_record, allocate, erase, view
 
 # What is left of a cell's range for the square tables, in centipawns.
-ROOM_TO_FOLD = LARGEST_CELL // EIGHTHS - len(PAIR_TERMS) * MAX_LARGE_WEIGHT
+ROOM_TO_FOLD = LARGEST_CELL // EIGHTHS - len(PAIR_TERMS) * MAX_PAIR_WEIGHT
 
 
 def sum_pair_terms(weights: Weights) -> PairTable:

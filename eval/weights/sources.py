@@ -10,10 +10,10 @@ from eval.weights.file import Weights, read_tables, weights_from
 from plywood_base.encoding import decode
 from plywood_base.errors import InputError, quoted
 
-FORMER_DEFAULTS = ("release1",)
+FORMER_DEFAULTS = ("release1", "release2")
 STYLES = ("attacker", "solid", "materialist")
 BUILT_IN = ("default", *STYLES, "classic", *FORMER_DEFAULTS)
-MAX_FILE_SIZE = 8 << 20
+MAX_FILE_SIZE = 16 << 20
 MOST_BASES = 16
 BASE, THEMES = "base", "themes"
 

@@ -91,6 +91,7 @@ def _pointer(context: Any, builder: Any, table_type: Any, table: Any, index: Any
 
 def loader(lanes: int) -> Callable[[Table[int], int], Vector]:
     """An intrinsic that loads so many elements of a flat table, from an index on."""
+    assert lanes.bit_count() == 1, "LLVM takes any other vector apart to compare it"
 
     def typer(typing_context: Any, table: Any, index: Any) -> Any:
         vector = VectorType(table.dtype.bitwidth, lanes)

@@ -20,7 +20,7 @@ from matches import results
 
 VERSION_2 = ROOT / "tests" / "formats" / "2"
 VERSION_1 = VERSION_2.with_name("1")
-ITS_DEFAULT = "default"
+ITS_DEFAULT = "release2"
 GAMES = ["--nodes", 300, "--openings", VERSION_1 / "openings.epd"]
 MATCH = ["match", "plywood", "plywood", "--draw", "1,8,999", *GAMES]
 KNOBS = ["--param", "material_knight_mg", "razoring_margin", *GAMES]

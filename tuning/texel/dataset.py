@@ -17,7 +17,8 @@ from tuning.data.samples import Positions, Samples
 from tuning.texel.targets import SCALE_SAMPLES, LabelScale
 
 PILE_SIZE, MOST_PILES = 500_000, 200
-BATCH_SIZE = 16_384
+# Each step goes over every weight, which with millions of them takes longer than a small batch does.
+SMALLEST_BATCH, LARGEST_BATCH, AMPLE_STEPS = 16_384, 65_536, 500
 
 
 def _labelled(source: Positions) -> Iterator[Samples]:
@@ -67,6 +68,10 @@ class Piles:
     def __len__(self) -> int:
         return self._length
 
+    @property
+    def batch_size(self) -> int:
+        return min(max(self._length // AMPLE_STEPS, SMALLEST_BATCH), LARGEST_BATCH)
+
     def deal(self, samples: Samples, rng: np.random.Generator) -> None:
         hands = np.array_split(rng.permutation(len(samples)), len(self._files))
         for file, rows in zip(self._files, hands, strict=True):
@@ -82,7 +87,7 @@ class Piles:
 
     def batches(self, rng: np.random.Generator) -> Iterator[Samples]:
         for pile in map(self.pile, rng.permutation(len(self._files))):
-            for rows in np.array_split(rng.permutation(len(pile)), max(round(len(pile) / BATCH_SIZE), 1)):
+            for rows in np.array_split(rng.permutation(len(pile)), max(round(len(pile) / self.batch_size), 1)):
                 yield pile.take(rows)
 
 

@@ -191,6 +191,8 @@ def adam_step(
     pace *= math.sqrt(1 - VARIANCE_DECAY**step) / (1 - MOMENTUM**step)
     share = 1 / positions
     for at in range(len(gradient)):
+        if gradient[at] == 0 and variance[at] == 0 and weights[at] == anchor[at]:
+            continue  # No position has had this cell yet, which is so for most of the large terms.
         slope = gradient[at] * share + pulls[at] * (weights[at] - anchor[at])
         momentum[at] += (1 - MOMENTUM) * (slope - momentum[at])
         variance[at] += (1 - VARIANCE_DECAY) * (slope * slope - variance[at])

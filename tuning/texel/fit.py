@@ -10,7 +10,7 @@ from eval.terms import SCALE_TERMS, TERMS
 from tuning.data.samples import Samples
 from tuning.texel import entries
 from tuning.texel.constraints import centre
-from tuning.texel.dataset import BATCH_SIZE, Dataset, Piles
+from tuning.texel.dataset import Dataset, Piles
 from tuning.texel.model import THEMES_PART, VECTOR_SIZE, Model, Vector
 from tuning.texel.progress import Progress
 from tuning.texel.recipe import Recipe
@@ -57,7 +57,7 @@ class Fit:
         one_position = 2 * (TYPICAL_SLOPE * model.steepness.mean()) ** 2 / len(data.training)
         self._pulls = _pulls(results) * np.float32(recipe.regularisation * one_position)
         self._moving = slice(VECTOR_SIZE) if model.with_pairs else THEMES_PART
-        steps_per_epoch = max(len(data.training) / BATCH_SIZE, 1)
+        steps_per_epoch = max(len(data.training) / data.training.batch_size, 1)
         epochs = min(max(math.ceil(FEWEST_STEPS / steps_per_epoch), FEWEST_EPOCHS), recipe.epochs)
         self.progress = Progress(
             self._anchor.copy(), start.copy(), np.zeros_like(start), np.zeros_like(start), 0, epochs

@@ -18,7 +18,8 @@ NO_BOUND, UPPER, LOWER, EXACT = range(4)
 # The marks of an entry: bound, PV mark, generation.
 PV_FLAG, GENERATION_SHIFT, GENERATIONS = 4, 3, 32
 
-ENTRIES = 5
+ENTRIES, CHECK_LANES = 5, 8
+ALL_SLOTS = (1 << ENTRIES) - 1
 CHECK_SHIFT = 32
 UNUSED = 0  # In place of a check.
 NO_DEPTH = -1
@@ -41,8 +42,14 @@ class Cluster(Record):
     padding: Int32
 
 
-cluster_at = record_at(Cluster)
-load_checks = loader(ENTRIES)
+class ClusterStart(Record):
+    """The checks, and as much of what follows them as fills a vector register."""
+
+    lanes: Annotated[Table[Int32], CHECK_LANES]
+
+
+cluster_at, cluster_start_at = record_at(Cluster), record_at(ClusterStart)
+load_checks = loader(CHECK_LANES)
 
 
 @inline
@@ -62,6 +69,12 @@ def check_of(key: int) -> int:
 
 
 @inline
+def slots_with(address: int, check: int) -> int:
+    """A bit for each of a cluster's."""
+    return lanes_with(load_checks(cluster_start_at(address).lanes, 0), check) & ALL_SLOTS
+
+
+@inline
 def age_of(worker: Worker, entry: Entry) -> int:
     return (worker.generation - (entry.marks >> GENERATION_SHIFT)) & (GENERATIONS - 1)
 
@@ -77,10 +90,10 @@ def shift_mate(score: int, plies: int) -> int:
 @inline
 def probe(worker: Worker, node: Node) -> None:
     """Copy the position's entry into the node."""
-    cluster, check = cluster_at(cluster_address(worker, node.pos.key)), check_of(node.pos.key)
-    found = lanes_with(load_checks(cluster.checks, 0), check)
+    address = cluster_address(worker, node.pos.key)
+    found = slots_with(address, check_of(node.pos.key))
     if found:
-        entry = cluster.entries[lowest_bit(found)]
+        entry = cluster_at(address).entries[lowest_bit(found)]
         node.hash_move, node.hash_score = entry.move, shift_mate(entry.score, -node.ply)
         node.hash_depth, node.raw_evaluation = entry.depth, entry.evaluation
         node.hash_bound = NO_BOUND if node.hash_score == NO_SCORE else entry.marks & EXACT
@@ -92,15 +105,14 @@ def probe(worker: Worker, node: Node) -> None:
 
 
 @inline
-def slot_to_replace(worker: Worker, cluster: Cluster, check: int) -> int:
+def slot_to_replace(worker: Worker, address: int, check: int) -> int:
     """The position's own or an unused one, else that of the shallowest and oldest entry."""
-    checks = load_checks(cluster.checks, 0)
-    free = lanes_with(checks, check) | lanes_with(checks, UNUSED)
+    free = slots_with(address, check) | slots_with(address, UNUSED)
     if free:
         return lowest_bit(free)
     victim, lowest = 0, MAX_PLY
     for slot in range(ENTRIES):
-        entry = cluster.entries[slot]
+        entry = cluster_at(address).entries[slot]
         worth = entry.depth - PLIES_PER_GENERATION * age_of(worker, entry)
         if worth < lowest:
             victim, lowest = slot, worth
@@ -109,8 +121,8 @@ def slot_to_replace(worker: Worker, cluster: Cluster, check: int) -> int:
 
 @kernel
 def store(worker: Worker, node: Node, move: int, score: int, depth: int, bound: int) -> None:
-    cluster, check = cluster_at(cluster_address(worker, node.pos.key)), check_of(node.pos.key)
-    slot = slot_to_replace(worker, cluster, check)
+    address, check = cluster_address(worker, node.pos.key), check_of(node.pos.key)
+    cluster, slot = cluster_at(address), slot_to_replace(worker, address, check)
     entry, same = cluster.entries[slot], cluster.checks[slot] == check
     if move != NO_MOVE or not same:
         entry.move = move

@@ -12,7 +12,7 @@ from eval.board.sinks import Tally
 from eval.evaluator import Evaluator
 from eval.pairs.shares import men_of
 from eval.pairs.totals import NOBODY, PAIRS
-from eval.terms import MAX_LARGE_WEIGHT, MAX_WEIGHT
+from eval.terms import MAX_PAIR_WEIGHT, MAX_WEIGHT
 from eval.weights.cells import pair_codes
 from eval.weights.file import Weights, format_weights
 from eval.weights.packing import ROOM_TO_FOLD, PackedWeights
@@ -28,7 +28,7 @@ def extreme_weights(seed):
     """Each weight as large as it may be, with the square tables just small enough to be folded in."""
     rng, weights = np.random.default_rng(seed), Weights()
     for term in terms.TERMS:
-        most = terms.EIGHTHS * MAX_LARGE_WEIGHT if term.is_large else ROOM_TO_FOLD // 2
+        most = terms.EIGHTHS * MAX_PAIR_WEIGHT if term.is_large else ROOM_TO_FOLD // 2
         weights.of(term)[:] = rng.choice([-most, most], (term.size, 2))
     return weights
 
@@ -123,4 +123,4 @@ def test_cells_keep_the_order_that_files_rely_on():
 
 def test_the_shipped_weights_have_pairs_and_stay_small():
     assert set(load_weights("default").terms_in_use()) >= set(terms.PAIR_TERMS)
-    assert (ROOT / "eval/weights/default.toml").stat().st_size < 2_000_000
+    assert (ROOT / "eval/weights/default.toml").stat().st_size < 6_000_000

@@ -10,7 +10,7 @@ from helpers import parse_weights, random_weights
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_weights_file_round_trips(encoding, tmp_path):
-    weights = random_weights(1, terms.MAX_WEIGHT, terms.MAX_LARGE_WEIGHT)
+    weights = random_weights(1, terms.MAX_WEIGHT, terms.MAX_PAIR_WEIGHT)
     weights.search["razoring_margin"] = 300
     (tmp_path / "w.toml").write_text(format_weights(weights), encoding=encoding, newline="\r\n")
     assert load_weights(tmp_path / "w.toml") == weights
