@@ -119,16 +119,39 @@ def test_slider_attacks_match_python_chess():
         assert queen_attacks(square, signed(board.occupied)) == signed(board.attacks_mask(square))
 
 
-def swap_off(board, square, side, standing, victim):
+def swap_off(board, square, side, standing, victim, tied):
     """What `side` gains by capturing on a square with its cheapest man, if it wants to."""
-    ready = chess.SquareSet(board.attackers_mask(side, square, standing) & standing)
+    ready = chess.SquareSet(board.attackers_mask(side, square, standing) & standing & ~tied)
     if not ready:
         return 0
     origin = min(ready, key=board.piece_type_at)
     kind = board.piece_type_at(origin)
-    if kind == chess.KING and board.attackers_mask(not side, square, standing) & standing:
+    if kind == chess.KING and board.attackers_mask(not side, square, standing) & standing & ~tied:
         return 0
-    return max(0, victim - swap_off(board, square, not side, standing ^ 1 << origin, 100 * PIECE_POINTS[kind - 1]))
+    reply = swap_off(board, square, not side, standing ^ 1 << origin, 100 * PIECE_POINTS[kind - 1], tied)
+    return max(0, victim - reply)
+
+
+def tied_by_pins(board, move):
+    them = not board.turn
+    in_front = chess.between(board.king(them), move.from_square)
+    men = chess.SquareSet(board.occupied_co[them] & ~in_front)
+    return int(chess.SquareSet(man for man in men if move.to_square not in board.pin(them, man)))
+
+
+@pytest.mark.parametrize(
+    ("fen", "move", "value"),
+    [
+        ("2k5/2q5/8/2b5/8/5P2/5P2/6K1 b", "c7g3", 0),  # The pawn on f2 is pinned.
+        ("2k5/2q5/8/8/8/5P2/5P2/6K1 b", "c7g3", -900),
+        ("2k5/8/8/2q5/8/8/5P2/6K1 b", "c5e3", -900),  # It takes along the pin.
+        ("2k5/8/8/8/4r3/8/4N3/4K3 b", "e4d4", -500),  # The pinner lets go.
+    ],
+)
+def test_a_pinned_man_defends_nothing_off_the_line(fen, move, value):
+    board = chess.Board(fen)
+    probe, code = probe_of(board), encode_move(board, chess.Move.from_uci(move))
+    assert exchange_reaches(probe, code, value) and not exchange_reaches(probe, code, value + 1)
 
 
 def test_exchange_evaluation_matches_a_plain_swap_off():
@@ -141,7 +164,7 @@ def test_exchange_evaluation_matches_a_plain_swap_off():
                     100 * PIECE_POINTS[board.piece_type_at(at) - 1] for at in (move.from_square, move.to_square)
                 )
                 standing = board.occupied ^ 1 << move.from_square
-                value = victim - swap_off(board, move.to_square, not board.turn, standing, mover)
+                value = victim - swap_off(board, move.to_square, not board.turn, standing, mover, tied_by_pins(board, move))
                 code = encode_move(board, move)
                 assert exchange_reaches(probe, code, value), (board.fen(), move)
                 assert not exchange_reaches(probe, code, value + 1), (board.fen(), move)
