@@ -89,4 +89,5 @@ def king_flights(pos: Position, maps: AttackMaps, us: int) -> int:
 @inline
 def kinds_on(maps: AttackMaps, side: int, square: int) -> int:
     """A bit for each kind of the side's men that attacks a square."""
-    return nonzero_lanes(load_kinds(maps.by_kind[side], 0) & bit(square))
+    attacks = load_kinds(maps.by_kind[side], 0)  # type: ignore[arg-type]  # One index gives a row.
+    return nonzero_lanes(attacks & bit(square))

@@ -164,7 +164,9 @@ def test_exchange_evaluation_matches_a_plain_swap_off():
                     100 * PIECE_POINTS[board.piece_type_at(at) - 1] for at in (move.from_square, move.to_square)
                 )
                 standing = board.occupied ^ 1 << move.from_square
-                value = victim - swap_off(board, move.to_square, not board.turn, standing, mover, tied_by_pins(board, move))
+                value = victim - swap_off(
+                    board, move.to_square, not board.turn, standing, mover, tied_by_pins(board, move)
+                )
                 code = encode_move(board, move)
                 assert exchange_reaches(probe, code, value), (board.fen(), move)
                 assert not exchange_reaches(probe, code, value + 1), (board.fen(), move)
