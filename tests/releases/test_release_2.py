@@ -133,7 +133,8 @@ def test_improve(stored):
 
 
 @slow
-def test_unfinished_improve(stored):
+def test_unfinished_improve(stored, monkeypatch):
+    monkeypatch.setattr("tuning.texel.fit.FEWEST_STEPS", 10)
     out = stored("unfinished/improve")
     resume(out, "data/*.npz", "improve", "--minutes", 0.001, "--teacher", "plywood")
     assert results(out / "match")["finished"]
