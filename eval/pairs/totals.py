@@ -7,11 +7,12 @@ eighths of a centipawn, and packed like other weights.
 
 from typing import Annotated
 
-from chess_core.bitboards import E_FILE, FLIP_FILE, contains, file_of, without_lowest
+from chess_core.bitboards import E_FILE, contains, file_of, without_lowest
 from chess_core.constants import BLACK, KINDS, NO_PIECE, SIDES, SQUARES, WHITE
 from chess_core.moves import CASTLING, EN_PASSANT, flag_of, origin_of, target_of
 from chess_core.position import Position, king_square, occupied
 from eval.board.phases import ENDGAME_SHIFT
+from eval.board.viewpoint import mirror_for
 from plywood_base.jit.decorators import disjoint, inline, kernel
 from plywood_base.jit.intrinsics import lowest_bit, record_at
 from plywood_base.jit.records import Block, Int16, Int32, Record, Table
@@ -60,7 +61,7 @@ def man_on(pos: Position, square: int, mirror: int) -> int:
 @inline
 def orientation(pos: Position) -> tuple[int, int]:
     """The layout, and what to XOR squares with."""
-    mirror = FLIP_FILE if file_of(king_square(pos, WHITE)) < E_FILE else 0
+    mirror = mirror_for(WHITE, king_square(pos, WHITE))
     return OPPOSITE_WINGS if file_of(king_square(pos, BLACK) ^ mirror) < E_FILE else SAME_WING, mirror
 
 

@@ -36,7 +36,7 @@ def outruns_king(pos: Position, us: int, rank: int, path: int) -> bool:
 
 
 @inline
-def by_kings(sink: Sink, pos: Position, us: int, square: int, stoppers: int) -> None:
+def passer_by_kings(sink: Sink, pos: Position, us: int, square: int, stoppers: int) -> None:
     ours, theirs = king_square(pos, us), king_square(pos, us ^ 1)
     rank, stop, mirror = relative_rank(us, square), square + pawn_step(us), mirror_for(us, ours)
     to_ours, to_theirs = distance(ours, stop), distance(theirs, stop)
@@ -80,7 +80,7 @@ def passed_pawns(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
         add(sink, us, terms.PASSED_ESCORTED[rank], stop & maps.once[us] != 0)
         add(sink, us, terms.PASSED_TO_MOVE[stop & (occupied(pos) | maps.once[them]) == 0, rank], pos.side == us)
         add(sink, us, terms.PASSED_AGAINST[force, rank])
-        by_kings(sink, pos, us, square, maps.balance.kinds[them])
+        passer_by_kings(sink, pos, us, square, maps.balance.kinds[them])
         by_run(sink, pos, maps, us, square, path)
         behind = rook_attacks(square, occupied(pos)) & ahead(them, pawn) & straight_sliders(pos)
         mark(sink, behind)

@@ -58,7 +58,7 @@ def passed_pawn(sink: Sink, pos: Position, structure: Structure, us: int, square
 
 
 @inline
-def by_kings(sink: Sink, pos: Position, us: int, square: int, state: int) -> None:
+def pawn_by_kings(sink: Sink, pos: Position, us: int, square: int, state: int) -> None:
     king = king_square(pos, us)
     mirror = mirror_for(us, king)
     add(sink, us, terms.PAWN_BY_OWN_KING[king_cell(us, king), square ^ mirror, state])
@@ -83,7 +83,7 @@ def one_pawn(sink: Sink, pos: Position, structure: Structure, us: int, square: i
     add_each(sink, us, terms.SUPPORTED[is_open, rank], support)
     add(sink, us, terms.RAMMED[rank], is_rammed)
     state = PAWN_STATES[support != 0, is_rammed, is_open, phalanx != 0]
-    by_kings(sink, pos, us, square, state)
+    pawn_by_kings(sink, pos, us, square, state)
 
     if (ours | theirs) & path:
         return
