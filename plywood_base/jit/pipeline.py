@@ -8,7 +8,7 @@ once, as a whole program. Indices are unsigned, which removes Python's wrap-arou
 import operator
 from typing import Any
 
-from llvmlite.binding import Linkage, get_process_triple, set_option
+from llvmlite.binding import Linkage, get_process_triple, parse_assembly, set_option
 from numba.core import cgutils, compiler, types
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler_machinery import register_pass
@@ -51,6 +51,10 @@ class ProgramLibrary(JITCodeLibrary):
             if function.name not in self._exports:
                 function.linkage = Linkage.internal
         super()._optimize_final_module()
+
+    def _get_module_for_linking(self) -> Any:
+        """Numba stores this with the machine code. Nothing links to an entry point, so its names will do."""
+        return parse_assembly("\n".join(f'define void @"{name}"() {{ ret void }}' for name in sorted(self._exports)))
 
 
 def _visit_callees(library: Any, reached: dict[Any, None]) -> None:
