@@ -1,3 +1,4 @@
+import gc
 import multiprocessing
 import os
 from contextlib import suppress
@@ -14,6 +15,7 @@ from helpers import Uci, debian_engine, run
 from networks import RandomNetwork
 
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Tests start many processes.
+gc.set_threshold(100_000)  # Or each full collection walks all of Numba and the tests.
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

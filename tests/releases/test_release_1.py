@@ -96,6 +96,7 @@ def test_an_unfinished_fit(tmp_path, monkeypatch):
     assert new[len(old)] < 1.5 * old[-1]  # Weights out of their order would be far worse.
 
 
+@slow
 def test_unfinished_spsa(tmp_path):
     out = unfinished("spsa", tmp_path)
     said = run(LAB, "spsa", *KNOBS, "--iterations", 4, "--rate", 1, "--out", out).stdout
@@ -119,6 +120,7 @@ def test_an_unfinished_match(tmp_path):
     assert lines_after_resuming("match", out, "games.jsonl") == 4
 
 
+@slow
 def test_an_improve_folder(tmp_path):
     out = shutil.copytree(VERSION_1 / "improve", tmp_path / "out")
     settings = out / "match/run.json"  # It names the weights by their full paths.

@@ -109,6 +109,7 @@ def test_fits(stored):
     assert np.abs(load_weights(unfinished / "weights.toml").values - theirs.values).max() <= 1
 
 
+@slow
 def test_spsa(stored):
     theirs = load_weights((out := stored("spsa")) / "weights.toml")
     resume(out, "*.jsonl", "spsa", *KNOBS, "--rate", 1, "--start", "classic", "--iterations", 2)
@@ -126,6 +127,7 @@ def test_bayes(stored):
         assert after["arr_0"][:-1].tolist() == before["arr_0"].tolist()
 
 
+@slow
 def test_improve(stored):
     theirs = load_weights((out := stored("improve")) / "weights.toml")
     assert "+10 =4 -6" in resume(out, "match/games.*", "improve", "--minutes", 0.001, "--teacher", "plywood")
@@ -140,6 +142,7 @@ def test_unfinished_improve(stored, monkeypatch):
     assert results(out / "match")["finished"]
 
 
+@slow
 def test_an_unfinished_review(stored):
     out = stored("unfinished/analyse")
     record = json.loads((out / "out.pgn.progress").read_text())

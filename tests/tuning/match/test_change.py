@@ -37,6 +37,7 @@ def test_the_working_tree_is_tested_against_a_commit(tree, tmp_path):
 
 
 @pytest.mark.skipif(not shutil.which("make") or sys.platform == "win32", reason="needs make and a POSIX shell")
+@slow
 def test_openbench_keeps_only_the_launcher(tree, tmp_path):
     shutil.copy(ROOT / "Makefile", tree)
     launcher, weights = tmp_path / "Plywood-ABC", tree / "eval/weights/classic.toml"

@@ -279,6 +279,7 @@ def test_a_suite_scores_each_kind_of_problem(tmp_path):
 
 
 @posix_only
+@slow
 def test_our_own_pause_costs_no_game(tmp_path):
     engines = [logged(tmp_path / "log"), mock("slow")]
     command = [*LAB, "match", *engines, "--tc", "2", "--draw", "1,4,0", "--games", "2", "--out", tmp_path / "out"]

@@ -6,7 +6,7 @@ import psutil
 from chess_core.notation import read_games
 
 from browser import DESKTOP, men_on, opened, photograph
-from helpers import LAB, PATIENCE, run, wait_until
+from helpers import LAB, PATIENCE, run, slow, wait_until
 from matches import mock
 
 
@@ -31,6 +31,7 @@ def test_games_are_filtered_and_opened_on_a_phone(tmp_path):
         assert (tmp_path / page.get_attribute("#viewer-title a", "href")).is_file()
 
 
+@slow
 def test_games_in_progress_are_shown_until_the_run_is_killed(tmp_path):
     command = [*LAB, "match", "plywood", "plywood", "--movetime", "0.3", "--concurrency", "1", "--out", tmp_path]
     match = psutil.Popen(command, stderr=subprocess.DEVNULL)

@@ -29,6 +29,11 @@ def model():
     return Model()
 
 
+@pytest.fixture
+def no_report(monkeypatch):
+    monkeypatch.setattr("tuning.texel.run.write_report", lambda *_: None)
+
+
 def test_the_dot_product_is_the_engines_score(boards, samples, model):
     weights = random_weights(2)
     evaluate = Evaluator(weights)
@@ -64,6 +69,7 @@ def test_centring_changes_no_score(boards, samples, model):
 
 
 @slow
+@pytest.mark.usefixtures("no_report")
 def test_planted_weights_are_recovered_and_frozen_ones_stay(boards, samples, model, tmp_path, monkeypatch):
     monkeypatch.setattr(fit, "FEWEST_STEPS", 1200)  # Bishops and their pair are slow to come apart.
     boards, samples = boards[::4], samples[::4].copy()
@@ -104,6 +110,7 @@ def test_a_teachers_units_do_not_matter(factor, samples, model):
     assert scales.targets(samples) == pytest.approx(sigmoid(ours / scales.ours), abs=0.01)
 
 
+@slow
 def test_piles_hold_each_position_once_and_an_interrupted_fit_ends_alike(boards, samples, model, tmp_path, monkeypatch):
     monkeypatch.setattr(dataset, "PILE_SIZE", 2000)
     scores = model.scores(samples, to_vector(load_weights("release1")))
@@ -128,6 +135,8 @@ def test_piles_hold_each_position_once_and_an_interrupted_fit_ends_alike(boards,
     assert '"pairs":"' in (tmp_path / "cut" / "report.html").read_text(encoding="utf-8")
 
 
+@slow
+@pytest.mark.usefixtures("no_report")
 def test_on_small_data_the_pair_terms_do_no_harm(tmp_path, monkeypatch):
     monkeypatch.setattr(fit, "FEWEST_STEPS", 150)
     games, start = [ROOT / "tests/formats/1/improve/data"], load_weights("classic")

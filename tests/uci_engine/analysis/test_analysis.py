@@ -7,7 +7,7 @@ import pytest
 
 from chess_core.notation import read_games
 
-from helpers import PLYWOOD, refusal, run, wait_until
+from helpers import PLYWOOD, refusal, run, slow, wait_until
 
 GAME = """[White "<script>alert(1)</script>"]
 [Black "Bé \\"B\\""]
@@ -38,6 +38,7 @@ def test_a_game_is_annotated_and_keeps_what_the_user_wrote(pgn, tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["in.pgn", "out.html", "out.pgn"]
 
 
+@slow
 def test_one_players_review_goes_on_after_a_kill(tmp_path):
     moves = GAME.partition("\n\n")[2]
     games = [f'[White "{white}"] [Black "{black}"] {moves}' for white, black in ("AB", "BA", "CD", "EB")]

@@ -13,7 +13,7 @@ from uci_engine.textbook.games import Race, TicTacToe
 from uci_engine.textbook.list_tree import ListTree
 from uci_engine.textbook.node import Tree
 
-from helpers import PLYWOOD, refusal, run
+from helpers import PLYWOOD, refusal, run, slow
 
 TEXTBOOK = "[[3,12,8],[2,4,6],[14,5,2]]"
 
@@ -34,6 +34,7 @@ def test_alpha_beta_skips_exactly_4_and_6():
     assert [item.value for item in outline(lesson, 60)[0].walk() if item.is_pruned] == ["4", "6"]
 
 
+@slow
 def test_tic_tac_toe_is_a_draw():
     lesson = search("tictactoe", "minimax")
     assert (lesson.root.value, lesson.tree.leaves, lesson.tree.visited) == (0, 255_168, 549_946)

@@ -19,7 +19,7 @@ from tuning.data.teaching.label import Lesson, teach
 from tuning.data.teaching.uci_teacher import UciTeacher, static_score
 from tuning.match.engines.notation import parse_engine
 
-from helpers import LAB, ROOT, debian_engine, refusal, run, wait_until, whole, write
+from helpers import LAB, ROOT, debian_engine, refusal, run, slow, wait_until, whole, write
 from mock_teacher import score_of
 
 
@@ -85,6 +85,7 @@ def test_a_useless_teacher_is_named(boards, tmp_path):
     assert "no `eval`" in refusal(LAB, "label", fens, "--engine", mock("ignorant"), "--static", "--out", tmp_path / "a")
 
 
+@slow
 def test_labelling_resumes_and_epd_comes_out_the_same(made, tmp_path):
     out, command = tmp_path / "out", [*LAB, "label", made, "--engine", debian_engine("stockfish"), "--count", 9000]
     first = killed_after_a_pack([*command, "--out"], out)
