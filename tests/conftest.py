@@ -1,7 +1,6 @@
 import gc
-import multiprocessing
 import os
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 import pytest
 from hypothesis import settings
@@ -13,6 +12,7 @@ from uci_engine.uci.parse import parse_setoption
 
 from helpers import Uci, debian_engine, run
 from networks import RandomNetwork
+from warm import CAN_FORK, warm_starts
 
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Tests start many processes.
 gc.set_threshold(100_000)  # Or each full collection walks all of Numba and the tests.
@@ -21,15 +21,14 @@ settings.load_profile("seeded")
 
 # For commands that run in this process. Those that get their own keep the real defaults.
 workers.usable_cores = lambda: 1
-if "forkserver" in multiprocessing.get_all_start_methods():
-    workers.START_METHOD = "forkserver"
-    multiprocessing.set_forkserver_preload(["tuning.improve", "tuning.match.suite", "tuning.by_games.spsa"])
 
 
 @pytest.fixture(scope="session", autouse=True)
 def compiled():
     """No test meets a cold cache by accident."""
     Engine().close()
+    with warm_starts() if CAN_FORK else nullcontext():
+        yield
 
 
 @pytest.fixture

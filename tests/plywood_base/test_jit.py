@@ -18,6 +18,7 @@ from uci_engine.copies import ENGINE_PACKAGES
 from uci_engine.thinking.build import ENGINE_BUILD
 
 from helpers import run
+from warm import WARM_PYTHON
 
 GRID = Block(10, (3, 4))
 
@@ -92,7 +93,7 @@ def project(tmp_path):
             "build.Build('tiny', 'tiny', root=pathlib.Path(__file__).parent).load(lambda *_: print('compiled'))\n"
             "print(tiny.ask())\n"
         )
-        return [sys.executable, str(folder / "main.py")]
+        return [*WARM_PYTHON, str(folder / "main.py")]
 
     return make
 

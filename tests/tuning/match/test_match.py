@@ -23,7 +23,7 @@ from tuning.match.game.record import GameRecord
 from tuning.runs.workers import kill_family
 
 from helpers import LAB, PATIENCE, debian_engine, refusal, run, slow, wait_until
-from matches import QUICK, games_played, logged, mock, results
+from matches import COLD, QUICK, games_played, logged, mock, results
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals and limits")
 
@@ -212,7 +212,7 @@ def test_a_family_is_killed_whole_while_it_grows():
 @posix_only
 @slow
 def test_interruptions_lose_nothing_and_leave_nothing_running(tmp_path):
-    command = [*LAB, "match", mock(), mock("other"), *QUICK, "--games", "80", "--out", str(tmp_path)]
+    command = [*LAB, "match", mock(**COLD), mock("other", **COLD), *QUICK, "--games", "80", "--out", str(tmp_path)]
     for interrupt in (lambda pid: os.killpg(pid, signal.SIGINT), lambda pid: os.kill(pid, signal.SIGKILL)):
         before = games_played(tmp_path)
         with subprocess.Popen(command, start_new_session=True, preexec_fn=heed_ctrl_c) as match:
@@ -251,7 +251,17 @@ def test_a_cluster_finishes_a_match_that_loses_a_worker(network_file, tmp_path):
         workers = [start(*dask, "worker", address, "--nthreads", "1", "--no-nanny", *local) for _ in range(2)]
         wait_until(lambda: all(len(psutil.Process(worker.pid).net_connections()) >= 3 for worker in workers))
         match = start(
-            *LAB, "match", mock(), mock("other"), *QUICK, "--games", "60", "--scheduler", address, "--out", "out"
+            *LAB,
+            "match",
+            mock(**COLD),
+            mock("other", **COLD),
+            *QUICK,
+            "--games",
+            "60",
+            "--scheduler",
+            address,
+            "--out",
+            "out",
         )
         wait_until(lambda: games_played(tmp_path / "out") > 5 and psutil.Process(workers[0].pid).children())
         for engine in psutil.Process(workers[1].pid).children():  # Ctrl-C, sent to a worker's group, would miss them.
@@ -281,7 +291,7 @@ def test_a_suite_scores_each_kind_of_problem(tmp_path):
 @posix_only
 @slow
 def test_our_own_pause_costs_no_game(tmp_path):
-    engines = [logged(tmp_path / "log"), mock("slow")]
+    engines = [logged(tmp_path / "log", **COLD), mock("slow", **COLD)]
     command = [*LAB, "match", *engines, "--tc", "2", "--draw", "1,4,0", "--games", "2", "--out", tmp_path / "out"]
     with subprocess.Popen([*command, "--concurrency", "1"], start_new_session=True) as match:
         wait_until(lambda: (tmp_path / "log").exists() and (tmp_path / "log").read_text().count("go ") >= 3)
@@ -297,8 +307,8 @@ def test_engines_hear_quit_after_sigterm_and_leave_no_child(tmp_path):
     command = [
         *LAB,
         "match",
-        logged(tmp_path / "log"),
-        mock("parent"),
+        logged(tmp_path / "log", **COLD),
+        mock("parent", **COLD),
         *QUICK,
         "--games",
         "2000",
