@@ -15,7 +15,7 @@ from eval.network.file import install_network
 from eval.network.layout import Network, NetworkState
 from eval.weights.file import Weights
 from eval.weights.packing import pack_weights
-from plywood_base.jit.records import allocate
+from plywood_base.jit.records import allocate, mirror
 
 
 @dataclass(frozen=True)
@@ -36,13 +36,14 @@ class Evaluator:
         EVALUATION_BUILD.load()
         self._weights, self._packed = weights, pack_weights(weights)
         self._weighing = allocate(entries.Weighing)
+        self._pos = mirror(self._weighing).pos
         self._packed.install(self._weighing.tally)
         self._network, self._network_state = network, allocate(NetworkState)
         install_network(self._network_state, network)
 
     def __call__(self, board: chess.Board) -> int:
         """The linear score, in centipawns for the side to move."""
-        fill_position(self._weighing.pos, board)
+        fill_position(self._pos, board)
         return entries.static_score(self._weighing)
 
     def for_white(self, board: chess.Board) -> int:

@@ -60,6 +60,12 @@ def uci(uci_process):
     uci_process.sent.clear()
 
 
+@pytest.fixture
+def undrawn(monkeypatch):
+    """Plots are set up but not drawn, which takes a third of a second each. Each kind is drawn by some other test."""
+    monkeypatch.setattr("matplotlib.figure.Figure.savefig", lambda _, file, **__: file.write("<svg/>"))
+
+
 @pytest.fixture(scope="session")
 def network():
     return RandomNetwork(1)

@@ -1,7 +1,7 @@
 import os
 import random
 import re
-from itertools import islice
+from functools import cache
 
 import chess
 import chess.polyglot
@@ -11,7 +11,7 @@ import pytest
 from chess_core.boards import parse_fen
 from chess_core.bridge import decode_move, encode_move, fill_position, recent_history
 from chess_core.constants import PIECE_POINTS
-from plywood_base.jit.records import allocate, signed
+from plywood_base.jit.records import allocate, mirror, signed
 from uci_engine.thinking.perft import Perft
 
 from helpers import random_games, scattered_board, shared
@@ -20,7 +20,7 @@ from probes import Probe, exchange_reaches, list_legal_codes, list_moves_under, 
 
 def probe_of(start, codes=()):
     probe = allocate(Probe)
-    fill_position(probe.pos, start)
+    fill_position(mirror(probe).pos, start)
     replay(probe, np.array(codes, np.int16))
     return probe
 
@@ -33,26 +33,27 @@ def perft(board, depth):
     return sum(leaves for _, leaves in Perft(board, depth).divide())
 
 
+@cache
 def positions():
-    yield from random_games(seed=1, count=24)
     rng = random.Random(2)
-    yield from (scattered_board(rng, rng.randrange(2, 40)) for _ in range(600))
+    played = [board.copy(stack=False) for board in random_games(seed=1, count=24)]
+    return played + [scattered_board(rng, rng.randrange(2, 40)) for _ in range(600)]
 
 
 def test_moves_match_python_chess():
     for board in positions():
-        probe = probe_of(board)
-        noisy = [move for move in board.legal_moves if board.is_capture(move) or move.promotion == chess.QUEEN]
+        probe, legal = probe_of(board), list(board.legal_moves)
+        noisy = [move for move in legal if board.is_capture(move) or move.promotion == chess.QUEEN]
         assert codes_of(probe.noisy) == sorted(encode_move(board, move) for move in noisy), board.fen()
         everything = sorted(codes_of(probe.noisy) + codes_of(probe.quiet))
-        assert {decode_move(code, board.chess960) for code in everything} == set(board.legal_moves), board.fen()
-        assert len(everything) == board.legal_moves.count()
+        assert {decode_move(code, board.chess960) for code in everything} == set(legal), board.fen()
+        assert len(everything) == len(legal)
         assert probe.scratch.moves[: list_legal_codes(probe)].tolist() == everything, board.fen()
 
 
 def test_the_quick_check_test_errs_only_as_documented():
     checks = 0
-    for board in islice(positions(), None, None, 5):
+    for board in positions()[::5]:
         probe = probe_of(board)
         for move in board.legal_moves:
             if not (move.promotion or board.is_castling(move) or board.is_en_passant(move)):

@@ -19,21 +19,22 @@ def noisy():
     return Evaluator(random_weights(1))
 
 
+@pytest.fixture(scope="module")
 def boards():
-    yield from random_games(seed=2, count=6, plies=200)
     rng = random.Random(3)
-    yield from (scattered_board(rng, rng.randrange(0, 44)) for _ in range(800))
+    played = [board.copy(stack=False) for board in random_games(seed=2, count=6, plies=200)]
+    return played + [scattered_board(rng, rng.randrange(0, 44)) for _ in range(800)]
 
 
-def test_colours_and_wings_are_treated_alike(noisy):
-    for board in boards():
+def test_colours_and_wings_are_treated_alike(noisy, boards):
+    for board in boards:
         assert noisy(board) == noisy(board.mirror()), board.fen()
         if not board.castling_rights:
             assert noisy(board) == noisy(board.transform(chess.flip_horizontal)), board.fen()
 
 
-def test_themes_and_terms_add_up_to_the_score(noisy):
-    for board in list(map(chess.Board.copy, boards()))[::40]:
+def test_themes_and_terms_add_up_to_the_score(noisy, boards):
+    for board in boards[::40]:
         evaluation = noisy.explain(board)
         assert sum(share.net for share in evaluation.themes.values()) == pytest.approx(evaluation.total, abs=0.5001)
         for theme in terms.Theme:
@@ -41,9 +42,9 @@ def test_themes_and_terms_add_up_to_the_score(noisy):
             assert sum(parts) == pytest.approx(evaluation.themes[theme].net, abs=0.02)
 
 
-def test_a_term_names_the_men_that_stand_on_its_squares(noisy):
+def test_a_term_names_the_men_that_stand_on_its_squares(noisy, boards):
     tables = set()
-    for board in list(map(chess.Board.copy, boards()))[::20]:
+    for board in boards[::20]:
         for part in noisy.explain(board).terms:
             tables.add(part.table)
             assert not re.search(r"^:|  | $|[{}_]", part.name), part

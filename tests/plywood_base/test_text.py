@@ -9,6 +9,7 @@ from plywood_base.encoding import decode
 from plywood_base.errors import InputError
 
 from helpers import LAB, PLYWOOD, run, shared
+from warm import warm
 
 NAMES = ["Réti", "Šolc, Željko", "“Hübner”", "Ljubojević, Ljubomir", "Карпов", "Nepomniachtchi"]
 
@@ -60,11 +61,13 @@ def test_windows_1252():
 @pytest.mark.skipif(os.name == "nt", reason="needs /dev/stdin")
 def test_a_pipe_is_read_whole_or_refused(tmp_path):
     games = "".join(f'[White "{number}"]\n\n1. e4 {{{"x" * 9000}}} *\n\n' for number in range(3))
-    assert run(PLYWOOD, "analyse", "/dev/stdin", "--depth", 1, input=games).stdout.count(" - ?, *") == 3
+    assert run(warm(PLYWOOD), "analyse", "/dev/stdin", "--depth", 1, input=games).stdout.count(" - ?, *") == 3
     suite = "6k1/5ppp/8/8/8/8/8/R3K3 w - - bm Ra8#;\n" * 2
-    assert "Solved 2 of 2" in run(LAB, "suite", "/dev/stdin", "--depth", 2, input=suite).stdout
+    assert (
+        "Solved 2 of 2" in run(warm(LAB), "suite", "/dev/stdin", "--depth", 2, "--concurrency", 1, input=suite).stdout
+    )
     for command in ("extract", "texel"):
-        refused = run(LAB, command, "/dev/stdin", "--out", tmp_path, input=games, ok=False)
+        refused = run(warm(LAB), command, "/dev/stdin", "--out", tmp_path, input=games, ok=False)
         assert "/dev/stdin is a pipe" in refused.stderr
 
 

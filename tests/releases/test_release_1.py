@@ -5,6 +5,7 @@ import re
 import shutil
 
 import numpy as np
+import pytest
 
 from eval.weights.file import weight_slots
 from eval.weights.sources import load_weights
@@ -86,6 +87,7 @@ def test_unfinished_selfplay(tmp_path):
     assert len(read_labelled(out)) > 1309
 
 
+@pytest.mark.usefixtures("undrawn")
 def test_an_unfinished_fit(tmp_path, monkeypatch):
     monkeypatch.setattr("tuning.texel.fit.FEWEST_STEPS", 5)
     out = unfinished("texel", tmp_path)

@@ -99,6 +99,7 @@ def test_a_match_keeps_the_names_of_its_games(stored):
     assert [engine["games"] for engine in results(out)["engines"]] == [8, 8] and results(out)["mixed_builds"]
 
 
+@pytest.mark.usefixtures("undrawn")
 def test_fits(stored):
     finished, unfinished = stored("texel"), stored("unfinished/texel")
     theirs = load_weights(finished / "weights.toml")
@@ -110,6 +111,7 @@ def test_fits(stored):
 
 
 @slow
+@pytest.mark.usefixtures("undrawn")
 def test_spsa(stored):
     theirs = load_weights((out := stored("spsa")) / "weights.toml")
     resume(out, "*.jsonl", "spsa", *KNOBS, "--rate", 1, "--start", "classic", "--iterations", 2)
@@ -128,6 +130,7 @@ def test_bayes(stored):
 
 
 @slow
+@pytest.mark.usefixtures("undrawn")
 def test_improve(stored):
     theirs = load_weights((out := stored("improve")) / "weights.toml")
     assert "+10 =4 -6" in resume(out, "match/games.*", "improve", "--minutes", 0.001, "--teacher", "plywood")
@@ -135,6 +138,7 @@ def test_improve(stored):
 
 
 @slow
+@pytest.mark.usefixtures("undrawn")
 def test_unfinished_improve(stored, monkeypatch):
     monkeypatch.setattr("tuning.texel.fit.FEWEST_STEPS", 10)
     out = stored("unfinished/improve")

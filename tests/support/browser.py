@@ -10,12 +10,13 @@ import pytest
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True}
 DESKTOP = {"viewport": {"width": 1100, "height": 750}}
+PROGRAMS = ("chromium-headless-shell", "chromium")  # The first opens a page in a third of the time.
 OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
 
 @contextmanager
 def chromium():
-    program = shutil.which("chromium") or pytest.skip("chromium is not installed")
+    program = next(filter(None, map(shutil.which, PROGRAMS)), None) or pytest.skip("chromium is not installed")
     with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=OFFLINE)
 

@@ -20,6 +20,11 @@ CAN_FORK = sys.platform == "linux"  # macOS's libraries do not survive it.
 WARM_PYTHON = [sys.executable, "-S", str(SUPPORT / "warm_client.py")] if CAN_FORK else [sys.executable]
 
 
+def warm(command):
+    """The same Python command, with a warm start."""
+    return [*WARM_PYTHON, *command[1:]]
+
+
 def _serve(listener):
     import warm_server
 

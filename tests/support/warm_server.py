@@ -14,13 +14,16 @@ from pathlib import Path
 
 import tuning.by_games.spsa
 import tuning.cli
-import tuning.improve
-import tuning.match.suite  # noqa: F401
+import tuning.data.making.positions
+import tuning.data.making.selfplay
+import tuning.data.teaching.label
+import tuning.match.suite
+import tuning.match.tournament  # noqa: F401
 import uci_engine.uci.session
 from plywood_base.jit.decorators import entry
 from tuning.match.engines.spec import PLYWOOD, EngineSpec
 
-from warm import WARM_PYTHON
+from warm import warm
 
 STREAMS = 3
 cold_command_line = EngineSpec.command_line
@@ -28,7 +31,7 @@ cold_command_line = EngineSpec.command_line
 
 def warm_command_line(spec):
     words = cold_command_line(spec)
-    return [*WARM_PYTHON, *words[1:]] if spec.command == PLYWOOD else words
+    return warm(words) if spec.command == PLYWOOD else words
 
 
 @entry
@@ -42,7 +45,8 @@ def become(streams, arguments, folder, environment):
     for number, stream in enumerate(streams):
         os.dup2(stream, number)
         os.close(stream)
-    sys.stdin = open(0, encoding="utf-8")  # noqa: SIM115
+    sys.stdin, sys.stdout, sys.stderr = (os.fdopen(number, mode, 1, "utf-8") for number, mode in enumerate("rww"))
+    sys.__stdout__ = sys.stdout  # The engine lets go of it, which would close it.
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(environment)

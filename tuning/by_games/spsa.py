@@ -8,7 +8,6 @@ from typing import Any
 
 from plywood_base.journal import Journal
 from plywood_base.pages import write_page
-from plywood_base.plots import GREY, inline_svg, new_figure
 from plywood_base.terminal import ProgressBar, warn
 from tuning.by_games.experiment import OPTIONS_FILE, WEIGHTS_FILE, Experiment
 from tuning.by_games.forfeits import FORFEIT_FILES, Forfeits
@@ -89,6 +88,8 @@ def play_pair(pair: tuple[Pairing, Pairing]) -> list[tuple[Pairing, GameRecord]]
 
 
 def _write_report(path: Path, experiment: Experiment, spsa: Spsa, forfeits: Forfeits) -> None:
+    from plywood_base.plots import GREY, inline_svg, new_figure  # Late: it is slow, and workers import this module.
+
     knobs = experiment.knobs
     rows = math.ceil(len(knobs) / PLOT_COLUMNS)
     figure, plots = new_figure(rows, min(len(knobs), PLOT_COLUMNS), height=2.6 * rows)

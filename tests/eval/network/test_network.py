@@ -11,7 +11,7 @@ from tuning.match.engines.spec import EngineSpec
 from uci_engine import Engine, Limit
 from uci_engine.thinking.searcher import FIRST_ITERATION_NODES
 
-from helpers import PLYWOOD, debian_engine, random_games, run, scattered_board, slow, write
+from helpers import debian_engine, random_games, run, scattered_board, slow, write
 from networks import RandomNetwork
 
 
@@ -98,10 +98,3 @@ def test_a_bad_file_is_refused_and_the_evaluation_stays(uci, network, network_fi
     assert "no such file" in uci.sync(f"setoption name NetworkFile value {tmp_path / 'none'}")[0]
     assert uci.sync("eval") == in_use
     assert uci.sync("setoption name NetworkFile value <empty>", "eval") == linear
-
-
-def test_bench_takes_options(stockfish_network):
-    plain, other = (
-        run(PLYWOOD, "bench", *more).stdout for more in ([], ["--option", f"NetworkFile={stockfish_network}"])
-    )
-    assert plain.split()[-4] != other.split()[-4]

@@ -18,7 +18,7 @@ from eval.weights.file import Weights, format_weights
 from eval.weights.packing import ROOM_TO_FOLD, PackedWeights
 from eval.weights.sources import load_weights
 from plywood_base.errors import InputError
-from plywood_base.jit.records import allocate
+from plywood_base.jit.records import allocate, mirror
 
 from helpers import ROOT, parse_weights, random_games, random_weights, scattered_board
 from probes import Step, take_step
@@ -41,7 +41,7 @@ def with_cells(term, cells):
 
 def test_the_running_total_is_the_fresh_one_after_every_kind_of_move():
     packed, step, seen = PackedWeights(extreme_weights(1)), allocate(Step), Counter()
-    rng = random.Random(1)
+    rng, fields = random.Random(1), mirror(step)
     scattered = [scattered_board(rng, rng.randrange(40)) for _ in range(100)]
     for board in (board for boards in (random_games(seed=4, count=30), scattered) for board in boards):
         for move in board.legal_moves:
@@ -54,9 +54,9 @@ def test_the_running_total_is_the_fresh_one_after_every_kind_of_move():
             }
             seen.update(kind for kind, applies in kinds.items() if applies)
             if any(kinds.values()) or rng.random() < 0.1:
-                fill_position(step.before, board)
+                fill_position(fields.before, board)
                 take_step(packed._pairs, step, encode_move(board, move))
-                assert step.new.total == step.fresh.total, (board.fen(), move)
+                assert fields.new.total == fields.fresh.total, (board.fen(), move)
                 assert set(men_of(step.new)) - {NOBODY} == set(men_of(step.fresh))
     assert len(seen) == 6
 

@@ -8,12 +8,13 @@ from plywood_base.errors import InputError
 from helpers import parse_weights, random_weights
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_a_weights_file_round_trips(encoding, tmp_path):
+def test_a_weights_file_round_trips(tmp_path):
     weights = random_weights(1, terms.MAX_WEIGHT, terms.MAX_PAIR_WEIGHT)
     weights.search["razoring_margin"] = 300
-    (tmp_path / "w.toml").write_text(format_weights(weights), encoding=encoding, newline="\r\n")
-    assert load_weights(tmp_path / "w.toml") == weights
+    text = format_weights(weights)
+    for encoding in ("utf-8", "utf-8-sig", "utf-16"):
+        (tmp_path / "w.toml").write_text(text, encoding=encoding, newline="\r\n")
+        assert load_weights(tmp_path / "w.toml") == weights, encoding
 
 
 def test_a_term_that_a_file_lacks_is_zero():

@@ -62,6 +62,7 @@ def test_spsa_saves_what_it_finds_and_resumes(tmp_path):
     assert "try razoring_margin" in refusal(LAB, "spsa", "--param", "razor_margin", "--out", tmp_path / "other")
 
 
+@pytest.mark.usefixtures("undrawn")
 def test_any_engines_options_can_be_tuned(tmp_path):
     command = [
         *LAB,
@@ -81,6 +82,7 @@ def test_any_engines_options_can_be_tuned(tmp_path):
     assert {"26", "34"} <= set(re.findall(r"name Table max size value (\d+)", (tmp_path / "log").read_text()))
 
 
+@pytest.mark.usefixtures("undrawn")
 def test_values_that_forfeit_are_named_and_too_many_stop_the_run(tmp_path):
     command = [*LAB, "spsa", "--engine", mock("fragile"), "--param", "Skill=5:0:9", "--nodes", 1, "--out", tmp_path]
     message = refusal(command)
@@ -92,6 +94,7 @@ def test_values_that_forfeit_are_named_and_too_many_stop_the_run(tmp_path):
     assert "! too skilful" in (tmp_path / "forfeit-00001.log").read_text() and refusal(command) == message
 
 
+@pytest.mark.usefixtures("undrawn")
 def test_openbenchs_list_with_floats_and_a_run_that_is_made_longer(tmp_path):
     listed = write(
         tmp_path / "list", ["Skill, int, 4.0, 0, 9, 0.2, 0.002", "", "notes, float, 0.75, 0.5, 1, 0.05, 0.5"]

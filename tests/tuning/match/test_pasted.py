@@ -1,7 +1,6 @@
 """Other referees' command lines, and matches that grow."""
 
 import shlex
-import sys
 from collections import Counter
 
 import chess
@@ -15,6 +14,7 @@ from tuning.match.pgn_out import PgnOut
 
 from helpers import LAB, refusal, run, write
 from matches import MOCK_ENGINE, QUICK, games_played, mock, results
+from warm import WARM_PYTHON
 
 TWO = "-engine cmd=a -engine cmd=b "
 
@@ -68,8 +68,9 @@ def test_a_pasted_line_plays_and_its_folder_alone_resumes(tmp_path, monkeypatch)
     fens = [chess.Board(f"4k3/pppppppp/8/8/8/8/{pawns}/4K3 w").fen() for pawns in ("PP6", "2PP4", "4PP2")]
     write(tmp_path / "book.epd", fens)
     (tmp_path / "all.pgn").write_text('[White "earlier"]\n\n1. e4 *')
-    line = ["-engine", "name=a", f"args='{MOCK_ENGINE}' a log:a.log", "restart=on", "-engine", "name=b"]
-    line += [f"args='{MOCK_ENGINE}'", "-each", f"cmd={sys.executable}", "nodes=1", "-maxmoves", 3, "-event", "Cup"]
+    python, *arguments = *WARM_PYTHON, str(MOCK_ENGINE)
+    line = ["-engine", "name=a", f"args={shlex.join(arguments)} a log:a.log", "restart=on", "-engine", "name=b"]
+    line += [f"args={shlex.join(arguments)}", "-each", f"cmd={python}", "nodes=1", "-maxmoves", 3, "-event", "Cup"]
     line += ["-openings", "file=book.epd", "start=3", "-pgnout", "file=all.pgn", "-rounds", 2, "-repeat"]
     done = run(LAB, "match", *line)
     assert "fastchess's: 4 games" in done.stderr and "--out plywood-match-1" in done.stderr
@@ -98,6 +99,7 @@ def test_a_game_is_appended_once_wherever_the_run_was_cut(tmp_path):
 
 
 @pytest.mark.parametrize(("flags", "pairings"), [([], ["ab", "ac", "bc"]), (["--gauntlet"], ["ab", "ac"])])
+@pytest.mark.usefixtures("undrawn")
 def test_an_engine_joins_and_only_its_games_are_played(tmp_path, flags, pairings):
     def play(names, games):
         engines = [mock(name, f"name={name}") for name in names]

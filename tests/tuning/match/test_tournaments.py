@@ -19,6 +19,7 @@ from tuning.runs.folder import stored_settings
 
 from helpers import LAB, refusal, run, shared, write
 from matches import MOCK_ENGINE, QUICK, games_played, mock, results
+from warm import warm
 
 
 def test_a_match_is_extended_but_not_after_a_silent_rebuild(tmp_path):
@@ -150,6 +151,7 @@ def test_a_swiss_has_one_ranking_and_its_headline_names_the_winner(tmp_path):
     assert said.startswith(f"{places[0][0]} wins") and "by a (illegal move)" in said.splitlines()[0]
 
 
+@pytest.mark.usefixtures("undrawn")
 def test_repeated_games_give_no_verdict_and_end_the_match(tmp_path):
     flags = ["--tc", 60, "--sprt", "0,200", "--openings", "startpos", "--out", tmp_path]
     said = run(LAB, "match", mock(), mock("null"), *flags).stdout
@@ -169,7 +171,7 @@ def test_resuming_loses_nothing(tmp_path):
         out,
     ]
     run(command, "--games", 2)
-    said = run(command, "--games", 4, env={"MOCK_NAME": "Mock\x1b 2"}).stdout
+    said = run(warm(command), "--games", 4, "--concurrency", 1, env={"MOCK_NAME": "Mock\x1b 2"}).stdout
     assert said.startswith("Mock against Mock (2)") and "mixed" not in said and games_played(out) == 4
     pgn = (out / "games.pgn").read_text()
     (out / "games.jsonl").unlink()

@@ -26,6 +26,7 @@ def test_a_difference_counts_by_how_often_it_occurs(tmp_path, monkeypatch):
     lines = ["version = 3", "base = 'classic'", "[tempo]", "mg = 10", "eg = 10", "[discovery]", "mg = 50"]
     said = run(LAB, "weights", "classic", write(tmp_path / "<b>.toml", lines)).stdout
     assert re.search(r"Terms\n.*\n  tempo: being the side to move +(8|9)\.\d\n", said) and "material" not in said
+    monkeypatch.setattr(influence, "GAMES", 1)
     assert "They are the same" in run(LAB, "weights", "classic", "classic").stdout
 
 

@@ -86,7 +86,7 @@ def test_lines_are_legal_and_end_with_the_game(threads):
                 continue
             search = engine.analyse(board, Limit(nodes=6000), multipv=1 + number % 4)
             for line in search:
-                after = board.copy()
+                after = board.copy(stack=board.halfmove_clock)
                 for index, move in enumerate(line.pv):
                     assert after.is_legal(move)
                     assert index == 0 or not (after.is_repetition() or after.is_fifty_moves())
@@ -128,12 +128,20 @@ def test_fines_position_70(engine):
     assert result.score.relative.score(mate_score=30_000) > 200
 
 
+@pytest.fixture(scope="module")
+def stockfish():
+    with chess.engine.SimpleEngine.popen_uci(debian_engine("stockfish")) as stockfish:
+        yield stockfish
+
+
 @pytest.mark.parametrize("men", ["1Q2K3", "R3K3", "2B1KB2", "1NB1K3", "1N2KB2"])
-def test_it_mates_a_lone_king_against_stockfish(engine, men):
+def test_it_mates_a_lone_king_against_stockfish(engine, stockfish, men):
     board = chess.Board(f"8/8/8/3k4/8/8/8/{men} w")
-    with chess.engine.SimpleEngine.popen_uci(debian_engine("stockfish")) as defender:
-        while not (board.is_game_over() or board.is_fifty_moves() or board.is_repetition()):
-            board.push(
-                (engine if board.turn else defender).play(board, Limit(nodes=100_000 if board.turn else 20_000)).move
-            )
+    while not (board.is_game_over() or board.is_fifty_moves() or board.is_repetition()):
+        played = (
+            engine.play(board, Limit(nodes=50_000))
+            if board.turn
+            else stockfish.play(board, Limit(nodes=20_000), game=men)
+        )
+        board.push(played.move)
     assert board.is_checkmate()

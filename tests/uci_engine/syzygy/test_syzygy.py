@@ -11,7 +11,7 @@ import pytest
 
 from chess_core.bridge import fill_position
 from chess_core.position import Position
-from plywood_base.jit.records import allocate
+from plywood_base.jit.records import allocate, mirror
 from uci_engine.syzygy.files import TableFile, TableSet, plan_index
 from uci_engine.syzygy.layout import BLACK_BIT, LOST, UNKNOWN, Part, Prober
 
@@ -76,7 +76,9 @@ def mirror_class(board):
     boards = [board]
     for flip in FLIPS[:1] if board.pawns else FLIPS:
         boards += [other.transform(flip) for other in boards]
-    return min(other.board_fen() for other in boards)
+    return min(
+        (one.pawns, one.knights, one.bishops, one.rooks, one.queens, one.kings, *one.occupied_co) for one in boards
+    )
 
 
 @pytest.mark.parametrize(
@@ -100,11 +102,12 @@ def test_indices_of_larger_tables_are_in_range_and_shared_only_by_mirror_images(
         file = min((min(square % 8, 7 - square % 8) for square in leaders), default=0)
         places = set()
         for image in (moved, moved.transform(chess.flip_horizontal)):
-            fill_position(pos, image)
+            fill_position(mirror(pos), image)
             places.add(place_of(parts[file], pos))
+        own_class = mirror_class(moved)
         for place in places:
             assert 0 <= place < sizes[file]
-            assert classes.setdefault((file, place), mirror_class(moved)) == mirror_class(moved)
+            assert classes.setdefault((file, place), own_class) == own_class
     assert len(classes) > 200
 
 

@@ -16,6 +16,7 @@ from uci_engine.uci.channel import MAX_LINE_BYTES
 from uci_engine.uci.parse import GO_WORDS, MAX_GAME_PLIES, PositionReader, parse_go
 
 from helpers import PATIENCE, PLYWOOD, Uci, run, slow
+from warm import warm
 
 BACK_RANK = "position fen 6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1"
 
@@ -182,7 +183,7 @@ def test_the_games_history_counts_for_repetition(uci):
 
 
 def test_tunables_are_listed_only_on_request_but_always_settable(uci):
-    with Uci("--tune") as tuner:
+    with Uci("--tune", command=warm(PLYWOOD)) as tuner:
         listed = "\n".join(tuner.sync("uci"))
     assert "option name razoring_margin type spin" in listed and "option name material_knight_mg type spin" in listed
     assert "razoring" not in "\n".join(uci.sync("uci"))
@@ -203,9 +204,9 @@ def test_the_textbook_algorithms_play(uci, algorithm):
 
 
 def test_end_of_input_ends_a_search_and_lets_a_short_perft_finish():
-    assert run(PLYWOOD, input="go infinite\n").stdout.splitlines()[-1].startswith("bestmove")
-    assert run(PLYWOOD, input="help\ngo perft 3\n").stdout.splitlines()[-1] == "Nodes searched: 8902"
-    assert "Nodes searched" not in run(PLYWOOD, input="go perft 15\nquit\n").stdout
+    assert run(warm(PLYWOOD), input="go infinite\n").stdout.splitlines()[-1].startswith("bestmove")
+    assert run(warm(PLYWOOD), input="help\ngo perft 3\n").stdout.splitlines()[-1] == "Nodes searched: 8902"
+    assert "Nodes searched" not in run(warm(PLYWOOD), input="go perft 15\nquit\n").stdout
 
 
 @slow

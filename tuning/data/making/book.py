@@ -28,9 +28,21 @@ def _try_opening(game: QuickGame, rng: random.Random) -> str | None:
     return game.board.fen() if abs(game.think(CHECK_NODES)[0].score) <= LARGEST_IMBALANCE else None
 
 
-def find_openings(task: tuple[str, Weights]) -> tuple[str, list[str]]:
-    game, rng = QuickGame(task[1]), random.Random(task[0])
-    return task[0], [fen for _ in range(TRIES_PER_TASK) if (fen := _try_opening(game, rng))]
+def find_openings(task: tuple[str, Weights, int]) -> tuple[str, list[str]]:
+    """Stops early once it has enough for the whole book."""
+    seed, weights, count = task
+    game, rng = QuickGame(weights), random.Random(seed)
+    fens: list[str] = []
+    for _ in range(TRIES_PER_TASK):
+        if fen := _try_opening(game, rng):
+            fens.append(fen)
+        if len(set(map(_without_counters, fens))) == count:
+            break
+    return seed, fens
+
+
+def _without_counters(fen: str) -> str:
+    return fen.rsplit(maxsplit=2)[0]
 
 
 def run_book(out: Path, count: int, weights: Weights, seed: int, site: Site) -> None:
@@ -41,12 +53,12 @@ def run_book(out: Path, count: int, weights: Weights, seed: int, site: Site) -> 
     finished: dict[str, list[str]] = {}
     wanted = (f"{seed}/{number}" for number in itertools.count())
     next_name = next(wanted)
-    tasks = ((f"{seed}/{number}", weights) for number in range(count))
+    tasks = ((f"{seed}/{number}", weights, count) for number in range(count))
     with site.open() as workers, ProgressBar("Openings", count) as bar:
         for name, fens in workers.run(find_openings, tasks):
             finished[name] = fens
             while next_name in finished:  # In order, so that a seed gives one book.
-                found |= {fen.rsplit(maxsplit=2)[0]: fen for fen in finished.pop(next_name)}
+                found |= {_without_counters(fen): fen for fen in finished.pop(next_name)}
                 next_name = next(wanted)
             bar.update(min(len(found), count))
             if len(found) >= count:

@@ -8,6 +8,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from operator import add, mul
 from statistics import NormalDist
 
 from plywood_base.errors import InputError, quoted
@@ -16,6 +17,7 @@ from tuning.runs.settings import Added
 
 ELO_PER_LOGIT = 400 / math.log(10)
 PAIR_SCORES = (0, 0.25, 0.5, 0.75, 1)
+SQUARED_SCORES = tuple(score**2 for score in PAIR_SCORES)
 # Added to the counts for the variance, so that a run of equal results does not look certain.
 PRIOR_PAIRS = (0.25, 0, 0, 0, 0.25)
 Z_95 = NormalDist().inv_cdf(0.975)
@@ -38,16 +40,15 @@ def score_of(elo: float) -> float:
     return float(sigmoid(elo / ELO_PER_LOGIT))
 
 
-def _mean(pairs: Sequence[float]) -> float:
-    return sum(count * score for count, score in zip(pairs, PAIR_SCORES, strict=True)) / sum(pairs)
+def _mean(pairs: Sequence[float], values: Sequence[float] = PAIR_SCORES) -> float:
+    return float(sum(map(mul, pairs, values)) / sum(pairs))
 
 
 def _smoothed(pairs: Sequence[float]) -> tuple[float, float]:
     """The mean and variance of one pair's score, with the prior."""
-    padded = [count + prior for count, prior in zip(pairs, PRIOR_PAIRS, strict=True)]
+    padded = list(map(add, pairs, PRIOR_PAIRS))
     mean = _mean(padded)
-    squares = sum(count * (score - mean) ** 2 for count, score in zip(padded, PAIR_SCORES, strict=True))
-    return mean, squares / sum(padded)
+    return mean, _mean(padded, SQUARED_SCORES) - mean**2
 
 
 @dataclass(frozen=True)

@@ -97,6 +97,7 @@ def test_missing_results_stay_missing_through_a_binary_file(some, tmp_path):
     assert np.isnan(whole(read_labelled(tmp_path / "a.bf"))["result"]).all()
 
 
+@pytest.mark.usefixtures("undrawn")
 def test_every_command_takes_them(some, network_file, tmp_path):
     (data := tmp_path / "a.bin").write_bytes(b"".join(map(marlin, some)))
     commands = [

@@ -55,9 +55,8 @@ def test_extract_reads_each_kind_of_score_and_reports_bad_games(tmp_path):
     ]
 
 
-def test_generated_openings_are_seeded(tmp_path, monkeypatch):
+def test_generated_openings_are_seeded(tmp_path):
     run(LAB, "openings", "--count", 2, "--out", tmp_path / "book")
-    monkeypatch.setattr(book, "TRIES_PER_TASK", 6)
     fens = (tmp_path / "book").read_text().splitlines()
-    assert book.find_openings(("1/0", load_weights("default")))[1][:2] == fens
+    assert book.find_openings(("1/0", load_weights("default"), 3))[1][:2] == fens
     assert len({chess.Board(fen).epd() for fen in fens}) == 2

@@ -21,10 +21,13 @@ from tuning.match.engines.notation import parse_engine
 
 from helpers import LAB, ROOT, debian_engine, refusal, run, slow, wait_until, whole, write
 from mock_teacher import score_of
+from warm import warm
 
 
 def mock(fault):
-    return shlex.join([f"cmd={sys.executable}", f"arg={ROOT / 'tests/support/mock_teacher.py'}", f"arg={fault}"])
+    return shlex.join(
+        [f"cmd={sys.executable}", "arg=-S", f"arg={ROOT / 'tests/support/mock_teacher.py'}", f"arg={fault}"]
+    )
 
 
 def packs(folder):
@@ -32,7 +35,7 @@ def packs(folder):
 
 
 def killed_after_a_pack(command, out):
-    with subprocess.Popen([*map(str, command), out, "--concurrency", "1"], stderr=subprocess.DEVNULL) as process:
+    with subprocess.Popen([*map(str, warm(command)), out, "--concurrency", "1"], stderr=subprocess.DEVNULL) as process:
         wait_until(lambda: any(out.glob("*.npz")))
         process.kill()
     return packs(out)
