@@ -15,12 +15,16 @@ from networks import RandomNetwork
 from warm import CAN_FORK, warm_starts
 
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Tests start many processes.
-gc.set_threshold(100_000)  # Or each full collection walks all of Numba and the tests.
+gc.set_threshold(100_000)
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
 # For commands that run in this process. Those that get their own keep the real defaults.
 workers.usable_cores = lambda: 1
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Or each full collection walks all of Numba and the tests.
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -99,6 +99,7 @@ def test_an_unfinished_fit(tmp_path, monkeypatch):
 
 
 @slow
+@pytest.mark.usefixtures("undrawn")
 def test_unfinished_spsa(tmp_path):
     out = unfinished("spsa", tmp_path)
     said = run(LAB, "spsa", *KNOBS, "--iterations", 4, "--rate", 1, "--out", out).stdout
@@ -123,6 +124,7 @@ def test_an_unfinished_match(tmp_path):
 
 
 @slow
+@pytest.mark.usefixtures("undrawn")
 def test_an_improve_folder(tmp_path):
     out = shutil.copytree(VERSION_1 / "improve", tmp_path / "out")
     settings = out / "match/run.json"  # It names the weights by their full paths.

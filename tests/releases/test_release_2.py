@@ -14,6 +14,7 @@ from eval.evaluator import Evaluator
 from eval.weights.file import weight_slots
 from eval.weights.sources import load_weights
 from tuning.data.formats.sources import read_labelled, read_unlabelled
+from tuning.match.engines.limits import Limits
 
 from helpers import LAB, PLYWOOD, ROOT, refusal, run, slow
 from matches import results
@@ -141,6 +142,7 @@ def test_improve(stored):
 @pytest.mark.usefixtures("undrawn")
 def test_unfinished_improve(stored, monkeypatch):
     monkeypatch.setattr("tuning.texel.fit.FEWEST_STEPS", 10)
+    monkeypatch.setattr("tuning.improve.MATCH_LIMITS", Limits(nodes=100))  # Its match has not begun.
     out = stored("unfinished/improve")
     resume(out, "data/*.npz", "improve", "--minutes", 0.001, "--teacher", "plywood")
     assert results(out / "match")["finished"]

@@ -16,6 +16,7 @@ from matches import results
 
 @pytest.mark.parametrize("teacher", [None, "stockfish"])
 @slow
+@pytest.mark.usefixtures("undrawn")
 def test_improve_goes_from_nothing_to_a_verdict(teacher, tmp_path, monkeypatch):
     for name, value in {"NODES": 100, "MATCH_LIMITS": Limits(nodes=100), "FEWEST_PAIRS": 2}.items():
         monkeypatch.setattr(improve, name, value)

@@ -140,6 +140,7 @@ def test_a_swiss_repeats_no_pairing_or_bye(count):
         assert len(set(map(frozenset, duels))) == len(duels) and len(set(byes)) == len(byes)
 
 
+@pytest.mark.usefixtures("undrawn")
 def test_a_swiss_has_one_ranking_and_its_headline_names_the_winner(tmp_path):
     engines = [mock("null" if name == "a" else name, f"name={name}") for name in "abcde"]
     said = run(

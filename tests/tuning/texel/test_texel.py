@@ -111,6 +111,7 @@ def test_a_teachers_units_do_not_matter(factor, samples, model):
 
 
 @slow
+@pytest.mark.usefixtures("undrawn")
 def test_piles_hold_each_position_once_and_an_interrupted_fit_ends_alike(boards, samples, model, tmp_path, monkeypatch):
     monkeypatch.setattr(dataset, "PILE_SIZE", 2000)
     scores = model.scores(samples, to_vector(load_weights("release1")))
