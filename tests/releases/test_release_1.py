@@ -13,7 +13,7 @@ from tuning.data.formats.sources import read_labelled
 from uci_engine import Engine
 from uci_engine.settings import set_tunable
 
-from helpers import LAB, ROOT, long, run, slow
+from helpers import LAB, ROOT, run, slow
 
 VERSION_1 = ROOT / "tests" / "formats" / "1"
 OPENINGS = ["--openings", VERSION_1 / "openings.epd"]
@@ -70,7 +70,7 @@ def test_a_texel_folder(tmp_path):
     assert load_weights(out / "weights.toml") == load_weights(VERSION_1 / "texel/weights.toml")
 
 
-@long
+@slow
 def test_a_bayes_folder(tmp_path):
     """Without model.pkl, which the tool rebuilds from the results."""
     out = shutil.copytree(VERSION_1 / "bayes", tmp_path / "out")
@@ -107,7 +107,7 @@ def test_unfinished_spsa(tmp_path):
     check_tuned_from_release_1(out / "weights.toml", said)
 
 
-@long
+@slow
 def test_unfinished_bayes(tmp_path):
     out = unfinished("bayes", tmp_path)
     said = run(LAB, "bayes", *KNOBS, "--iterations", 3, "--rounds", 1, "--out", out).stdout

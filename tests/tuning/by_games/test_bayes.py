@@ -9,10 +9,10 @@ import numpy as np
 from eval.weights.file import weight_slots
 from eval.weights.sources import load_weights
 
-from helpers import LAB, long, refusal, run, write
+from helpers import LAB, long, refusal, run, slow, write
 from matches import mock
 
-pytestmark = long  # The tool is slow to start. The test of release 2's folder is the one that CI runs.
+pytestmark = slow
 
 
 def openings_played(folder):
@@ -20,6 +20,7 @@ def openings_played(folder):
     return re.findall(r'\[FEN "(.*)"\]', (folder / "out.pgn").read_text())
 
 
+@long
 def test_it_models_a_value_that_matters_and_resumes(tmp_path):
     knob = "material_queen_mg=0:-2000:2000"
     command = [*LAB, "bayes", "--param", knob, "--rounds", "3", "--nodes", "300", "--out", tmp_path]
