@@ -11,10 +11,11 @@ from eval.build import EVALUATION_BUILD
 from plywood_base.jit.build import BUILDS_KEPT
 from plywood_base.jit.decorators import entry, kernel
 from plywood_base.jit.records import Block, Int8, Record, Table, allocate
+from plywood_base.jit.sources import sources_of
 from tuning.data.making.positions import WANDER_BUILD
 from tuning.data.quiet import QUIET_BUILD
 from tuning.texel.model import TUNER_BUILD
-from uci_engine.copies import ENGINE_PACKAGES
+from uci_engine.copies import ENGINE_PACKAGES, write_sources
 from uci_engine.thinking.build import ENGINE_BUILD
 
 from helpers import run
@@ -160,3 +161,14 @@ for module in sys.argv[2:]:
             build.sources()
         )
     assert not {"eval.weights.file", "uci_engine.version"} & set(ENGINE_BUILD.sources())
+
+
+def test_an_installed_copy_hashes_none_of_the_libraries_beside_it(tmp_path):
+    files = {
+        "ours/entries.py": "import library\nfrom ours import kernels",
+        "ours/kernels.py": "",
+        "library/__init__.py": "",
+        "plywood_chess-9.0.dist-info/RECORD": "ours/entries.py,sha256=x,1\nours/kernels.py,sha256=x,0\n",
+    }
+    write_sources({name: text.encode() for name, text in files.items()}, tmp_path)
+    assert set(sources_of("ours.entries", [tmp_path])) == {"ours.entries", "ours.kernels"}
