@@ -5,4 +5,4 @@ PLYWOOD_CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/plywood
 
 .PHONY: launcher
 launcher:
-	"$(PYTHON)" -m uci_engine.copies "$(PLYWOOD_CACHE)" "$(EXE)" "$(EVALFILE)"
+	"$(PYTHON)" -m tuning.copies "$(PLYWOOD_CACHE)" "$(EXE)" "$(EVALFILE)"

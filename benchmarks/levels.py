@@ -14,7 +14,7 @@ from tuning.match.game.openings import load_openings
 from tuning.match.game.referee import Rules, play_game
 from tuning.match.scores.standings import Standings
 from tuning.match.tournament import Tournament
-from tuning.runs.workers import Site
+from tuning.runs.workers import WorkerConfig
 from uci_engine.thinking.strength import LEVELS
 
 CALIBRATED, CALIBRATED_TOP = "d6eeb76", 3600
@@ -29,7 +29,7 @@ def at_level(engine: EngineSpec, name: str, elo: int) -> EngineSpec:
 if __name__ == "__main__":
     games, *levels = map(int, sys.argv[1:] or ["60"])
     rules = Rules(draw=QUICK_DRAW, resign=QUICK_RESIGN)
-    with Site().open() as workers:
+    with WorkerConfig().open() as workers:
         for elo in levels or [elo for elo, *_ in LEVELS]:
             engines = [
                 at_level(EngineSpec(PLYWOOD), "Plywood", elo),

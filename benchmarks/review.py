@@ -20,18 +20,19 @@ import chess.pgn
 
 from plywood_base.journal import Journal
 from plywood_base.terminal import ProgressBar
-from tuning.runs.workers import Site
+from tuning.runs.workers import WorkerConfig
 from uci_engine import Engine, Limit
-from uci_engine.analysis.concrete import LOSSES, Kind, Option
-from uci_engine.analysis.exchanges import PlayedLine, material_gain
-from uci_engine.analysis.findings import Fault, Finding, moves_of
-from uci_engine.analysis.lines import FOLLOWED_PLIES
-from uci_engine.analysis.review import Reviewer
-from uci_engine.analysis.verdicts import LEAST_LOSS, MATE, Verdict, expected_points, mate_in, share_lost, verdict_on
+from uci_engine.analysis.judging.findings import Fault, Finding
+from uci_engine.analysis.judging.review import Reviewer
+from uci_engine.analysis.judging.verdicts import LEAST_LOSS, Verdict, share_lost, verdict_on
+from uci_engine.analysis.lines.exchanges import PlayedLine, ScoredLine, material_gain
+from uci_engine.analysis.lines.finder import FOLLOWED_PLIES
+from uci_engine.analysis.lines.scores import MATE, expected_points, moves_to_mate
+from uci_engine.analysis.output.wording import describe
+from uci_engine.analysis.reasons.facts import LOSSES, Kind, Mate
 
 OUR_NODES, QUICK_NODES, DEEP_NODES = 100_000, 200_000, 2_000_000
 LEVELS, LONGEST_GAME, RESIGN_SCORE = range(1200, 2401, 100), 160, 1000
-MATES = (Kind.ALLOWED_MATE, Kind.MISSED_MATE)
 MEASURES = (
     "our blunders that are at least its mistakes",
     "its blunders that we mark",
@@ -52,7 +53,7 @@ def play(seed: str, journal: Journal) -> chess.Board:
     rng = random.Random(seed)
     players = [Engine({"UCI_LimitStrength": True, "UCI_Elo": rng.choice(LEVELS), "Hash": 8}) for _ in chess.COLORS]
     for player in players:
-        player._random.seed(rng.random())
+        player._thinker.random.seed(rng.random())
     while not board.is_game_over(claim_draw=True) and board.ply() < LONGEST_GAME:
         result = players[board.turn].play(board, Limit(nodes=OUR_NODES))
         if not result.move or -RESIGN_SCORE > result.lines[0].score.relative.score(mate_score=MATE) > -MATE / 2:
@@ -67,7 +68,7 @@ class Judge:
         self._stockfish, self._journal = stockfish, journal
         self._known = {tuple(record["key"]): record for record in journal.replay() if "key" in record}
 
-    def line(self, board: chess.Board, nodes: int) -> Option:
+    def line(self, board: chess.Board, nodes: int) -> ScoredLine:
         key = (board.fen(), nodes)
         if key not in self._known:
             score, moves = 0, []
@@ -80,7 +81,7 @@ class Judge:
             self._known[key] = {"key": key, "score": score, "pv": [move.uci() for move in moves]}
             self._journal.append(self._known[key])
         moves = list(map(chess.Move.from_uci, self._known[key]["pv"][:FOLLOWED_PLIES]))
-        return Option(PlayedLine(board.copy(), moves), self._known[key]["score"])
+        return ScoredLine(PlayedLine(board.copy(), moves), self._known[key]["score"])
 
     def verdict(self, board: chess.Board, move: chess.Move, nodes: int) -> Verdict | None:
         best, after = self.line(board, nodes), PlayedLine(board, [move]).boards[-1]
@@ -89,26 +90,27 @@ class Judge:
         score = 0 if after.is_repetition() or after.is_fifty_moves() else -self.line(after, nodes).score
         return verdict_on(share_lost(best.score, score))
 
-    def _score_after(self, board: chess.Board, moves: list[str], nodes: int) -> int:
+    def _score_after(self, board: chess.Board, moves: list[chess.Move], nodes: int) -> int:
         """For the side to move on the board."""
-        end = PlayedLine(board, moves_of(moves)).boards[-1]
+        end = PlayedLine(board, moves).boards[-1]
         return self.line(end, nodes).score * (1 if end.turn == board.turn else -1)
 
     def _wins_material(self, start: PlayedLine, winner: chess.Color, amount: int, nodes: int) -> bool:
         defence = self.line(start.boards[-1], nodes)
         gain = material_gain(PlayedLine(start.boards[0], start.moves + defence.line.moves), winner)
-        return mate_in(-defence.score) is not None or bool(gain and 2 * gain.points >= amount)
+        return moves_to_mate(-defence.score) is not None or bool(gain and 2 * gain.points >= amount)
 
-    def upholds(self, board: chess.Board, best: list[str], fault: Fault, nodes: int) -> bool:
-        played = PlayedLine(board, moves_of(fault.played[:2]))
-        if fault.kind in MATES:
-            score = self.line(played.boards[fault.kind == Kind.ALLOWED_MATE], nodes).score
-            return (mate_in(score) or MATE) <= fault.amount
-        if fault.kind in LOSSES:
-            return self._wins_material(played, not board.turn, fault.amount, nodes)
-        if fault.kind == Kind.MISSED_GAIN:
-            return self._wins_material(PlayedLine(board, moves_of(best[:1])), board.turn, fault.amount, nodes)
-        lines = [fault.claim if fault.claim[:1] == line[:1] else line[:1] for line in (best, fault.played)]
+    def upholds(self, board: chess.Board, best: list[chess.Move], fault: Fault, nodes: int) -> bool:
+        played = PlayedLine(board, fault.played[:2])
+        reason = fault.reason
+        if isinstance(reason.fact, Mate):
+            score = self.line(played.boards[fault.reason.kind == Kind.ALLOWED_MATE], nodes).score
+            return (moves_to_mate(score) or MATE) <= reason.fact.moves
+        if fault.reason.kind in LOSSES:
+            return self._wins_material(played, not board.turn, reason.points, nodes)
+        if fault.reason.kind == Kind.MISSED_GAIN:
+            return self._wins_material(PlayedLine(board, best[:1]), board.turn, reason.points, nodes)
+        lines = [reason.line if reason.line[:1] == line[:1] else line[:1] for line in (best, fault.played)]
         better, worse = (expected_points(self._score_after(board, line, nodes)) for line in lines)
         return better - worse >= LEAST_LOSS[Verdict.INACCURACY] / 2
 
@@ -126,9 +128,9 @@ class Judge:
         found = on_verdict(QUICK_NODES)
         found = found if all(found.values()) else on_verdict(DEEP_NODES)
         if fault and fault.verdict in (Verdict.BLUNDER, Verdict.MISTAKE):
-            found[REASONS] = fault.kind != Kind.UNCLEAR
-            found[TACTICS] = fault.kind not in (Kind.UNCLEAR, *UNFORCED)
-        if fault and fault.kind != Kind.UNCLEAR:
+            found[REASONS] = fault.reason.kind != Kind.UNCLEAR
+            found[TACTICS] = fault.reason.kind not in (Kind.UNCLEAR, *UNFORCED)
+        if fault and fault.reason.kind != Kind.UNCLEAR:
             found[CLAIMS] = any(self.upholds(board, finding.best, fault, nodes) for nodes in (QUICK_NODES, DEEP_NODES))
         return found
 
@@ -143,7 +145,7 @@ def measure(task: tuple[Path, str]) -> Counter[tuple[str, bool]]:
             checks = judge.checks(board, move, finding)
             counts.update(checks.items())
             for name in (name for name, holds in checks.items() if not holds and name != TACTICS):
-                said = finding.fault and f"{finding.fault.verdict}: {finding.fault.why}"
+                said = describe(board, finding)
                 print(f"{name}: {board.fen()} {board.san(move)}, {said}", flush=True)
             board.push(move)
     return counts
@@ -151,7 +153,7 @@ def measure(task: tuple[Path, str]) -> Counter[tuple[str, bool]]:
 
 def main(folder: str, games: str = "100", seed: str = "1") -> None:
     Path(folder).mkdir(parents=True, exist_ok=True)
-    with Site().open() as workers:
+    with WorkerConfig().open() as workers:
         tasks = ((Path(folder), f"{seed}-{number}") for number in range(int(games)))
         counts = Counter[tuple[str, bool]]()
         with ProgressBar("Games", int(games)) as bar:

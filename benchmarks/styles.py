@@ -20,16 +20,17 @@ from tuning.match.game.record import GameRecord
 from tuning.match.game.referee import Rules, play_game
 from tuning.match.scores.standings import Standings
 from tuning.match.tournament import Tournament
-from tuning.runs.workers import Site
-from uci_engine.analysis.exchanges import PlayedLine
+from tuning.runs.workers import WorkerConfig
+from uci_engine.analysis.lines.exchanges import PlayedLine
 
 NODES, SACRIFICE_POINTS, SACRIFICE_PLIES, Z_95 = 5000, 2, 4, 1.96
 
 
 def sacrifices(game: GameRecord, line: PlayedLine, plies: range) -> int:
     def has_given(ply: int) -> bool:
-        score, later = game.plies[ply].score, ply + SACRIFICE_PLIES
-        if not score or score.startswith("-") or later >= len(line.moves) or not line.is_quiet_at(later):
+        played, later = game.plies[ply], ply + SACRIFICE_PLIES
+        score = played.mate or played.centipawns
+        if score is None or score < 0 or later >= len(line.moves) or not line.is_quiet_at(later):
             return False
         side = line.boards[ply].turn
         return line.gain_at(ply, side) - line.gain_at(later, side) >= SACRIFICE_POINTS
@@ -39,7 +40,7 @@ def sacrifices(game: GameRecord, line: PlayedLine, plies: range) -> int:
 
 def measures(game: GameRecord, style: str) -> dict[str, float]:
     """Those of a side are the style's less its opponent's."""
-    line = PlayedLine(chess.Board(game.fen), list(map(chess.Move.from_uci, game.uci_moves().split())))
+    line = PlayedLine(chess.Board(game.fen), list(map(chess.Move.from_uci, game.moves.split())))
     first = int(line.boards[0].turn != (game.white == style))
     own, other = (range(start, len(line.moves), 2) for start in (first, 1 - first))
     checks = [sum(line.boards[ply + 1].is_check() for ply in plies) for plies in (own, other)]
@@ -58,7 +59,7 @@ def player(name: str, weights: str) -> EngineSpec:
 if __name__ == "__main__":
     count, *chosen = sys.argv[1:] or ["400"]
     rules = Rules(draw=QUICK_DRAW, resign=QUICK_RESIGN)
-    with Site().open() as workers:
+    with WorkerConfig().open() as workers:
         for style in chosen or (*STYLES, "default"):
             tournament = Tournament(
                 [player(style, style), player("plain", "default")], int(count), load_openings(None, 1), rules

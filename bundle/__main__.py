@@ -16,8 +16,8 @@ from bundle.targets import CPU, TARGETS, Target
 from plywood_base.cores import usable_cores
 from plywood_base.jit.build import SOURCE_ROOT, child_environment
 from plywood_base.terminal import inform
+from tuning.copies import read_sources, write_sources
 from uci_engine.commands.warmup import PROGRAM
-from uci_engine.copies import read_sources, write_sources
 from uci_engine.version import __version__
 
 SYSTEM = {"win32": "windows", "darwin": "macos"}.get(sys.platform, sys.platform)

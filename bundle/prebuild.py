@@ -6,11 +6,11 @@ None of the code is run, so the target may be a better CPU than this one.
 import sys
 from pathlib import Path
 
-from eval.build import EVALUATION_BUILD, EXPLANATION_BUILD, NETWORK_BUILD, PAIRS_BUILD
+from eval.build import EVALUATION_BUILD, FEATURES_BUILD, NETWORK_BUILD, PAIRS_BUILD
 from plywood_base.jit.build import cache_folder
 from uci_engine.thinking.build import ENGINE_BUILD
 
-BUILDS = (ENGINE_BUILD, EVALUATION_BUILD, PAIRS_BUILD, EXPLANATION_BUILD, NETWORK_BUILD)
+BUILDS = (ENGINE_BUILD, EVALUATION_BUILD, PAIRS_BUILD, FEATURES_BUILD, NETWORK_BUILD)
 
 
 def main(folder: Path) -> None:

@@ -1,22 +1,44 @@
 """Between python-chess's boards and moves, and the compiled code's."""
 
+from collections.abc import Sequence
+from typing import Any
+
 import chess
+import numpy as np
+from numpy.typing import NDArray
 
 from chess_core import moves
-from chess_core.constants import BLACK, FIFTY_MOVE_PLIES, NO_SQUARE, WHITE
+from chess_core.constants import BLACK, FIFTY_MOVE_PLIES, KINDS, NO_SQUARE, SIDES, WHITE
 from chess_core.position import Position
-from plywood_base.jit.records import signed, view
+from plywood_base.jit.records import allocate_array, signed, view
+
+
+def _bitboards(board: chess.Board) -> tuple[int, ...]:
+    """By kind, then by side."""
+    kinds = board.pawns, board.knights, board.bishops, board.rooks, board.queens, board.kings
+    return *kinds, board.occupied_co[chess.WHITE], board.occupied_co[chess.BLACK]
 
 
 def fill_position(pos: Position, board: chess.Board) -> None:
     """Set the fields from which `makemove.complete` derives the rest."""
-    kinds = (board.pawns, board.knights, board.bishops, board.rooks, board.queens, board.kings)
-    view(pos.by_kind)[:] = [signed(squares) for squares in kinds]
-    view(pos.by_side)[:] = [signed(board.occupied_co[colour]) for colour in (chess.WHITE, chess.BLACK)]
+    bitboards = list(map(signed, _bitboards(board)))
+    view(pos.by_kind)[:], view(pos.by_side)[:] = bitboards[:KINDS], bitboards[KINDS:]
     pos.side = WHITE if board.turn == chess.WHITE else BLACK
     pos.castling = signed(board.clean_castling_rights())
     pos.en_passant = NO_SQUARE if board.ep_square is None else board.ep_square
     pos.halfmove_clock = min(board.halfmove_clock, FIFTY_MOVE_PLIES)
+
+
+def positions_of(boards: Sequence[chess.Board]) -> NDArray[Any]:
+    """As `fill_position`, for many."""
+    positions = allocate_array(Position, len(boards))
+    rows = [(*_bitboards(board), board.clean_castling_rights()) for board in boards]
+    bitboards = np.array(rows, np.uint64).reshape(-1, KINDS + SIDES + 1).view(np.int64)
+    positions["by_kind"], positions["by_side"] = bitboards[:, :KINDS], bitboards[:, KINDS:-1]
+    positions["castling"] = bitboards[:, -1]
+    positions["side"] = [WHITE if board.turn == chess.WHITE else BLACK for board in boards]
+    positions["en_passant"] = [NO_SQUARE if board.ep_square is None else board.ep_square for board in boards]
+    return positions
 
 
 def decode_move(code: int, chess960: bool) -> chess.Move:
@@ -46,8 +68,7 @@ def encode_move(board: chess.Board, move: chess.Move) -> int:
 
 
 def _state(board: chess.Board) -> tuple[object, ...]:
-    men = (board.pawns, board.knights, board.bishops, board.rooks, board.queens, board.kings, *board.occupied_co)
-    return *men, board.turn, board.clean_castling_rights(), board.ep_square, board.halfmove_clock
+    return *_bitboards(board), board.turn, board.clean_castling_rights(), board.ep_square, board.halfmove_clock
 
 
 def with_true_history(board: chess.Board) -> chess.Board:

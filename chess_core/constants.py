@@ -16,5 +16,6 @@ PIECE_POINTS = (1, 3, 3, 5, 9, 0, 0)
 PLAIN_MATE = 100_000
 
 FIFTY_MOVE_PLIES = 100
+SHORTEST_CYCLE = 4  # The plies after which a position can recur.
 MAX_MEN_PER_SIDE = 32
 MAX_MOVES = 512  # The record in a reachable position is 218.

@@ -1,14 +1,12 @@
 """The drawing rules."""
 
 from chess_core.bitboards import LIGHT_SQUARES, several
-from chess_core.constants import BISHOP, FIFTY_MOVE_PLIES, KNIGHT, PAWN
+from chess_core.constants import BISHOP, FIFTY_MOVE_PLIES, KNIGHT, PAWN, SHORTEST_CYCLE
 from chess_core.movegen import legal_moves
 from chess_core.moves import MoveList
 from chess_core.position import Position, straight_sliders
 from plywood_base.jit.decorators import inline
 from plywood_base.jit.records import Table
-
-SHORTEST_CYCLE = 4
 
 
 @inline

@@ -14,7 +14,7 @@ from chess_core.moves import (
     promoted_kind,
     target_of,
 )
-from chess_core.position import Position, attackers, king_square, occupied, pieces
+from chess_core.position import Position, attackers, king_square, men_of, occupied
 from chess_core.zobrist import WHITE_TO_MOVE_KEY, castling_key, en_passant_key, material_key, piece_key
 from plywood_base.jit.decorators import inline, kernel
 from plywood_base.jit.intrinsics import lowest_bit
@@ -67,7 +67,7 @@ def find_checkers(pos: Position) -> None:
 @kernel
 def offer_en_passant(pos: Position, target: int) -> None:
     """Record the square only if the capture is legal, so that equal positions have equal keys."""
-    takers = pawn_attacks(pos.side ^ 1, bit(target)) & pieces(pos, pos.side, PAWN)
+    takers = pawn_attacks(pos.side ^ 1, bit(target)) & men_of(pos, pos.side, PAWN)
     while takers:
         if can_take_en_passant(pos, lowest_bit(takers), target):
             pos.en_passant = target

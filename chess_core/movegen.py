@@ -17,7 +17,7 @@ from chess_core.bitboards import (
 from chess_core.constants import KNIGHT, NO_SQUARE, PAWN
 from chess_core.legality import can_castle, can_take_en_passant, check_answers, is_safe_for_king
 from chess_core.moves import CASTLING, DOUBLE_PUSH, EN_PASSANT, NORMAL, TO_KNIGHT, TO_QUEEN, MoveList, encode
-from chess_core.position import Position, diagonal_sliders, king_square, occupied, pieces, pinned_men, straight_sliders
+from chess_core.position import Position, diagonal_sliders, king_square, men_of, occupied, pinned_men, straight_sliders
 from plywood_base.jit.decorators import disjoint, inline, kernel
 from plywood_base.jit.intrinsics import lowest_bit
 
@@ -93,7 +93,7 @@ def add_rare_pawn_captures(pos: Position, out: MoveList, count: int, pinned: int
         count = add_pawn_captures(pos, out, count, bit(origin), allowed & line(king_square(pos, us), origin))
         pinned = without_lowest(pinned)
     if pos.en_passant != NO_SQUARE:
-        takers = pawn_attacks(us ^ 1, bit(pos.en_passant)) & pieces(pos, us, PAWN)
+        takers = pawn_attacks(us ^ 1, bit(pos.en_passant)) & men_of(pos, us, PAWN)
         while takers:
             if can_take_en_passant(pos, lowest_bit(takers), pos.en_passant):
                 count = add_move(out, count, lowest_bit(takers), pos.en_passant, EN_PASSANT)
@@ -102,10 +102,10 @@ def add_rare_pawn_captures(pos: Position, out: MoveList, count: int, pinned: int
 
 
 @inline
-def add_officer_moves(pos: Position, out: MoveList, count: int, pinned: int, allowed: int) -> int:
+def add_piece_moves(pos: Position, out: MoveList, count: int, pinned: int, allowed: int) -> int:
     us, blockers = pos.side, occupied(pos)
     king = king_square(pos, us)
-    knights = pieces(pos, us, KNIGHT) & ~pinned
+    knights = men_of(pos, us, KNIGHT) & ~pinned
     while knights:
         origin = lowest_bit(knights)
         count = add_moves_from(out, count, origin, knight_attacks(origin) & allowed)
@@ -143,7 +143,7 @@ def add_king_moves(pos: Position, out: MoveList, count: int, wanted: int, stages
 def generate(pos: Position, out: MoveList, stages: int, threatened: int = UNMAPPED) -> None:
     """Append the legal moves of the given stages. It saves time to pass the squares that the opponent attacks."""
     us, count = pos.side, out.length
-    king, pinned, pawns = king_square(pos, us), pinned_men(pos, us), pieces(pos, us, PAWN)
+    king, pinned, pawns = king_square(pos, us), pinned_men(pos, us), men_of(pos, us, PAWN)
     wanted = (pos.by_side[us ^ 1] if stages & NOISY else 0) | (~occupied(pos) if stages & QUIET else 0)
     allowed = check_answers(pos, king)
     if stages & NOISY:
@@ -151,7 +151,7 @@ def generate(pos: Position, out: MoveList, stages: int, threatened: int = UNMAPP
         if pawns & pinned or pos.en_passant != NO_SQUARE:
             count = add_rare_pawn_captures(pos, out, count, pawns & pinned, allowed)
     count = add_pawn_pushes(pos, out, count, pawns & (~pinned | file_mask(king)), allowed, stages)
-    count = add_officer_moves(pos, out, count, pinned, wanted & allowed)
+    count = add_piece_moves(pos, out, count, pinned, wanted & allowed)
     out.length = add_king_moves(pos, out, count, wanted, stages, threatened)
 
 

@@ -17,5 +17,5 @@ def points_ahead(board: chess.Board, side: chess.Color) -> int:
     return points_of(board, side) - points_of(board, not side)
 
 
-def officer_points_of(board: chess.Board, side: chess.Color) -> int:
+def piece_points_of(board: chess.Board, side: chess.Color) -> int:
     return points_of(board, side) - len(board.pieces(chess.PAWN, side))

@@ -43,17 +43,17 @@ def occupied(pos: Position) -> int:
 
 
 @inline
-def pieces(pos: Position, side: int, kind: int) -> int:
+def men_of(pos: Position, side: int, kind: int) -> int:
     return pos.by_side[side] & pos.by_kind[kind]
 
 
 @inline
 def king_square(pos: Position, side: int) -> int:
-    return lowest_bit(pieces(pos, side, KING))
+    return lowest_bit(men_of(pos, side, KING))
 
 
 @inline
-def officers(pos: Position, side: int) -> int:
+def pieces_of(pos: Position, side: int) -> int:
     """Knights, bishops, rooks and queens."""
     return pos.by_side[side] & ~(pos.by_kind[PAWN] | pos.by_kind[KING])
 
@@ -84,7 +84,7 @@ def attackers(pos: Position, side: int, square: int, blockers: int) -> int:
 def attacks_by(pos: Position, side: int, kind: int) -> int:
     """All that one side's pieces of a kind attack. Not for pawns."""
     attacks = 0
-    men = pieces(pos, side, kind)
+    men = men_of(pos, side, kind)
     while men:
         attacks |= piece_attacks(kind, lowest_bit(men), occupied(pos))
         men = without_lowest(men)
@@ -128,4 +128,9 @@ def gives_direct_check(pos: Position, move: int) -> bool:
     """A quick test that misses discovered checks, and checks by promotion or castling."""
     kind, target = pos.kind_on[origin_of(move)], target_of(move)
     attacks = pawn_attacks(pos.side, bit(target)) if kind == PAWN else piece_attacks(kind, target, occupied(pos))
-    return attacks & pieces(pos, pos.side ^ 1, KING) != 0
+    return attacks & men_of(pos, pos.side ^ 1, KING) != 0
+
+
+@inline
+def has_bare_king(pos: Position) -> bool:
+    return not (several(pos.by_side[WHITE]) and several(pos.by_side[BLACK]))

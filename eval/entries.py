@@ -3,10 +3,9 @@
 from chess_core.constants import KING, PAWN, SIDES, SQUARES
 from chess_core.makemove import complete
 from chess_core.position import Position
-from eval.board.attack_maps import AttackMaps
-from eval.board.sinks import Tally
-from eval.evaluate import evaluate
-from eval.pairs.totals import MEN, Lineup, line_up, man_of, pair_table_at
+from eval.accumulator import Accumulator, EvalState, linear_score, start
+from eval.board.sinks import WeightSum
+from eval.pairs.totals import MEN, man_of
 from eval.themes.placement import by_enemy_king, by_own_king
 from plywood_base.jit.decorators import entry
 from plywood_base.jit.records import Block, Record, Table
@@ -15,36 +14,33 @@ FIRST_PAWN_SQUARE = 8  # The rows of those before it stay zero.
 BY_KING = Block(0, (SIDES, SQUARES, MEN))
 
 
-class Weighing(Record):
-    """All that it takes to weigh one position."""
+class Scorer(Record):
+    """All that it takes to score a position without a search."""
 
-    tally: Tally
-    maps: AttackMaps
+    state: EvalState
+    accumulator: Accumulator
     pos: Position
-    lineup: Lineup
 
 
 @entry
-def static_score(weighing: Weighing) -> int:
-    """Score the position that the bridge put in the record."""
-    tally, pos = weighing.tally, weighing.pos
-    complete(pos)
-    if tally.pair_table:
-        line_up(pair_table_at(tally.pair_table), pos, weighing.lineup)
-    return evaluate(tally, pos, weighing.maps, weighing.lineup.total)
+def static_score(scorer: Scorer) -> int:
+    """The linear score of the position that the bridge put in the record."""
+    complete(scorer.pos)
+    start(scorer.state, scorer.accumulator, scorer.pos)
+    return linear_score(scorer.state, scorer.accumulator, scorer.pos)
 
 
 @entry
-def weigh_men_by_kings(tally: Tally, out: Table[int]) -> None:
+def weigh_men_by_kings(sink: WeightSum, out: Table[int]) -> None:
     """The square tables as pairs: for each king and each other man, the packed weights for White."""
     for king_side in range(SIDES):
         for king in range(SQUARES):
             for side in range(SIDES):
                 for kind in range(KING):
                     for square in range(FIRST_PAWN_SQUARE if kind == PAWN else 0, SQUARES):
-                        tally.total = 0
+                        sink.total = 0
                         if side == king_side:
-                            by_own_king(tally, side, kind, square, king)
+                            by_own_king(sink, side, kind, square, king)
                         else:
-                            by_enemy_king(tally, side, kind, square, king)
-                        out[BY_KING[king_side, king, man_of(side, kind, square)]] = tally.total
+                            by_enemy_king(sink, side, kind, square, king)
+                        out[BY_KING[king_side, king, man_of(side, kind, square)]] = sink.total

@@ -1,22 +1,19 @@
 """The evaluation: a tapered sum of weight times feature."""
 
-from chess_core.bitboards import several
 from chess_core.constants import BLACK, KING, SIDES, WHITE
-from chess_core.position import Position, king_square, pieces
+from chess_core.position import Position, king_square, men_of
 from chess_core.zobrist import piece_key
 from eval.board.attack_maps import AttackMaps, Structure, start_maps
 from eval.board.balance import Balance
-from eval.board.caches import pawn_slot, recall_material, recall_pawns, remember_material, remember_pawns
+from eval.board.caches import recall_material, recall_pawns, remember_material, remember_pawns
 from eval.board.phases import endgame_part, middlegame_part
-from eval.board.sinks import NO_MEN, Sink, Tally, add, focus_on, weight_of
-from eval.network.layers import network_score, toward_zero
-from eval.network.layout import NetworkState
+from eval.board.sinks import NO_MEN, Sink, WeightSum, add, focus_on, weight_of
 from eval.terms import EIGHTHS, TEMPO
 from eval.themes.centre import centre
 from eval.themes.endings import conversion, hunts_lone_king, lead_by_structure, mop_up
 from eval.themes.king_safety import king_safety
 from eval.themes.material import imbalance, material
-from eval.themes.mobility import freedom, officer_activity
+from eval.themes.mobility import freedom, piece_activity
 from eval.themes.passed_pawns import passed_pawns, race
 from eval.themes.pawns import pawn_structure, survey_pawns, three_files
 from eval.themes.placement import minor_posts, square_tables
@@ -32,13 +29,8 @@ from eval.themes.scale import (
 from eval.themes.shelter import cover, shelter
 from eval.themes.threats import threats
 from plywood_base.jit.decorators import disjoint, inline, kernel
-from plywood_base.jit.intrinsics import address_of, prefetch
 
-# Static scores stay below the mate range.
-MAX_EVALUATION = 20_000
 WHOLE = TAPER * UNCORRECTED * EIGHTHS
-# The search's margins suit our weights' scale. So many of our centipawns and of the network's units make a logit.
-CENTIPAWNS_PER_LOGIT, NETWORK_UNITS_PER_LOGIT = 190, 540
 
 
 @kernel
@@ -54,7 +46,7 @@ def by_material(sink: Sink, pos: Position, balance: Balance) -> None:
 def pawns_and_king(sink: Sink, pos: Position, structure: Structure, us: int) -> None:
     pawn_structure(sink, pos, structure, us)
     three_files(sink, pos, us)
-    focus_on(sink, pieces(pos, us, KING))
+    focus_on(sink, men_of(pos, us, KING))
     square_tables(sink, pos, us, KING, king_square(pos, us))
     shelter(sink, pos, structure, us)
 
@@ -63,11 +55,6 @@ def pawns_and_king(sink: Sink, pos: Position, structure: Structure, us: int) -> 
 def pawn_king_key(pos: Position) -> int:
     white_king = piece_key(WHITE, KING, king_square(pos, WHITE))
     return pos.pawn_key ^ white_king ^ piece_key(BLACK, KING, king_square(pos, BLACK))
-
-
-@inline
-def prefetch_pawns(tally: Tally, pos: Position) -> None:
-    prefetch(address_of(tally.pawn_cache, pawn_slot(pawn_king_key(pos))))
 
 
 @inline
@@ -107,8 +94,8 @@ def collect_features(sink: Sink, pos: Position, maps: AttackMaps) -> bool:
     find_structure_cells(pos, maps.structure, maps.balance)
     start_maps(pos, maps, WHITE)
     start_maps(pos, maps, BLACK)
-    officer_activity(sink, pos, maps, WHITE)
-    officer_activity(sink, pos, maps, BLACK)
+    piece_activity(sink, pos, maps, WHITE)
+    piece_activity(sink, pos, maps, BLACK)
     with_attacks_known(sink, pos, maps, WHITE)
     with_attacks_known(sink, pos, maps, BLACK)
     lead_by_structure(sink, pos, maps.structure, maps.balance)
@@ -125,11 +112,11 @@ def corrected_scale(correction: int) -> int:
 
 
 @inline
-def factors(tally: Tally, balance: Balance, contested: bool) -> tuple[int, int]:
+def factors(sink: WeightSum, balance: Balance, contested: bool) -> tuple[int, int]:
     """For middlegame and endgame weights, in parts of WHOLE."""
     correction = 0
     for index in range(len(balance.scale_cells)):
-        correction += weight_of(tally, balance.scale_cells[index]) * contested
+        correction += weight_of(sink, balance.scale_cells[index]) * contested
     middlegame, endgame = corrected_scale(middlegame_part(correction)), corrected_scale(endgame_part(correction))
     return balance.middlegame * middlegame, balance.endgame * endgame
 
@@ -140,29 +127,10 @@ def blend(packed: int, factors: tuple[int, int]) -> int:
 
 
 @kernel
-def evaluate(tally: Tally, pos: Position, maps: AttackMaps, pair_total: int) -> int:
+def evaluate(sink: WeightSum, pos: Position, maps: AttackMaps, pair_total: int) -> int:
     """Centipawns for the side to move."""
-    tally.total = 0
-    contested = collect_features(tally, pos, maps)
-    total = tally.total + pair_total * contested
-    blended = blend(total if pos.side == WHITE else -total, factors(tally, maps.balance, contested))
-    score = (blended + WHOLE * EIGHTHS // 2) // (WHOLE * EIGHTHS)
-    return min(max(score, -MAX_EVALUATION), MAX_EVALUATION)
-
-
-@inline
-def has_bare_king(pos: Position) -> bool:
-    return not (several(pos.by_side[WHITE]) and several(pos.by_side[BLACK]))
-
-
-@inline
-def is_for_network(state: NetworkState, pos: Position) -> bool:
-    """Against a bare king it knows that it is winning, but not how to mate."""
-    return state.address != 0 and not has_bare_king(pos)
-
-
-@inline
-def evaluate_by_network(state: NetworkState, pos: Position) -> int:
-    """Centipawns for the side to move."""
-    score = toward_zero(network_score(state, pos) * CENTIPAWNS_PER_LOGIT, NETWORK_UNITS_PER_LOGIT)
-    return min(max(score, -MAX_EVALUATION), MAX_EVALUATION)
+    sink.total = 0
+    contested = collect_features(sink, pos, maps)
+    total = sink.total + pair_total * contested
+    blended = blend(total if pos.side == WHITE else -total, factors(sink, maps.balance, contested))
+    return (blended + WHOLE * EIGHTHS // 2) // (WHOLE * EIGHTHS)

@@ -7,12 +7,12 @@ import chess
 
 from chess_core.bridge import fill_position
 from eval import entries, network_entries
-from eval.board.balance import Balance
-from eval.build import EVALUATION_BUILD, EXPLANATION_BUILD, NETWORK_BUILD
-from eval.explain.entries import Features, list_features
-from eval.explain.parts import Explainer, Part, Share
+from eval.build import EVALUATION_BUILD, NETWORK_BUILD
+from eval.explain.components import Component, components_of
+from eval.explain.parts import Part, Share, part_of, ranked, shares_of
+from eval.listing import FeatureLister
 from eval.network.file import install_network
-from eval.network.layout import Network, NetworkState
+from eval.network.layout import Network
 from eval.weights.file import Weights
 from eval.weights.packing import pack_weights
 from plywood_base.jit.records import allocate, mirror
@@ -34,46 +34,32 @@ class Evaluator:
 
     def __init__(self, weights: Weights, network: Network | None = None) -> None:
         EVALUATION_BUILD.load()
-        self._weights, self._packed = weights, pack_weights(weights)
-        self._weighing = allocate(entries.Weighing)
-        self._pos = mirror(self._weighing).pos
-        self._packed.install(self._weighing.tally)
-        self._network, self._network_state = network, allocate(NetworkState)
-        install_network(self._network_state, network)
+        self._weights, self._packed, self._network = weights, pack_weights(weights), network
+        self._scorer = allocate(entries.Scorer)
+        self._pos = mirror(self._scorer).pos
+        self._packed.install(self._scorer.state)
+        install_network(self._scorer.state.network, network)
 
     def __call__(self, board: chess.Board) -> int:
         """The linear score, in centipawns for the side to move."""
         fill_position(self._pos, board)
-        return entries.static_score(self._weighing)
+        return entries.static_score(self._scorer)
 
     def for_white(self, board: chess.Board) -> int:
         return self(board) if board.turn == chess.WHITE else -self(board)
 
-    def features(self, board: chess.Board) -> Features:
-        """Valid until the next call."""
-        EXPLANATION_BUILD.load()
-        self(board)
-        list_features(self._features, self._weighing)
-        return self._features
+    @cached_property
+    def lister(self) -> FeatureLister:
+        return FeatureLister(self._weights, self._weights.has_pairs)
 
-    @property
-    def balance(self) -> Balance:
-        """Of the last board."""
-        return self._weighing.maps.balance
+    def components(self, board: chess.Board) -> list[Component]:
+        return components_of(self.lister, board)
 
     def explain(self, board: chess.Board) -> Evaluation:
-        total = self.for_white(board)
-        themes, terms = self._explainer.explain(board, self.features(board))
+        total, components = self.for_white(board), self.components(board)
+        themes, terms = shares_of(components), [part_of(board, component) for component in ranked(components)]
         if self._network is None:
             return Evaluation(total, themes, total, None, terms)
         NETWORK_BUILD.load()
-        printed, final = network_entries.score_for_white(self._network_state, self._weighing.pos, total)
+        printed, final = network_entries.score_for_white(self._scorer.state, self._scorer.pos, total)
         return Evaluation(total, themes, final, printed, terms)
-
-    @cached_property
-    def _features(self) -> Features:
-        return allocate(Features)
-
-    @cached_property
-    def _explainer(self) -> Explainer:
-        return Explainer(self._weights)

@@ -3,16 +3,16 @@
 from chess_core.constants import WHITE
 from chess_core.makemove import complete
 from chess_core.position import Position
-from eval.evaluate import evaluate_by_network, is_for_network
+from eval.accumulator import EvalState, is_for_network, scaled_network_score
 from eval.network.layers import printed_score
-from eval.network.layout import NetworkState
 from plywood_base.jit.decorators import entry
 
 
 @entry
-def score_for_white(state: NetworkState, pos: Position, linear: int) -> tuple[int, int]:
+def score_for_white(state: EvalState, pos: Position, linear: int) -> tuple[int, int]:
     """As Stockfish prints it, and as the search takes it, which may be the `linear` score."""
     complete(pos)
+    printed = printed_score(state.network, pos)
     if not is_for_network(state, pos):
-        return printed_score(state, pos), linear
-    return printed_score(state, pos), evaluate_by_network(state, pos) * (1 if pos.side == WHITE else -1)
+        return printed, linear
+    return printed, scaled_network_score(state, pos) * (1 if pos.side == WHITE else -1)

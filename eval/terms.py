@@ -16,10 +16,12 @@ from chess_core.constants import KING, PAWN, PIECE_NAMES
 from plywood_base.jit.records import Block
 
 PHASES = ("mg", "eg")
+MIDDLEGAME, ENDGAME, PHASE_COUNT = range(len(PHASES) + 1)
 EIGHTHS = 8  # In a centipawn. Sums are made in these.
 MOST_PRINTED_CELLS = 1000  # Stored files rely on which terms are larger.
 # Centipawns. A large term has 16 bits for a weight in eighths, which the pair terms share.
 MAX_WEIGHT, MAX_LARGE_WEIGHT, MAX_PAIR_WEIGHT = 10_000, 4000, 250
+CENTIPAWNS_PER_LOGIT = 190  # The scale of our weights, which the search's margins suit.
 EACH_ROW = "each row"
 ALL_PAIRS = "pairs"  # The pair terms as one.
 
@@ -62,7 +64,7 @@ class Term(Block):
     once_per: str | None
     # For what results cannot teach, as every such position is won. The tuner sets it and leaves it.
     preset: int | None
-    release: int  # The first that had it.
+    since: int  # The first version of weights files that had it.
 
     @property
     def is_large(self) -> bool:
@@ -70,12 +72,16 @@ class Term(Block):
         return self.size > MOST_PRINTED_CELLS
 
     @property
+    def is_pair(self) -> bool:
+        return self.theme is None
+
+    @property
     def steps_per_centipawn(self) -> int:
         return EIGHTHS if self.is_large else 1
 
     @property
     def limit(self) -> int:
-        if self.theme is None:
+        if self.is_pair:
             return MAX_PAIR_WEIGHT
         return MAX_LARGE_WEIGHT if self.is_large else MAX_WEIGHT
 
@@ -104,11 +110,11 @@ def term(
     *axes: Axis,
     once_per: str | None = None,
     preset: int | None = None,
-    release: int = 1,
+    since: int = 1,
 ) -> Term:
     offset = TERMS[-1].span.stop if TERMS else 0
     shape = tuple(len(axis.labels) for axis in axes) or (1,)
-    TERMS.append(Term(offset, shape, name, theme, meaning, axes, once_per, preset, release))
+    TERMS.append(Term(offset, shape, name, theme, meaning, axes, once_per, preset, since))
     return TERMS[-1]
 
 
@@ -126,9 +132,9 @@ def either(no: str, yes: str) -> Axis:
     return Axis(f"{no} or {yes}", (no, yes))
 
 
-PIECE = Axis("piece", PIECE_NAMES)
-NON_KING = Axis("piece", PIECE_NAMES[:-1])
-OFFICER = Axis("piece", PIECE_NAMES[1:-1])
+MAN = Axis("man", PIECE_NAMES)
+NON_KING = Axis("man", PIECE_NAMES[:-1])
+PIECE = Axis("piece", PIECE_NAMES[1:-1])
 MINOR = Axis("piece", PIECE_NAMES[1:3])
 VICTIM = Axis("victim", PIECE_NAMES[:-1])
 # Seen from the owner's side, and mirrored so that the owner's king is on files e to h.
@@ -141,19 +147,19 @@ DISTANCE = count("distance", 8)
 TURN = either("waiting", "moving")
 ASSAULT = Axis("assault", ("queenless", "attackers0", "attackers1", "attackers2", "attackers3"))
 QUEEN_ON = either("queenless", "queen")
-FORCES = ("none", *PIECE_NAMES[1:-1], "two", "more", "queen_and_more")  # A side's officers.
-OWN_FORCE, ENEMY_FORCE = Axis("own officers", FORCES), Axis("enemy officers", FORCES)
+FORCES = ("none", *PIECE_NAMES[1:-1], "two", "more", "queen_and_more")  # A side's pieces.
+OWN_FORCE, ENEMY_FORCE = Axis("own pieces", FORCES), Axis("enemy pieces", FORCES)
 LEAD = count("lead in points", 7)
 SIGN_PAIRS = count("pairs of signs", 16)
-# A bit for each kind of officer, with the knight's lowest.
+# A bit for each kind of piece, with the knight's lowest.
 KIND_SETS = tuple("".join(kinds) or "none" for kinds in itertools.product(*(("", letter) for letter in "QRBN")))
-ENEMY_KINDS = Axis("enemy kinds of officer", KIND_SETS)
+ENEMY_KINDS = Axis("enemy kinds of piece", KIND_SETS)
 ARMY_NAMES = tuple(
     "Q" * queens + "R" * rooks + "B" * bishops + "N" * knights or "none"
     for queens, knights, bishops, rooks in itertools.product(range(2), range(3), range(3), range(3))
 )
-ARMY = Axis("officers", ARMY_NAMES)
-ALL_OFFICERS = count("officers of both sides", 8)
+ARMY = Axis("pieces", ARMY_NAMES)
+ALL_PIECES = count("pieces of both sides", 8)
 OWN_KING = Axis("own king", tuple(name for name in chess.SQUARE_NAMES if name[0] in "efgh"))
 ENEMY_KING = Axis("enemy king", SQUARE.labels)
 RING_PATTERN = count("a bit for each square of the ring", 1 << 9)
@@ -168,18 +174,18 @@ TWICE = either("once", "twice")
 _ = Theme.MATERIAL
 MATERIAL = term("material", _, "each piece", NON_KING)
 BISHOP_PAIR = term("bishop_pair", _, "bishops on both colours")
-PIECE_BY_PAWNS = term("piece_by_pawns", _, "each piece, by its side's pawns", OFFICER, count("pawns", 9),
+PIECE_BY_PAWNS = term("piece_by_pawns", _, "each piece, by its side's pawns", PIECE, count("pawns", 9),
                       once_per=EACH_ROW)
 NO_PAWNS = term("no_pawns", _, "a side without pawns")
-TWIN_PIECES = term("twin_pieces", _, "two or more of a kind", OFFICER)
+TWIN_PIECES = term("twin_pieces", _, "two or more of a kind", PIECE)
 PIECE_LEAD = term("piece_lead", _, "more pieces than the opponent, by the pieces left to them",
                   count("enemy pieces", 8))
-ARMIES = term("armies", _, "the officers of both sides", ARMY, ARMY, release=3)
-ARMIES_BY_PAWNS = term("armies_by_pawns", _, "the officers and pawns of both sides",
-                       ARMY, ARMY, count("own pawns", 9), count("enemy pawns", 9), release=3)
+ARMIES = term("armies", _, "the pieces of both sides", ARMY, ARMY, since=3)
+ARMIES_BY_PAWNS = term("armies_by_pawns", _, "the pieces and pawns of both sides",
+                       ARMY, ARMY, count("own pawns", 9), count("enemy pawns", 9), since=3)
 
 _ = Theme.PLACEMENT
-PIECE_SQUARE = term("piece_square", _, "a man on a square", PIECE, SQUARE, once_per=EACH_ROW)
+PIECE_SQUARE = term("piece_square", _, "a man on a square", MAN, SQUARE, once_per=EACH_ROW)
 NEAR_OWN_KING = term("near_own_king", _, "a man's place relative to its king",
                      NON_KING, RANKS_AHEAD, FILES_APART, once_per=EACH_ROW)
 NEAR_ENEMY_KING = term("near_enemy_king", _, "a man's place relative to the enemy king",
@@ -205,24 +211,24 @@ BISHOP_MOBILITY = term("bishop_mobility", _, "a bishop, by safe squares", count(
 ROOK_MOBILITY = term("rook_mobility", _, "a rook, by safe squares", count("squares", 15), once_per="rook")
 QUEEN_MOBILITY = term("queen_mobility", _, "a queen, by safe squares", count("squares", 28), once_per="queen")
 KING_MOBILITY = term("king_mobility", _, "a king, by unattacked free squares", count("squares", 9))
-FORWARD_MOBILITY = term("forward_mobility", _, "each safe square in the enemy half", OFFICER)
+FORWARD_MOBILITY = term("forward_mobility", _, "each safe square in the enemy half", PIECE)
 PAWN_MOBILITY = term("pawn_mobility", _, "each pawn that can safely advance")
 RESTRICTION = term("restriction", _, "each square that the enemy attacks but does not hold, and we attack too")
 
 _ = Theme.KING_SAFETY
-RING_ATTACKS = term("ring_attacks", _, "each attack on a square around the king", ASSAULT, OFFICER)
+RING_ATTACKS = term("ring_attacks", _, "each attack on a square around the king", ASSAULT, PIECE)
 WEAK_RING = term("weak_ring", _, "each attacked square there that only king or queen defends", ASSAULT)
-SAFE_CHECKS = term("safe_checks", _, "each square for a safe check", ASSAULT, OFFICER)
-UNSAFE_CHECKS = term("unsafe_checks", _, "each square for a check that can be taken", QUEEN_ON, OFFICER)
+SAFE_CHECKS = term("safe_checks", _, "each square for a safe check", ASSAULT, PIECE)
+UNSAFE_CHECKS = term("unsafe_checks", _, "each square for a check that can be taken", QUEEN_ON, PIECE)
 RING_DEFENDERS = term("ring_defenders", _, "each square around the king that a minor defends", ASSAULT)
 KING_PRESSURE = term("king_pressure", _, "all signs of an attack, counted together", QUEEN_ON, count("signs", 32))
 PRESSURE_BY_TURN = term("pressure_by_turn", _, "the signs again, by whether the king's side is to move",
-                        QUEEN_ON, TURN, SIGN_PAIRS, release=2)
+                        QUEEN_ON, TURN, SIGN_PAIRS, since=2)
 PRESSURE_BY_FORCE = term("pressure_by_force", _, "the signs again, by what the enemy has to attack with",
-                         count("officers, in fours of points", 8), SIGN_PAIRS, release=2)
-CHECK_AT_HAND = term("check_at_hand", _, "a safe check that the enemy can give at once", QUEEN_ON, OFFICER, release=2)
+                         count("pieces, in fours of points", 8), SIGN_PAIRS, since=2)
+CHECK_AT_HAND = term("check_at_hand", _, "a safe check that the enemy can give at once", QUEEN_ON, PIECE, since=2)
 RING_FLIGHTS = term("ring_flights", _, "which squares the king can go to",
-                    QUEEN_ON, TURN, OWN_KING, RING_PATTERN, release=3)
+                    QUEEN_ON, TURN, OWN_KING, RING_PATTERN, since=3)
 KING_LINES = term("king_lines", _, "each square on an open line to the king", ASSAULT)
 FLANK_ATTACKS = term("flank_attacks", _, "each enemy attack on the king's flank", QUEEN_ON)
 FLANK_DEFENCE = term("flank_defence", _, "each defended square on the king's flank", QUEEN_ON)
@@ -234,7 +240,7 @@ STORM = term("storm", _, "the nearest enemy pawn on a file by the king; rank 1 i
              either("free", "blocked"), EDGE, RANK)
 COVER = term("cover", _, "both sides' pawns on the three files by the king, as one pattern",
              QUEEN_ON, either("same_wing", "opposite_wings"), Axis("king, up to rank 4", OWN_KING.labels[:16]),
-             count("pattern", 1 << 12), release=3)
+             count("pattern", 1 << 12), since=3)
 CASTLING_RIGHTS = term("castling_rights", _, "each right to castle")
 
 _ = Theme.CENTRE
@@ -250,11 +256,11 @@ PHALANX = term("phalanx", _, "a pawn beside another", either("opposed", "open"),
 SUPPORTED = term("supported", _, "each pawn that defends a pawn", either("opposed", "open"), RANK)
 RAMMED = term("rammed", _, "a pawn blocked by an enemy pawn", RANK)
 THREE_FILES = term("three_files", _, "both sides' pawns on three files side by side, as one pattern",
-                   count("first file", 6), FILE_PAWNS, FILE_PAWNS, FILE_PAWNS, release=3)
+                   count("first file", 6), FILE_PAWNS, FILE_PAWNS, FILE_PAWNS, since=3)
 PAWN_BY_OWN_KING = term("pawn_by_own_king", _, "a pawn, by its neighbours and its king's square",
-                        OWN_KING, SQUARE, PAWN_STATE, release=3)
+                        OWN_KING, SQUARE, PAWN_STATE, since=3)
 PAWN_BY_ENEMY_KING = term("pawn_by_enemy_king", _, "a pawn, by its neighbours and the enemy king's square",
-                          ENEMY_KING, SQUARE, PAWN_STATE, release=3)
+                          ENEMY_KING, SQUARE, PAWN_STATE, since=3)
 KING_PAWN_DISTANCE = term("king_pawn_distance", _, "a king, by its nearest pawn",
                           either("own", "enemy"), DISTANCE)
 
@@ -266,23 +272,23 @@ PASSED_CONNECTED = term("passed_connected", _, "a passed pawn with a pawn beside
 PASSED_OWN_KING = term("passed_own_king", _, "a passed pawn, by its king's distance", RANK, DISTANCE)
 PASSED_ENEMY_KING = term("passed_enemy_king", _, "a passed pawn, by the enemy king's distance", RANK, DISTANCE)
 PASSED_BY_DISTANCES = term("passed_by_distances", _, "a passed pawn, by both kings' distances",
-                           TURN, either("unopposed", "officers"), RANK, DISTANCE, DISTANCE, release=3)
+                           TURN, either("unopposed", "pieces"), RANK, DISTANCE, DISTANCE, since=3)
 PASSED_BY_OWN_KING = term("passed_by_own_king", _, "a passed pawn, by its king's square and what can stop it",
-                          ENEMY_KINDS, OWN_KING, SQUARE, release=3)
-PASSED_BY_ENEMY_KING = term("passed_by_enemy_king", _, "a passed pawn, by the enemy king's square and officers",
-                            ENEMY_KINDS, ENEMY_KING, SQUARE, release=3)
+                          ENEMY_KINDS, OWN_KING, SQUARE, since=3)
+PASSED_BY_ENEMY_KING = term("passed_by_enemy_king", _, "a passed pawn, by the enemy king's square and pieces",
+                            ENEMY_KINDS, ENEMY_KING, SQUARE, since=3)
 PASSED_BY_RUN = term("passed_by_run", _, "a passed pawn, by how far it can safely run", ENEMY_KINDS, TURN, RANK,
                      count("steps; 7 is all the way", 8), either("loose", "defended"), either("safe", "attacked"),
-                     release=3)
+                     since=3)
 RACE = term("race", _, "the foremost passed pawns of the side to move and of the other",
-            ALL_OFFICERS, FOREMOST, FOREMOST, release=3)
+            ALL_PIECES, FOREMOST, FOREMOST, since=3)
 PASSED_CLEAR_PATH = term("passed_clear_path", _, "a passed pawn with nothing hostile on its path", RANK)
 PASSED_ESCORTED = term("passed_escorted", _, "a passed pawn whose next square is defended", RANK)
 PASSED_ROOK = term("passed_rook", _, "a rook or queen right behind a passed pawn", either("own", "enemy"), RANK)
 PASSED_TO_MOVE = term("passed_to_move", _, "a passed pawn whose side is to move", either("held", "free"), RANK,
-                      release=2)
-PASSED_AGAINST = term("passed_against", _, "a passed pawn, by what can stop it", ENEMY_FORCE, RANK, release=2)
-PASSED_SEVERAL = term("passed_several", _, "two or more passed pawns", ENEMY_FORCE, release=2)
+                      since=2)
+PASSED_AGAINST = term("passed_against", _, "a passed pawn, by what can stop it", ENEMY_FORCE, RANK, since=2)
+PASSED_SEVERAL = term("passed_several", _, "two or more passed pawns", ENEMY_FORCE, since=2)
 UNSTOPPABLE = term("unstoppable", _, "a passed pawn that a lone king cannot catch", RANK)
 CANDIDATE = term("candidate", _, "a pawn that can force its way through", either("alone", "supported"), RANK)
 
@@ -291,7 +297,7 @@ THREAT = term("threat", _, "an attack on a man", TURN, Axis("attacker", PIECE_NA
               either("weak", "defended"))
 ATTACKED = term("attacked", _, "an attacked man, by who attacks and defends him", TURN, VICTIM,
                 Axis("cheapest attacker", PIECE_NAMES), TWICE,
-                Axis("cheapest defender", (*PIECE_NAMES, "none")), TWICE, release=3)
+                Axis("cheapest defender", (*PIECE_NAMES, "none")), TWICE, since=3)
 HANGING = term("hanging", _, "each attacked piece that nothing defends", TURN)
 DOUBLE_THREAT = term("double_threat", _, "two pieces in danger at once", TURN)
 PUSH_THREAT = term("push_threat", _, "each piece that a safe pawn push would attack", TURN)
@@ -302,12 +308,12 @@ _ = Theme.ENDINGS
 BOTH_WINGS = term("both_wings", _, "a material lead with pawns on both wings")
 PAWN_ENDING_LEAD = term("pawn_ending_lead", _, "a material lead in a pawn ending")
 PAWNLESS_LEAD = term("pawnless_lead", _, "a lead too slim to win without pawns, by the enemy's pawns",
-                     either("cannot_mate", "can_mate"), count("pawns", 5), release=2)
-LEAD_BY_PAWNS = term("lead_by_pawns", _, "a material lead, by the leader's pawns", LEAD, count("pawns", 9), release=2)
-LEAD_BY_FORCES = term("lead_by_forces", _, "a material lead, by both sides' officers",
-                      OWN_FORCE, ENEMY_FORCE, count("lead in points", 5), release=2)
+                     either("cannot_mate", "can_mate"), count("pawns", 5), since=2)
+LEAD_BY_PAWNS = term("lead_by_pawns", _, "a material lead, by the leader's pawns", LEAD, count("pawns", 9), since=2)
+LEAD_BY_FORCES = term("lead_by_forces", _, "a material lead, by both sides' pieces",
+                      OWN_FORCE, ENEMY_FORCE, count("lead in points", 5), since=2)
 LEAD_BY_STRUCTURE = term("lead_by_structure", _, "a material lead, by the pawn structure",
-                         count("lead in points", 5), ALL_OFFICERS, LOPSIDED, PASSERS, PASSERS, release=3)
+                         count("lead in points", 5), ALL_PIECES, LOPSIDED, PASSERS, PASSERS, since=3)
 LONE_KING = term("lone_king", _, "mating material, or a pawn that wins, against a lone king", preset=600)
 LONE_KING_EDGE = term("lone_king_edge", _, "each step of the lone king from the centre, or of the pawn that wins",
                       preset=20)
@@ -316,22 +322,22 @@ LONE_KING_CORNER = term("lone_king_corner", _, "each step toward a corner where 
                         preset=60)
 
 # These are not added to the score. They change its scale, whichever side the score favours.
-SCALE_BY_FORCES = term("scale_by_forces", _, "per cent added to the scale, by both sides' officers",
-                       OWN_FORCE, ENEMY_FORCE, count("leader's pawns", 6), release=2)
+SCALE_BY_FORCES = term("scale_by_forces", _, "per cent added to the scale, by both sides' pieces",
+                       OWN_FORCE, ENEMY_FORCE, count("leader's pawns", 6), since=2)
 SCALE_BY_LEAD = term("scale_by_lead", _, "per cent added to the scale, by the lead",
-                     OWN_FORCE, count("lead in points", 5), count("leader's pawns", 6), release=2)
+                     OWN_FORCE, count("lead in points", 5), count("leader's pawns", 6), since=2)
 SCALE_BY_PAWNS = term("scale_by_pawns", _, "per cent added to the scale, by both sides' pawns",
-                      either("other", "opposite_bishops"), count("leader's pawns", 9), count("pawns", 9), release=2)
+                      either("other", "opposite_bishops"), count("leader's pawns", 9), count("pawns", 9), since=2)
 SCALE_BY_RUNNER = term("scale_by_runner", _, "per cent added to the scale, by the foremost pawn against a leader "
-                       "who lacks pawns to win; rank 1 is every other position", count("pawns", 4), RANK, release=2)
-SCALE_BY_ARMIES = term("scale_by_armies", _, "per cent added to the scale, by the officers of both sides",
-                       ARMY, ARMY, release=3)
+                       "who lacks pawns to win; rank 1 is every other position", count("pawns", 4), RANK, since=2)
+SCALE_BY_ARMIES = term("scale_by_armies", _, "per cent added to the scale, by the pieces of both sides",
+                       ARMY, ARMY, since=3)
 SCALE_BY_STRUCTURE = term("scale_by_structure", _, "per cent added to the scale, by the pawn structure",
-                          ALL_OFFICERS, either("one_wing", "both_wings"), count("pairs of pawns", 9), LOPSIDED,
-                          count("rammed pawns", 5), PASSERS, release=3)
+                          ALL_PIECES, either("one_wing", "both_wings"), count("pairs of pawns", 9), LOPSIDED,
+                          count("rammed pawns", 5), PASSERS, since=3)
 SCALE_BY_RACE = term("scale_by_race", _, "per cent added to the scale, by the foremost passed pawns: first the "
-                     "leader's, or else the mover's", Axis("leader", ("waiting", "moving", "none")), ALL_OFFICERS,
-                     FOREMOST, FOREMOST, release=3)
+                     "leader's, or else the mover's", Axis("leader", ("waiting", "moving", "none")), ALL_PIECES,
+                     FOREMOST, FOREMOST, since=3)
 SCALE_TERMS = (SCALE_BY_FORCES, SCALE_BY_LEAD, SCALE_BY_PAWNS, SCALE_BY_RUNNER, SCALE_BY_ARMIES, SCALE_BY_STRUCTURE,
                SCALE_BY_RACE)
 
@@ -339,10 +345,10 @@ TEMPO = term("tempo", Theme.TEMPO, "being the side to move")
 
 # The pair terms come last. They go from coarse to fine: each learns from little data what the next refines.
 # Pairs that are alike under a term's symmetries share a cell, which `pairs/cells.py` numbers.
-RELATIVE_PAIRS = term("relative_pairs", None, "two men, by the offset between them", count("cell", 3709), release=2)
-ABSOLUTE_PAIRS = term("absolute_pairs", None, "two men, by their squares", count("cell", 65_532), release=2)
+RELATIVE_PAIRS = term("relative_pairs", None, "two men, by the offset between them", count("cell", 3709), since=2)
+ABSOLUTE_PAIRS = term("absolute_pairs", None, "two men, by their squares", count("cell", 65_532), since=2)
 WING_PAIRS = term("wing_pairs", None, "two men, by their squares and the wings of both kings", count("cell", 220_896),
-                  release=2)
+                  since=2)
 PAIR_TERMS = (RELATIVE_PAIRS, ABSOLUTE_PAIRS, WING_PAIRS)
 # fmt: on
 

@@ -7,7 +7,7 @@ import shutil
 import typer
 
 from tuning.cli import app
-from uci_engine.copies import read_sources, write_sources
+from tuning.copies import read_sources, write_sources
 
 from helpers import LAB, PLYWOOD, ROOT, long, run, slow
 
@@ -46,4 +46,7 @@ def test_the_term_is_explained(tmp_path):
 def test_the_term_is_fitted_and_tested(tmp_path):
     *_, difference, _, verdict = follow(tmp_path, COMMANDS)
     print(difference, verdict)
-    assert "rook_faces_king" in difference and "Elo" in verdict
+    changed = re.search(r"Terms\n.*\n((?:  .*\n)+)", difference)[1]
+    assert [row.split(":")[0].strip() for row in changed.splitlines()] == ["rook_faces_king"]
+    low, high = map(int, re.match(r"Elo \S+ \(95%: (\S+) to (\S+)\)", verdict).groups())
+    assert -100 < low < high < 100 and "\n500 games" in verdict and "(was " in verdict

@@ -23,7 +23,7 @@ from tuning.match.scores.standings import Standings
 from tuning.match.tournament import Tournament, run_tournament
 from tuning.runs.folder import RunFolder, read_json, weights_fingerprint, write_json
 from tuning.runs.start import starting_weights, weights_to_resume
-from tuning.runs.workers import Site
+from tuning.runs.workers import WorkerConfig
 from tuning.texel.recipe import Recipe
 from tuning.texel.run import REPORT_FILE, WEIGHTS_FILE, run_texel
 from uci_engine import options
@@ -50,7 +50,9 @@ def _verdict(standings: Standings) -> str:
     return f"The new weights are not proven better: {result} More minutes would help."
 
 
-def run_improve(minutes: float, start: str, teacher: Teacher | None, seed: int, out: Path, site: Site) -> list[str]:
+def run_improve(
+    minutes: float, start: str, teacher: Teacher | None, seed: int, out: Path, where: WorkerConfig
+) -> list[str]:
     start = weights_to_resume(start, out)
     weights = starting_weights(start, out)
     settings = {
@@ -60,8 +62,8 @@ def run_improve(minutes: float, start: str, teacher: Teacher | None, seed: int, 
         "teacher": teacher and teacher.settings(),
     }
     if teacher:
-        with site.open() as workers:  # A mistake is named before the folder is claimed.
-            teacher.examined(out / "data", workers)
+        with where.open() as workers:  # A mistake is named before the folder is claimed.
+            teacher.examined(workers)
     if minutes < SHORTEST_MINUTES:
         inform("The fit and the match add a minute or two, however short the time.")
     with RunFolder(out, "improve", settings, [STATE_FILE, START_FILE, WEIGHTS_FILE, REPORT_FILE]):
@@ -80,9 +82,9 @@ def run_improve(minutes: float, start: str, teacher: Teacher | None, seed: int, 
 
         if not state["positions"]:
             if teacher:
-                state["positions"] = label_new_positions(out / "data", weights, teacher, seed, site, has_time)
+                state["positions"] = label_new_positions(out / "data", weights, teacher, seed, where, has_time)
             else:
-                state["positions"] = run_selfplay(out / "data", weights, None, NODES, seed, site, has_time)
+                state["positions"] = run_selfplay(out / "data", weights, None, NODES, seed, where, has_time)
             write_json(out / STATE_FILE, state)
 
         recipe = Recipe(seed=seed) if teacher else Recipe(regularisation=REGULARISATION, seed=seed)
@@ -106,7 +108,7 @@ def run_improve(minutes: float, start: str, teacher: Teacher | None, seed: int, 
             len(openings),
         )
         match = Tournament(engines, 2 * pairs, openings, Rules(draw=QUICK_DRAW, resign=QUICK_RESIGN))
-        standings = run_tournament(match, out / "match", site, allow_changed=True)
+        standings = run_tournament(match, out / "match", where, allow_changed=True)
         write_page(
             out / REPORT_FILE,
             "tuning",

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from plywood_base.errors import InputError
 from plywood_base.terminal import inform
 from uci_engine.engine import Engine
-from uci_engine.options import NOTE
+from uci_engine.options import Note
 
 
 def configured_engine(options: Mapping[str, object], quiet: bool = False) -> Engine:
@@ -13,7 +13,7 @@ def configured_engine(options: Mapping[str, object], quiet: bool = False) -> Eng
     engine = Engine(wait=False)
     for name, value in options.items():
         for warning in engine.set_option(name, value):
-            if not warning.startswith(NOTE):
+            if not isinstance(warning, Note):
                 raise InputError(warning)
             if not quiet:
                 inform(warning)

@@ -4,7 +4,6 @@ import dataclasses
 import functools
 import logging
 import math
-import random
 import threading
 import time
 from collections.abc import Callable, Iterable, Mapping
@@ -17,27 +16,20 @@ from chess_core.boards import playable
 from chess_core.bridge import with_true_history
 from chess_core.constants import FIFTY_MOVE_PLIES
 from eval.evaluator import Evaluation, Evaluator
-from eval.weights.packing import pack_weights
 from plywood_base.errors import InputError
-from plywood_base.jit.records import erase
 from uci_engine import options, stand_in
-from uci_engine.results import Event, Line, Notice, Result, to_pov_score
-from uci_engine.search.scores import DRAW, MATE
+from uci_engine.results import Event, Line, Notice, Result
 from uci_engine.settings import Settings, search_parameters
-from uci_engine.textbook.player import think
+from uci_engine.thinker import Thinker
 from uci_engine.thinking.build import ENGINE_BUILD
-from uci_engine.thinking.clock import Budget, is_unlimited, plan_budget
-from uci_engine.thinking.job import Job, Probing
-from uci_engine.thinking.running import Control, Search
-from uci_engine.thinking.searcher import Searcher
-from uci_engine.thinking.strength import Handicap, elo_of_skill, handicap_for
-from uci_engine.thinking.team import TeamSearch
+from uci_engine.thinking.clock import is_unlimited
+from uci_engine.thinking.job import Job
+from uci_engine.thinking.running import Search
 
 __all__ = ["Engine", "Evaluation", "InputError", "Limit", "Line", "Result", "Search"]
 
 LOGGER = logging.getLogger("plywood")
 
-PROBING_SHARE = 0.7  # Of the hard limit.
 SEARCHER_OPTIONS = (
     options.HASH,
     options.THREADS,
@@ -74,14 +66,10 @@ class Engine:
     def __init__(self, options: Mapping[str, object] | None = None, *, wait: bool = True) -> None:
         self._lock = threading.RLock()
         self._settings = Settings()
-        self._searchers: list[Searcher] = []  # Empty until the compiled search is there.
         self._evaluator: Evaluator | None = None
-        self._params = search_parameters(self._settings.weights)
+        self._thinker = Thinker(self._settings)
         self._search: Search | None = None
-        self._outdated = True  # The searchers have yet to hear of the settings.
         self._used = True  # The hash table and histories need clearing before a new game.
-        self._contempt = 0  # White's, as the scores in the hash table have it.
-        self._random = random.Random()
         for name, value in (options or {}).items():
             self.set_option(name, value)
         self.wait_until_ready(math.inf if wait else 0)
@@ -108,7 +96,7 @@ class Engine:
         if option == options.CLEAR_HASH:
             self.new_game()
         elif option not in options.OPTIONS or option in SEARCHER_OPTIONS:
-            self._outdated, self._evaluator = True, None
+            self._thinker.outdated, self._evaluator = True, None
         return warnings
 
     def wait_until_ready(self, seconds: float = math.inf) -> bool:
@@ -128,9 +116,7 @@ class Engine:
         """Forget earlier searches. After this, one thread with a depth or node limit repeats exactly."""
         self._require_idle()
         if self._used:
-            erase(self._settings.table)
-            for searcher in self._searchers:
-                searcher.forget()
+            self._thinker.forget()
         self._used = False
 
     @_exclusive
@@ -191,13 +177,13 @@ class Engine:
         self._update_searchers()
         if infinite:
             limit = Limit(depth=limit.depth, nodes=limit.nodes, mate=limit.mate)
-        job = Job(board, limit, moves, line_count, self._params, is_analysis)
-        budget = self._plan(job.limit, board.turn)
-        if not self._searchers and (budget.hard < stand_in.SECONDS_TO_LOAD or not self.wait_until_ready(0)):
+        job = Job(board, limit, moves, line_count, self._thinker.params, is_analysis)
+        budget = self._thinker.plan(job.limit, board.turn)
+        if not self._thinker.searchers and (budget.hard < stand_in.SECONDS_TO_LOAD or not self.wait_until_ready(0)):
             budget = stand_in.waiting_budget(budget, job)
         self._used = True
         self._search = Search(
-            lambda control: self._think(job, control),
+            lambda control: self._thinker.think(job, control),
             budget,
             started,
             infinite=infinite,
@@ -205,10 +191,6 @@ class Engine:
             listener=listener,
         )
         return self._search
-
-    def _plan(self, limit: Limit, turn: chess.Color) -> Budget:
-        overhead = self._settings.number(options.MOVE_OVERHEAD) / 1000
-        return plan_budget(limit, turn, overhead, self._settings.flag(options.PONDER), self._params)
 
     def _is_searching(self) -> bool:
         return self._search is not None and not self._search.finished
@@ -219,106 +201,12 @@ class Engine:
 
     @_exclusive
     def _update_searchers(self) -> None:
-        if not self._outdated or self._is_searching():
+        if not self._thinker.outdated or self._is_searching():
             return
-        self._params = search_parameters(self._settings.weights)
+        self._thinker.params = search_parameters(self._settings.weights)
         if ENGINE_BUILD.loaded:
-            self._equip_searchers()
+            self._thinker.equip_searchers()
             self._used = False
-
-    def _equip_searchers(self) -> None:
-        settings = self._settings
-        self._searchers = settings.searchers
-        packed = pack_weights(settings.weights)
-        for searcher in self._searchers:
-            searcher.use_table(settings.table)
-            searcher.use_weights(packed)
-            searcher.use_network(settings.network)
-            searcher.use_parameters(self._params)
-            searcher.forget()
-            searcher.state.selective = settings.flag(options.SELECTIVE)
-        erase(settings.table)  # Its scores may be outdated, and new memory is slow until first written.
-        self._outdated = False
-
-    def _think(self, job: Job, control: Control) -> Result:
-        board, settings = job.board, self._settings
-        if not any(board.generate_legal_moves()):
-            line = Line([], to_pov_score(-MATE if board.is_check() else DRAW, board.turn), 0, 0, 0, 0.0)
-            control.report(line)
-            return Result(None, [line])
-        try:
-            if not job.is_analysis and settings.flag(options.OWN_BOOK) and settings.book:
-                move = settings.book.choose(board, job.moves)
-                if move:
-                    control.report(Notice(f"book move {move}"))
-                    return Result(move, [])
-            job = self._consult_tablebases(job, control)
-        except InputError as error:
-            control.report(Notice(str(error)))
-
-        algorithm = settings.text(options.ALGORITHM)
-        if not self._searchers:
-            if result := stand_in.play_until_compiled(algorithm, job, control):
-                return result
-            self._take_over(job, control)
-        if algorithm != "plywood":
-            return think(algorithm, job, Evaluator(settings.weights), control)
-        return self._search_compiled(job, control)
-
-    def _take_over(self, job: Job, control: Control) -> None:
-        """From the stand-in, in the middle of a search. The thinking time starts again, on the clock that is left."""
-        self._equip_searchers()
-        waited = control.clock_used()
-        budget = self._plan(stand_in.after_waiting(job.limit, waited), job.board.turn)
-        control.budget = Budget(control.elapsed() + budget.soft, waited + budget.hard)
-
-    def _handicap(self) -> Handicap | None:
-        settings = self._settings
-        if settings.flag(options.LIMIT_STRENGTH):
-            return handicap_for(settings.number(options.ELO))
-        return handicap_for(elo_of_skill(settings.number(options.SKILL_LEVEL)))
-
-    def _apply_contempt(self, job: Job) -> None:
-        own = 0 if job.is_analysis else self._settings.number(options.CONTEMPT)
-        for_white = own if job.board.turn == chess.WHITE else -own
-        if for_white != self._contempt:
-            erase(self._settings.table)
-        self._contempt = for_white
-        for searcher in self._searchers:
-            searcher.use_contempt(for_white)
-
-    def _consult_tablebases(self, job: Job, control: Control) -> Job:
-        settings = self._settings
-        if not settings.tablebases or self._handicap() or job.limit.mate is not None:
-            return job
-        most_men, fifty_move_rule = settings.number(options.SYZYGY_LIMIT), settings.flag(options.SYZYGY_50_MOVES)
-        verdict = None
-        if job.board.occupied.bit_count() <= most_men:
-            verdict = settings.tablebases.judge(
-                job.board,
-                job.moves or list(job.board.legal_moves),
-                fifty_move_rule,
-                lambda: control.stopped or control.elapsed() > control.budget.hard * PROBING_SHARE,
-            )
-        if verdict:
-            job = dataclasses.replace(job, moves=verdict.moves, verdict=verdict)
-        if verdict and not verdict.needs_search:  # All moves would score alike, and the search could not choose.
-            return job
-        probing = Probing(
-            settings.tablebases.table_set, most_men, settings.number(options.SYZYGY_DEPTH), fifty_move_rule
-        )
-        return dataclasses.replace(job, probing=probing)
-
-    def _search_compiled(self, job: Job, control: Control) -> Result:
-        searchers, handicap = self._searchers, self._handicap()
-        self._apply_contempt(job)
-        searchers[0].state.noise = handicap.noise if handicap else 0
-        if handicap:
-            searchers = searchers[:1]
-            searchers[0].state.noise_seed = self._random.getrandbits(63) | 1
-            nodes = min(handicap.nodes, job.limit.nodes or handicap.nodes)
-            job = dataclasses.replace(job, limit=dataclasses.replace(job.limit, nodes=nodes))
-        return TeamSearch(searchers, job, control).run()
 
 
 def _legal_subset(board: chess.Board, moves: Iterable[chess.Move]) -> list[chess.Move]:

@@ -5,13 +5,17 @@ from dataclasses import dataclass
 from typing import Literal
 
 from plywood_base.errors import InputError, quoted
-from uci_engine.search.parameters import PARAMETERS, RETIRED
+from uci_engine.search.parameters import PARAMETERS
 
 Value = bool | int | str
 
 ALGORITHMS = ("plywood", "minimax", "alphabeta", "expectimax", "mcts")
 EMPTY = "<empty>"
-NOTE = "note: "  # Starts a warning about an option that was taken as given.
+NOTE = "note: "  # Marks a `Note` over UCI.
+
+
+class Note(str):
+    """A warning about an option that was taken as given."""
 
 
 @dataclass(frozen=True)
@@ -79,7 +83,7 @@ OPTIONS = [value for value in list(globals().values()) if isinstance(value, Opti
 
 
 def parameter_options() -> list[Option]:
-    return [Option(name, "spin", p.default, "", p.minimum, p.maximum) for name, p in (PARAMETERS | RETIRED).items()]
+    return [Option(name, "spin", p.default, "", p.minimum, p.maximum) for name, p in PARAMETERS.items()]
 
 
 def weight_option(name: str, default: int = 0) -> Option:

@@ -8,8 +8,8 @@ from plywood_base.errors import InputError, quoted
 from uci_engine import options
 from uci_engine.knowledge.book import Book
 from uci_engine.knowledge.tablebases import Tablebases
-from uci_engine.options import NOTE, Option, Value, find_option
-from uci_engine.search.parameters import PARAMETERS, RETIRED
+from uci_engine.options import NOTE, Note, Option, Value, find_option
+from uci_engine.search.parameters import PARAMETERS, by_todays_names
 from uci_engine.thinking.resources import allocate_table, resize_team
 from uci_engine.thinking.searcher import Searcher
 
@@ -18,8 +18,8 @@ def load_checked_weights(source: str) -> Weights:
     """Weights whose `[search]` table names real parameters, within their ranges."""
     weights = load_weights(source)
     try:
-        for name, value in weights.search.items():
-            if name not in PARAMETERS | RETIRED:
+        for name, value in by_todays_names(weights.search).items():
+            if name not in PARAMETERS:
                 raise InputError(f"unknown parameter {quoted(name)}")
             find_option(name).parse(value)
     except InputError as error:
@@ -31,18 +31,19 @@ def notes_on(weights: Weights, source: str) -> list[str]:
     """A file that was cut off cannot be told from one that was written short."""
     if not weights.lacking:
         return []
-    return [f"{NOTE}weights file {quoted(source, 300)} lacks {weights.lacking} terms, which count as zero"]
+    return [Note(f"{NOTE}weights file {quoted(source, 300)} lacks {weights.lacking} terms, which count as zero")]
 
 
 def search_parameters(weights: Weights) -> dict[str, int]:
-    return {name: weights.search.get(name, parameter.default) for name, parameter in PARAMETERS.items()}
+    given = by_todays_names(weights.search)
+    return {name: given.get(name, parameter.default) for name, parameter in PARAMETERS.items()}
 
 
 def set_tunable(weights: Weights, name: str, value: int) -> None:
     """Change one search parameter or one weight."""
     if name in PARAMETERS:
         weights.search[name] = value
-    elif name not in RETIRED:
+    else:
         weights.values[weight_slots()[name]] = value
 
 

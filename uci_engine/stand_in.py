@@ -14,7 +14,7 @@ from uci_engine.thinking.clock import Budget, clock_of, is_unlimited
 from uci_engine.thinking.job import Job
 from uci_engine.thinking.running import Control
 
-COMPILING = "Plywood is compiling itself, which happens once; until then it plays with a weak fallback search"
+COMPILING = "Plywood is compiling itself, which happens once"
 POLL_SECONDS = 0.1
 SECONDS_TO_LOAD = 1.0  # A move with this much time can afford to load a build that has just finished.
 STAND_IN_SECONDS = 3.0  # The interpreted search would take for ever over a depth or node limit.
@@ -47,7 +47,7 @@ def after_waiting(limit: Limit, seconds: float) -> Limit:
 
 def play_until_compiled(algorithm: str, job: Job, control: Control) -> Result | None:
     """The stand-in's move, or None if the engine has come in time."""
-    control.report(Notice(COMPILING))
+    control.report(Notice(f"{COMPILING}; until then it plays with a weak fallback search"))
     result = think("alphabeta" if algorithm == "plywood" else algorithm, job, rules_of_thumb, control, STAND_IN_SECONDS)
     waits = control.budget.hard < math.inf or is_unlimited(job.limit)
     while not control.stopped and control.time_left() > SECONDS_TO_LOAD:

@@ -25,7 +25,7 @@ NUMBER_CODES = ("dm", "hmvc", "fmvn", "ce", "acd")
 
 
 @dataclass(frozen=True)
-class Entry:
+class EpdRecord:
     """A position with its EPD operations. From PGN, the board's stack holds the game."""
 
     board: chess.Board
@@ -53,7 +53,7 @@ def _operations(board: chess.Board, text: str) -> dict[str, Any]:
     return operations
 
 
-def parse_epd(line: str, location: str) -> Entry:
+def parse_epd(line: str, location: str) -> EpdRecord:
     try:
         match = RECORD.fullmatch(line)
         if not match:
@@ -66,11 +66,11 @@ def parse_epd(line: str, location: str) -> Entry:
             board.fullmove_number = move_number
     except ValueError as error:
         raise InputError(f"{location}: {error}") from None
-    return Entry(board, location, operations)
+    return EpdRecord(board, location, operations)
 
 
-def _end_of(text: GameText) -> Entry:
-    return Entry(text.parse().end().board(), f"{text.path}:{text.numbers[0]}")
+def _end_of(text: GameText) -> EpdRecord:
+    return EpdRecord(text.parse().end().board(), f"{text.path}:{text.numbers[0]}")
 
 
 class Source:
@@ -89,16 +89,16 @@ class Source:
     def games(self) -> Iterator[GameText]:
         return split_games(self.path, self.lines)
 
-    def unparsed(self) -> Iterator[Callable[[], Entry]]:
+    def unparsed(self) -> Iterator[Callable[[], EpdRecord]]:
         """For each position, what will parse it."""
         if self.is_pgn:
             return (partial(_end_of, text) for text in self.games())
         records = ((number, line) for number, line in self.lines if not line.startswith(COMMENT_STARTS))
         return (partial(parse_epd, line, f"{self.path}:{number}") for number, line in records)
 
-    def positions(self) -> Iterator[Entry]:
+    def positions(self) -> Iterator[EpdRecord]:
         return (parse() for parse in self.unparsed())
 
 
-def read_positions(path: Path) -> Iterator[Entry]:
+def read_positions(path: Path) -> Iterator[EpdRecord]:
     return Source(path).positions()

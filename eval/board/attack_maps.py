@@ -7,7 +7,7 @@ import chess
 from chess_core.attacks import king_attacks, pawn_attacks
 from chess_core.bitboards import bit, east, forward, west
 from chess_core.constants import KINDS, KING, KNIGHT, PAWN, SIDES
-from chess_core.position import Position, king_square, occupied, pieces, shields
+from chess_core.position import Position, king_square, men_of, occupied, shields
 from eval.board.balance import Balance
 from plywood_base.jit.decorators import inline
 from plywood_base.jit.records import Int8, Int16, Record, Table, constant, signed
@@ -61,7 +61,7 @@ def note_attacks(maps: AttackMaps, side: int, kind: int, attacks: int) -> None:
 @inline
 def start_maps(pos: Position, maps: AttackMaps, us: int) -> None:
     """Enter pawns and king. The other pieces follow as their mobility is counted."""
-    king, pawns = king_square(pos, us), pieces(pos, us, PAWN)
+    king, pawns = king_square(pos, us), men_of(pos, us, PAWN)
     advanced = forward(us, pawns)
     maps.by_kind[us, PAWN] = maps.once[us] = pawn_attacks(us, pawns)
     maps.twice[us] = east(advanced) & west(advanced)
@@ -69,7 +69,7 @@ def start_maps(pos: Position, maps: AttackMaps, us: int) -> None:
         maps.by_kind[us, kind] = maps.ring_attacks[us, kind] = 0
     note_attacks(maps, us, KING, king_attacks(king))
     stuck_pawns = pawns & forward(us ^ 1, occupied(pos))
-    maps.mobility_area[us] = ~(stuck_pawns | bit(king) | pawn_attacks(us ^ 1, pieces(pos, us ^ 1, PAWN)))
+    maps.mobility_area[us] = ~(stuck_pawns | bit(king) | pawn_attacks(us ^ 1, men_of(pos, us ^ 1, PAWN)))
     maps.king_ring[us] = KING_RINGS[king]
     maps.king_shields[us] = shields(pos, us, king)
     maps.ring_attackers[us] = 0

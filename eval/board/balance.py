@@ -4,7 +4,7 @@ from typing import Annotated
 
 from chess_core.bitboards import LIGHT_SQUARES, several, without_lowest
 from chess_core.constants import BISHOP, BLACK, KING, KNIGHT, PAWN, PIECE_POINTS, QUEEN, SIDES, WHITE
-from chess_core.position import Position, officers, pieces, straight_sliders
+from chess_core.position import Position, men_of, pieces_of, straight_sliders
 from eval.terms import FORCES, SCALE_TERMS
 from plywood_base.jit.decorators import inline
 from plywood_base.jit.intrinsics import lowest_bit, popcount
@@ -12,9 +12,9 @@ from plywood_base.jit.records import Int8, Int16, Int32, Record, Table
 
 # Set-up positions can exceed the tables, so counts are capped at those of a real game.
 FULL_PAWNS = 8
-FULL_OFFICERS = 7
+FULL_PIECES = 7
 TWINS = 2
-NO_FORCE, TWO_OFFICERS, QUEEN_AND_MORE = map(FORCES.index, ("none", "two", "queen_and_more"))
+NO_FORCE, TWO_PIECES, QUEEN_AND_MORE = map(FORCES.index, ("none", "two", "queen_and_more"))
 
 
 class Balance(Record):
@@ -25,8 +25,8 @@ class Balance(Record):
     lead: Int16
     forces: Annotated[Table[Int8], SIDES]
     kinds: Annotated[Table[Int8], SIDES]
-    officer_points: Annotated[Table[Int16], SIDES]
-    all_officers: Int8
+    piece_points: Annotated[Table[Int16], SIDES]
+    all_pieces: Int8
     phase: Int8
     chances: Int8  # The scale, as far as counting can tell.
     # By the rules, in parts of TAPER.
@@ -41,56 +41,56 @@ def count_pawns(pawns: int) -> int:
 
 
 @inline
-def count_officers(pos: Position, side: int) -> int:
-    return min(popcount(officers(pos, side)), FULL_OFFICERS)
+def count_pieces(pos: Position, side: int) -> int:
+    return min(popcount(pieces_of(pos, side)), FULL_PIECES)
 
 
 @inline
-def officer_points(pos: Position, side: int) -> int:
+def piece_points(pos: Position, side: int) -> int:
     points = 0
     for kind in range(KNIGHT, KING):
-        points += PIECE_POINTS[kind] * popcount(pieces(pos, side, kind))
+        points += PIECE_POINTS[kind] * popcount(men_of(pos, side, kind))
     return points
 
 
 @inline
-def officer_kinds(pos: Position, side: int) -> int:
+def piece_kinds(pos: Position, side: int) -> int:
     """An index into KIND_SETS."""
     kinds = 0
     for kind in range(KNIGHT, KING):
-        kinds |= int(pieces(pos, side, kind) != 0) << (kind - KNIGHT)
+        kinds |= int(men_of(pos, side, kind) != 0) << (kind - KNIGHT)
     return kinds
 
 
 @inline
 def army_of(pos: Position, side: int) -> int:
     """An index into ARMY_NAMES, with a digit for each kind."""
-    army = int(pieces(pos, side, QUEEN) != 0)
+    army = int(men_of(pos, side, QUEEN) != 0)
     for kind in range(KNIGHT, QUEEN):
-        army = army * (TWINS + 1) + min(popcount(pieces(pos, side, kind)), TWINS)
+        army = army * (TWINS + 1) + min(popcount(men_of(pos, side, kind)), TWINS)
     return army
 
 
 @inline
 def has_bishop_pair(pos: Position, side: int) -> bool:
-    bishops = pieces(pos, side, BISHOP)
+    bishops = men_of(pos, side, BISHOP)
     return (bishops & LIGHT_SQUARES != 0) & (bishops & ~LIGHT_SQUARES != 0)
 
 
 @inline
 def material_lead(pos: Position) -> int:
     """White's, in points."""
-    pawns = popcount(pieces(pos, WHITE, PAWN)) - popcount(pieces(pos, BLACK, PAWN))
-    return pawns + officer_points(pos, WHITE) - officer_points(pos, BLACK)
+    pawns = popcount(men_of(pos, WHITE, PAWN)) - popcount(men_of(pos, BLACK, PAWN))
+    return pawns + piece_points(pos, WHITE) - piece_points(pos, BLACK)
 
 
 @inline
 def force_of(pos: Position, side: int) -> int:
-    """A side's officers, as an index into FORCES."""
-    men = officers(pos, side)
+    """A side's pieces, as an index into FORCES."""
+    men = pieces_of(pos, side)
     if not several(men):
         return pos.kind_on[lowest_bit(men)] if men else NO_FORCE
-    return QUEEN_AND_MORE if men & pos.by_kind[QUEEN] else TWO_OFFICERS + several(without_lowest(men))
+    return QUEEN_AND_MORE if men & pos.by_kind[QUEEN] else TWO_PIECES + several(without_lowest(men))
 
 
 @inline
@@ -98,5 +98,5 @@ def can_force_mate(pos: Position, us: int) -> bool:
     """Against a lone king, without promoting."""
     if pos.by_side[us] & straight_sliders(pos) or has_bishop_pair(pos, us):
         return True
-    knights = popcount(pieces(pos, us, KNIGHT))
-    return knights > (0 if pieces(pos, us, BISHOP) else 2)
+    knights = popcount(men_of(pos, us, KNIGHT))
+    return knights > (0 if men_of(pos, us, BISHOP) else 2)

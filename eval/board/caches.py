@@ -1,7 +1,7 @@
-"""What a tally remembers of the material, and of the pawns and kings. The other sinks must see every feature afresh."""
+"""What a weighted sum remembers of the material, and of the pawns and kings. A list must see every feature afresh."""
 
 from eval.board.attack_maps import AttackMaps
-from eval.board.sinks import MATERIAL_CACHE_SIZE, PAWN_CACHE_SIZE, Ledger, Sink, Tally, Trace
+from eval.board.sinks import MATERIAL_CACHE_SIZE, PAWN_CACHE_SIZE, FeatureList, Sink, WeightSum
 from plywood_base.jit.decorators import by_record, inline
 
 
@@ -15,11 +15,11 @@ def pawn_slot(key: int) -> int:
     return key & (PAWN_CACHE_SIZE - 1)
 
 
-def _forget(sink: Trace | Ledger, key: int, maps: AttackMaps) -> bool:
+def _forget(sink: FeatureList, key: int, maps: AttackMaps) -> bool:
     return False
 
 
-def _recall_material(sink: Tally, key: int, maps: AttackMaps) -> bool:
+def _recall_material(sink: WeightSum, key: int, maps: AttackMaps) -> bool:
     entry = sink.material_cache[material_slot(key)]
     if entry.key != key:
         return False
@@ -27,12 +27,12 @@ def _recall_material(sink: Tally, key: int, maps: AttackMaps) -> bool:
     return True
 
 
-def _remember_material(sink: Tally, key: int, maps: AttackMaps) -> None:
+def _remember_material(sink: WeightSum, key: int, maps: AttackMaps) -> None:
     entry = sink.material_cache[material_slot(key)]
     entry.key, entry.total, entry.balance = key, sink.total, maps.balance
 
 
-def _recall_pawns(sink: Tally, key: int, maps: AttackMaps) -> bool:
+def _recall_pawns(sink: WeightSum, key: int, maps: AttackMaps) -> bool:
     entry = sink.pawn_cache[pawn_slot(key)]
     if entry.key != key:
         entry.total = -sink.total  # It is to hold only what the total grows by.
@@ -42,7 +42,7 @@ def _recall_pawns(sink: Tally, key: int, maps: AttackMaps) -> bool:
     return True
 
 
-def _remember_pawns(sink: Tally, key: int, maps: AttackMaps) -> None:
+def _remember_pawns(sink: WeightSum, key: int, maps: AttackMaps) -> None:
     entry = sink.pawn_cache[pawn_slot(key)]
     entry.key, entry.structure = key, maps.structure
     entry.total += sink.total

@@ -1,4 +1,4 @@
-"""Where the evaluation's features go: into a weighted sum for the search, counts for the tuner, or a list to read.
+"""Where the evaluation's features go: into a weighted sum for the search, or into a list for all else.
 
 Theme code calls `add(sink, side, TERM[...], count)` and is compiled once for each kind of sink. Only the list
 heeds `focus_on` and `mark`, so they cost the search nothing.
@@ -12,10 +12,10 @@ from eval.board.balance import Balance
 from eval.terms import THEME_WEIGHT_COUNT
 from plywood_base.jit.decorators import by_record, inline
 from plywood_base.jit.intrinsics import popcount, record_at
-from plywood_base.jit.records import Int32, Record, Table
+from plywood_base.jit.records import Float32, Int32, Record, Table
 
 PAWN_CACHE_SIZE, MATERIAL_CACHE_SIZE = 1 << 15, 1 << 12
-MAX_TRACE_LENGTH = 4096
+MOST_FEATURES = 8192  # Enough for a board with a man on every square.
 NO_MEN = 0
 
 
@@ -40,7 +40,7 @@ class MaterialEntry(Record):
     balance: Balance
 
 
-class Tally(Record):
+class WeightSum(Record):
     """Sums weights, White's less Black's."""
 
     material_cache: Annotated[Table[MaterialEntry], MATERIAL_CACHE_SIZE]
@@ -51,74 +51,56 @@ class Tally(Record):
     folded: bool  # The pair table holds the square tables too.
 
 
-class Trace(Record):
-    """Counts features, White's less Black's, and lists the ones it touched."""
-
-    folded: bool  # Never: the tuner needs each term apart.
-    length: int
-    touched: Annotated[Table[Int32], MAX_TRACE_LENGTH]
-    counts: Annotated[Table[Int32], THEME_WEIGHT_COUNT]
-
-
-class Mention(Record):
-    side: int
-    cell: int
-    times: int
-    men: int
+class Feature(Record):
+    cell: Int32  # Of the weights.
+    for_white: Float32  # How often it occurs: less than zero if it is Black's.
+    men: int  # Bitboards of what it is about.
     squares: int
 
 
-class Ledger(Record):
-    """Lists features, each with the men and the squares that it is about."""
-
-    folded: bool  # Never.
+class FeatureList(Record):
+    folded: bool  # Never: each term is listed apart.
     men: int
     squares: int
     length: int
-    mentions: Annotated[Table[Mention], MAX_TRACE_LENGTH]
+    items: Annotated[Table[Feature], MOST_FEATURES]
 
 
-Sink = Tally | Trace | Ledger
+Sink = WeightSum | FeatureList
 
 
 @inline
-def weight_of(tally: Tally, index: int) -> int:
-    return weight_table_at(tally.weight_table).cells[index]
+def weight_of(sink: WeightSum, index: int) -> int:
+    return weight_table_at(sink.weight_table).cells[index]
 
 
-def _add_weight(sink: Tally, side: int, index: int, count: int = 1) -> None:
+def _add_weight(sink: WeightSum, side: int, index: int, count: int = 1) -> None:
     value = weight_of(sink, index) * count
     sink.total += value if side == WHITE else -value
 
 
-def _add_count(sink: Trace, side: int, index: int, count: int = 1) -> None:
-    sink.counts[index] += count if side == WHITE else -count
-    sink.touched[sink.length] = index
-    sink.length += 1
-
-
-def _add_mention(sink: Ledger, side: int, index: int, count: int = 1) -> None:
-    mention = sink.mentions[sink.length]
-    mention.side, mention.cell, mention.times = side, index, count
-    mention.men, mention.squares = sink.men, sink.squares
+def _add_feature(sink: FeatureList, side: int, index: int, count: int = 1) -> None:
+    feature = sink.items[sink.length]
+    feature.cell, feature.for_white = index, count * (1 if side == WHITE else -1)
+    feature.men, feature.squares = sink.men, sink.squares
     sink.length += count != 0
     sink.squares = 0
 
 
-@by_record(_add_weight, _add_count, _add_mention)
+@by_record(_add_weight, _add_feature)
 def add(sink: Sink, side: int, index: int, count: int = 1) -> None:
     """`side` has the feature `index`, `count` times."""
 
 
-def _ignore(sink: Tally | Trace, bitboard: int) -> None:
+def _ignore(sink: WeightSum, bitboard: int) -> None:
     pass
 
 
-def _note_men(sink: Ledger, bitboard: int) -> None:
+def _note_men(sink: FeatureList, bitboard: int) -> None:
     sink.men = bitboard
 
 
-def _note_squares(sink: Ledger, bitboard: int) -> None:
+def _note_squares(sink: FeatureList, bitboard: int) -> None:
     sink.squares = bitboard
 
 

@@ -95,4 +95,4 @@ def install_network(state: NetworkState, network: Network | None) -> None:
     """Keep the network alive while the state has its address."""
     state.address = 0 if network is None else address_of_record(network)
     if network is not None:
-        erase(view(state.views))
+        erase(view(state.perspectives))

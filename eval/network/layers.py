@@ -11,11 +11,11 @@ from eval.network.layout import (
     STACKS,
     WIDTH,
     NetworkState,
+    Perspective,
     Stack,
-    View,
     network_at,
 )
-from eval.network.sums import updated_view
+from eval.network.sums import updated_perspective
 from plywood_base.jit.decorators import inline, kernel
 from plywood_base.jit.intrinsics import lowest_bit, popcount
 from plywood_base.jit.vectors import clip, dot_products, loader, low_bytes, nonzero_lanes, store
@@ -38,10 +38,10 @@ def toward_zero(value: int, divisor: int) -> int:
 
 
 @inline
-def multiply_halves(state: NetworkState, view: View, offset: int) -> None:
+def multiply_halves(state: NetworkState, perspective: Perspective, offset: int) -> None:
     for start in range(0, HALF, CHUNK):
-        first = clip(load_chunk(view.sums, start), 0, TOP)
-        second = clip(load_chunk(view.sums, HALF + start), 0, TOP)
+        first = clip(load_chunk(perspective.sums, start), 0, TOP)
+        second = clip(load_chunk(perspective.sums, HALF + start), 0, TOP)
         store(state.first_inputs, (offset + start) // GROUP, low_bytes(first * second >> TOP_BITS))
 
 
@@ -85,7 +85,10 @@ def third_layer(state: NetworkState, stack: Stack) -> int:
 def network_score(state: NetworkState, pos: Position) -> int:
     """For the side to move, in the network's units."""
     network = network_at(state.address)
-    ours, theirs = updated_view(network, state, pos, pos.side), updated_view(network, state, pos, pos.side ^ 1)
+    ours, theirs = (
+        updated_perspective(network, state, pos, pos.side),
+        updated_perspective(network, state, pos, pos.side ^ 1),
+    )
     multiply_halves(state, ours, 0)
     multiply_halves(state, theirs, HALF)
     number = min((popcount(occupied(pos)) - 1) // MEN_PER_STACK, STACKS - 1)

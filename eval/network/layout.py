@@ -38,7 +38,7 @@ class Network(Record):
 network_at = record_at(Network)
 
 
-class View(Record):
+class Perspective(Record):
     """One side's sums, and the men that they were last made for."""
 
     sums: Annotated[Table[Int16], WIDTH]
@@ -51,7 +51,7 @@ class View(Record):
 class NetworkState(Record):
     """One thread's. It starts as zeros."""
 
-    views: Annotated[Table[View], SIDES, SQUARES]  # By the side and its king's square.
+    perspectives: Annotated[Table[Perspective], SIDES, SQUARES]  # By the side and its king's square.
     first_inputs: Annotated[Table[Int32], WIDTH // GROUP]
     first_outputs: Annotated[Table[Int32], FIRST_OUTPUTS]
     second_inputs: Annotated[Table[Int32], SECOND_INPUTS // GROUP]

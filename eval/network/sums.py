@@ -4,9 +4,6 @@ The last position that was evaluated with a king on the same square is seldom mo
 """
 
 from chess_core.bitboards import (
-    E_FILE,
-    FLIP_FILE,
-    FLIP_RANK,
     H_FILE,
     LAST_RANK,
     WING_FILES,
@@ -17,7 +14,8 @@ from chess_core.bitboards import (
 )
 from chess_core.constants import KINDS, KING, SIDES
 from chess_core.position import Position, king_square
-from eval.network.layout import INPUTS, PLANES, STACKS, WIDTH, Network, NetworkState, View
+from eval.board.viewpoint import mirror_for
+from eval.network.layout import INPUTS, PLANES, STACKS, WIDTH, Network, NetworkState, Perspective
 from plywood_base.jit.decorators import inline, kernel
 from plywood_base.jit.intrinsics import lowest_bit
 from plywood_base.jit.records import Int32, Table
@@ -42,52 +40,52 @@ def list_inputs(men: int, kind: int, theirs: int, king: int, flip: int, inputs: 
 
 
 @inline
-def list_changes(state: NetworkState, view: View, pos: Position, us: int) -> tuple[int, int]:
-    """How many men have arrived since the view's last position, and how many have left."""
+def list_changes(state: NetworkState, perspective: Perspective, pos: Position, us: int) -> tuple[int, int]:
+    """How many men have arrived since the perspective's last position, and how many have left."""
     king = king_square(pos, us)
-    flip = us * FLIP_RANK ^ (FLIP_FILE if file_of(king) < E_FILE else 0)
-    theirs, were_theirs = pos.by_side[us ^ 1], view.by_side[us ^ 1]
+    flip = mirror_for(us, king)
+    theirs, were_theirs = pos.by_side[us ^ 1], perspective.by_side[us ^ 1]
     arrived = left = 0
     for kind in range(KINDS):
-        now, before = pos.by_kind[kind], view.by_kind[kind]
+        now, before = pos.by_kind[kind], perspective.by_kind[kind]
         stayed = now & before & ~(theirs ^ were_theirs)
         arrived = list_inputs(now ^ stayed, kind, theirs, king ^ flip, flip, state.arrived, arrived)
         left = list_inputs(before ^ stayed, kind, were_theirs, king ^ flip, flip, state.left, left)
-        view.by_kind[kind] = now
+        perspective.by_kind[kind] = now
     for side in range(SIDES):
-        view.by_side[side] = pos.by_side[side]
+        perspective.by_side[side] = pos.by_side[side]
     return arrived, left
 
 
 @inline
-def add_rows(network: Network, state: NetworkState, view: View, arrived: int, left: int) -> None:
+def add_rows(network: Network, state: NetworkState, perspective: Perspective, arrived: int, left: int) -> None:
     for start in range(0, WIDTH, TILE):
-        sums = load_tile(view.sums, start)
+        sums = load_tile(perspective.sums, start)
         for index in range(arrived):
             sums += load_tile(network.weights, state.arrived[index] * WIDTH + start)
         for index in range(left):
             sums -= load_tile(network.weights, state.left[index] * WIDTH + start)
-        store(view.sums, start, sums)
+        store(perspective.sums, start, sums)
 
 
 @inline
-def add_square_values(network: Network, state: NetworkState, view: View, arrived: int, left: int) -> None:
-    values = load_values(view.square_values, 0)
+def add_square_values(network: Network, state: NetworkState, perspective: Perspective, arrived: int, left: int) -> None:
+    values = load_values(perspective.square_values, 0)
     for index in range(arrived):
         values += load_values(network.square_values, state.arrived[index] * STACKS)
     for index in range(left):
         values -= load_values(network.square_values, state.left[index] * STACKS)
-    store(view.square_values, 0, values)
+    store(perspective.square_values, 0, values)
 
 
 @kernel
-def updated_view(network: Network, state: NetworkState, pos: Position, us: int) -> View:
+def updated_perspective(network: Network, state: NetworkState, pos: Position, us: int) -> Perspective:
     """Sums that overflow wrap around, so a later position still gets the right ones."""
-    view = state.views[us, king_square(pos, us)]
-    if not view.by_kind[KING]:
+    perspective = state.perspectives[us, king_square(pos, us)]
+    if not perspective.by_kind[KING]:
         for start in range(0, WIDTH, TILE):
-            store(view.sums, start, load_tile(network.biases, start))
-    arrived, left = list_changes(state, view, pos, us)
-    add_square_values(network, state, view, arrived, left)
-    add_rows(network, state, view, arrived, left)
-    return view
+            store(perspective.sums, start, load_tile(network.biases, start))
+    arrived, left = list_changes(state, perspective, pos, us)
+    add_square_values(network, state, perspective, arrived, left)
+    add_rows(network, state, perspective, arrived, left)
+    return perspective

@@ -5,6 +5,11 @@ weight's sign. Cells are numbered from 1 in the order in which they are first me
 rely on that order.
 """
 
+from typing import Annotated, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
 from chess_core.bitboards import (
     E_FILE,
     FIRST_RANK,
@@ -18,10 +23,38 @@ from chess_core.constants import BLACK, KINDS, KING, PAWN, SIDES, SQUARES
 from eval.pairs.totals import LAYOUTS, MEN, OPPOSITE_WINGS, PAIRS, man_of
 from eval.terms import ABSOLUTE_PAIRS, PAIR_TERMS, RELATIVE_PAIRS
 from plywood_base.jit.decorators import inline, kernel
-from plywood_base.jit.records import Block, Int32, Table
+from plywood_base.jit.intrinsics import record_at
+from plywood_base.jit.records import Block, Int32, Record, Table
 
 BY_OFFSET, BY_SQUARES = map(PAIR_TERMS.index, (RELATIVE_PAIRS, ABSOLUTE_PAIRS))
 OFFSETS = Block(0, (SIDES * KINDS, SIDES * KINDS, 2 * LAST_RANK + 1, 8))
+
+
+class PairCodes(Record):
+    """As `number_cells` makes them."""
+
+    codes: Annotated[Table[Int32], PAIRS.size]
+
+
+pair_codes_at = record_at(PairCodes)
+
+
+def _cell_of(code: Any) -> Any:
+    """Within the term. Code 0 has none."""
+    return (code >> 1) - 1
+
+
+def _sign_of(code: Any) -> Any:
+    """For White."""
+    return (1 - 2 * (code & 1)) * (code != 0)
+
+
+cell_of, sign_of = inline(_cell_of), inline(_sign_of)
+
+
+def decode(codes: NDArray[np.int32]) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+    """Cells and signs. A pair without a cell gets the first, with sign 0."""
+    return np.maximum(_cell_of(codes), 0), _sign_of(codes)
 
 
 @inline

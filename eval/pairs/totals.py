@@ -34,8 +34,8 @@ class PairTable(Record):
     cells: Annotated[Table[Int32], PAIRS.size]
 
 
-class Lineup(Record):
-    """A position's men. One that is taken leaves NOBODY in his place, so that loops keep their length."""
+class PairSum(Record):
+    """A position's men, and their total. One that is taken leaves NOBODY behind, so that loops keep their length."""
 
     layout: int
     mirror: int
@@ -66,19 +66,19 @@ def orientation(pos: Position) -> tuple[int, int]:
 
 
 @inline
-def list_men(pos: Position, lineup: Lineup) -> None:
+def list_men(pos: Position, pairs: PairSum) -> None:
     """In the order of their squares."""
-    lineup.layout, lineup.mirror = orientation(pos)
-    lineup.length, squares = 0, occupied(pos)
+    pairs.layout, pairs.mirror = orientation(pos)
+    pairs.length, squares = 0, occupied(pos)
     while squares:
-        lineup.men[lineup.length] = man_on(pos, lowest_bit(squares), lineup.mirror)
-        lineup.length += 1
+        pairs.men[pairs.length] = man_on(pos, lowest_bit(squares), pairs.mirror)
+        pairs.length += 1
         squares = without_lowest(squares)
 
 
 @inline
-def place_of(lineup: Lineup, man: int) -> int:
-    return lowest_bit(lanes_with(load_men(lineup.men, 0), man))
+def place_of(pairs: PairSum, man: int) -> int:
+    return lowest_bit(lanes_with(load_men(pairs.men, 0), man))
 
 
 @inline
@@ -93,25 +93,25 @@ def widened(cells: int, middlegame: int) -> int:
 
 
 @kernel
-def line_up(table: PairTable, pos: Position, lineup: Lineup) -> None:
+def refresh_pairs(table: PairTable, pos: Position, pairs: PairSum) -> None:
     """List the men, and sum their pairs afresh."""
-    list_men(pos, lineup)
+    list_men(pos, pairs)
     cells = middlegame = 0
-    for first in range(lineup.length):
-        row = PAIRS[lineup.layout, lineup.men[first], 0]
+    for first in range(pairs.length):
+        row = PAIRS[pairs.layout, pairs.men[first], 0]
         for second in range(first):
-            cell = table.cells[row + lineup.men[second]]
+            cell = table.cells[row + pairs.men[second]]
             cells += cell
             middlegame += middlegame_half(cell)
-    lineup.total = widened(cells, middlegame)
+    pairs.total = widened(cells, middlegame)
 
 
 @disjoint
-def follow_move(table: PairTable, old: Lineup, before: Position, move: int, after: Position, new: Lineup) -> None:
+def update_pairs(table: PairTable, old: PairSum, before: Position, move: int, after: Position, new: PairSum) -> None:
     """`new` starts as a copy of `old`. Add the row of the man that arrives, and take away those that left."""
     layout, mirror = orientation(after)
     if flag_of(move) in (CASTLING, EN_PASSANT) or (layout, mirror) != (old.layout, old.mirror):
-        line_up(table, after, new)
+        refresh_pairs(table, after, new)
         return
     target = target_of(move)
     mover, comer = man_on(before, origin_of(move), mirror), man_on(after, target, mirror)

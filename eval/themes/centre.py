@@ -4,10 +4,10 @@ import chess
 
 from chess_core.bitboards import CENTRE, FOURTH_RANK, SECOND_RANK, THIRD_RANK, ahead, rank_mask
 from chess_core.constants import KING, PAWN
-from chess_core.position import Position, pieces
+from chess_core.position import Position, men_of
 from eval import terms
 from eval.board.attack_maps import AttackMaps
-from eval.board.balance import count_officers
+from eval.board.balance import count_pieces
 from eval.board.sinks import NO_MEN, Sink, add, add_each, focus_on, mark
 from plywood_base.jit.decorators import inline
 from plywood_base.jit.intrinsics import popcount
@@ -18,7 +18,7 @@ CENTRE_FILES = signed(chess.BB_FILE_C | chess.BB_FILE_D | chess.BB_FILE_E | ches
 
 @inline
 def centre(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
-    them, pawns = us ^ 1, pieces(pos, us, PAWN)
+    them, pawns = us ^ 1, men_of(pos, us, PAWN)
     focus_on(sink, NO_MEN)
     for kind in range(KING):
         add_each(sink, us, terms.CENTRE_ATTACKS[kind], maps.by_kind[us, kind] & CENTRE)
@@ -28,4 +28,4 @@ def centre(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
     room = home & CENTRE_FILES & ~pawns & ~maps.by_kind[them, PAWN]
     sheltered = room & ahead(them, pawns) & ~maps.once[them]
     mark(sink, room)
-    add(sink, us, terms.SPACE[count_officers(pos, us)], popcount(room) + popcount(sheltered))
+    add(sink, us, terms.SPACE[count_pieces(pos, us)], popcount(room) + popcount(sheltered))

@@ -11,7 +11,7 @@ from chess_core.bitboards import (
     without_lowest,
 )
 from chess_core.constants import BISHOP, BLACK, PAWN, WHITE
-from chess_core.position import Position, king_square, officers, pieces, straight_sliders
+from chess_core.position import Position, king_square, men_of, pieces_of, straight_sliders
 from eval import terms
 from eval.board.attack_maps import Structure
 from eval.board.balance import Balance, can_force_mate, count_pawns, has_bishop_pair
@@ -33,8 +33,8 @@ def conversion(sink: Sink, pos: Position, balance: Balance) -> None:
     if lead == 0:
         return
     focus_on(sink, NO_MEN)
-    add(sink, leader, terms.PAWN_ENDING_LEAD[0], officers(pos, WHITE) | officers(pos, BLACK) == 0)
-    add(sink, leader, terms.LEAD_BY_PAWNS[min(lead, LARGEST_LEAD), count_pawns(pieces(pos, leader, PAWN))])
+    add(sink, leader, terms.PAWN_ENDING_LEAD[0], pieces_of(pos, WHITE) | pieces_of(pos, BLACK) == 0)
+    add(sink, leader, terms.LEAD_BY_PAWNS[min(lead, LARGEST_LEAD), count_pawns(men_of(pos, leader, PAWN))])
     ours, theirs = balance.forces[leader], balance.forces[leader ^ 1]
     add(sink, leader, terms.LEAD_BY_FORCES[ours, theirs, min(lead, CLEAR_LEAD)])
     if balance.lacks_pawns:
@@ -48,13 +48,13 @@ def lead_by_structure(sink: Sink, pos: Position, structure: Structure, balance: 
     theirs = count_passers(structure.passed & pos.by_side[leader ^ 1])
     focus_on(sink, NO_MEN)
     add(sink, leader, terms.BOTH_WINGS[0], (lead > 0) & has_both_wings(pos))
-    cell = terms.LEAD_BY_STRUCTURE[lead, balance.all_officers, structure.lopsided_files, ours, theirs]
+    cell = terms.LEAD_BY_STRUCTURE[lead, balance.all_pieces, structure.lopsided_files, ours, theirs]
     add(sink, leader, cell, lead > 0)
 
 
 @kernel
 def has_winning_pawn(pos: Position, us: int) -> bool:
-    pawns = pieces(pos, us, PAWN)
+    pawns = men_of(pos, us, PAWN)
     while pawns and not pawn_wins(pos, us, lowest_bit(pawns)):
         pawns = without_lowest(pawns)
     return pawns != 0

@@ -16,7 +16,7 @@ from chess_core.bitboards import (
     without_lowest,
 )
 from chess_core.constants import BISHOP, KING, KNIGHT, QUEEN, ROOK, SIDES
-from chess_core.position import Position, king_square, occupied, officers, pieces
+from chess_core.position import Position, king_square, men_of, occupied, pieces_of
 from eval import terms
 from eval.board.attack_maps import AttackMaps, king_flights
 from eval.board.sinks import Sink, add, add_each, focus_on, mark
@@ -47,7 +47,7 @@ def checks_by(
     sink: Sink, pos: Position, maps: AttackMaps, us: int, kind: int, squares: int, safe: int, assault: int
 ) -> int:
     """Count the checks that a kind of enemy piece has from `squares`, and return their signs."""
-    if not pieces(pos, us ^ 1, kind):
+    if not men_of(pos, us ^ 1, kind):
         return 0
     checks = squares & maps.by_kind[us ^ 1, kind]
     add_each(sink, us, terms.SAFE_CHECKS[assault, kind - KNIGHT], checks & safe)
@@ -59,8 +59,8 @@ def checks_by(
 
 @inline
 def pins(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
-    mark(sink, maps.king_shields[us] & officers(pos, us ^ 1))
-    add(sink, us, terms.DISCOVERY[0], maps.king_shields[us] & officers(pos, us ^ 1) != 0)
+    mark(sink, maps.king_shields[us] & pieces_of(pos, us ^ 1))
+    add(sink, us, terms.DISCOVERY[0], maps.king_shields[us] & pieces_of(pos, us ^ 1) != 0)
     pinned = maps.king_shields[us] & pos.by_side[us]
     while pinned:
         focus_on(sink, bit(lowest_bit(pinned)))
@@ -70,7 +70,7 @@ def pins(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
 
 @inline
 def pressure(sink: Sink, pos: Position, maps: AttackMaps, us: int, queen_on: bool, signs: int) -> None:
-    force = min(maps.balance.officer_points[us ^ 1] // POINTS_PER_ROW, LAST_ROW)
+    force = min(maps.balance.piece_points[us ^ 1] // POINTS_PER_ROW, LAST_ROW)
     add(sink, us, terms.KING_PRESSURE[queen_on, signs])
     add(sink, us, terms.PRESSURE_BY_TURN[queen_on, pos.side == us, signs >> 1])
     add(sink, us, terms.PRESSURE_BY_FORCE[force, signs >> 1])
@@ -87,7 +87,7 @@ def flights(sink: Sink, pos: Position, maps: AttackMaps, us: int, queen_on: bool
 @inline
 def king_safety(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
     them, king, ring = us ^ 1, king_square(pos, us), maps.king_ring[us]
-    queen_on = pieces(pos, them, QUEEN) != 0
+    queen_on = men_of(pos, them, QUEEN) != 0
     signs = maps.ring_attackers[them]
     assault = 1 + min(signs, MOST_ATTACKERS) if queen_on else 0
 

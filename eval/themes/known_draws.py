@@ -20,7 +20,7 @@ from chess_core.bitboards import (
     several,
 )
 from chess_core.constants import BISHOP, BLACK, KNIGHT, PAWN, QUEEN, ROOK, WHITE
-from chess_core.position import Position, king_square, occupied, officers, pieces
+from chess_core.position import Position, king_square, men_of, occupied, pieces_of
 from eval.themes.pawn_ending import pawn_wins
 from plywood_base.jit.decorators import inline, kernel
 from plywood_base.jit.intrinsics import lowest_bit, popcount
@@ -37,10 +37,10 @@ def queening_square(side: int, pawns: int) -> int:
 @inline
 def has_wrong_corner(pos: Position, us: int) -> bool:
     """Rook's pawns against a king in the corner, from where nothing can drive it."""
-    them, pawns, helpers = us ^ 1, pieces(pos, us, PAWN), officers(pos, us)
-    if not pawns or (pawns & ~FILE_A and pawns & ~FILE_H) or officers(pos, them):
+    them, pawns, helpers = us ^ 1, men_of(pos, us, PAWN), pieces_of(pos, us)
+    if not pawns or (pawns & ~FILE_A and pawns & ~FILE_H) or pieces_of(pos, them):
         return False
-    corner, their_pawns = queening_square(us, pawns), pieces(pos, them, PAWN)
+    corner, their_pawns = queening_square(us, pawns), men_of(pos, them, PAWN)
     if distance(king_square(pos, them), corner) > 1:
         return False
     if helpers & pos.by_kind[KNIGHT]:  # It cannot both guard a pawn on the seventh and take the corner.
@@ -70,24 +70,24 @@ def rook_is_late(pos: Position, us: int, pawn: int, goal: int) -> bool:
 
 
 @inline
-def officer_against_pawn(pos: Position, us: int) -> bool:
-    them, officer, pawn = us ^ 1, lowest_bit(officers(pos, us)), lowest_bit(pos.by_kind[PAWN])
-    kind, goal = pos.kind_on[officer], queening_square(them, bit(pawn))
+def piece_against_pawn(pos: Position, us: int) -> bool:
+    them, piece, pawn = us ^ 1, lowest_bit(pieces_of(pos, us)), lowest_bit(pos.by_kind[PAWN])
+    kind, goal = pos.kind_on[piece], queening_square(them, bit(pawn))
     if kind == QUEEN:
         return queen_is_held(pos, us, pawn, goal)
     if kind == ROOK:
         return rook_is_late(pos, us, pawn, goal)
-    stopped = (piece_attacks(kind, officer, occupied(pos)) | bit(officer)) & ahead(them, bit(pawn)) != 0
+    stopped = (piece_attacks(kind, piece, occupied(pos)) | bit(piece)) & ahead(them, bit(pawn)) != 0
     return stopped or relative_rank(them, pawn) < SIXTH_RANK or not pawn_wins(pos, them, pawn)
 
 
 @inline
 def one_man_each(pos: Position) -> bool:
-    white, black = pieces(pos, WHITE, PAWN), pieces(pos, BLACK, PAWN)
+    white, black = men_of(pos, WHITE, PAWN), men_of(pos, BLACK, PAWN)
     if white and black:
         return not (pawn_wins(pos, WHITE, lowest_bit(white)) or pawn_wins(pos, BLACK, lowest_bit(black)))
     if white or black:
-        return officer_against_pawn(pos, BLACK if white else WHITE)
+        return piece_against_pawn(pos, BLACK if white else WHITE)
     return several(pos.by_kind[QUEEN]) or several(pos.by_kind[ROOK])
 
 

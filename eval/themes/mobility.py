@@ -5,11 +5,11 @@ import chess
 from chess_core.attacks import line, piece_attacks
 from chess_core.bitboards import bit, contains, forward, without_lowest
 from chess_core.constants import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK, WHITE
-from chess_core.position import Position, king_square, occupied, pieces
+from chess_core.position import Position, king_square, men_of, occupied
 from eval import terms
 from eval.board.attack_maps import AttackMaps, held_by, king_flights, note_attacks
 from eval.board.sinks import NO_MEN, Sink, add, add_each, focus_on, mark
-from eval.themes.placement import officer_placement
+from eval.themes.placement import piece_placement
 from plywood_base.jit.decorators import inline
 from plywood_base.jit.intrinsics import lowest_bit, popcount
 from plywood_base.jit.records import signed
@@ -22,7 +22,7 @@ def reach(pos: Position, maps: AttackMaps, us: int, kind: int, square: int) -> i
     """A piece's attacks, through its own side's batteries, and only along the line of a pin."""
     blockers = occupied(pos)
     if kind in (BISHOP, ROOK):
-        blockers ^= pieces(pos, us, QUEEN) | pieces(pos, us, kind)
+        blockers ^= men_of(pos, us, QUEEN) | men_of(pos, us, kind)
     attacks = piece_attacks(kind, square, blockers)
     if contains(maps.king_shields[us], square):
         attacks &= line(king_square(pos, us), square)
@@ -39,8 +39,8 @@ def mobility_index(kind: int, squares: int) -> int:
 
 
 @inline
-def officers_of_kind(sink: Sink, pos: Position, maps: AttackMaps, us: int, kind: int) -> None:
-    men = pieces(pos, us, kind)
+def pieces_of_kind(sink: Sink, pos: Position, maps: AttackMaps, us: int, kind: int) -> None:
+    men = men_of(pos, us, kind)
     enemy_half = BLACK_HALF if us == WHITE else ~BLACK_HALF
     while men:
         square = lowest_bit(men)
@@ -54,17 +54,17 @@ def officers_of_kind(sink: Sink, pos: Position, maps: AttackMaps, us: int, kind:
         mark(sink, safe)
         add(sink, us, mobility_index(kind, popcount(safe)))
         add_each(sink, us, terms.FORWARD_MOBILITY[kind - KNIGHT], safe & enemy_half)
-        officer_placement(sink, pos, us, kind, square, attacks)
+        piece_placement(sink, pos, us, kind, square, attacks)
         men = without_lowest(men)
 
 
 @inline
-def officer_activity(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
+def piece_activity(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
     # Spelled out, so that each loop is compiled for its own kind.
-    officers_of_kind(sink, pos, maps, us, KNIGHT)
-    officers_of_kind(sink, pos, maps, us, BISHOP)
-    officers_of_kind(sink, pos, maps, us, ROOK)
-    officers_of_kind(sink, pos, maps, us, QUEEN)
+    pieces_of_kind(sink, pos, maps, us, KNIGHT)
+    pieces_of_kind(sink, pos, maps, us, BISHOP)
+    pieces_of_kind(sink, pos, maps, us, ROOK)
+    pieces_of_kind(sink, pos, maps, us, QUEEN)
 
 
 @inline
@@ -76,9 +76,9 @@ def safe_for_pawns(maps: AttackMaps, us: int) -> int:
 def freedom(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
     """The mobility that can be told only once all attacks are known."""
     them = us ^ 1
-    focus_on(sink, pieces(pos, us, KING))
+    focus_on(sink, men_of(pos, us, KING))
     add(sink, us, terms.KING_MOBILITY[popcount(king_flights(pos, maps, us))])
-    pushes = forward(us, pieces(pos, us, PAWN)) & ~occupied(pos) & safe_for_pawns(maps, us)
+    pushes = forward(us, men_of(pos, us, PAWN)) & ~occupied(pos) & safe_for_pawns(maps, us)
     focus_on(sink, NO_MEN)
     add_each(sink, us, terms.PAWN_MOBILITY[0], pushes)
     add_each(sink, us, terms.RESTRICTION[0], maps.once[us] & maps.once[them] & ~held_by(maps, them))

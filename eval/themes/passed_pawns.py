@@ -16,7 +16,7 @@ from chess_core.bitboards import (
     several,
     without_lowest,
 )
-from chess_core.position import Position, king_square, occupied, officers, straight_sliders
+from chess_core.position import Position, king_square, occupied, pieces_of, straight_sliders
 from eval import terms
 from eval.board.attack_maps import AttackMaps
 from eval.board.sinks import NO_MEN, Sink, add, focus_on, mark
@@ -59,7 +59,7 @@ def race(sink: Sink, pos: Position, maps: AttackMaps) -> None:
     us, foremost = pos.side, maps.structure.foremost
     focus_on(sink, NO_MEN)
     mark(sink, maps.structure.passed)
-    cell = terms.RACE[maps.balance.all_officers, foremost[us], foremost[us ^ 1]]
+    cell = terms.RACE[maps.balance.all_pieces, foremost[us], foremost[us ^ 1]]
     add(sink, us, cell, maps.structure.passed != 0)
 
 
@@ -85,6 +85,6 @@ def passed_pawns(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
         behind = rook_attacks(square, occupied(pos)) & ahead(them, pawn) & straight_sliders(pos)
         mark(sink, behind)
         add(sink, us, terms.PASSED_ROOK[behind & pos.by_side[them] != 0, rank], behind != 0)
-        if not officers(pos, them):
+        if not pieces_of(pos, them):
             add(sink, us, terms.UNSTOPPABLE[rank], outruns_king(pos, us, rank, path))
         passers = without_lowest(passers)

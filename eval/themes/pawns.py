@@ -20,7 +20,7 @@ from chess_core.bitboards import (
     without_lowest,
 )
 from chess_core.constants import BLACK, KING, PAWN, WHITE
-from chess_core.position import Position, king_square, pieces
+from chess_core.position import Position, king_square, men_of
 from eval import terms
 from eval.board.attack_maps import Structure
 from eval.board.sinks import NO_MEN, Sink, add, add_each, focus_on, mark
@@ -39,7 +39,7 @@ FILE_STATES = Block(0, (SIXTH_RANK + 1, SIXTH_RANK + 1))
 @inline
 def survey_pawns(pos: Position, structure: Structure) -> None:
     """The passed pawns follow, as they are found."""
-    white, black = pieces(pos, WHITE, PAWN), pieces(pos, BLACK, PAWN)
+    white, black = men_of(pos, WHITE, PAWN), men_of(pos, BLACK, PAWN)
     structure.lopsided_files = min(popcount(files_of(white) ^ files_of(black)), MOST_LOPSIDED)
     structure.rammed = min(popcount(rammed_pawns(pos, WHITE)), MOST_RAMMED)
     structure.passed = 0
@@ -68,7 +68,7 @@ def pawn_by_kings(sink: Sink, pos: Position, us: int, square: int, state: int) -
 @inline
 def one_pawn(sink: Sink, pos: Position, structure: Structure, us: int, square: int) -> None:
     them, pawn = us ^ 1, bit(square)
-    ours, theirs = pieces(pos, us, PAWN), pieces(pos, them, PAWN)
+    ours, theirs = men_of(pos, us, PAWN), men_of(pos, them, PAWN)
     rank, edge, path = relative_rank(us, square), edge_distance(file_of(square)), ahead(us, pawn)
     neighbours = ours & beside(file_mask(square))
     phalanx, support = ours & beside(pawn), ours & pawn_attacks(them, pawn)
@@ -96,7 +96,7 @@ def one_pawn(sink: Sink, pos: Position, structure: Structure, us: int, square: i
 
 @inline
 def pawn_structure(sink: Sink, pos: Position, structure: Structure, us: int) -> None:
-    pawns = pieces(pos, us, PAWN)
+    pawns = men_of(pos, us, PAWN)
     to_our_king = to_their_king = FARTHEST
     while pawns:
         square = lowest_bit(pawns)
@@ -107,9 +107,9 @@ def pawn_structure(sink: Sink, pos: Position, structure: Structure, us: int) -> 
         to_our_king = min(to_our_king, distance(square, king_square(pos, us)))
         to_their_king = min(to_their_king, distance(square, king_square(pos, us ^ 1)))
         pawns = without_lowest(pawns)
-    focus_on(sink, pieces(pos, us, KING))
+    focus_on(sink, men_of(pos, us, KING))
     add(sink, us, terms.KING_PAWN_DISTANCE[False, to_our_king])
-    focus_on(sink, pieces(pos, us ^ 1, KING))
+    focus_on(sink, men_of(pos, us ^ 1, KING))
     add(sink, us ^ 1, terms.KING_PAWN_DISTANCE[True, to_their_king])
 
 

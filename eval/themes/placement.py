@@ -17,7 +17,7 @@ from chess_core.bitboards import (
     several,
 )
 from chess_core.constants import BISHOP, KING, KNIGHT, PAWN, ROOK
-from chess_core.position import Position, king_square, pieces, shields
+from chess_core.position import Position, king_square, men_of, shields
 from eval import terms
 from eval.board.attack_maps import AttackMaps
 from eval.board.balance import count_pawns
@@ -58,19 +58,19 @@ def square_tables(sink: Sink, pos: Position, us: int, kind: int, square: int) ->
 
 @inline
 def rammed_pawns(pos: Position, us: int) -> int:
-    return pieces(pos, us, PAWN) & forward(us ^ 1, pieces(pos, us ^ 1, PAWN))
+    return men_of(pos, us, PAWN) & forward(us ^ 1, men_of(pos, us ^ 1, PAWN))
 
 
 @inline
 def minor_posts(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
     them = us ^ 1
-    their_pawns = pieces(pos, them, PAWN)
+    their_pawns = men_of(pos, them, PAWN)
     advanced = rank_mask(us, FOURTH_RANK) | rank_mask(us, FIFTH_RANK) | rank_mask(us, SIXTH_RANK)
     outposts = advanced & ~pawn_attacks(them, their_pawns | ahead(them, their_pawns))
     supported = outposts & maps.by_kind[us, PAWN]
     focus_on(sink, NO_MEN)
     for kind in range(KNIGHT, ROOK):
-        minors, row = pieces(pos, us, kind), kind - KNIGHT
+        minors, row = men_of(pos, us, kind), kind - KNIGHT
         if not minors:
             continue
         add_each(sink, us, terms.OUTPOST[row, False], minors & outposts & ~supported)
@@ -84,9 +84,9 @@ def minor_posts(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
 @inline
 def bishop_placement(sink: Sink, pos: Position, us: int, square: int) -> None:
     colour = same_colour(square)
-    add(sink, us, terms.BISHOP_PAWNS[count_pawns(pieces(pos, us, PAWN) & colour)])
+    add(sink, us, terms.BISHOP_PAWNS[count_pawns(men_of(pos, us, PAWN) & colour)])
     add_each(sink, us, terms.BISHOP_RAMMED_PAWNS[0], rammed_pawns(pos, us) & colour)
-    add_each(sink, us, terms.BISHOP_TARGETS[0], pieces(pos, us ^ 1, PAWN) & colour)
+    add_each(sink, us, terms.BISHOP_TARGETS[0], men_of(pos, us ^ 1, PAWN) & colour)
     add(sink, us, terms.LONG_DIAGONAL[0], several(bishop_attacks(square, pos.by_kind[PAWN]) & CENTRE))
 
 
@@ -95,11 +95,11 @@ def file_state(pos: Position, us: int, square: int) -> int:
     file = file_mask(square)
     with_own_pawn = RAMMED if file & rammed_pawns(pos, us) else CLOSED
     without = HALF_OPEN if file & pos.by_kind[PAWN] else OPEN
-    return with_own_pawn if file & pieces(pos, us, PAWN) else without
+    return with_own_pawn if file & men_of(pos, us, PAWN) else without
 
 
 @inline
-def officer_placement(sink: Sink, pos: Position, us: int, kind: int, square: int, attacks: int) -> None:
+def piece_placement(sink: Sink, pos: Position, us: int, kind: int, square: int, attacks: int) -> None:
     if not sink.folded:
         square_tables(sink, pos, us, kind, square)
     if kind == KNIGHT:
@@ -108,6 +108,6 @@ def officer_placement(sink: Sink, pos: Position, us: int, kind: int, square: int
         bishop_placement(sink, pos, us, square)
     elif kind == ROOK:
         add(sink, us, terms.ROOK_FILE[file_state(pos, us, square)])
-        add(sink, us, terms.ROOKS_CONNECTED[0], attacks & pieces(pos, us, ROOK) != 0)
+        add(sink, us, terms.ROOKS_CONNECTED[0], attacks & men_of(pos, us, ROOK) != 0)
     else:
         add(sink, us, terms.QUEEN_EXPOSED[0], shields(pos, us, square) != 0)

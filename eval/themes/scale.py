@@ -6,7 +6,7 @@ position alone. Rules give a first scale, and the scale terms correct it.
 
 from chess_core.bitboards import FIRST_RANK, LIGHT_SQUARES, QUEEN_SIDE, SIXTH_RANK, rearmost, relative_rank
 from chess_core.constants import BISHOP, BLACK, KNIGHT, PAWN, PIECE_POINTS, QUEEN, ROOK, SIDES, WHITE
-from chess_core.position import Position, pieces
+from chess_core.position import Position, men_of
 from eval import terms
 from eval.board.attack_maps import Structure
 from eval.board.balance import (
@@ -14,12 +14,12 @@ from eval.board.balance import (
     Balance,
     army_of,
     can_force_mate,
-    count_officers,
     count_pawns,
+    count_pieces,
     force_of,
     material_lead,
-    officer_kinds,
-    officer_points,
+    piece_kinds,
+    piece_points,
 )
 from eval.themes.known_draws import is_known_draw
 from plywood_base.jit.decorators import inline, kernel
@@ -38,7 +38,7 @@ OPPOSITE_BISHOPS, OPPOSITE_BISHOPS_PER_PAWN, OPPOSITE_BISHOPS_WITH_PIECES = 12, 
 MINOR_POINTS = PIECE_POINTS[BISHOP]
 CLEAR_LEAD, MANY_PAWNS = (length - 1 for length in terms.SCALE_BY_LEAD.shape[1:])
 BY_FORCES, BY_LEAD, BY_PAWNS, BY_RUNNER, BY_ARMIES, BY_STRUCTURE, BY_RACE = range(len(terms.SCALE_TERMS))
-MOST_OFFICERS, MOST_PASSERS = len(terms.ALL_OFFICERS.labels) - 1, len(terms.PASSERS.labels) - 1
+MOST_PIECES, MOST_PASSERS = len(terms.ALL_PIECES.labels) - 1, len(terms.PASSERS.labels) - 1
 NO_LEADER = terms.SCALE_BY_RACE.axes[0].labels.index("none")
 MOST_RUNNERS = terms.SCALE_BY_RUNNER.shape[0] - 1
 # The scale terms' sum is a correction in per cent, within these bounds.
@@ -55,8 +55,8 @@ def has_opposite_bishops(pos: Position) -> bool:
 @inline
 def winning_chances(pos: Position, leader: int) -> int:
     """How much of its endgame score the side ahead in material can expect to keep."""
-    pawns = popcount(pieces(pos, leader, PAWN))
-    ours, theirs = officer_points(pos, leader), officer_points(pos, leader ^ 1)
+    pawns = popcount(men_of(pos, leader, PAWN))
+    ours, theirs = piece_points(pos, leader), piece_points(pos, leader ^ 1)
     if pawns == 0 and not can_force_mate(pos, leader):
         return CANNOT_MATE
     if pawns == 0 and ours - theirs <= MINOR_POINTS:
@@ -76,14 +76,14 @@ def pick_leader(pos: Position, balance: Balance) -> None:
     """With level material, any choice will do that does not depend on the colours."""
     lead = material_lead(pos)
     white, black = force_of(pos, WHITE), force_of(pos, BLACK)
-    pawns = popcount(pieces(pos, WHITE, PAWN)) - popcount(pieces(pos, BLACK, PAWN))
+    pawns = popcount(men_of(pos, WHITE, PAWN)) - popcount(men_of(pos, BLACK, PAWN))
     balance.leader = WHITE if (lead or pawns or white - black) > 0 else BLACK
     balance.lead, balance.forces[WHITE], balance.forces[BLACK] = abs(lead), white, black
 
 
 @inline
 def runners_rank(pos: Position, side: int) -> int:
-    return relative_rank(side, rearmost(side ^ 1, pieces(pos, side, PAWN)))
+    return relative_rank(side, rearmost(side ^ 1, men_of(pos, side, PAWN)))
 
 
 @inline
@@ -96,7 +96,7 @@ def phase_of(pos: Position) -> int:
 @inline
 def find_scale_cells(pos: Position, balance: Balance) -> None:
     us, them, cells = balance.leader, balance.leader ^ 1, balance.scale_cells
-    pawns, their_pawns = count_pawns(pieces(pos, us, PAWN)), count_pawns(pieces(pos, them, PAWN))
+    pawns, their_pawns = count_pawns(men_of(pos, us, PAWN)), count_pawns(men_of(pos, them, PAWN))
     cells[BY_FORCES] = terms.SCALE_BY_FORCES[balance.forces[us], balance.forces[them], min(pawns, MANY_PAWNS)]
     cells[BY_LEAD] = terms.SCALE_BY_LEAD[balance.forces[us], min(balance.lead, CLEAR_LEAD), min(pawns, MANY_PAWNS)]
     cells[BY_PAWNS] = terms.SCALE_BY_PAWNS[has_opposite_bishops(pos), pawns, their_pawns]
@@ -117,14 +117,14 @@ def has_both_wings(pos: Position) -> bool:
 
 @inline
 def find_structure_cells(pos: Position, structure: Structure, balance: Balance) -> None:
-    cells, officers, foremost = balance.scale_cells, balance.all_officers, structure.foremost
+    cells, pieces, foremost = balance.scale_cells, balance.all_pieces, structure.foremost
     pairs, passers = min(popcount(pos.by_kind[PAWN]) >> 1, FULL_PAWNS), count_passers(structure.passed)
     cells[BY_STRUCTURE] = terms.SCALE_BY_STRUCTURE[
-        officers, has_both_wings(pos), pairs, structure.lopsided_files, structure.rammed, passers
+        pieces, has_both_wings(pos), pairs, structure.lopsided_files, structure.rammed, passers
     ]
     us = balance.leader if balance.lead else pos.side
     turn = int(us == pos.side) if balance.lead else NO_LEADER
-    cells[BY_RACE] = terms.SCALE_BY_RACE[turn, officers, foremost[us], foremost[us ^ 1]]
+    cells[BY_RACE] = terms.SCALE_BY_RACE[turn, pieces, foremost[us], foremost[us ^ 1]]
 
 
 @kernel
@@ -132,9 +132,9 @@ def weigh_material(pos: Position, balance: Balance) -> None:
     """All that follows from the material key alone."""
     pick_leader(pos, balance)
     for side in range(SIDES):
-        balance.officer_points[side] = officer_points(pos, side)
-        balance.kinds[side] = officer_kinds(pos, side)
-    balance.all_officers = min(count_officers(pos, WHITE) + count_officers(pos, BLACK), MOST_OFFICERS)
+        balance.piece_points[side] = piece_points(pos, side)
+        balance.kinds[side] = piece_kinds(pos, side)
+    balance.all_pieces = min(count_pieces(pos, WHITE) + count_pieces(pos, BLACK), MOST_PIECES)
     balance.phase = phase_of(pos)
     balance.chances = winning_chances(pos, balance.leader)
     balance.lacks_pawns = balance.chances <= SLIM_PAWNLESS_LEAD and pos.by_kind[PAWN] != 0
@@ -148,7 +148,7 @@ def settle_scale(pos: Position, balance: Balance) -> None:
     """The rest, for which it matters where the men stand."""
     scale, them = int(balance.chances), balance.leader ^ 1
     if balance.lacks_pawns:
-        runners, rank = popcount(pieces(pos, them, PAWN)), runners_rank(pos, them)
+        runners, rank = popcount(men_of(pos, them, PAWN)), runners_rank(pos, them)
         balance.scale_cells[BY_RUNNER] = terms.SCALE_BY_RUNNER[min(runners, MOST_RUNNERS), rank]
         if rank >= SIXTH_RANK:
             scale = max(scale, winning_chances(pos, them))

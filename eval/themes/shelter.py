@@ -16,7 +16,7 @@ from chess_core.bitboards import (
     relative_rank,
 )
 from chess_core.constants import KING, PAWN, QUEEN
-from chess_core.position import Position, king_square, pieces
+from chess_core.position import Position, king_square, men_of
 from eval import terms
 from eval.board.attack_maps import Structure
 from eval.board.sinks import Sink, add, focus_on, mark
@@ -48,8 +48,8 @@ def shelter(sink: Sink, pos: Position, structure: Structure, us: int) -> None:
     for seen in range(middle - 1, middle + 2):
         file = seen ^ mirror
         lane = in_front & file_mask(file)
-        ours = rearmost_rank(us, pieces(pos, us, PAWN) & lane)
-        theirs = rearmost_rank(us, pieces(pos, us ^ 1, PAWN) & lane)
+        ours = rearmost_rank(us, men_of(pos, us, PAWN) & lane)
+        theirs = rearmost_rank(us, men_of(pos, us ^ 1, PAWN) & lane)
         mark(sink, lane)
         add(sink, us, terms.SHELTER[file == file_of(king), edge_distance(file), ours])
         mark(sink, lane)
@@ -60,9 +60,9 @@ def shelter(sink: Sink, pos: Position, structure: Structure, us: int) -> None:
 
 @inline
 def cover(sink: Sink, pos: Position, structure: Structure, us: int) -> None:
-    king, queen_on = king_square(pos, us), pieces(pos, us ^ 1, QUEEN) != 0
+    king, queen_on = king_square(pos, us), men_of(pos, us ^ 1, QUEEN) != 0
     opposite_wings = (king ^ king_square(pos, us ^ 1)) & WING_FILES != 0
     cell = king_cell(us, king)
     cell = min(cell, TOP_ROW + cell % WING_FILES)
-    focus_on(sink, pieces(pos, us, KING))
+    focus_on(sink, men_of(pos, us, KING))
     add(sink, us, terms.COVER[queen_on, opposite_wings, cell, structure.cover[us]])

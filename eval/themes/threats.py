@@ -3,7 +3,7 @@
 from chess_core.attacks import bishop_attacks, knight_attacks, pawn_attacks, rook_attacks
 from chess_core.bitboards import THIRD_RANK, bit, contains, forward, rank_mask, several, without_lowest
 from chess_core.constants import BISHOP, KINDS, KING, KNIGHT, PAWN, QUEEN, ROOK
-from chess_core.position import Position, occupied, officers, pieces, straight_sliders
+from chess_core.position import Position, men_of, occupied, pieces_of, straight_sliders
 from eval import terms
 from eval.board.attack_maps import AttackMaps, held_by, kinds_on
 from eval.board.sinks import NO_MEN, Sink, add, add_each, focus_on, mark
@@ -26,7 +26,7 @@ def exchange_on(sink: Sink, pos: Position, maps: AttackMaps, us: int, square: in
 def direct_threats(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
     them, moving = us ^ 1, pos.side == us
     held = held_by(maps, them)
-    targets = officers(pos, them) | pieces(pos, them, PAWN) & ~held
+    targets = pieces_of(pos, them) | men_of(pos, them, PAWN) & ~held
     victims = maps.once[us] & pos.by_side[them] & ~pos.by_kind[KING]
     while victims:
         square = lowest_bit(victims)
@@ -39,13 +39,13 @@ def direct_threats(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None
             add(sink, us, terms.THREAT[moving, kind, victim, is_held], contains(threatening, kind))
         victims = without_lowest(victims)
 
-    hanging = officers(pos, them) & maps.once[us] & ~maps.once[them]
+    hanging = pieces_of(pos, them) & maps.once[us] & ~maps.once[them]
     by_minors = maps.by_kind[us, KNIGHT] | maps.by_kind[us, BISHOP]
     outvalued = maps.by_kind[us, PAWN] | by_minors & straight_sliders(pos)
     outvalued |= maps.by_kind[us, ROOK] & pos.by_kind[QUEEN]
     focus_on(sink, NO_MEN)
     add_each(sink, us, terms.HANGING[moving], hanging)
-    in_danger = hanging | outvalued & officers(pos, them)
+    in_danger = hanging | outvalued & pieces_of(pos, them)
     mark(sink, in_danger)
     add(sink, us, terms.DOUBLE_THREAT[moving], several(in_danger))
 
@@ -53,16 +53,16 @@ def direct_threats(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None
 @inline
 def push_threats(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
     empty = ~occupied(pos)
-    pushes = forward(us, pieces(pos, us, PAWN)) & empty
+    pushes = forward(us, men_of(pos, us, PAWN)) & empty
     pushes |= forward(us, pushes & rank_mask(us, THIRD_RANK)) & empty
-    targets = officers(pos, us ^ 1) | pieces(pos, us ^ 1, KING)
+    targets = pieces_of(pos, us ^ 1) | men_of(pos, us ^ 1, KING)
     attacked = pawn_attacks(us, pushes & safe_for_pawns(maps, us)) & targets
     add_each(sink, us, terms.PUSH_THREAT[pos.side == us], attacked)
 
 
 @inline
 def queen_hunt(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
-    queens = pieces(pos, us ^ 1, QUEEN)
+    queens = men_of(pos, us ^ 1, QUEEN)
     if not queens or several(queens):
         return
     queen = lowest_bit(queens)

@@ -9,13 +9,15 @@ from numpy.typing import NDArray
 from chess_core.constants import KINDS, SQUARES
 from eval.build import PAIRS_BUILD
 from eval.pairs import entries
-from eval.pairs.shares import THEMES
+from eval.pairs.cells import decode
 from eval.pairs.totals import MEN, PAIRS
-from eval.terms import PAIR_TERMS, TERMS, Term, Theme
+from eval.terms import PAIR_TERMS, TERMS, Term, Theme, pair_theme
+
+PAIR_THEMES = np.array([[pair_theme(first, second) for second in range(KINDS)] for first in range(KINDS)])
 
 
 def pair_codes(term: Term) -> NDArray[np.int32]:
-    """For each layout and two men: 2 x their cell, plus 1 if it counts for Black. Cell 0 has no weight."""
+    """For each layout and two men, as `pairs/cells.py` numbers them."""
     PAIRS_BUILD.load()
     codes = np.zeros(PAIRS.size, np.int32)
     count = entries.number_pair_cells(PAIR_TERMS.index(term), np.zeros_like(codes), codes)
@@ -29,10 +31,10 @@ def for_each_cell(of_term: Callable[[Term], object]) -> NDArray[Any]:
 
 
 def cells_of(themes: Collection[Theme]) -> NDArray[np.bool_]:
-    cells = for_each_cell(lambda term: term.theme in themes)
+    chosen = for_each_cell(lambda term: term.theme in themes)
     kinds = np.arange(MEN) // SQUARES % KINDS
-    in_themes = np.isin(THEMES, list(themes))[np.ix_(kinds, kinds)]
+    in_themes = np.isin(PAIR_THEMES, list(themes))[np.ix_(kinds, kinds)]
     for term in PAIR_TERMS if in_themes.any() else ():
-        numbers = pair_codes(term).reshape(PAIRS.shape)[:, in_themes] >> 1
-        cells[term.offset + numbers[numbers > 0] - 1] = True
-    return cells
+        cells, signs = decode(pair_codes(term).reshape(PAIRS.shape)[:, in_themes])
+        chosen[term.offset + cells[signs != 0]] = True
+    return chosen

@@ -80,7 +80,7 @@ def weights_from(tables: dict[str, Any], base: Weights | None = None) -> Weights
     weights = base or Weights()
     weights.search |= _parse_search(tables.pop("search", {}))
     if not is_whole:
-        weights.lacking = sum(term.release <= version and term.name not in tables for term in TERMS)
+        weights.lacking = sum(term.since <= version and term.name not in tables for term in TERMS)
     for name, table in tables.items():
         if name not in TERMS_BY_NAME:
             raise InputError(f"unknown table {quoted(name)}")

@@ -3,12 +3,15 @@
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from chess_core.constants import KINDS, KING, SIDES, SQUARES
 from eval import entries
+from eval.accumulator import EvalState
 from eval.board.phases import ENDGAME_SHIFT, pack, unpack
-from eval.board.sinks import Tally, WeightTable
+from eval.board.sinks import WeightSum, WeightTable
 from eval.build import EVALUATION_BUILD
+from eval.pairs.cells import decode
 from eval.pairs.totals import CELL_SHIFT, LARGEST_CELL, PAIRS, PairTable
 from eval.terms import EIGHTHS, MAX_PAIR_WEIGHT, PAIR_TERMS
 from eval.weights.cells import pair_codes
@@ -23,15 +26,19 @@ def sum_pair_terms(weights: Weights) -> PairTable:
     table = allocate(PairTable)
     for term in PAIR_TERMS:
         if weights.of(term).any():
-            by_code = np.zeros((1 + term.size, 2), np.int32)
-            by_code[1:, 0] = pack(weights.of(term), CELL_SHIFT)
-            by_code[:, 1] = -by_code[:, 0]
+            cells, signs = decode(np.arange(2 * (1 + term.size), dtype=np.int32))
+            by_code = (pack(weights.of(term), CELL_SHIFT)[cells] * signs).astype(np.int32)
             view(table.cells)[:] += by_code.take(pair_codes(term))
     return table
 
 
+def pair_values(weights: Weights) -> NDArray[np.float64]:
+    """Centipawns for White, by layout, two men and phase."""
+    return unpack(view(sum_pair_terms(weights).cells).reshape(PAIRS.shape), CELL_SHIFT) / EIGHTHS
+
+
 class PackedWeights:
-    """Keep this alive while a tally uses it: the tally has only the tables' addresses."""
+    """Keep this alive while a state uses it: the state has only the tables' addresses."""
 
     def __init__(self, weights: Weights) -> None:
         EVALUATION_BUILD.load()
@@ -43,18 +50,19 @@ class PackedWeights:
         self._pairs = sum_pair_terms(weights) if weights.has_pairs else None
         self._folded = self._pairs is not None and self._fold_square_tables(self._pairs)
 
-    def install(self, tally: Tally) -> None:
-        tally.weight_table = address_of_record(self._weights)
-        tally.pair_table = 0 if self._pairs is None else address_of_record(self._pairs)
-        tally.folded = self._folded
-        erase(view(tally.material_cache))
-        erase(view(tally.pawn_cache))
+    def install(self, state: EvalState) -> None:
+        sink = state.sink
+        sink.weight_table = address_of_record(self._weights)
+        sink.pair_table = 0 if self._pairs is None else address_of_record(self._pairs)
+        sink.folded = self._folded
+        erase(view(sink.material_cache))
+        erase(view(sink.pawn_cache))
 
     def _fold_square_tables(self, table: PairTable) -> bool:
         """They depend on a man and a king alone, so the pair table can carry them for nothing, if they fit."""
-        tally, totals = allocate(Tally), np.zeros(entries.BY_KING.size, np.int64)
-        tally.weight_table = address_of_record(self._weights)
-        entries.weigh_men_by_kings(tally, totals)
+        sink, totals = allocate(WeightSum), np.zeros(entries.BY_KING.size, np.int64)
+        sink.weight_table = address_of_record(self._weights)
+        entries.weigh_men_by_kings(sink, totals)
         phases = unpack(totals, ENDGAME_SHIFT)
         if np.abs(phases).max() > ROOM_TO_FOLD * EIGHTHS:
             return False

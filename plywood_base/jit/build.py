@@ -105,9 +105,9 @@ class Build:
         return f"{self.name}.build"
 
     def _entries(self) -> list[Any]:
-        from plywood_base.jit.decorators import Entry
+        from plywood_base.jit.decorators import EntryPoint
 
-        return [item for item in vars(importlib.import_module(self.module)).values() if isinstance(item, Entry)]
+        return [item for item in vars(importlib.import_module(self.module)).values() if isinstance(item, EntryPoint)]
 
     def stored(self) -> bytes | None:
         """The content of its file, if there is a whole one."""

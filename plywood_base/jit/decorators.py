@@ -95,7 +95,7 @@ def _object_file_in(reduced_result: Any) -> bytes:
     return bytes(object_file)
 
 
-class Entry(Generic[P, T]):
+class EntryPoint(Generic[P, T]):
     """A compiled function with the one signature that its annotations give. It releases the GIL.
 
     A `Build` installs its machine code from the cache. Failing that, the first call compiles it.
@@ -141,6 +141,6 @@ class Entry(Generic[P, T]):
                 self._dispatcher.disable_compile()
 
 
-def entry(function: Callable[P, T]) -> Entry[P, T]:
+def entry(function: Callable[P, T]) -> EntryPoint[P, T]:
     """Compile a function that Python can call. Tests use it to wrap a kernel."""
-    return Entry(function)
+    return EntryPoint(function)

@@ -12,10 +12,10 @@ from plywood_base.jit.build import BUILDS_KEPT
 from plywood_base.jit.decorators import entry, kernel
 from plywood_base.jit.records import Block, Int8, Record, Table, allocate
 from plywood_base.jit.sources import sources_of
+from tuning.copies import ENGINE_PACKAGES, write_sources
 from tuning.data.making.positions import WANDER_BUILD
 from tuning.data.quiet import QUIET_BUILD
 from tuning.texel.model import TUNER_BUILD
-from uci_engine.copies import ENGINE_PACKAGES, write_sources
 from uci_engine.thinking.build import ENGINE_BUILD
 
 from helpers import run

@@ -9,7 +9,7 @@ import pytest
 
 import tuning.cli
 import uci_engine.commands
-from uci_engine.search.parameters import RETIRED
+from uci_engine.search.parameters import by_todays_names
 
 from helpers import ROOT, parse_weights, write
 from interface import describe
@@ -62,5 +62,10 @@ def test_every_released_parameter_still_loads_over_its_range(release, end, tmp_p
     values = {name: numbers[end] for name, numbers in json.loads((release / "parameters.json").read_bytes()).items()}
     lines = ["version = 1", "[search]", *(f"{name} = {value}" for name, value in values.items())]
     with uci_engine.Engine({"EvalFile": write(tmp_path / "weights.toml", lines)}) as engine:
-        assert engine._params.items() >= {name: values[name] for name in values.keys() - RETIRED}.items()
+        assert engine._thinker.params.items() >= by_todays_names(values).items()
         assert engine.play(chess.Board(), uci_engine.Limit(nodes=200)).move
+
+
+def test_a_retired_parameter_is_no_option(engine):
+    with pytest.raises(uci_engine.InputError, match="unknown option"):
+        engine.set_option("siege_signs", 30)

@@ -11,9 +11,9 @@ from eval.weights.file import weight_slots
 from eval.weights.sources import load_weights
 from tuning.data.formats.sources import read_labelled
 from uci_engine import Engine
-from uci_engine.settings import set_tunable
 
 from helpers import LAB, ROOT, run, slow
+from releases import check_tuned_from
 
 VERSION_1 = ROOT / "tests" / "formats" / "1"
 OPENINGS = ["--openings", VERSION_1 / "openings.epd"]
@@ -29,14 +29,6 @@ def lines_after_resuming(command, out, name):
     before, after = (VERSION_1 / "unfinished" / command / name).read_bytes(), (out / name).read_bytes()
     assert after.startswith(before)
     return after.count(b"\n")
-
-
-def check_tuned_from_release_1(path, said):
-    """The weights are those of `release1`, with the values that the command printed."""
-    expected, moves = load_weights("release1"), re.findall(r"^(\w+): \d+ -> (\d+)$", said, re.MULTILINE)
-    for name, value in moves:
-        set_tunable(expected, name, int(value))
-    assert len(moves) == 3 and "material_knight_mg: 285 ->" in said and load_weights(path) == expected
 
 
 def test_positions():
@@ -104,7 +96,7 @@ def test_unfinished_spsa(tmp_path):
     out = unfinished("spsa", tmp_path)
     said = run(LAB, "spsa", *KNOBS, "--iterations", 4, "--rate", 1, "--out", out).stdout
     assert lines_after_resuming("spsa", out, "pairs.jsonl") == 4
-    check_tuned_from_release_1(out / "weights.toml", said)
+    check_tuned_from("release1", out / "weights.toml", said, 3)
 
 
 @slow
@@ -113,7 +105,7 @@ def test_unfinished_bayes(tmp_path):
     said = run(LAB, "bayes", *KNOBS, "--iterations", 3, "--rounds", 1, "--out", out).stdout
     with np.load(out / "data.npz") as after:
         assert len(after["arr_0"]) == 3 and after["arr_0"][0].tolist() == [292, 82, 12]
-    check_tuned_from_release_1(out / "weights.toml", said)
+    check_tuned_from("release1", out / "weights.toml", said, 3)
 
 
 def test_an_unfinished_match(tmp_path):

@@ -1,9 +1,6 @@
 """Files that release 2 wrote. Every later release must open them: add to these, never edit them."""
 
 import json
-import lzma
-import re
-import shutil
 
 import numpy as np
 import pytest
@@ -11,13 +8,13 @@ import pytest
 import uci_engine
 from chess_core.notation import read_games, read_positions
 from eval.evaluator import Evaluator
-from eval.weights.file import weight_slots
 from eval.weights.sources import load_weights
 from tuning.data.formats.sources import read_labelled, read_unlabelled
 from tuning.match.engines.limits import Limits
 
 from helpers import LAB, PLYWOOD, ROOT, refusal, run, slow
 from matches import results
+from releases import check_tuned_from, restore, resume
 
 VERSION_2 = ROOT / "tests" / "formats" / "2"
 VERSION_1 = VERSION_2.with_name("1")
@@ -30,26 +27,7 @@ TEXEL = ["texel", VERSION_1 / "positions.epd", "--freeze", "absolute_pairs,wing_
 
 @pytest.fixture
 def stored(tmp_path):
-    """Copies a folder. Large files are kept compressed, and paths into the folder as FOLDER."""
-
-    def copy(name):
-        out = shutil.copytree(VERSION_2 / name, tmp_path / name)
-        for path in list(out.rglob("*.xz")):
-            path.with_suffix("").write_bytes(lzma.decompress(path.read_bytes()))
-            path.unlink()
-        for path in out.rglob("run.json"):
-            path.write_text(re.sub(r'"FOLDER/(.*)"', lambda found: json.dumps(str(out / found[1])), path.read_text()))
-        return out
-
-    return copy
-
-
-def resume(out, pattern, *command):
-    """Checks that the files which match are kept, or only added to. Returns what the command said."""
-    before = {path: path.read_bytes() for path in out.glob(pattern)}
-    said = run(LAB, *command, "--out", out).stdout
-    assert before and all(path.read_bytes().startswith(content) for path, content in before.items())
-    return said
+    return lambda name: restore(VERSION_2 / name, tmp_path / name)
 
 
 def test_its_exports():
@@ -117,9 +95,8 @@ def test_spsa(stored):
     theirs = load_weights((out := stored("spsa")) / "weights.toml")
     resume(out, "*.jsonl", "spsa", *KNOBS, "--rate", 1, "--start", "classic", "--iterations", 2)
     assert load_weights(out / "weights.toml") == theirs
-    resume(out := stored("unfinished/spsa"), "*.jsonl", "spsa", *KNOBS, "--rate", 1, "--iterations", 4)
-    changed = np.flatnonzero(load_weights(out / "weights.toml").values != load_weights(ITS_DEFAULT).values)
-    assert changed.tolist() in ([], [weight_slots()["material_knight_mg"]])
+    said = resume(out := stored("unfinished/spsa"), "*.jsonl", "spsa", *KNOBS, "--rate", 1, "--iterations", 4)
+    check_tuned_from(ITS_DEFAULT, out / "weights.toml", said, 2)
     assert (out / "pairs.jsonl").read_text().count("\n") == 4
 
 

@@ -11,12 +11,12 @@ from chess_core.makemove import complete, make_move
 from chess_core.movegen import ALL_MOVES, NOISY, QUIET, generate
 from chess_core.moves import MOVE_BITS, MoveList
 from chess_core.position import Position, gives_direct_check
-from eval.pairs.totals import Lineup, PairTable, follow_move, line_up
+from eval.pairs.totals import PairSum, PairTable, refresh_pairs, update_pairs
 from plywood_base.jit.build import Build
 from plywood_base.jit.decorators import entry
 from plywood_base.jit.records import Int16, Record, Table
 from uci_engine.syzygy.index import index_of
-from uci_engine.syzygy.layout import LOST, WON, Part, Prober
+from uci_engine.syzygy.layout import LOST, WON, Prober, Subtable
 from uci_engine.syzygy.probe import probe_result
 
 
@@ -76,19 +76,19 @@ def queen_attacks(square: int, occupied: int) -> int:
 class Step(Record):
     before: Position
     after: Position
-    old: Lineup
-    new: Lineup
-    fresh: Lineup
+    old: PairSum
+    new: PairSum
+    fresh: PairSum
 
 
 @entry
 def take_step(table: PairTable, step: Step, move: int) -> None:
     complete(step.before)
-    line_up(table, step.before, step.old)
+    refresh_pairs(table, step.before, step.old)
     step.after, step.new = step.before, step.old
     make_move(step.after, move)
-    follow_move(table, step.old, step.before, move, step.after, step.new)
-    line_up(table, step.after, step.fresh)
+    update_pairs(table, step.old, step.before, move, step.after, step.new)
+    refresh_pairs(table, step.after, step.fresh)
 
 
 @entry
@@ -98,7 +98,7 @@ def result_of(prober: Prober, pos: Position) -> int:
 
 
 @entry
-def place_of(part: Part, pos: Position) -> int:
+def place_of(part: Subtable, pos: Position) -> int:
     return index_of(part, pos, False)
 
 

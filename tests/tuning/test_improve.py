@@ -5,10 +5,10 @@ from tuning import improve
 from tuning.data.teaching.uci_teacher import UciTeacher
 from tuning.match.engines.limits import Limits
 from tuning.match.engines.spec import EngineSpec
-from tuning.match.game.record import GameRecord
+from tuning.match.game.record import Cause, GameRecord
 from tuning.match.scores.standings import Standings
 from tuning.runs.folder import stored_settings
-from tuning.runs.workers import Site
+from tuning.runs.workers import WorkerConfig
 
 from helpers import debian_engine, slow
 from matches import results
@@ -22,7 +22,7 @@ def test_improve_goes_from_nothing_to_a_verdict(teacher, tmp_path, monkeypatch):
         monkeypatch.setattr(improve, name, value)
     monkeypatch.setattr("tuning.texel.fit.FEWEST_STEPS", 10)
     engine = teacher and UciTeacher(EngineSpec(debian_engine(teacher)))
-    verdict, *_ = improve.run_improve(0.001, "classic", engine, 1, tmp_path, Site(1))
+    verdict, *_ = improve.run_improve(0.001, "classic", engine, 1, tmp_path, WorkerConfig(1))
     totals = {engine["name"]: engine for engine in results(tmp_path / "match")["engines"]}["new"]
     assert "+{wins} ={draws} -{losses}".format(**totals) in verdict
     assert results(tmp_path / "match")["pairings"][0]["engine"] == "new"
@@ -38,5 +38,5 @@ def test_the_verdict_names_the_side_that_won(winner, said):
     for number in range(40):
         white, black = standings.names[:: -1 if number % 2 else 1]
         result = {white: "1-0", black: "0-1"}.get(winner, "1/2-1/2")
-        standings.add(GameRecord(number, white, black, result, "normal", "", ""))
+        standings.add(GameRecord(number, white, black, result, "normal", Cause.CHECKMATE))
     assert improve._verdict(standings).startswith(f"The new weights {said}")

@@ -19,8 +19,9 @@ from tuning.match.engines.spec import PLYWOOD, EngineSpec
 from tuning.match.game.openings import Opening, load_openings
 from tuning.runs.folder import stored_settings, weights_fingerprint
 from tuning.runs.start import starting_weights, weights_to_resume
-from tuning.runs.workers import Site
+from tuning.runs.workers import WorkerConfig
 from uci_engine import options
+from uci_engine.search.parameters import by_todays_names
 from uci_engine.settings import set_tunable
 
 TUNING_HASH = 8
@@ -68,9 +69,14 @@ class Experiment:
 
     @staticmethod
     def plan_for(
-        engine: EngineSpec, params: list[str], openings: Path | None, seed: int, site: Site, listed: Path | None = None
+        engine: EngineSpec,
+        params: list[str],
+        openings: Path | None,
+        seed: int,
+        where: WorkerConfig,
+        listed: Path | None = None,
     ) -> "Experiment":
-        with site.open() as workers:
+        with where.open() as workers:
             (found,) = workers.run(check_engine, [(engine, False)])
         knobs = [parse_option_knob(text, found.options) for text in _texts(params)]
         if listed:
@@ -96,7 +102,12 @@ class Experiment:
 
     def engine(self, name: str, values: Mapping[str, float]) -> EngineSpec:
         turned = {knob.name: knob.text(values[knob.name]) for knob in self.knobs}
-        return replace(self.base, name=name, options=self.base.options | turned)
+        return replace(
+            self.base, name=name, options=self.base.options | (by_todays_names(turned) if self.weights else turned)
+        )
+
+    def values_of(self, engine: EngineSpec) -> dict[str, str]:
+        return {knob.name: engine.options[knob.name] for knob in self.knobs if knob.name in engine.options}
 
     def save(self, folder: Path, values: Mapping[str, float], forfeits: str) -> list[str]:
         """Write the starting weights with these values in, or the options to use, and describe the change."""
@@ -108,7 +119,7 @@ class Experiment:
             write_atomically(folder / OPTIONS_FILE, f"{settings}\n")
             return [*lines, f"Options: {settings}"]
         weights = copy.deepcopy(self.weights)
-        for name, value in values.items():
+        for name, value in by_todays_names(values).items():
             set_tunable(weights, name, round(value))
         write_atomically(folder / WEIGHTS_FILE, format_weights(weights))
         return [*lines, f"Weights: {folder / WEIGHTS_FILE}"]

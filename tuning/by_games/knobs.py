@@ -10,9 +10,10 @@ import numpy as np
 
 from eval.weights.file import Weights, weight_slots
 from plywood_base.errors import InputError, quoted
+from plywood_base.listings import Listing
 from tuning.match.engines.declared import Declared
 from uci_engine import options
-from uci_engine.search.parameters import PARAMETERS
+from uci_engine.search.parameters import FORMER_NAMES, PARAMETERS
 from uci_engine.settings import search_parameters
 
 OPENBENCH_RATE = 0.002
@@ -112,6 +113,8 @@ def parse_knob(text: str, weights: Weights, stored: Mapping[str, Knob]) -> Knob:
         raise InputError(
             f"no parameter or weight is called {quoted(name)}" + (f"; try {', '.join(near)}" if near else "")
         )
+    if name in stored and name in FORMER_NAMES:
+        return stored[name]
     option = options.find_option(name)
     if name in stored:
         _, value, low, high, step, *_ = astuple(stored[name])
@@ -136,5 +139,5 @@ def format_parameters(form: str) -> str:
         return "\n".join(
             f"{k.name}, int, {k.start}, {k.minimum}, {k.maximum}, {k.step}, {OPENBENCH_RATE}" for k in knobs
         )
-    rows = [("name", "value", "min", "max", "step"), *(knob.settings().values() for knob in knobs)]
-    return "\n".join("{:32}{:>7}{:>7}{:>7}{:>7}".format(*row) for row in rows)
+    rows = [list(map(str, knob.settings().values())) for knob in knobs]
+    return "\n".join(Listing("", ["name", "value", "min", "max", "step"], rows).table_lines())

@@ -16,7 +16,7 @@ from tuning.match.game.adjudication import QUICK_DRAW, QUICK_RESIGN
 from tuning.match.game.record import GameRecord
 from tuning.match.game.referee import Pairing, Rules, play_game
 from tuning.runs.folder import RunFolder, stored_settings
-from tuning.runs.workers import Site, Workers
+from tuning.runs.workers import WorkerConfig, Workers
 
 JOURNAL_FILE, REPORT_FILE = "pairs.jsonl", "report.html"
 # Spall's exponents for the decay of step and perturbation, and the share of the run that steadies the start.
@@ -113,17 +113,17 @@ def _play(spsa: Spsa, experiment: Experiment, journal: Journal, forfeits: Forfei
             for pairing, game in games:
                 if game.forfeited_by:
                     loser = pairing.white if game.forfeited_by == pairing.white.name else pairing.black
-                    warn(forfeits.add(game, {knob.name: loser.options[knob.name] for knob in experiment.knobs}))
+                    warn(forfeits.add(game, experiment.values_of(loser)))
             forfeits.check(2 * len(spsa.done))
             shown = list(spsa.values.items())[:PLOT_COLUMNS]
             bar.update(len(spsa.done), ", ".join(f"{name} {value:.4g}" for name, value in shown))
 
 
-def run_spsa(experiment: Experiment, iterations: int, rate: float, out: Path, site: Site) -> list[str]:
+def run_spsa(experiment: Experiment, iterations: int, rate: float, out: Path, where: WorkerConfig) -> list[str]:
     spsa, journal = Spsa(experiment, iterations, rate), Journal(out / JOURNAL_FILE)
     settings = {**experiment.settings(), "iterations": iterations, "rate": rate}
     outputs = [JOURNAL_FILE, WEIGHTS_FILE, OPTIONS_FILE, REPORT_FILE, *FORFEIT_FILES]
-    with RunFolder(out, "spsa", settings, outputs, "iterations") as folder, site.open() as workers:
+    with RunFolder(out, "spsa", settings, outputs, "iterations") as folder, where.open() as workers:
         records = list(journal.replay())
         if (planned := stored_settings(out)["iterations"]) < iterations:
             journal.append({RAISED_FROM: planned})

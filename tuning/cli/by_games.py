@@ -10,7 +10,7 @@ from plywood_base.errors import InputError
 from plywood_base.terminal import positive
 from tuning.cli import shared
 from tuning.match.engines.limits import Limits
-from tuning.runs.workers import Site
+from tuning.runs.workers import WorkerConfig
 
 if TYPE_CHECKING:
     from tuning.by_games.experiment import Experiment
@@ -30,7 +30,7 @@ def _plan(
     book: Path | None,
     seed: int,
     out: Path,
-    site: Site,
+    where: WorkerConfig,
     listed: Path | None = None,
 ) -> "Experiment":
     from tuning.by_games.experiment import Experiment
@@ -39,18 +39,20 @@ def _plan(
     if engine and start != "default":
         raise InputError("--start is for Plywood's own weights; with --engine, give option.EvalFile= there")
     if engine:
-        return Experiment.plan_for(parse_engine(engine).with_default_limits(limits), params, book, seed, site, listed)
+        return Experiment.plan_for(parse_engine(engine).with_default_limits(limits), params, book, seed, where, listed)
     return Experiment.plan(params, start, limits, book, seed, out, listed)
 
 
-class Format(StrEnum):
+class ParamsFormat(StrEnum):
     TABLE = "table"
     OPENBENCH = "openbench"
     CTT = "ctt"
 
 
 def params(
-    format: Annotated[Format, Option(help="table, OpenBench SPSA lines, or chess-tuning-tools ranges.")] = Format.TABLE,
+    format: Annotated[
+        ParamsFormat, Option(help="table, OpenBench SPSA lines, or chess-tuning-tools ranges.")
+    ] = ParamsFormat.TABLE,
 ) -> None:
     """List the search parameters."""
     from tuning.by_games.knobs import format_parameters
@@ -79,9 +81,9 @@ def spsa(
     from tuning.by_games.spsa import run_spsa
 
     limits = shared.limits_from(tc, None, nodes, depth) or TUNING_LIMITS
-    site = Site(concurrency, scheduler)
-    experiment = _plan((param or []) + (more or []), start, engine, limits, openings, seed, out, site, params)
-    print(*run_spsa(experiment, iterations, rate, out, site), sep="\n")
+    where = WorkerConfig(concurrency, scheduler)
+    experiment = _plan((param or []) + (more or []), start, engine, limits, openings, seed, out, where, params)
+    print(*run_spsa(experiment, iterations, rate, out, where), sep="\n")
 
 
 def bayes(
@@ -103,5 +105,5 @@ def bayes(
     from tuning.by_games.bayes.run import run_bayes
 
     limits = shared.limits_from(tc, None, nodes, depth) or TUNING_LIMITS
-    experiment = _plan(param + (more or []), start, engine, limits, openings, seed, out, Site(1))
+    experiment = _plan(param + (more or []), start, engine, limits, openings, seed, out, WorkerConfig(1))
     print(*run_bayes(experiment, iterations, rounds, out, concurrency), sep="\n")

@@ -8,9 +8,9 @@ from typer import Argument, Option
 from plywood_base.errors import InputError
 from plywood_base.terminal import positive
 from tuning.cli import shared
-from tuning.data.formats.conventions import Conventions, ExportFormat, View
+from tuning.data.formats.conventions import Conventions, ExportFormat, PointOfView
 from tuning.match.engines.limits import Limits
-from tuning.runs.workers import Site
+from tuning.runs.workers import WorkerConfig
 from uci_engine.commands.shared import Letters
 
 
@@ -27,7 +27,7 @@ def selfplay(
     from tuning.data.making.selfplay import run_selfplay
 
     positions = run_selfplay(
-        out, shared.starting_weights(weights, out), games, nodes, seed, Site(concurrency, scheduler)
+        out, shared.starting_weights(weights, out), games, nodes, seed, WorkerConfig(concurrency, scheduler)
     )
     print(f"{positions:,} positions in {out}")
 
@@ -35,7 +35,9 @@ def selfplay(
 def extract(
     files: Annotated[list[Path], Argument(help="PGN files.")],
     out: shared.Out,
-    scores_from: Annotated[View | None, Option(help="Default: as the comments' spelling and signs show.")] = None,
+    scores_from: Annotated[
+        PointOfView | None, Option(help="Default: as the comments' spelling and signs show.")
+    ] = None,
     letters: Letters = "KQRBN",
     concurrency: shared.Concurrency = None,
     scheduler: shared.Scheduler = None,
@@ -43,7 +45,7 @@ def extract(
     """Write labelled quiet positions from PGN games."""
     from tuning.data.making.extract import run_extract
 
-    print(run_extract(files, scores_from, letters, out, Site(concurrency, scheduler)))
+    print(run_extract(files, scores_from, letters, out, WorkerConfig(concurrency, scheduler)))
 
 
 def openings(
@@ -57,7 +59,7 @@ def openings(
     """Generate a book of balanced openings."""
     from tuning.data.making.book import run_book
 
-    run_book(out, count, shared.starting_weights(weights, out), seed, Site(concurrency, scheduler))
+    run_book(out, count, shared.starting_weights(weights, out), seed, WorkerConfig(concurrency, scheduler))
 
 
 def positions(
@@ -81,7 +83,7 @@ def positions(
         raise InputError(f"put --from before {more[0]}")
     starts = (sources or []) + (more or [])
     made = run_positions(
-        out, count, starts, read_as, shared.starting_weights(weights, out), seed, Site(concurrency, scheduler)
+        out, count, starts, read_as, shared.starting_weights(weights, out), seed, WorkerConfig(concurrency, scheduler)
     )
     print(f"{made:,} positions in {out}")
 
@@ -99,6 +101,7 @@ def label(
     nodes: Annotated[int | None, Option(min=1, help="Search each position for this many nodes.")] = None,
     count: Annotated[int | None, Option(min=1, help="Label only a random sample of this size.")] = None,
     stall_timeout: Annotated[float, Option(callback=positive, help="Seconds that one position may take.")] = 60,
+    allow_changed: shared.AllowChanged = False,
     seed: shared.Seed = 1,
     concurrency: shared.Concurrency = None,
     scheduler: shared.Scheduler = None,
@@ -109,14 +112,14 @@ def label(
     from tuning.data.teaching.uci_teacher import UciTeacher
     from tuning.match.engines.notation import parse_engine
 
-    limits, site = Limits(nodes=nodes, depth=depth), Site(concurrency, scheduler)
+    limits, where = Limits(nodes=nodes, depth=depth), WorkerConfig(concurrency, scheduler)
     if network and (engine or limits):
         raise InputError("--network gives static scores, and takes no --engine, --depth or --nodes")
     if network:
-        print(run_label(data, read_as, NetworkTeacher.from_file(network), count, seed, out, site))
+        print(run_label(data, read_as, NetworkTeacher.from_file(network), count, seed, out, where))
     elif engine:
-        teacher = UciTeacher(parse_engine(engine).with_default_limits(limits), stall_timeout, static)
-        print(run_label(data, read_as, teacher, count, seed, out, site))
+        teacher = UciTeacher(parse_engine(engine).with_default_limits(limits), stall_timeout, static, allow_changed)
+        print(run_label(data, read_as, teacher, count, seed, out, where))
     else:
         raise InputError("name a teacher, with --engine or --network")
 
@@ -125,7 +128,7 @@ def export(
     data: Annotated[list[Path], Argument(help="Folders or files of positions, as texel takes them.")],
     out: Annotated[Path, Option(metavar="FILE", help="The file to write.")],
     format: Annotated[ExportFormat, Option(help="EPD, bulletformat or marlinformat.")] = ExportFormat.EPD,
-    results_from: shared.ResultsFrom = View.WHITE,
+    results_from: shared.ResultsFrom = PointOfView.WHITE,
     scores_from: shared.ScoresFrom = None,
     results_as: shared.ResultsAs = None,
     scores_in: shared.ScoresIn = None,

@@ -8,8 +8,8 @@ from typer import Argument, Option
 from plywood_base.errors import InputError
 from plywood_base.terminal import positive
 from tuning.cli import shared
-from tuning.data.formats.conventions import View
-from tuning.runs.workers import Site
+from tuning.data.formats.conventions import PointOfView
+from tuning.runs.workers import WorkerConfig
 from tuning.texel.recipe import Recipe
 
 
@@ -31,7 +31,7 @@ def texel(
     epochs: Annotated[int, Option(min=1, help="At most. It takes four, or on small data more.")] = Recipe.epochs,
     rate: Annotated[float, Option(callback=positive, help="Centipawns that a step moves a weight.")] = Recipe.rate,
     scale: Annotated[float | None, Option(callback=positive, help="Centipawns per logit. Default: fitted.")] = None,
-    results_from: shared.ResultsFrom = View.WHITE,
+    results_from: shared.ResultsFrom = PointOfView.WHITE,
     scores_from: shared.ScoresFrom = None,
     results_as: shared.ResultsAs = None,
     scores_in: shared.ScoresIn = None,
@@ -42,20 +42,20 @@ def texel(
     from tuning.texel.run import REPORT_FILE, WEIGHTS_FILE, run_texel
 
     recipe = Recipe(
-        freeze or [],
-        score_weight,
-        regularisation,
-        held_out,
-        epochs,
-        scale,
-        results_from,
-        scores_from,
-        seed,
-        only or None,
-        results_as,
-        scores_in,
-        read_as,
-        rate,
+        freeze=freeze or [],
+        score_weight=score_weight,
+        regularisation=regularisation,
+        held_out=held_out,
+        epochs=epochs,
+        scale=scale,
+        results_from=results_from,
+        scores_from=scores_from,
+        seed=seed,
+        only=only or None,
+        results_as=results_as,
+        scores_in=scores_in,
+        read_as=read_as,
+        rate=rate,
     )
     summary = run_texel(data, shared.starting_weights(start, out), recipe, out)
     print(summary.headline(), f"Weights: {out / WEIGHTS_FILE}", f"Report: {out / REPORT_FILE}", sep="\n")
@@ -69,6 +69,7 @@ def improve(
         str | None, Option(metavar="ENGINE", help="Learn from this engine's scores, and not from self-play.")
     ] = None,
     network: shared.Network = None,
+    allow_changed: shared.AllowChanged = False,
     seed: shared.Seed = 1,
     concurrency: shared.Concurrency = None,
     scheduler: shared.Scheduler = None,
@@ -84,10 +85,10 @@ def improve(
     if teacher and network:
         raise InputError("give --teacher or --network, not both")
     if teacher:
-        chosen = UciTeacher(parse_engine(teacher))
+        chosen = UciTeacher(parse_engine(teacher), may_change=allow_changed)
     if network:
         chosen = NetworkTeacher.from_file(network)
-    print(*run_improve(minutes, start, chosen, seed, out, Site(concurrency, scheduler)), sep="\n")
+    print(*run_improve(minutes, start, chosen, seed, out, WorkerConfig(concurrency, scheduler)), sep="\n")
 
 
 def wdl(
@@ -95,7 +96,7 @@ def wdl(
     out: Annotated[Path, Option(metavar="FILE", help="The model file to write.")],
 ) -> None:
     """Fit the model behind UCI_ShowWDL."""
-    from tuning.texel.wdl import run_wdl
+    from tuning.wdl import run_wdl
 
     print(run_wdl(data, out))
 

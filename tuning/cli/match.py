@@ -16,7 +16,7 @@ from plywood_base.terminal import inform
 from tuning.cli import shared
 from tuning.match.schedules import Gauntlet, Knockout, Schedule, Swiss
 from tuning.match.scores.statistics import EloModel, Sprt
-from tuning.runs.workers import Site
+from tuning.runs.workers import WorkerConfig
 
 if TYPE_CHECKING:
     from tuning.match.tournament import Tournament
@@ -61,7 +61,7 @@ def _checked_tablebases(folders: str) -> str:
     from tuning.match.game.adjudication import open_tablebases
 
     for warning in open_tablebases(folders).warnings:
-        raise InputError(warning.replace("SyzygyPath", "--tb"))
+        raise InputError(warning)
     return folders
 
 
@@ -115,7 +115,7 @@ def match(
     site: Annotated[str, Option(help="For the PGN.")] = "?",
     pgn_out: Annotated[Path | None, Option(metavar="FILE", help="Append each game to this file too.")] = None,
     log: Annotated[bool, Option("--log", help="Write all engine traffic to a file for each game.")] = False,
-    allow_changed: Annotated[bool, Option("--allow-changed", help="Go on though an engine was rebuilt.")] = False,
+    allow_changed: shared.AllowChanged = False,
     draw: Annotated[str | None, Option(metavar="FROM,MOVES,CP", help="Adjudicate draws, as 40,8,10.")] = None,
     resign: Annotated[str | None, Option(metavar="MOVES,CP", help="Adjudicate wins, as 4,800.")] = None,
     draw_quiet: Annotated[bool, Option("--draw-quiet", help="A capture or pawn move restarts --draw's count.")] = False,
@@ -135,7 +135,7 @@ def match(
     from tuning.match.engines.notation import is_setting, options_in, parse_engine, shared_settings
     from tuning.match.game.adjudication import DrawRule, ResignRule
     from tuning.match.game.openings import load_openings
-    from tuning.match.game.referee import Coverage, Rules
+    from tuning.match.game.referee import Reporting, Rules
     from tuning.match.tournament import Tournament
 
     # A flag takes one word, so the further settings of --each arrive among the engines.
@@ -168,9 +168,9 @@ def match(
     schedule = _schedule(gauntlet, swiss, knockout)
     if pgn_out:
         _check_pgn_out(pgn_out, out, openings)
-    coverage = Coverage(log, event, site)
-    tournament = Tournament(specs, games, book, rules, schedule, bounds, coverage, options_in(settings), (), pgn_out)
-    _play(tournament, context.meta[WORDS], out, Site(concurrency, scheduler), allow_changed)
+    reporting = Reporting(log, event, site)
+    tournament = Tournament(specs, games, book, rules, schedule, bounds, reporting, options_in(settings), (), pgn_out)
+    _play(tournament, context.meta[WORDS], out, WorkerConfig(concurrency, scheduler), allow_changed)
 
 
 def _check_pgn_out(path: Path, out: Path | None, openings: Path | None) -> None:
@@ -193,7 +193,9 @@ def _resume(context: Context, out: Path) -> None:
         context.command.main(words, context.command_path, standalone_mode=False)
 
 
-def _play(tournament: "Tournament", words: list[str], out: Path | None, site: Site, allow_changed: bool) -> None:
+def _play(
+    tournament: "Tournament", words: list[str], out: Path | None, where: WorkerConfig, allow_changed: bool
+) -> None:
     from tuning.match.builds import EngineChangedError
     from tuning.match.command_line import CommandLine, new_folder
     from tuning.match.ledger import REPORT_FILE
@@ -208,7 +210,7 @@ def _play(tournament: "Tournament", words: list[str], out: Path | None, site: Si
             if not out:
                 inform(f"Playing in {folder}. To resume: plywood-lab match --out {folder}")
 
-        standings = run_tournament(tournament, folder, site, allow_changed, start)
+        standings = run_tournament(tournament, folder, where, allow_changed, start)
         print(*summary_lines(standings), f"Report: {folder / REPORT_FILE}", sep="\n")
 
     if not out and (unfinished := command.unfinished_folder()):

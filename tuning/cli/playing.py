@@ -10,7 +10,7 @@ from tuning.cli import shared
 from tuning.match.engines.limits import Clock, Limits
 from tuning.match.engines.spec import PLYWOOD
 from tuning.match.scores.statistics import EloModel, Sprt
-from tuning.runs.workers import Site
+from tuning.runs.workers import WorkerConfig
 
 SUITE_LIMITS, TEST_LIMITS = Limits(movetime=1), Limits(Clock(3, 0.03))
 
@@ -29,12 +29,12 @@ def test(
     scheduler: shared.Scheduler = None,
 ) -> None:
     """Test a snapshot of the working tree against a commit, by default at 3+0.03."""
-    from tuning.match.change import Trial, run_test
+    from tuning.match.change import SprtPlan, run_test
     from tuning.match.game.openings import load_openings
 
     limits, book = shared.limits_from(tc, None, nodes, None) or TEST_LIMITS, load_openings(openings, seed)
-    trial = Trial(limits, Sprt.parse(sprt, sprt_model), games or shared.sprt_games(limits.is_timed, len(book)), book)
-    print(*run_test(base, trial, out, Site(concurrency, scheduler)), sep="\n")
+    trial = SprtPlan(limits, Sprt.parse(sprt, sprt_model), games or shared.sprt_games(limits.is_timed, len(book)), book)
+    print(*run_test(base, trial, out, WorkerConfig(concurrency, scheduler)), sep="\n")
 
 
 def rate(
@@ -75,7 +75,7 @@ def suite(
 
     spec = parse_engine(engine).with_default_limits(Limits(None, movetime, nodes, depth) or SUITE_LIMITS)
     problems, attempts = read_suite(file), []
-    for attempt in run_suite(problems, spec, go_mate, stall_timeout, Site(concurrency, scheduler)):
+    for attempt in run_suite(problems, spec, go_mate, stall_timeout, WorkerConfig(concurrency, scheduler)):
         attempts.append(attempt)
         print(f"{len(attempts)}/{len(problems)} {attempt}", flush=True)
     print(*summary_lines(attempts), sep="\n")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from plywood_base.terminal import positive
-from tuning.data.formats.conventions import Format, Span, Unit, View
+from tuning.data.formats.conventions import Format, PointOfView, Span, Unit
 from tuning.match.engines.limits import Limits, parse_clock
 from tuning.match.scores.statistics import EloModel
 
@@ -18,6 +18,7 @@ SPRT_GAMES = 100_000
 Out = Annotated[Path, Option(metavar="DIR", help="The folder for the results.")]
 Concurrency = Annotated[int | None, Option(min=1, max=4096, help="Tasks at once. Default: one per core.")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")]
+AllowChanged = Annotated[bool, Option("--allow-changed", help="Go on though an engine was rebuilt.")]
 Seed = Annotated[int, Option(min=0, help="Seeds every random choice.")]
 Start = Annotated[str, Option(metavar="WEIGHTS", help="A weights file, or a built-in name such as default or classic.")]
 Openings = Annotated[
@@ -29,8 +30,8 @@ Nodes = Annotated[int | None, Option(min=1, help="Nodes for each move.")]
 Depth = Annotated[int | None, Option(min=1, help="Depth for each move.")]
 Network = Annotated[Path | None, Option(metavar="FILE", help="Learn from Stockfish 15.1's network, in-process.")]
 ReadAs = Annotated[Format | None, Option(help="Another program's format, where a file's name does not show it.")]
-ResultsFrom = Annotated[View, Option(help="Whose side the results are from.")]
-ScoresFrom = Annotated[View | None, Option(help="Default: mover for EPD ce, white for columns.")]
+ResultsFrom = Annotated[PointOfView, Option(help="Whose side the results are from.")]
+ScoresFrom = Annotated[PointOfView | None, Option(help="Default: mover for EPD ce, white for columns.")]
 ResultsAs = Annotated[Span | None, Option(help="From a loss to a win. Default: as the values show.")]
 ScoresIn = Annotated[Unit | None, Option(help="Default: as the values show.")]
 SprtModel = Annotated[EloModel, Option(help="The kind of Elo that the bounds are in.")]

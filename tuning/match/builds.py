@@ -37,8 +37,6 @@ class Builds:
         hashes, written = (self._recorded(part) if has_games else {} for part in ("hashes", "written"))
         tasks = [(engine, written.get(engine.name)) for engine in self._engines]
         for name, options, current in sorted(self._workers.run(_identify, tasks)):
-            if options and name not in written:  # Any older hashes cover those files, and so say nothing.
-                hashes.pop(name, None)
             written[name], known = options, hashes.setdefault(name, [current])
             if known[-1] == current:
                 continue

@@ -18,11 +18,11 @@ from tuning.match.game.referee import Rules
 from tuning.match.ledger import REPORT_FILE
 from tuning.match.scores.statistics import Sprt
 from tuning.match.tournament import Tournament, run_tournament
-from tuning.runs.workers import Site
+from tuning.runs.workers import WorkerConfig
 
 
 @dataclass(frozen=True)
-class Trial:
+class SprtPlan:
     limits: Limits
     sprt: Sprt
     games: int
@@ -38,7 +38,7 @@ def _bench(engine: EngineSpec) -> str:
     return last.split()[0]
 
 
-def run_test(base: str, trial: Trial, out: Path | None, site: Site) -> list[str]:
+def run_test(base: str, trial: SprtPlan, out: Path | None, where: WorkerConfig) -> list[str]:
     commit, new = commit_of(base), working_sources()
     old = sources_at(commit)
     if new == old:
@@ -52,7 +52,7 @@ def run_test(base: str, trial: Trial, out: Path | None, site: Site) -> list[str]
     )
     out = out or cache_folder() / "tests" / fingerprint(sorted((match.settings() | {"games": None}).items()))
     print(f"Report: {out / REPORT_FILE}", file=sys.stderr)
-    standings = run_tournament(match, out, site)
+    standings = run_tournament(match, out, where)
     for caveat in standings.caveats():
         warn(caveat)
     return [

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import asdict
 from pathlib import Path
 
 from plywood_base.errors import InputError
@@ -11,6 +10,7 @@ from plywood_base.journal import Journal, append_durably
 from plywood_base.terminal import warn
 from tuning.match.engines.spec import EngineSpec
 from tuning.match.game.record import GameRecord
+from tuning.match.game.stored import for_journal, from_journal
 from tuning.match.pgn_out import APPENDED_FILE, PgnOut
 from tuning.match.scores.gallery import GALLERY_FOLDER, Gallery
 from tuning.match.scores.report import write_report
@@ -29,7 +29,7 @@ def recorded_games(folder: Path) -> Iterator[GameRecord]:
     for fields in Journal(folder / JOURNAL_FILE).replay():
         if fields["number"] not in seen:
             seen.add(fields["number"])
-            yield GameRecord(**fields)
+            yield from_journal(fields)
 
 
 class Ledger:
@@ -71,7 +71,7 @@ class Ledger:
     def add(self, game: GameRecord) -> None:
         if game.log:
             write_atomically(self.log_path(game), game.log)
-        self._journal.append({name: value for name, value in asdict(game).items() if name != "log"})
+        self._journal.append(for_journal(game))
         self._count(game, is_new=True)
         if PGN_FILE not in self._held:
             self._try_writing(PGN_FILE, lambda path: append_durably(path, game.exported))

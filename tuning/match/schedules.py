@@ -5,16 +5,14 @@ Engines are numbers here, in the order in which they were given, which is also t
 
 import itertools
 from collections import Counter
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from plywood_base.errors import InputError
-from tuning.runs.settings import Added
 
 Duel = tuple[int, int]
 Met = set[frozenset[int]]
-LOOKS_AHEAD = "looks ahead"
 MOST_TIE_BREAKS = 10  # Game pairs.
 MOST_PAIRING_TRIES = 100_000
 SMALL_FIELD, ROUNDS_AHEAD = 8, 2  # Up to that size a Swiss looks ahead to the last possible round.
@@ -60,10 +58,6 @@ class Schedule:
     def duels(self, count: int) -> list[Duel]:
         return list(itertools.combinations(range(count), 2))
 
-    def resuming(self, stored: dict[str, Any]) -> "Schedule":
-        """As a folder with these settings needs it."""
-        return self
-
     def duel_count(self, count: int) -> int:
         return len(self.duels(count))
 
@@ -108,7 +102,7 @@ def _score_line(names: list[str], duel: Duel, points: float, games: int) -> str:
 @dataclass(frozen=True)
 class Swiss(Schedule):
     rounds: int
-    looks_ahead: bool = True  # Folders that were begun without this must be paired as they were.
+    played: Mapping[int, Duel] = field(default_factory=dict)  # By game number. These stand, however they were paired.
     extensible = "swiss"
 
     def check(self, count: int) -> None:
@@ -119,16 +113,27 @@ class Swiss(Schedule):
         return count // 2 * self.rounds
 
     def settings(self) -> dict[str, object]:
-        return super().settings() | {"swiss": self.rounds, LOOKS_AHEAD: Added(self.looks_ahead, absence=False)}
+        return super().settings() | {"swiss": self.rounds}
 
-    def resuming(self, stored: dict[str, Any]) -> "Swiss":
-        return Swiss(self.rounds, stored.get(LOOKS_AHEAD, not stored))
+    def _keeping_played(self, order: list[int], met: Met, number: int, count: int, pairs: int) -> list[Duel]:
+        """The round's duels in the order of their games, and then any bye."""
+        slots = count // 2
+        first_game, games = (number - 1) * 2 * pairs * slots, range(2 * pairs * slots)
+        begun = {
+            game // 2 % slots: self.played[first_game + game] for game in games if first_game + game in self.played
+        }
+        duels = sorted(self._pair(order, met, number), key=lambda duel: count in duel)
+        if all(duels[slot] == duel for slot, duel in begun.items()):
+            return duels
+        waiting = [engine for engine in order if not any(engine in duel for duel in begun.values())]
+        rest = iter(sorted(self._pair(waiting, met, len(waiting) - 1), key=lambda duel: count in duel))
+        return [begun.get(slot) or next(rest) for slot in range(len(duels))]
 
     def _pair(self, order: list[int], met: Met, number: int) -> list[Duel]:
         """It does not depend on the rounds asked for, so that more can be added later."""
         possible = len(order) - 1 - number
         ahead = possible if len(order) <= SMALL_FIELD else min(possible, ROUNDS_AHEAD)
-        for rounds_ahead in range(ahead if self.looks_ahead else 0, -1, -1):
+        for rounds_ahead in range(ahead, -1, -1):
             if duels := _leaving_rounds(order, met, rounds_ahead, iter(range(MOST_PAIRING_TRIES))):
                 return duels
         return list(zip(order[::2], order[1::2], strict=True))
@@ -141,7 +146,7 @@ class Swiss(Schedule):
             if number == 1:  # The upper half meets the lower, and the last seed sits out.
                 half = bye // 2
                 order = [engine for top in range(half) for engine in (top, top + half)] + order[2 * half :]
-            duels = self._pair(order, met, number)
+            duels = self._keeping_played(order, met, number, bye, pairs)
             if met & set(map(frozenset, duels)):
                 rounds.lines.append(f"Round {number}: no pairing was left without a rematch or a second bye")
             met |= set(map(frozenset, duels))

@@ -8,7 +8,7 @@ from pathlib import Path
 import chess
 import chess.engine
 
-from chess_core.notation import Entry, read_positions
+from chess_core.notation import EpdRecord, read_positions
 from plywood_base.errors import InputError, quoted
 from tuning.match.engines.connection import EngineFaultError
 from tuning.match.engines.pauses import undisturbed
@@ -17,7 +17,7 @@ from tuning.match.engines.pool import EnginePool, check_engine, with_engine_pool
 from tuning.match.engines.spec import EngineSpec
 from tuning.match.game.referee import LONG_PAUSE
 from tuning.match.game.timer import LATE_SECONDS, MOVETIME_MARGIN
-from tuning.runs.workers import Site
+from tuning.runs.workers import WorkerConfig
 
 MOVE_POINTS = re.compile(r"([^\s,]+)=(\d+)(?=\s*(?:,|$))")
 
@@ -67,7 +67,7 @@ class Attempt:
         return f"{'ok  ' if self.solved else 'MISS'} {problem.name}: {played}; {', '.join(wanted)}"
 
 
-def _move_points(entry: Entry) -> dict[chess.Move, int]:
+def _move_points(entry: EpdRecord) -> dict[chess.Move, int]:
     """STS gives `c0 "f5=10, Bf2=3"`, and in later editions points in c8 for the moves in c9."""
     text = {code: str(entry.operations.get(code, "")) for code in ("c0", "c8", "c9")}
     if text["c8"].replace(" ", "").isdigit() and len(text["c8"].split()) == len(text["c9"].split()):
@@ -103,7 +103,7 @@ def read_suite(path: Path) -> list[Problem]:
 
 
 @dataclass(frozen=True)
-class Trial:
+class SuiteTask:
     problem: Problem
     engine: EngineSpec
     go_mate: bool
@@ -121,18 +121,18 @@ class Trial:
             return Attempt(problem, None, str(fault))
 
 
-def attempt(trial: Trial) -> Attempt:
+def attempt(trial: SuiteTask) -> Attempt:
     return with_engine_pool(lambda pool: undisturbed(lambda: trial.run(pool), lambda _: LONG_PAUSE))
 
 
 def run_suite(
-    problems: list[Problem], engine: EngineSpec, go_mate: bool, stall_seconds: float, site: Site
+    problems: list[Problem], engine: EngineSpec, go_mate: bool, stall_seconds: float, where: WorkerConfig
 ) -> Iterator[Attempt]:
     if engine.limits.clock:
         raise InputError("a suite has no clock: give --movetime, --nodes or --depth instead of tc=")
-    with site.open() as workers:
+    with where.open() as workers:
         list(workers.run(check_engine, [(engine, any(problem.board.chess960 for problem in problems))]))
-        yield from workers.run(attempt, (Trial(problem, engine, go_mate, stall_seconds) for problem in problems))
+        yield from workers.run(attempt, (SuiteTask(problem, engine, go_mate, stall_seconds) for problem in problems))
 
 
 def summary_lines(attempts: list[Attempt]) -> list[str]:

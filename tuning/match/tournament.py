@@ -1,6 +1,7 @@
 """`plywood-lab match`: playing a schedule's games, or those that an earlier run left."""
 
 import itertools
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -12,16 +13,17 @@ from plywood_base.fingerprints import fingerprint
 from plywood_base.terminal import ProgressBar, warn
 from tuning.match.builds import BUILDS_FILE, Builds
 from tuning.match.engines.pool import check_engine
-from tuning.match.engines.spec import EngineSpec
+from tuning.match.engines.spec import PLYWOOD, EngineSpec
 from tuning.match.game.openings import Opening
 from tuning.match.game.record import FORFEITS, GameRecord
-from tuning.match.game.referee import Coverage, Pairing, Rules, play_game
+from tuning.match.game.referee import Pairing, Reporting, Rules, play_game
 from tuning.match.ledger import OUTPUTS, Ledger, recorded_games
-from tuning.match.schedules import Duel, Gauntlet, Rounds, Schedule, Stage
+from tuning.match.schedules import Duel, Gauntlet, Rounds, Schedule, Stage, Swiss
 from tuning.match.scores.standings import Standings
 from tuning.match.scores.statistics import Sprt
 from tuning.runs.folder import RunFolder, stored_settings
-from tuning.runs.workers import Site, Workers
+from tuning.runs.workers import WorkerConfig, Workers
+from uci_engine.search.parameters import by_todays_names
 
 EARLIER_FIELDS = "earlier fields"
 FEWEST_REPEATS, MOST_REPEATS = 8, 40  # So many running end a match: a lap of the book, within these bounds.
@@ -35,7 +37,7 @@ class Tournament:
     rules: Rules
     schedule: Schedule = field(default_factory=Schedule)
     sprt: Sprt | None = None
-    coverage: Coverage = Coverage()  # noqa: RUF009
+    reporting: Reporting = Reporting()  # noqa: RUF009
     shared_options: Mapping[str, str] = field(default_factory=dict)  # An engine may lack these.
     earlier_fields: Sequence[Sequence[int]] = ()  # The number of engines and of games, each time before more joined.
     pgn_out: Path | None = None
@@ -77,7 +79,7 @@ class Tournament:
             opening = self.openings[(openings_before + turn) % len(self.openings)]
             for white, black in ((first, second), (second, first)):
                 engines = self.engines[white], self.engines[black]
-                yield Pairing(next(numbers), *engines, opening, self.rules, self.coverage)
+                yield Pairing(next(numbers), *engines, opening, self.rules, self.reporting)
 
     def _turns(self, stage: Stage) -> Iterator[tuple[int, Duel]]:
         """The games of an earlier field come first, so that they keep their numbers."""
@@ -91,12 +93,34 @@ class Tournament:
 
     def resuming(self, stored: dict[str, Any]) -> tuple["Tournament", "Tournament"]:
         """As a folder with these settings has it, and with any engines that now join."""
-        asked = replace(self, schedule=self.schedule.resuming(stored), earlier_fields=stored.get(EARLIER_FIELDS) or ())
+        asked = replace(self, earlier_fields=stored.get(EARLIER_FIELDS) or ())
         known = stored.get("engine count", len(self.engines))
         if known >= len(self.engines) or self.schedule.extensible != "games":
             return asked, asked
         earlier = [*asked.earlier_fields, (known, stored["games"])]
         return replace(asked, engines=self.engines[:known]), replace(asked, earlier_fields=earlier)
+
+    def with_played_duels(self, games: Iterable[GameRecord]) -> "Tournament":
+        """In a Swiss the first round shows who is who, but for the last seed if that sits out."""
+        if not isinstance(self.schedule, Swiss):
+            return self
+        players = {
+            game.number: (game.black, game.white) if game.number % 2 else (game.white, game.black) for game in games
+        }
+        duels = next(self.schedule.stages([""] * len(self.engines), self.games // 2, Rounds())).duels
+        places = defaultdict[str, int](lambda: len(self.engines) - 1)
+        for number in players.keys() & range(self.games * len(duels)):
+            places.update(zip(players[number], duels[number // 2 % len(duels)], strict=True))
+        played = {number: (places[first], places[second]) for number, (first, second) in players.items()}
+        return replace(self, schedule=replace(self.schedule, played=played))
+
+    def with_todays_options(self) -> "Tournament":
+        """A folder's Plywood may have been given parameters that are no more."""
+        engines = [
+            replace(engine, options=by_todays_names(engine.options)) if engine.command == PLYWOOD else engine
+            for engine in self.engines
+        ]
+        return replace(self, engines=engines)
 
     def stages(self, points: Mapping[int, float], rounds: Rounds) -> Iterator[Iterator[Pairing]]:
         """Each stage's games. The next stage follows if by then `points` has White's for all of them."""
@@ -177,21 +201,27 @@ def _distinct_names(own: list[str], settled: dict[int, str]) -> list[str]:
 
 
 def run_tournament(
-    asked: Tournament, out: Path, site: Site, allow_changed: bool = False, on_start: Callable[[], None] | None = None
+    asked: Tournament,
+    out: Path,
+    where: WorkerConfig,
+    allow_changed: bool = False,
+    on_start: Callable[[], None] | None = None,
 ) -> Standings:
     """`on_start` is called once nothing can refuse the run."""
-    known, asked = asked.resuming(stored_settings(out))
-    with site.open() as workers:
-        checked = asked.with_options_that_exist(workers)
+    stored = stored_settings(out)
+    known, asked = asked.resuming(stored)
+    with where.open() as workers:
+        checked = (asked.with_todays_options() if stored else asked).with_options_that_exist(workers)
         own_names = checked.own_names(workers)
         with RunFolder(out, "match", known.settings(), [*OUTPUTS, BUILDS_FILE], asked.schedule.extensible) as folder:
-            names = _distinct_names(own_names, asked.names_in(recorded_games(out)))
+            checked = checked.with_played_duels(recorded_games(out))
+            names = _distinct_names(own_names, checked.names_in(recorded_games(out)))
             tournament = checked.with_names(names)
             standings = Standings(names, asked.sprt, isinstance(asked.schedule, Gauntlet))
             ledger = Ledger(out, tournament.engines, standings, tournament.total_games, asked.pgn_out)
-            if not site.scheduler:
-                coverage = replace(asked.coverage, live_folder=ledger.gallery.folder.absolute())
-                tournament = replace(tournament, coverage=coverage)
+            if not where.scheduler:
+                reporting = replace(asked.reporting, live_folder=ledger.gallery.folder.absolute())
+                tournament = replace(tournament, reporting=reporting)
             builds = Builds(out, tournament.engines, workers)
             will_play = _has_games_left(tournament, ledger)
             if will_play:
@@ -233,8 +263,8 @@ def _play(tournament: Tournament, ledger: Ledger, workers: Workers) -> None:
             for game in workers.run(play_game, _unplayed(pairings, ledger)):
                 ledger.add(game)
                 if game.termination in FORFEITS:
-                    where = f"game {game.number + 1}, {game.white} against {game.black}"
-                    warn(f"{where}: {game.reason}; see {ledger.log_path(game)}")
+                    which = f"game {game.number + 1}, {game.white} against {game.black}"
+                    warn(f"{which}: {game.reason}; see {ledger.log_path(game)}")
                 bar.update(standings.games, standings.status())
                 if tournament.is_decided(standings):
                     return

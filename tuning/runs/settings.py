@@ -15,12 +15,21 @@ class Added:
     absence: Any
 
 
+@dataclass(frozen=True)
+class Unchecked:
+    """A setting that is kept for people to read. Any value may go on from any other."""
+
+    value: Any
+
+
 def as_stored(settings: Any) -> Any:
     return json.loads(json.dumps(settings, default=lambda added: added.value))
 
 
 def agrees(stored: dict[str, Any], name: str, wanted: Any) -> bool:
     """Whether the setting of this name was `wanted`, which may hold settings of its own."""
+    if isinstance(wanted, Unchecked):
+        return True
     was = stored.get(name)
     if isinstance(wanted, Added):
         was, wanted = stored.get(name, wanted.absence), wanted.value

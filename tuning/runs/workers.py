@@ -161,7 +161,7 @@ def _cluster_workers(address: str, concurrency: int | None) -> Iterator[Workers]
 
 
 @dataclass(frozen=True)
-class Site:
+class WorkerConfig:
     """The user's choice of where to work. It may change when a run is resumed."""
 
     concurrency: int | None = None

@@ -18,8 +18,8 @@ from eval.terms import (
     THEMES_BY_NAME,
 )
 from eval.weights.cells import cells_of, for_each_cell
+from eval.weights.vector import Vector
 from plywood_base.errors import InputError, quoted
-from tuning.texel.model import Vector
 
 NEVER_SEEN = 1e-12
 

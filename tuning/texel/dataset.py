@@ -57,7 +57,7 @@ def survey(sources: list[Positions], held_out: float, seed: int) -> list[Survey]
     return surveys
 
 
-class Piles:
+class ShuffledFiles:
     """Nameless files, which the system removes however the process ends."""
 
     def __init__(self, expected: float, folder: Path, closer: ExitStack) -> None:
@@ -97,8 +97,8 @@ class Dataset:
     def __init__(self, surveys: list[Survey], held_out: float, folder: Path) -> None:
         self._surveys, self._closer = surveys, ExitStack()
         self.total = sum(len(found.source) for found in surveys)
-        self.training = Piles(self.total * (1 - held_out), folder, self._closer)
-        self.validation = Piles(self.total * held_out, folder, self._closer)
+        self.training = ShuffledFiles(self.total * (1 - held_out), folder, self._closer)
+        self.validation = ShuffledFiles(self.total * held_out, folder, self._closer)
 
     def __enter__(self) -> Self:
         return self

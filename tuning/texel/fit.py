@@ -7,12 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eval.terms import SCALE_TERMS, TERMS
+from eval.weights.vector import Vector
 from tuning.data.samples import Samples
 from tuning.texel import entries
+from tuning.texel.checkpoint import Checkpoint
 from tuning.texel.constraints import centre
-from tuning.texel.dataset import Dataset, Piles
-from tuning.texel.model import THEMES_PART, VECTOR_SIZE, Model, Vector
-from tuning.texel.progress import Progress
+from tuning.texel.dataset import Dataset, ShuffledFiles
+from tuning.texel.model import THEMES_PART, VECTOR_SIZE, Model
 from tuning.texel.recipe import Recipe
 
 FEWEST_EPOCHS, FEWEST_STEPS = 4, 600
@@ -59,8 +60,8 @@ class Fit:
         self._moving = slice(VECTOR_SIZE) if model.with_pairs else THEMES_PART
         steps_per_epoch = max(len(data.training) / data.training.batch_size, 1)
         epochs = min(max(math.ceil(FEWEST_STEPS / steps_per_epoch), FEWEST_EPOCHS), recipe.epochs)
-        self.progress = Progress(
-            self._anchor.copy(), start.copy(), np.zeros_like(start), np.zeros_like(start), 0, epochs
+        self.progress = Checkpoint(
+            self._anchor.copy(), start.copy(), np.zeros_like(start), np.zeros_like(start), epochs
         )
 
     def run(self) -> Iterator[float]:
@@ -76,7 +77,7 @@ class Fit:
                 epoch = progress.epoch + seen / len(data.training)
                 if seen:
                     yield epoch
-                total += self._step(batch, (progress.last_epoch - epoch) / (progress.last_epoch - progress.first_epoch))
+                total += self._step(batch, 1 - epoch / progress.last_epoch)
                 seen += len(batch)
             loss = self._loss(data.validation, progress.weights)
             if loss < min(progress.validation_losses):
@@ -85,7 +86,7 @@ class Fit:
             progress.validation_losses.append(loss)
             yield progress.epoch
 
-    def _loss(self, piles: Piles, weights: Vector) -> float:
+    def _loss(self, piles: ShuffledFiles, weights: Vector) -> float:
         return sum(self._model.squared_error(pile, weights) for pile in piles) / len(piles)
 
     def _step(self, batch: Samples, pace: float) -> float:

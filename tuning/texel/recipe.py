@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from tuning.data.formats.conventions import Conventions, Format, Span, Unit, View
+from tuning.data.formats.conventions import Conventions, Format, PointOfView, Span, Unit
 
 
 @dataclass(frozen=True)
@@ -13,8 +13,8 @@ class Recipe:
     held_out: float = 0.05
     epochs: int = 2000
     scale: float | None = None
-    results_from: View = View.WHITE
-    scores_from: View | None = None
+    results_from: PointOfView = PointOfView.WHITE
+    scores_from: PointOfView | None = None
     seed: int = 1
     only: list[str] | None = None
     results_as: Span | None = None

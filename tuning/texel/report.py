@@ -11,12 +11,13 @@ from chess_core.pages import write_board_page
 from eval import terms
 from eval.terms import Term
 from eval.weights.file import Weights
+from eval.weights.vector import to_vector
 from plywood_base.logistic import sigmoid
 from plywood_base.plots import BLUE, GREY, ORANGE, inline_svg, new_figure
 from tuning.data.sample_record import CODE_LETTERS
 from tuning.data.samples import Samples, codes_of, set_codes
-from tuning.texel.model import Floats, Model, to_vector
-from tuning.texel.progress import Progress
+from tuning.texel.checkpoint import Checkpoint
+from tuning.texel.model import Floats, Model
 from tuning.texel.targets import LabelScale
 from tuning.weights.tables import tables_data
 
@@ -26,12 +27,12 @@ EXAMPLES = 20_000
 
 
 @dataclass(frozen=True)
-class Summary:
+class FitSummary:
     sources: list[tuple[str, int, int]]  # Name, positions, lines skipped.
     scales: list[LabelScale]
     before: Weights
     after: Weights
-    progress: Progress
+    progress: Checkpoint
 
     def headline(self) -> str:
         first, best = self.progress.validation_losses[0], min(self.progress.validation_losses)
@@ -44,7 +45,7 @@ def _table(weights: Weights, term: Term, phase: int) -> Floats:
     return np.array(weights.table(term, phase), np.float64).reshape(term.shape)
 
 
-def _loss_curves(progress: Progress) -> Markup:
+def _loss_curves(progress: Checkpoint) -> Markup:
     figure, (plot,) = new_figure()
     plot.plot(progress.training_losses, label="training")
     plot.plot(progress.validation_losses, label="held out")
@@ -65,7 +66,7 @@ def _piece_worth(model: Model, samples: Samples, weights: Weights) -> Iterator[i
         yield round(np.sum(model.scores(samples[rows], vector) - model.scores(without, vector)) / max(len(rows), 1))
 
 
-def _curves(summary: Summary, curves: list[tuple[str, str, Term, tuple[int | slice, ...]]]) -> Markup:
+def _curves(summary: FitSummary, curves: list[tuple[str, str, Term, tuple[int | slice, ...]]]) -> Markup:
     figure, plots = new_figure(1, len(curves), height=2.6)
     for plot, (title, axis, term, row) in zip(plots, curves, strict=True):
         for phase, colour in enumerate((BLUE, ORANGE)):
@@ -77,7 +78,7 @@ def _curves(summary: Summary, curves: list[tuple[str, str, Term, tuple[int | sli
     return inline_svg(figure)
 
 
-def _calibration(summary: Summary, model: Model, samples: Samples) -> Markup:
+def _calibration(summary: FitSummary, model: Model, samples: Samples) -> Markup:
     figure, (plot,) = new_figure()
     plot.plot([0, 1], [0, 1], ":", color=GREY)
     results = samples["result"]
@@ -92,7 +93,7 @@ def _calibration(summary: Summary, model: Model, samples: Samples) -> Markup:
     return inline_svg(figure)
 
 
-def write_report(path: Path, summary: Summary, model: Model, held_out: Samples) -> None:
+def write_report(path: Path, summary: FitSummary, model: Model, held_out: Samples) -> None:
     examples = held_out[:: len(held_out) // EXAMPLES + 1].copy()
     tables = [weights.table(terms.MATERIAL, phase) for phase in (0, 1) for weights in (summary.before, summary.after)]
     mobility = (terms.KNIGHT_MOBILITY, terms.BISHOP_MOBILITY, terms.ROOK_MOBILITY, terms.QUEEN_MOBILITY)

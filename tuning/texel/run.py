@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from eval.weights.file import Weights, format_weights
+from eval.weights.vector import to_vector, to_weights
 from plywood_base.files import write_atomically
 from plywood_base.terminal import ProgressBar, compile_with_progress, inform
 from tuning.data.formats.sources import read_labelled, sources_fingerprint
@@ -16,9 +17,9 @@ from tuning.runs.settings import Added
 from tuning.texel.constraints import frozen_mask, with_presets
 from tuning.texel.dataset import Dataset, survey
 from tuning.texel.fit import Fit
-from tuning.texel.model import THEMES_PART, TUNER_BUILD, Model, to_vector, to_weights
+from tuning.texel.model import THEMES_PART, TUNER_BUILD, Model
 from tuning.texel.recipe import Recipe
-from tuning.texel.report import Summary, write_report
+from tuning.texel.report import FitSummary, write_report
 from tuning.texel.targets import fit_label_scale
 
 WEIGHTS_FILE, REPORT_FILE, CHECKPOINT_FILE = "weights.toml", "report.html", "checkpoint.npz"
@@ -50,7 +51,7 @@ def _optimise(fit: Fit, checkpoint: Path) -> None:
     progress.save(checkpoint)
 
 
-def run_texel(sources: list[Path], start: Weights, recipe: Recipe, out: Path) -> Summary:
+def run_texel(sources: list[Path], start: Weights, recipe: Recipe, out: Path) -> FitSummary:
     frozen = frozen_mask(recipe.freeze, recipe.only)
     settings = {"data": sources_fingerprint(sources), "start": weights_fingerprint(start), **asdict(recipe)}
     settings["rate"] = Added(recipe.rate, Recipe.rate)
@@ -80,7 +81,7 @@ def run_texel(sources: list[Path], start: Weights, recipe: Recipe, out: Path) ->
             fit.progress.resume(out / CHECKPOINT_FILE, recipe.epochs)
         _optimise(fit, out / CHECKPOINT_FILE)
         counts = [(found.source.name, len(found.source), found.source.skipped) for found in surveys]
-        summary = Summary(counts, scales, start, to_weights(fit.progress.best, start.search), fit.progress)
+        summary = FitSummary(counts, scales, start, to_weights(fit.progress.best, start.search), fit.progress)
         write_atomically(out / WEIGHTS_FILE, format_weights(summary.after))
         write_report(out / REPORT_FILE, summary, model, data.validation.pile(0))
     return summary

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from eval.evaluate import CENTIPAWNS_PER_LOGIT
+from eval.terms import CENTIPAWNS_PER_LOGIT
 from plywood_base.logistic import sigmoid
 from tuning.data.samples import Samples
 from tuning.texel.model import Floats

@@ -8,20 +8,18 @@ import chess
 import numpy as np
 from numpy.typing import NDArray
 
-from chess_core.constants import WHITE
-from eval.evaluator import Evaluator
-from eval.pairs.shares import men_of
-from eval.pairs.totals import PAIRS
-from eval.terms import PAIR_TERMS, PHASES, TERMS, WEIGHT_COUNT
-from eval.themes.scale import TAPER, UNCORRECTED
-from eval.weights.cells import for_each_cell, pair_codes
+from eval.feature_entries import NO_CELL
+from eval.listing import FeatureLister
+from eval.terms import PHASES, TERMS, WEIGHT_COUNT
 from eval.weights.file import Weights
 from eval.weights.sources import load_weights
-from plywood_base.jit.records import view
+from eval.weights.vector import groupings, to_vector
 from tuning.data.making.player import QuickGame
+from tuning.data.quiet import is_quiet_board
 
 GAMES, RANDOM_PLIES, NODES, LONGEST_GAME, PLIES_APART = 80, 4, 500, 160, 5
 
+CANCELLED = 1e-9
 Floats = NDArray[np.float64]
 Cells = NDArray[np.int64]
 
@@ -34,15 +32,13 @@ def positions_from_play() -> Iterator[chess.Board]:
         while not game.result() and (ply := game.board.ply()) < LONGEST_GAME:
             before = game.board.copy(stack=False)
             game.push(rng.choice(game.legal_moves) if ply < RANDOM_PLIES else game.think(NODES)[0].moves[0])
-            is_quiet = not before.is_check() and not before.is_capture(game.board.peek())
-            if ply > RANDOM_PLIES and ply % PLIES_APART == 0 and is_quiet:
+            if ply > RANDOM_PLIES and ply % PLIES_APART == 0 and is_quiet_board(before, game.board.peek()):
                 yield before
 
 
 def in_centipawns(weights: Weights) -> Floats:
     """By cell and phase."""
-    steps = for_each_cell(lambda term: term.steps_per_centipawn)
-    return np.asarray(weights.values.reshape(-1, len(PHASES)) / steps[:, None])
+    return to_vector(weights).reshape(-1, len(PHASES)).astype(np.float64)
 
 
 @dataclass(frozen=True)
@@ -74,36 +70,25 @@ class Influence:
         return np.bincount(self.cells, minlength=WEIGHT_COUNT) / self.position_count
 
 
-class _Meter:
-    def __init__(self, weights: Weights) -> None:
-        self._evaluator, self._values = Evaluator(weights), in_centipawns(weights)
-        self._codes = [pair_codes(term).reshape(PAIRS.shape) for term in PAIR_TERMS]
-
-    def slopes(self, board: chess.Board) -> tuple[Cells, Floats]:
-        features = self._evaluator.features(board)
-        mentions = view(features.ledger.mentions)[: features.ledger.length]
-        cells, counts = [mentions["cell"]], [np.where(mentions["side"] == WHITE, 1, -1) * mentions["times"]]
-        men = men_of(features.lineup)
-        first, second = np.triu_indices(len(men), 1)
-        for term, table in zip(PAIR_TERMS, self._codes, strict=True):
-            codes = table[features.lineup.layout, men[first], men[second]]
-            codes = codes[codes > 0]
-            cells.append(term.offset + codes // 2 - 1)
-            counts.append(1 - 2 * (codes % 2))
-        distinct, places = np.unique(np.concatenate(cells), return_inverse=True)
-        net = np.bincount(places, np.concatenate(counts))
-        distinct, net = distinct[net != 0], net[net != 0]
-        slopes = np.outer(net, view(features.factors))
-        if not features.contested:
-            return distinct, slopes
-        balance = self._evaluator.balance
-        per_cent = net @ self._values[distinct] * (balance.middlegame, balance.endgame) / (TAPER * UNCORRECTED)
-        scale_cells = view(balance.scale_cells)
-        return np.append(distinct, scale_cells), np.vstack([slopes, *[per_cent] * len(scale_cells)])
-
-
 def measure_influence(weights: Weights) -> Influence:
     """The scale is that of these weights."""
-    cells, slopes = zip(*map(_Meter(weights).slopes, positions_from_play()), strict=True)
-    positions = np.repeat(np.arange(len(cells)), list(map(len, cells)))
-    return Influence(len(cells), positions, np.concatenate(cells), np.concatenate(slopes))
+    batch = FeatureLister(weights)(list(positions_from_play()))
+    rows, cells, slopes = [batch.rows], [batch.items["cell"]], [batch.slopes]
+    for coarse, fine, parents, signs in groupings():
+        chosen = (cells[0] >= fine.offset) & (cells[0] < fine.span.stop)
+        within = cells[0][chosen] - fine.offset
+        rows.append(rows[0][chosen])
+        cells.append(coarse.offset + parents[within])
+        slopes.append(slopes[0][chosen] * signs[within, None])
+    scaled, places = np.nonzero(batch.scalings["scale_cells"] != NO_CELL)
+    rows.append(scaled)
+    cells.append(batch.scalings["scale_cells"][scaled, places])
+    slopes.append(batch.scalings["scale_slopes"][scaled])
+    return _netted(len(batch.scalings), np.concatenate(rows), np.concatenate(cells), np.concatenate(slopes))
+
+
+def _netted(position_count: int, rows: Cells, cells: Cells, slopes: Floats) -> Influence:
+    keys, places = np.unique(rows * WEIGHT_COUNT + cells, return_inverse=True)
+    net = np.stack([np.bincount(places, phase) for phase in slopes.T], axis=1)
+    kept = np.abs(net).max(axis=1) > CANCELLED
+    return Influence(position_count, keys[kept] // WEIGHT_COUNT, keys[kept] % WEIGHT_COUNT, net[kept])

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from chess_core.pages import write_board_page
-from eval.build import EXPLANATION_BUILD
+from eval.build import FEATURES_BUILD
 from plywood_base.files import check_output
 from plywood_base.terminal import compile_with_progress
 from tuning.weights.describe import METHOD, compare, describe, headline
@@ -19,7 +19,7 @@ def run_weights(names: list[str], html: Path | None) -> Iterator[str]:
     if html:
         check_output(html, *(path for weights in sets for path in weights.files))
     compile_with_progress(ENGINE_BUILD)
-    compile_with_progress(EXPLANATION_BUILD)
+    compile_with_progress(FEATURES_BUILD)
     influence = measure_influence(sets[0])
     notes = [
         note for name, one in zip(names, sets, strict=True) for note in (headline(name, one), *notes_on(one, name))

@@ -7,12 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from eval.board.phases import unpack
-from eval.pairs.totals import CELL_SHIFT, PAIRS
-from eval.terms import EIGHTHS, SQUARE, TERMS, Term
+from eval.terms import SQUARE, TERMS, Term
 from eval.weights.file import STORED, Weights
-from eval.weights.packing import sum_pair_terms
-from plywood_base.jit.records import view
+from eval.weights.packing import pair_values
 
 
 def _packed(centipawns: NDArray[Any]) -> str:
@@ -21,8 +18,8 @@ def _packed(centipawns: NDArray[Any]) -> str:
 
 def _pairs(weights: Weights) -> NDArray[Any]:
     """Each pair once, with its lower man first."""
-    cells = np.triu(view(sum_pair_terms(weights).cells).reshape(PAIRS.shape))
-    return unpack(cells, CELL_SHIFT) / EIGHTHS
+    values = pair_values(weights)
+    return values * np.triu(np.ones(values.shape[1:-1]))[..., None]
 
 
 def _is_drawn(term: Term) -> bool:

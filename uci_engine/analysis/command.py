@@ -12,14 +12,15 @@ from rich.text import Text
 
 from chess_core.boards import parse_fen
 from chess_core.notation import Source
-from eval.build import EXPLANATION_BUILD
+from eval.build import FEATURES_BUILD
 from plywood_base.cores import usable_cores
 from plywood_base.errors import InputError, quoted
 from plywood_base.files import check_output
 from plywood_base.terminal import compile_with_progress, inform
-from uci_engine.analysis.crew import Crew
-from uci_engine.analysis.games import Request, Review
-from uci_engine.analysis.verdicts import MATE, format_score
+from uci_engine.analysis.games import Review, ReviewRequest
+from uci_engine.analysis.lines.scores import MATE
+from uci_engine.analysis.output.wording import format_score
+from uci_engine.analysis.pool import ReviewPool
 from uci_engine.configured import configured_engine
 from uci_engine.engine import Engine, Limit
 from uci_engine.results import Line
@@ -64,7 +65,7 @@ def analyse_position(engine: Engine, board: chess.Board, limit: Limit, line_coun
     print(f"Best move: {board.san(lines[0].pv[0])} ({_score_of(lines[0])})")
 
 
-def analyse(subject: str, line_count: int, request: Request) -> None:
+def analyse(subject: str, line_count: int, request: ReviewRequest) -> None:
     limit, options, out, html = request.limit, request.options, request.out, request.html
     path, is_file = Path(subject), False
     with suppress(OSError, ValueError):
@@ -76,8 +77,8 @@ def analyse(subject: str, line_count: int, request: Request) -> None:
         if out and html and out.resolve() == html.resolve():
             raise InputError("--out and --html name the same file")
         review = Review(source, replace(request, limit=GAME_LIMIT) if limit == Limit() else request)
-        with _crew(request, len(review.texts)) as crew:
-            review.run(crew)
+        with _pool(request, len(review.texts)) as pool:
+            review.run(pool)
         return
     if source:
         boards = [entry.board for entry in source.positions()]
@@ -103,8 +104,8 @@ def _engine(options: Mapping[str, object]) -> Engine:
     return engine
 
 
-def _crew(request: Request, games: int) -> Crew:
+def _pool(request: ReviewRequest, games: int) -> ReviewPool:
     first = _engine(request.options)
-    compile_with_progress(EXPLANATION_BUILD)
+    compile_with_progress(FEATURES_BUILD)
     size = request.concurrency or max(usable_cores() // first.threads, 1)
-    return Crew([first, *(configured_engine(request.options, quiet=True) for _ in range(min(size, games) - 1))])
+    return ReviewPool([first, *(configured_engine(request.options, quiet=True) for _ in range(min(size, games) - 1))])

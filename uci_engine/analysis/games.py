@@ -16,21 +16,22 @@ from plywood_base.errors import InputError, quoted
 from plywood_base.files import write_atomically
 from plywood_base.journal import append_durably
 from plywood_base.terminal import ProgressBar, warn
-from uci_engine.analysis.annotate import annotate, describe, symbol
-from uci_engine.analysis.breakdown import Breakdown
-from uci_engine.analysis.crew import Crew
-from uci_engine.analysis.findings import Finding
-from uci_engine.analysis.page import game_data, write_games
-from uci_engine.analysis.progress import Progress
-from uci_engine.analysis.review import Reviewer
-from uci_engine.analysis.summary import Summary
+from uci_engine.analysis.journal import ReviewJournal
+from uci_engine.analysis.judging.findings import Finding
+from uci_engine.analysis.judging.review import Reviewer
+from uci_engine.analysis.judging.summary import Summary
+from uci_engine.analysis.output.annotate import annotate
+from uci_engine.analysis.output.breakdown import Breakdown
+from uci_engine.analysis.output.page import game_data, write_games
+from uci_engine.analysis.output.wording import describe, sum_up, symbol
+from uci_engine.analysis.pool import ReviewPool
 from uci_engine.engine import Engine, Limit
 
 SIDE_TAGS = {chess.WHITE: "White", chess.BLACK: "Black"}
 
 
 @dataclass(frozen=True)
-class Request:
+class ReviewRequest:
     limit: Limit
     options: Mapping[str, object]
     player: str | None
@@ -63,14 +64,14 @@ def _print_comments(game: chess.pgn.Game, findings: list[Finding]) -> None:
 
 
 class Review:
-    def __init__(self, source: Source, request: Request) -> None:
+    def __init__(self, source: Source, request: ReviewRequest) -> None:
         self._source, self._request = source.path, request
         self.texts = list(all_games(source.path, source.lines, request.letters))
         if not self.texts:
             raise InputError(f"{source.path} holds no game of chess")
         self._player = Summary(_full_name(request.player, self.texts)) if request.player else None
         settings = (request.limit, dict(request.options), request.player)
-        self._progress = Progress(source.path, request.out or request.html, settings)
+        self._journal = ReviewJournal(source.path, request.out or request.html, settings)
         self._breakdown, self._faults = Breakdown(), list[InputError]()
         self._pages: list[dict[str, object]] = []
         self._games_done = self._plies_done = 0
@@ -79,27 +80,27 @@ class Review:
         wanted = self._player and _folded(self._player.name)
         return [side for side, tag in SIDE_TAGS.items() if wanted in (None, _folded(text.tags.get(tag, "")))]
 
-    def run(self, crew: Crew) -> None:
+    def run(self, pool: ReviewPool) -> None:
         request = self._request
         try:
-            self._review_all(crew)
+            self._review_all(pool)
         finally:  # After Ctrl-C, the page has the finished games.
             listings = list(self._breakdown.listings())
             if request.html and self._pages:
                 write_games(request.html, self._source, self._pages, self._player, listings)
-        self._progress.finish()
+        self._journal.finish()
         if len(self._faults) == len(self.texts):
             raise InputError(f"no game could be reviewed: {self._faults[0]}")
         if self._faults:
             warn(f"{len(self._faults):,} of {len(self.texts):,} games were not reviewed")
         if self._player:
-            print(f"In {self._player.games} games, {self._player}")
+            print(f"In {self._player.games} games, {sum_up(self._player)}")
             print(*(line for listing in listings for line in listing.lines()), sep="\n")
 
-    def _review_all(self, crew: Crew) -> None:
+    def _review_all(self, pool: ReviewPool) -> None:
         out = self._request.out
         with ProgressBar("Games", len(self.texts)) as bar:
-            outcomes = crew.map(partial(self._judge, crew.dismissed, bar), self.texts)
+            outcomes = pool.map(partial(self._judge, pool.dismissed, bar), self.texts)
             for text, outcome in zip(self.texts, outcomes, strict=True):
                 pgn = (
                     self._passed_over(text, outcome)
@@ -116,12 +117,12 @@ class Review:
     def _judge(
         self, dismissed: threading.Event, bar: ProgressBar, engine: Engine, text: GameText
     ) -> tuple[chess.pgn.Game, list[Finding]] | InputError:
-        """On a thread of the crew."""
+        """On a thread of the pool."""
         try:
             game = text.parse()
         except InputError as error:
             return error
-        findings = self._progress.recall(text) if self._sides(text) else []
+        findings = self._journal.recall(text) if self._sides(text) else []
         if findings is None:
             findings = []
             for finding in Reviewer(engine, self._request.limit).review(game, self._sides(text)):
@@ -130,7 +131,7 @@ class Review:
                 findings.append(finding)
                 self._plies_done += 1
                 bar.update(self._games_done, f"{self._plies_done:,} plies")
-            self._progress.keep(text, findings)
+            self._journal.keep(text, findings)
         return game, findings
 
     def _passed_over(self, text: GameText, error: InputError) -> str:
@@ -153,6 +154,6 @@ class Review:
         if players:
             print(f"{tags['White']} - {tags['Black']}, {tags['Result']}")
             _print_comments(game, findings)
-            print(*(f"  {player}" for player in players.values()), sep="\n", flush=True)
+            print(*(f"  {sum_up(player)}" for player in players.values()), sep="\n", flush=True)
         annotate(game, findings)
         return game.accept(Exporter(columns=None))

@@ -28,8 +28,10 @@ def analyse(
 ) -> None:
     """Show the best lines in a position, or find and explain the mistakes in games."""
     from uci_engine.analysis import command
-    from uci_engine.analysis.games import Request
+    from uci_engine.analysis.games import ReviewRequest
     from uci_engine.engine import Limit
 
-    request = Request(Limit(movetime, depth, nodes), parse_options(option), player, out, html, letters, concurrency)
+    request = ReviewRequest(
+        Limit(movetime, depth, nodes), parse_options(option), player, out, html, letters, concurrency
+    )
     command.analyse(subject, lines, request)

@@ -20,7 +20,7 @@ def compare(
     import chess
 
     from chess_core.boards import parse_fen
-    from uci_engine.show import compare as comparison
+    from uci_engine.textbook.trees import compare as comparison
 
     check_suffix(out, ".svg", ".png")
     board, rows = parse_fen(fen or chess.STARTING_FEN), list[comparison.Row]()
@@ -29,7 +29,7 @@ def compare(
         print(row if rows else f"{comparison.HEADING}\n{row}", flush=True)
         rows.append(row)
     if out and find_spec("matplotlib"):
-        from uci_engine.show.compare_plot import plot
+        from uci_engine.textbook.trees.compare_plot import plot
 
         plot(rows, out)
     elif out:

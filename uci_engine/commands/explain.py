@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from eval.build import EVALUATION_BUILD, EXPLANATION_BUILD
+from eval.build import EVALUATION_BUILD, FEATURES_BUILD
 from plywood_base.files import check_output
 from plywood_base.terminal import compile_with_progress
 from uci_engine.commands.shared import Options, parse_options
@@ -25,7 +25,7 @@ def explain(
 
     from chess_core.boards import parse_fen
     from uci_engine.configured import configured_engine
-    from uci_engine.show import account, account_text
+    from uci_engine.explaining import account, text
 
     board = chess.Board() if fen == "startpos" else parse_fen(fen)
     played = None if move is None else account.read_move(board, move)
@@ -33,8 +33,8 @@ def explain(
         check_output(html)
     with configured_engine(parse_options(option)) as engine:
         compile_with_progress(EVALUATION_BUILD)
-        compile_with_progress(EXPLANATION_BUILD)
+        compile_with_progress(FEATURES_BUILD)
         found = account.of_move(engine, board, played) if played else account.of_position(engine, board)
     if html:
         account.write_page(html, found)
-    print(json.dumps(found.as_json()) if as_json else "\n".join(account_text.lines(found, terms)))
+    print(json.dumps(found.as_json()) if as_json else "\n".join(text.lines(found, terms)))

@@ -24,14 +24,14 @@ def tree(
     out: Annotated[Path | None, Option(metavar="FILE", help="Draw the tree as .svg or .dot.")] = None,
 ) -> None:
     """Run a textbook search, and show its tree."""
-    from uci_engine.show import drawing, outline
-    from uci_engine.show.lesson import Request, find_game, run_lesson
+    from uci_engine.textbook.trees import drawing, outline
+    from uci_engine.textbook.trees.searched import TreeRequest, find_game, search_tree
 
     check_suffix(out, ".svg", ".dot")
-    request = Request(algorithm, depth, ordering, deepening, table, quiescence, rollouts, seed)
-    lesson = run_lesson(find_game(game), request)
-    summary, (root, folded) = outline.summary_lines(lesson), outline.outline(lesson, show)
+    request = TreeRequest(algorithm, depth, ordering, deepening, table, quiescence, rollouts, seed)
+    searched = search_tree(find_game(game), request)
+    summary, (root, folded) = outline.summary_lines(searched), outline.outline(searched, show)
     print(*summary, "", *outline.text_lines(root), *filter(None, [folded]), sep="\n")
     if out:
-        caption = ["  ·  ".join(line for line in summary if not line.startswith("Best line")), *filter(None, [folded])]
+        caption = ["  ·  ".join(outline.summary_lines(searched, with_line=False)), *filter(None, [folded])]
         write_atomically(out, (drawing.to_svg if out.suffix.lower() == ".svg" else drawing.to_dot)(root, caption))

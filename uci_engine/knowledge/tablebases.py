@@ -20,7 +20,7 @@ MOST_OPEN_AT_ROOT = 32  # Each takes a file descriptor.
 
 
 @dataclass(frozen=True)
-class Verdict:
+class RootResult:
     moves: list[chess.Move]
     score: int
     probes: int
@@ -29,7 +29,9 @@ class Verdict:
 
 
 class Tablebases:
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: str, setting: str = "SyzygyPath") -> None:
+        """Warnings name the `setting` that gave the path."""
+        self._setting = setting
         self._tables = chess.syzygy.Tablebase(max_fds=MOST_OPEN_AT_ROOT)
         self.warnings: list[str] = []
         self.most_men = 0
@@ -56,11 +58,11 @@ class Tablebases:
             return []
         tables = [file for file in files if file.suffix in MAGICS and chess.syzygy.is_tablename(file.stem)]
         if not tables:
-            self.warnings.append(f"SyzygyPath: no tables in {quoted(folder, 300)}")
+            self.warnings.append(f"{self._setting}: no tables in {quoted(folder, 300)}")
         return tables
 
     def _warn(self, text: str, error: Exception) -> None:
-        self.warnings.append(f"SyzygyPath: {text}: {getattr(error, 'strerror', error)}")
+        self.warnings.append(f"{self._setting}: {text}: {getattr(error, 'strerror', error)}")
 
     def close(self) -> None:
         self._tables.close()
@@ -80,7 +82,7 @@ class Tablebases:
 
     def judge(
         self, board: chess.Board, moves: list[chess.Move], fifty_moves: bool, in_a_hurry: Callable[[], bool]
-    ) -> Verdict | None:
+    ) -> RootResult | None:
         """The best of `moves`. None if the tables do not reach the position or the time is too short."""
         if board.occupied.bit_count() > self.most_men or board.castling_rights:
             return None
@@ -100,7 +102,7 @@ class _RootProbe:
         self._tables, self._board, self._fifty_moves, self._in_a_hurry = (tables, board, fifty_moves, in_a_hurry)
         self._probes = 0
 
-    def judge(self, moves: list[chess.Move]) -> Verdict | None:
+    def judge(self, moves: list[chess.Move]) -> RootResult | None:
         results = {}
         for move in moves:
             if self._in_a_hurry():
@@ -120,7 +122,7 @@ class _RootProbe:
             elif not decisive:
                 best = [move for move in plies if plies[move] == goal]
         score = (TABLE_WIN if result > 0 else -TABLE_WIN) if decisive else DRAW
-        return Verdict(best, score, self._probes, equals if result > 0 else [], result > 0 and not plies)
+        return RootResult(best, score, self._probes, equals if result > 0 else [], result > 0 and not plies)
 
     def _result_after(self, move: chess.Move) -> int:
         self._probes += 1

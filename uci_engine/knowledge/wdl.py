@@ -17,7 +17,7 @@ PER_MILLE = 1000
 FULL_MATERIAL = 78
 
 
-class Model(NamedTuple):
+class WdlModel(NamedTuple):
     """P(win) = sigmoid((score - edge) / spread), in centipawns. Both run linearly with the material."""
 
     edge_empty: float
@@ -27,8 +27,8 @@ class Model(NamedTuple):
 
 
 @cache
-def shipped_model() -> Model:
-    return Model(**tomllib.loads(MODEL_FILE.read_text(encoding="utf-8"))["model"])
+def shipped_model() -> WdlModel:
+    return WdlModel(**tomllib.loads(MODEL_FILE.read_text(encoding="utf-8"))["model"])
 
 
 def material_share(board: chess.Board) -> float:

@@ -7,11 +7,12 @@ kernel of its own in the modules beside this one.
 from chess_core.exchange import wins_at_least
 from chess_core.moves import NO_MOVE
 from chess_core.position import is_noisy
+from eval import accumulator
 from plywood_base.jit.decorators import inline, kernel
 from uci_engine.search import depth as depths
 from uci_engine.search import history as histories
 from uci_engine.search import pruning, tablebase
-from uci_engine.search.correction import assess, learn_correction
+from uci_engine.search.correction import learn_correction
 from uci_engine.search.node import (
     arrive,
     ends_here,
@@ -22,11 +23,11 @@ from uci_engine.search.node import (
     play,
     play_null,
 )
-from uci_engine.search.pair_total import start_pairs
 from uci_engine.search.picker import map_threats, next_move, start_picking
 from uci_engine.search.quiescence import quiescence, tempered
 from uci_engine.search.scores import DRAW, INFINITE, NO_SCORE, is_decisive, is_win, mate_in, mated_in
 from uci_engine.search.state import Node, Worker, child_of, draw_score, must_stop, node_at
+from uci_engine.search.static_score import assess
 from uci_engine.search.table import EXACT, LOWER, NO_BOUND, NO_DEPTH, UPPER, probe, store
 
 
@@ -219,5 +220,5 @@ def search(worker: Worker, node: Node, alpha: int, beta: int, depth: int, expect
 def search_from_root(worker: Worker, alpha: int, beta: int, depth: int) -> int:
     """The way to start a search, once the root node has its position."""
     root, worker.root_depth = node_at(worker, 0), depth
-    start_pairs(worker, root)
+    accumulator.start(worker.eval_state, root.accumulator, root.pos)
     return search(worker, root, alpha, beta, depth, False)

@@ -1,14 +1,12 @@
-"""The static score, corrected by how wrong it has been in similar positions (correction history)."""
+"""How wrong the static score has been in similar positions (correction history)."""
 
 from chess_core.constants import BLACK, WHITE
 from chess_core.moves import NO_MOVE
 from chess_core.position import is_noisy
-from eval.evaluate import MAX_EVALUATION, evaluate, evaluate_by_network, has_bare_king, is_for_network
 from plywood_base.jit.decorators import inline, kernel
-from plywood_base.jit.intrinsics import address_of, multiply_high, prefetch
+from plywood_base.jit.intrinsics import address_of, prefetch
 from uci_engine.search.history import HISTORY_BITS, HISTORY_LIMIT, nudged
-from uci_engine.search.pair_total import pair_total
-from uci_engine.search.scores import NO_SCORE, clamp, is_decisive
+from uci_engine.search.scores import clamp
 from uci_engine.search.state import (
     BY_BLACK_PIECES,
     BY_MOVES,
@@ -21,10 +19,10 @@ from uci_engine.search.state import (
     Worker,
     ancestor,
 )
-from uci_engine.search.table import LOWER, UPPER, hash_score_settles
+from uci_engine.search.table import LOWER, UPPER
 
 RATE_BITS = 4  # Brings correction_rate, in 256ths of a 1024 scale, to the scale of HISTORY_LIMIT.
-LARGEST_LESSON = HISTORY_LIMIT // 4
+LARGEST_BONUS = HISTORY_LIMIT // 4
 
 
 @inline
@@ -58,42 +56,6 @@ def correction(worker: Worker, node: Node) -> int:
     return (total + HISTORY_LIMIT // 2) >> HISTORY_BITS
 
 
-@inline
-def corrected(worker: Worker, node: Node) -> int:
-    """Left alone against a bare king, where any change would drown the small steps toward mate."""
-    pos, score = node.pos, node.raw_evaluation
-    if has_bare_king(pos):
-        return score
-    node.correction = correction(worker, node)
-    score += node.correction - int(score * pos.halfmove_clock / worker.params.fifty_move_fade)
-    if worker.noise:
-        score += multiply_high(pos.key * worker.noise_seed, 2 * worker.noise + 1) - worker.noise
-    return clamp(score, MAX_EVALUATION)
-
-
-@inline
-def static_score(worker: Worker, node: Node) -> int:
-    if is_for_network(worker.network, node.pos):
-        return evaluate_by_network(worker.network, node.pos)
-    return evaluate(worker.tally, node.pos, worker.maps, pair_total(worker, node))
-
-
-@kernel
-def assess(worker: Worker, node: Node) -> None:
-    """Set the node's evaluation and estimate, after its hash entry has been probed."""
-    node.correction = 0
-    if node.pos.checkers:
-        node.raw_evaluation = node.evaluation = node.estimate = NO_SCORE
-        return
-    if node.raw_evaluation == NO_SCORE:
-        node.raw_evaluation = static_score(worker, node)
-    node.evaluation = node.estimate = node.raw_evaluation
-    if worker.selective:
-        node.evaluation = node.estimate = corrected(worker, node)
-        if hash_score_settles(node, node.evaluation) and not is_decisive(node.hash_score):
-            node.estimate = node.hash_score
-
-
 @kernel
 def learn_correction(worker: Worker, node: Node, move: int, score: int, depth: int, bound: int) -> None:
     """Learn from a finished search, unless a capture explains the gap or the bound leaves it open."""
@@ -102,6 +64,6 @@ def learn_correction(worker: Worker, node: Node, move: int, score: int, depth: i
         return
     if bound == (LOWER if score <= node.evaluation else UPPER):
         return
-    lesson = clamp((score - node.evaluation) * depth * worker.params.correction_rate >> RATE_BITS, LARGEST_LESSON)
+    bonus = clamp((score - node.evaluation) * depth * worker.params.correction_rate >> RATE_BITS, LARGEST_BONUS)
     for slot in correction_slots(worker, node):
-        table[slot] = nudged(table[slot], lesson)
+        table[slot] = nudged(table[slot], bonus)

@@ -82,7 +82,7 @@ def late_move_reduction(worker: Worker, node: Node, number: int, history: int, d
     reduction = base_reduction(worker, depth, number) - params.reduction_offset
     reduction += params.reduction_off_pv * (not node.is_pv) - params.reduction_was_pv * node.was_pv
     reduction += params.reduction_cut_node * expect_cut
-    reduction += params.reduction_worsening * (not node.improving)
+    reduction += params.reduction_not_improving * (not node.improving)
     reduction += params.reduction_noisy_hash_move * noisy_hash_move
     reduction += params.reduction_many_cutoffs * (child.cutoffs > params.reduction_cutoff_count)
     reduction -= params.reduction_noisy * (not node.is_quiet)

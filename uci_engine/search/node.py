@@ -4,11 +4,10 @@ from chess_core.draws import is_draw
 from chess_core.makemove import likely_key_after, make_move, make_null_move
 from chess_core.moves import NO_MOVE, route_of
 from chess_core.position import is_noisy
-from eval.evaluate import prefetch_pawns
+from eval.accumulator import after_move
 from plywood_base.jit.decorators import inline, kernel
 from uci_engine.search.correction import prefetch_corrections
 from uci_engine.search.history import step_of
-from uci_engine.search.pair_total import update_pairs
 from uci_engine.search.scores import MAX_PLY, NO_SCORE
 from uci_engine.search.state import NO_STEP, Node, Worker, ancestor, child_of, must_stop
 from uci_engine.search.table import prefetch_cluster
@@ -50,9 +49,8 @@ def play(worker: Worker, node: Node, move: int) -> Node:
     prefetch_cluster(worker, child.pos.key)
     node.move, node.step, node.is_quiet = move, step_of(node.pos, move), not is_noisy(node.pos, move)
     node.reduction = 0
-    prefetch_pawns(worker.tally, child.pos)
     prefetch_corrections(worker, child)
-    update_pairs(worker, node, move, child)
+    after_move(worker.eval_state, node.accumulator, node.pos, move, child.accumulator, child.pos)
     worker.nodes += 1
     return child
 
@@ -60,7 +58,7 @@ def play(worker: Worker, node: Node, move: int) -> Node:
 @kernel
 def play_null(worker: Worker, node: Node) -> Node:
     child = child_of(worker, node)
-    child.pos, child.lineup = node.pos, node.lineup
+    child.pos, child.accumulator = node.pos, node.accumulator
     make_null_move(child.pos)
     prefetch_cluster(worker, child.pos.key)
     node.move, node.step, node.is_quiet, node.reduction = NO_MOVE, NO_STEP, False, 0

@@ -4,9 +4,12 @@ They are run-time data: UCI options and the SPSA and chess-tuning-tools configs 
 Margins are in centipawns. Reductions are in 1024ths of a ply.
 """
 
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple, TypeVar
 
 from plywood_base.jit.records import Record
+
+T = TypeVar("T")
 
 
 class Tunable(NamedTuple):
@@ -69,7 +72,7 @@ class Parameters(Record):
     reduction_off_pv: int = tunable(900, 0, 2048, 120)
     reduction_was_pv: int = tunable(800, 0, 2048, 120)
     reduction_cut_node: int = tunable(1500, 0, 3072, 120)
-    reduction_worsening: int = tunable(700, 0, 2048, 120)
+    reduction_not_improving: int = tunable(700, 0, 2048, 120)
     reduction_check: int = tunable(900, 0, 2048, 120)
     reduction_noisy_hash_move: int = tunable(800, 0, 2048, 120)
     reduction_many_cutoffs: int = tunable(700, 0, 2048, 120)
@@ -113,5 +116,13 @@ class Parameters(Record):
 
 
 PARAMETERS = {name: value for name, value in vars(Parameters).items() if isinstance(value, Tunable)}
-# Earlier releases had these. Stored files may name them, and they have no effect.
-RETIRED = {"siege_signs": Tunable(20, 8, 100, 2), "siege_null_move_reduction": Tunable(4, 2, 8, 1)}
+# Stored files may have these names. Each stands for today's, or for none.
+FORMER_NAMES = {
+    "siege_signs": None,
+    "siege_null_move_reduction": None,
+    "reduction_worsening": "reduction_not_improving",
+}
+
+
+def by_todays_names(stored: Mapping[str, T]) -> dict[str, T]:
+    return {name: value for old, value in stored.items() if (name := FORMER_NAMES.get(old, old))}

@@ -7,7 +7,7 @@ from chess_core.exchange import immediate_gain, piece_value, wins_at_least
 from chess_core.legality import is_legal
 from chess_core.movegen import NOISY, QUIET, generate
 from chess_core.moves import NO_MOVE, origin_of, target_of
-from chess_core.position import attacks_by, is_noisy, king_square, occupied, pieces
+from chess_core.position import attacks_by, is_noisy, king_square, men_of, occupied
 from plywood_base.jit.decorators import inline, kernel
 from plywood_base.jit.vectors import largest, loader
 from uci_engine.search.history import capture_history, quiet_history
@@ -25,7 +25,7 @@ load_ranks = loader(RANKS_AT_ONCE)
 @kernel
 def map_threats(node: Node) -> None:
     pos, them = node.pos, node.pos.side ^ 1
-    attacked = pawn_attacks(them, pieces(pos, them, PAWN))
+    attacked = pawn_attacks(them, men_of(pos, them, PAWN))
     node.in_danger[KNIGHT] = node.in_danger[BISHOP] = attacked
     attacked |= attacks_by(pos, them, KNIGHT) | attacks_by(pos, them, BISHOP)
     node.in_danger[ROOK] = attacked
@@ -45,6 +45,7 @@ def start_picking(node: Node, with_quiets: bool) -> None:
 
 @inline
 def set_rank(picker: Picker, index: int, rank: int) -> None:
+    """The index rides in the low bits, so that the largest value also says where it stands."""
     picker.ranks[index] = rank * MAX_MOVES + index
 
 
@@ -96,9 +97,11 @@ def take_best(picker: Picker) -> int:
     best = LOWEST_RANK
     for start in range(first, picker.list.length, RANKS_AT_ONCE):
         best = max(best, largest(load_ranks(picker.ranks, start)))
-    best &= MAX_MOVES - 1
-    move = picker.list.moves[best]
-    picker.list.moves[best], picker.ranks[best] = picker.list.moves[first], picker.ranks[first] - first + best
+    index = best & (MAX_MOVES - 1)
+    move = picker.list.moves[index]
+    # The first move fills the gap, and its rank gets its new index.
+    picker.list.moves[index] = picker.list.moves[first]
+    picker.ranks[index] = picker.ranks[first] - first + index
     picker.next += 1
     return move
 

@@ -4,7 +4,7 @@ from chess_core.bitboards import bit
 from chess_core.constants import FIFTY_MOVE_PLIES
 from chess_core.exchange import immediate_gain, wins_at_least
 from chess_core.moves import NO_MOVE, is_promotion, origin_of, target_of
-from chess_core.position import gives_direct_check, is_noisy, officers
+from chess_core.position import gives_direct_check, is_noisy, pieces_of
 from plywood_base.jit.decorators import inline, kernel
 from uci_engine.search.depth import PLY, base_reduction
 from uci_engine.search.history import PER_CENT
@@ -56,7 +56,7 @@ def may_pass(worker: Worker, node: Node, beta: int, depth: int) -> bool:
         return False
     if node.hash_bound == UPPER and node.hash_score < beta:
         return False
-    return ancestor(worker, node, 1).move != NO_MOVE and officers(node.pos, node.pos.side) != 0
+    return ancestor(worker, node, 1).move != NO_MOVE and pieces_of(node.pos, node.pos.side) != 0
 
 
 @inline
@@ -77,7 +77,7 @@ def may_probcut(worker: Worker, node: Node, bar: int, depth: int) -> bool:
 @inline
 def may_prune_moves(worker: Worker, node: Node, best: int) -> bool:
     """Only once some move has avoided mate, so that no mate is claimed falsely."""
-    return worker.selective and node.ply > 0 and not is_loss(best) and officers(node.pos, node.pos.side) != 0
+    return worker.selective and node.ply > 0 and not is_loss(best) and pieces_of(node.pos, node.pos.side) != 0
 
 
 @kernel

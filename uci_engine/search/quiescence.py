@@ -3,12 +3,12 @@
 from chess_core.movegen import legal_moves
 from chess_core.moves import NO_MOVE
 from plywood_base.jit.decorators import inline, kernel
-from uci_engine.search.correction import assess
 from uci_engine.search.node import arrive, ends_here, extend_pv, play
 from uci_engine.search.picker import map_threats, next_move, start_picking
 from uci_engine.search.pruning import hash_cuts_off, skipped_worth
 from uci_engine.search.scores import DRAW, NO_SCORE, is_decisive, is_loss, mated_in
 from uci_engine.search.state import Node, Worker, draw_score, must_stop
+from uci_engine.search.static_score import assess
 from uci_engine.search.table import LOWER, NO_BOUND, NO_DEPTH, UPPER, probe, store
 
 

@@ -5,10 +5,7 @@ from typing import Annotated
 from chess_core.constants import FIFTY_MOVE_PLIES, KINDS, MAX_MOVES, NO_PIECE, SIDES, SQUARES
 from chess_core.moves import ROUTES, MoveList
 from chess_core.position import Position
-from eval.board.attack_maps import AttackMaps
-from eval.board.sinks import Tally
-from eval.network.layout import NetworkState
-from eval.pairs.totals import Lineup
+from eval.accumulator import Accumulator, EvalState
 from plywood_base.jit.decorators import inline
 from plywood_base.jit.intrinsics import atomic_load
 from plywood_base.jit.records import Block, Int16, Int32, Record, Table
@@ -46,7 +43,7 @@ class Picker(Record):
 
 class Node(Record):
     pos: Position
-    lineup: Lineup
+    accumulator: Accumulator
     ply: int
     is_pv: bool
     was_pv: bool  # Now, or when the hash entry was stored.
@@ -89,9 +86,7 @@ class History(Record):
 
 
 class Worker(Record):
-    tally: Tally  # First, so that its caches lie on cache lines.
-    network: NetworkState
-    maps: AttackMaps
+    eval_state: EvalState  # First, so that its caches lie on cache lines.
     params: Parameters
     selective: bool
     draw_scores: Annotated[Table[int], SIDES]  # For the side to move. Without contempt, both are DRAW.

@@ -28,7 +28,7 @@ OVERWRITE_LEEWAY = 4
 SAMPLED_CLUSTERS = 1000 // ENTRIES
 
 
-class Entry(Record):
+class HashEntry(Record):
     move: Int16
     score: Int16
     evaluation: Int16
@@ -38,7 +38,7 @@ class Entry(Record):
 
 class Cluster(Record):
     checks: Annotated[Table[Int32], ENTRIES]  # Side by side, to be compared at once.
-    entries: Annotated[Table[Entry], ENTRIES]
+    entries: Annotated[Table[HashEntry], ENTRIES]
     padding: Int32
 
 
@@ -75,7 +75,7 @@ def slots_with(address: int, check: int) -> int:
 
 
 @inline
-def age_of(worker: Worker, entry: Entry) -> int:
+def age_of(worker: Worker, entry: HashEntry) -> int:
     return (worker.generation - (entry.marks >> GENERATION_SHIFT)) & (GENERATIONS - 1)
 
 

@@ -7,7 +7,7 @@ Whatever the file says is checked before it is used as an offset, so damage give
 from plywood_base.jit.decorators import inline, kernel
 from plywood_base.jit.intrinsics import record_at, shift_right
 from plywood_base.jit.records import Int8, Record
-from uci_engine.syzygy.layout import CODE_BITS, LOST, UNKNOWN, Part
+from uci_engine.syzygy.layout import CODE_BITS, LOST, UNKNOWN, Subtable
 
 SIGNPOST_BYTES, BLOCK_NUMBER_BYTES, LENGTH_BYTES, PAIR_BYTES = 6, 4, 2, 3
 SYMBOL_BITS = 12
@@ -45,17 +45,17 @@ def next_bits(address: int, skipped: int) -> int:
 
 
 @inline
-def block_length(part: Part, block: int) -> int:
+def block_length(part: Subtable, block: int) -> int:
     return 1 + little_endian(part.block_lengths + LENGTH_BYTES * block, LENGTH_BYTES)
 
 
 @inline
-def run_length(part: Part, symbol: int) -> int:
+def run_length(part: Subtable, symbol: int) -> int:
     return 1 + read_byte(part.run_lengths + symbol)
 
 
 @inline
-def find_block(part: Part, index: int) -> tuple[int, int]:
+def find_block(part: Subtable, index: int) -> tuple[int, int]:
     """The block, and the place in it. A signpost gives both for the middle of its stretch."""
     stretch = 1 << part.signpost_bits
     signpost = part.signposts + SIGNPOST_BYTES * (index >> part.signpost_bits)
@@ -71,7 +71,7 @@ def find_block(part: Part, index: int) -> tuple[int, int]:
 
 
 @inline
-def find_symbol(part: Part, block: int, place: int) -> tuple[int, int]:
+def find_symbol(part: Subtable, block: int, place: int) -> tuple[int, int]:
     """The symbol whose run covers the place, and the place in that run."""
     start, skipped = part.blocks + (block << part.block_bits), 0
     while skipped < 8 << part.block_bits:
@@ -89,7 +89,7 @@ def find_symbol(part: Part, block: int, place: int) -> tuple[int, int]:
 
 
 @kernel
-def stored_result(part: Part, index: int) -> int:
+def stored_result(part: Subtable, index: int) -> int:
     if part.only_result != UNKNOWN:
         return part.only_result
     block, place = find_block(part, index)

@@ -16,7 +16,7 @@ from plywood_base.jit.records import allocate_array, view
 from plywood_base.mapping import map_for_random_reads
 from uci_engine.syzygy.decode import LAST_SYMBOL, LENGTH_BYTES, PAIR_BYTES, SIGNPOST_BYTES, SYMBOL_BITS
 from uci_engine.syzygy.index import KING_PAIRS, PAWN_SQUARES, TRIOS, pawn_choices
-from uci_engine.syzygy.layout import BLACK_BIT, CODE_BITS, LOST, MATERIAL_UNITS, UNKNOWN, WON, Ending, Part, Prober
+from uci_engine.syzygy.layout import BLACK_BIT, CODE_BITS, LOST, MATERIAL_UNITS, UNKNOWN, WON, Endgame, Prober, Subtable
 
 WDL_SUFFIX = ".rtbw"
 MAGICS = {WDL_SUFFIX: b"\x71\xe8\x23\x5d", ".rtbz": b"\xd7\x66\x0c\xa5"}
@@ -50,7 +50,7 @@ def _material(men: Iterable[int], flipped: bool) -> int:
     return sum(int(MATERIAL_UNITS[side, kind]) for side, kind in places if kind != KING)
 
 
-def plan_index(part: Part, men: Sequence[int], turns: Sequence[int], file: int) -> int:
+def plan_index(part: Subtable, men: Sequence[int], turns: Sequence[int], file: int) -> int:
     """Fill in the groups and their factors, and return the number of places.
 
     `turns` say when the leading group, and the other side's pawns if any, get their factors, from the least.
@@ -100,7 +100,7 @@ class TableFile:
         check_whole(path)
         self._bytes, self._at = map_for_random_reads(path), len(MAGICS[WDL_SUFFIX])
         self._kept: list[NDArray[Any]] = []
-        self.parts = allocate_array(Part, SIDES * PAWN_FILES)
+        self.parts = allocate_array(Subtable, SIDES * PAWN_FILES)
         parts = self._read_indexes()
         for part, _ in parts:
             self._read_coding(part)
@@ -115,7 +115,7 @@ class TableFile:
     def _number(self, size: int = 1) -> int:
         return int.from_bytes(self._take(size).tobytes(), "little")
 
-    def _read_indexes(self) -> list[tuple[Part, int]]:
+    def _read_indexes(self) -> list[tuple[Subtable, int]]:
         """Each byte here has one half for each side to move."""
         white, black = self.path.stem.split("v")
         named = [chess.Piece.from_symbol(letter) for letter in white + black.lower()]
@@ -134,7 +134,7 @@ class TableFile:
             found.append((part, plan_index(part, men, turns, file)))
         return found
 
-    def _read_coding(self, part: Part) -> None:
+    def _read_coding(self, part: Subtable) -> None:
         if self._number() & ONE_RESULT_FLAG:
             part.only_result = LOST + self._number()
             _require(part.only_result <= WON)
@@ -155,7 +155,7 @@ class TableFile:
         self._kept.append(_run_lengths(pairs))
         part.pairs, part.run_lengths = pairs.ctypes.data, self._kept[-1].ctypes.data
 
-    def _lay_out(self, packed: list[tuple[Part, int]]) -> None:
+    def _lay_out(self, packed: list[tuple[Subtable, int]]) -> None:
         for part, places in packed:
             part.signposts = self._take(SIGNPOST_BYTES * (1 + ((places - 1) >> int(part.signpost_bits)))).ctypes.data
         for part, _ in packed:
@@ -170,7 +170,7 @@ class TableSet:
     def __init__(self, files: Iterable[TableFile]) -> None:
         views = {_material(file.men, flipped): (file, flipped) for file in files for flipped in (True, False)}
         self._files = [views[material][0] for material in sorted(views)]
-        self._endings = allocate_array(Ending, len(views))
+        self._endings = allocate_array(Endgame, len(views))
         self._reported: set[Path] = set()
         self.most_men = max((len(file.men) for file in self._files), default=0)
         for ending, (material, (file, flipped)) in zip(self._endings, sorted(views.items()), strict=True):

@@ -22,11 +22,11 @@ from chess_core.bitboards import (
     without_lowest,
 )
 from chess_core.constants import PAWN, SQUARES
-from chess_core.position import Position, pieces
+from chess_core.position import Position, men_of
 from plywood_base.jit.decorators import inline, kernel
 from plywood_base.jit.intrinsics import highest_bit, lowest_bit, popcount
 from plywood_base.jit.records import constant
-from uci_engine.syzygy.layout import BLACK_BIT, MOST_MEN, Part
+from uci_engine.syzygy.layout import BLACK_BIT, MOST_MEN, Subtable
 
 TRANSPOSED = SQUARES  # A mirror is what to XOR squares with, and this bit to swap files with ranks after that.
 DIAGONAL = range(chess.A1, SQUARES, chess.B2)
@@ -89,8 +89,8 @@ def height(square: int) -> int:
 
 
 @inline
-def men_of(pos: Position, code: int, flipped: bool) -> int:
-    return pieces(pos, (code // BLACK_BIT) ^ flipped, code % BLACK_BIT - 1)
+def men_coded(pos: Position, code: int, flipped: bool) -> int:
+    return men_of(pos, (code // BLACK_BIT) ^ flipped, code % BLACK_BIT - 1)
 
 
 @kernel
@@ -153,11 +153,11 @@ def trio_number(first: int, second: int, third: int) -> int:
 
 
 @inline
-def leading_pieces(part: Part, pos: Position, flipped: bool) -> tuple[int, int]:
+def leading_pieces(part: Subtable, pos: Position, flipped: bool) -> tuple[int, int]:
     """The digit of three unique men, or failing those of the kings, and the mirror."""
     count = part.group_sizes[0]
-    first, second = lowest_bit(men_of(pos, part.men[0], flipped)), lowest_bit(men_of(pos, part.men[1], flipped))
-    third = lowest_bit(men_of(pos, part.men[count - 1], flipped))
+    first, second = lowest_bit(men_coded(pos, part.men[0], flipped)), lowest_bit(men_coded(pos, part.men[1], flipped))
+    third = lowest_bit(men_coded(pos, part.men[count - 1], flipped))
     mirror = FLIP_FILE * (file_of(first) >= E_FILE) | FLIP_RANK * (rank_of(first) >= FIFTH_RANK)
     mirror |= TRANSPOSED * ((height(first ^ mirror) or height(second ^ mirror) or height(third ^ mirror)) > 0)
     first, second, third = mirrored(first, mirror), mirrored(second, mirror), mirrored(third, mirror)
@@ -165,16 +165,16 @@ def leading_pieces(part: Part, pos: Position, flipped: bool) -> tuple[int, int]:
 
 
 @kernel
-def index_of(part: Part, pos: Position, flipped: bool) -> int:
+def index_of(part: Subtable, pos: Position, flipped: bool) -> int:
     if pos.by_kind[PAWN]:
-        digit, mirror = leading_pawns(men_of(pos, part.men[0], flipped), FLIP_RANK * flipped)
+        digit, mirror = leading_pawns(men_coded(pos, part.men[0], flipped), FLIP_RANK * flipped)
     else:
         digit, mirror = leading_pieces(part, pos, flipped)
     index, free, placed = digit * part.factors[0], -1, part.group_sizes[0]
     for man in range(placed):
-        free &= ~mirrored_set(men_of(pos, part.men[man], flipped), mirror)
+        free &= ~mirrored_set(men_coded(pos, part.men[man], flipped), mirror)
     for group in range(1, part.group_count):
-        men = men_of(pos, part.men[placed], flipped)
+        men = men_coded(pos, part.men[placed], flipped)
         squares = mirrored_set(men, mirror)
         index += part.factors[group] * choice_number(squares, free & ~RANK_1 if men & pos.by_kind[PAWN] else free)
         free &= ~squares

@@ -18,7 +18,7 @@ CODE_BITS = 32  # Of the longest Huffman code.
 MATERIAL_UNITS = constant([[16 ** (side * KING + kind) for kind in range(KING)] for side in range(SIDES)])
 
 
-class Part(Record):
+class Subtable(Record):
     """A table's positions with one side to move and, if it has pawns, the leading one on one file."""
 
     # The index: men in their order, in groups, each of which is a digit with a factor. The first group leads.
@@ -45,7 +45,7 @@ class Part(Record):
     first_symbols: Annotated[Table[int], CODE_BITS]
 
 
-class Ending(Record):
+class Endgame(Record):
     """A table, as seen by one colouring of its material."""
 
     material: int
@@ -68,5 +68,5 @@ class Prober(Record):
     moves: Annotated[Table[MoveList], MOST_MEN]
 
 
-PART_BYTES, ENDING_BYTES = dtype_of(Part).itemsize, dtype_of(Ending).itemsize
-part_at, ending_at = record_at(Part), record_at(Ending)
+PART_BYTES, ENDING_BYTES = dtype_of(Subtable).itemsize, dtype_of(Endgame).itemsize
+part_at, ending_at = record_at(Subtable), record_at(Endgame)

@@ -4,18 +4,18 @@ from chess_core.bitboards import FLIP_RANK, edge_distance, file_of
 from chess_core.constants import BLACK, KING, NO_PIECE, PAWN, SIDES
 from chess_core.makemove import make_move
 from chess_core.movegen import legal_moves
-from chess_core.position import Position, captured_kind, occupied, pieces
+from chess_core.position import Position, captured_kind, men_of, occupied
 from plywood_base.jit.decorators import inline, kernel
 from plywood_base.jit.intrinsics import popcount
 from uci_engine.syzygy.decode import stored_result
-from uci_engine.syzygy.index import index_of, men_of, pawn_numbers
+from uci_engine.syzygy.index import index_of, men_coded, pawn_numbers
 from uci_engine.syzygy.layout import (
     DRAWN,
     ENDING_BYTES,
     MATERIAL_UNITS,
     PART_BYTES,
     UNKNOWN,
-    Ending,
+    Endgame,
     Prober,
     ending_at,
     part_at,
@@ -27,12 +27,12 @@ def material_of(pos: Position) -> int:
     material = 0
     for side in range(SIDES):
         for kind in range(KING):
-            material += MATERIAL_UNITS[side, kind] * popcount(pieces(pos, side, kind))
+            material += MATERIAL_UNITS[side, kind] * popcount(men_of(pos, side, kind))
     return material
 
 
 @inline
-def nearest_ending(prober: Prober, material: int) -> Ending:
+def nearest_ending(prober: Prober, material: int) -> Endgame:
     low, high = 0, prober.ending_count - 1
     while low < high:
         middle = (low + high) >> 1
@@ -50,7 +50,7 @@ def look_up(prober: Prober, pos: Position) -> int:
         return UNKNOWN
     flipped, file = pos.side == BLACK if ending.symmetric else ending.flipped, 0
     if pos.by_kind[PAWN]:
-        pawns = men_of(pos, part_at(ending.parts).men[0], flipped)
+        pawns = men_coded(pos, part_at(ending.parts).men[0], flipped)
         file = edge_distance(file_of(pawn_numbers(pawns, FLIP_RANK * flipped)[1]))
     part = part_at(ending.parts + PART_BYTES * (SIDES * file + (pos.side ^ flipped)))
     result = stored_result(part, index_of(part, pos, flipped))

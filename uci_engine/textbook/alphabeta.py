@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import Generic
 
 from uci_engine.textbook.game import MAX, Action, Game, State
-from uci_engine.textbook.node import Node, Tree
+from uci_engine.textbook.node import Tree, TreeNode
 
 TABLE_SIZE = 50_000
 
@@ -25,7 +25,7 @@ class AlphaBeta(Generic[State, Action]):
     best_actions: dict[Hashable, Action | None] = field(default_factory=dict)
     known_bounds: dict[Hashable, tuple[float, float]] = field(default_factory=dict)
 
-    def iterate(self, tree: Tree[State, Action], depth: float) -> Iterator[Node[State, Action]]:
+    def iterate(self, tree: Tree[State, Action], depth: float) -> Iterator[TreeNode[State, Action]]:
         """Yield the root of each finished search. Deepening needs a finite depth."""
         for limit in range(1, int(depth) + 1) if self.deepening else [depth]:
             root = tree.root()
@@ -36,7 +36,7 @@ class AlphaBeta(Generic[State, Action]):
                 return
 
     def search(
-        self, node: Node[State, Action], depth: float, alpha: float = -math.inf, beta: float = math.inf
+        self, node: TreeNode[State, Action], depth: float, alpha: float = -math.inf, beta: float = math.inf
     ) -> float:
         game, state = self.game, node.state
         if node.is_leaf(math.inf if self.quiescence else depth):
@@ -72,7 +72,7 @@ class AlphaBeta(Generic[State, Action]):
             self.known_bounds[node.key, depth] = bounds
         return node.settle(value, best)
 
-    def ordered(self, node: Node[State, Action], actions: Sequence[Action]) -> list[Action]:
+    def ordered(self, node: TreeNode[State, Action], actions: Sequence[Action]) -> list[Action]:
         ordered = list(actions)
         if self.ordering:
             ordered.sort(key=lambda action: -self.game.promise(node.state, action))

@@ -3,17 +3,17 @@
 import math
 
 from uci_engine.textbook.game import CHANCE, MAX, MIN, Action, Game, State
-from uci_engine.textbook.node import Node
+from uci_engine.textbook.node import TreeNode
 
 
 def expectimax(
-    game: Game[State, Action], node: Node[State, Action], depth: float = math.inf, random_opponent: bool = False
+    game: Game[State, Action], node: TreeNode[State, Action], depth: float = math.inf, random_opponent: bool = False
 ) -> float:
     """The expected value for MAX. A random opponent turns MIN's nodes into chance nodes too."""
     if node.is_leaf(depth):
         return node.settle_as_leaf()
 
-    def value_of(child: Node[State, Action]) -> float:
+    def value_of(child: TreeNode[State, Action]) -> float:
         return expectimax(game, child, depth - 1, random_opponent)
 
     player = game.to_move(node.state)

@@ -3,10 +3,10 @@
 import math
 
 from uci_engine.textbook.game import Action, Game, State
-from uci_engine.textbook.node import Node
+from uci_engine.textbook.node import TreeNode
 
 
-def maxn(game: Game[State, Action], node: Node[State, Action], depth: float = math.inf) -> tuple[float, ...]:
+def maxn(game: Game[State, Action], node: TreeNode[State, Action], depth: float = math.inf) -> tuple[float, ...]:
     if node.is_leaf(depth):
         node.tree.leaves += 1
         values = tuple(node.worth(player) for player in range(game.players))

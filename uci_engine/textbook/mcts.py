@@ -5,7 +5,7 @@ import random
 from typing import Generic
 
 from uci_engine.textbook.game import CHANCE, MAX, Action, Game, State
-from uci_engine.textbook.node import Node
+from uci_engine.textbook.node import TreeNode
 
 EXPLORATION = math.sqrt(2)
 
@@ -17,7 +17,7 @@ class MonteCarlo(Generic[State, Action]):
         self.game, self.rollout_depth = game, rollout_depth
         self.random = random.Random(seed)
 
-    def iterate(self, node: Node[State, Action]) -> list[float]:
+    def iterate(self, node: TreeNode[State, Action]) -> list[float]:
         """One round: select a path, expand it by a node, simulate, and back the rewards up."""
         if node.is_leaf() or (node.visits == 0 and node.parent):
             rewards = self.simulate(node)
@@ -30,7 +30,7 @@ class MonteCarlo(Generic[State, Action]):
         node.value = node.rewards[MAX] / node.visits
         return rewards
 
-    def select(self, node: Node[State, Action]) -> Node[State, Action]:
+    def select(self, node: TreeNode[State, Action]) -> TreeNode[State, Action]:
         player = self.game.to_move(node.state)
         tried = {child.action: child for child in node.children}
         if player == CHANCE:
@@ -40,13 +40,13 @@ class MonteCarlo(Generic[State, Action]):
         if untried:
             return node.child(self.random.choice(untried))
 
-        def ucb1(child: Node[State, Action]) -> float:
+        def ucb1(child: TreeNode[State, Action]) -> float:
             doubt = math.sqrt(math.log(node.visits) / child.visits)
             return child.rewards[player] / child.visits + EXPLORATION * doubt
 
         return max(node.children, key=ucb1)
 
-    def simulate(self, node: Node[State, Action]) -> list[float]:
+    def simulate(self, node: TreeNode[State, Action]) -> list[float]:
         game, state = self.game, node.state
         if node.repeats:
             return [game.win_chance(node.worth())] * game.players

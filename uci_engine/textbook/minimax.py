@@ -3,10 +3,10 @@
 import math
 
 from uci_engine.textbook.game import MAX, Action, Game, State
-from uci_engine.textbook.node import Node
+from uci_engine.textbook.node import TreeNode
 
 
-def minimax(game: Game[State, Action], node: Node[State, Action], depth: float = math.inf) -> float:
+def minimax(game: Game[State, Action], node: TreeNode[State, Action], depth: float = math.inf) -> float:
     """The value for MAX. With a depth it is depth-limited minimax, which evaluates where it stops."""
     if node.is_leaf(depth):
         return node.settle_as_leaf()

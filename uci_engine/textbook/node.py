@@ -25,23 +25,23 @@ class Tree(Generic[State, Action]):
         self.visited = self.leaves = 0
         self.was_cut_off = False  # Whether the last search had to evaluate, so that a deeper one could differ.
 
-    def root(self) -> "Node[State, Action]":
+    def root(self) -> "TreeNode[State, Action]":
         self.was_cut_off = False
-        return Node(self, self.game.initial, None, None)
+        return TreeNode(self, self.game.initial, None, None)
 
 
-class Node(Generic[State, Action]):
+class TreeNode(Generic[State, Action]):
     def __init__(
-        self, tree: Tree[State, Action], state: State, parent: "Node[State, Action] | None", action: Action | None
+        self, tree: Tree[State, Action], state: State, parent: "TreeNode[State, Action] | None", action: Action | None
     ) -> None:
         tree.visited += 1
         self.tree, self.state, self.parent, self.action = tree, state, parent, action
         self.ply: int = parent.ply + 1 if parent else 0
         self.key = tree.game.key(state)
         self.repeats: bool = any(earlier.key == self.key for earlier in self._ancestors())
-        self.children: list[Node[State, Action]] = []
+        self.children: list[TreeNode[State, Action]] = []
         self.value: Value | None = None
-        self.best: Node[State, Action] | None = None
+        self.best: TreeNode[State, Action] | None = None
         # Alpha-beta notes its window, what it skipped, and whether the table had the answer.
         self.window: tuple[float, float] | None = None
         self.pruned: list[Action] = []
@@ -50,17 +50,17 @@ class Node(Generic[State, Action]):
         self.visits = 0
         self.rewards: list[float] = []
 
-    def _ancestors(self) -> Iterator["Node[State, Action]"]:
+    def _ancestors(self) -> Iterator["TreeNode[State, Action]"]:
         node = self.parent
         while node:
             yield node
             node = node.parent
 
-    def child(self, action: Action) -> "Node[State, Action]":
+    def child(self, action: Action) -> "TreeNode[State, Action]":
         tree = self.tree
         if tree.must_stop(tree.visited):
             raise OutOfBudgetError
-        child = Node(tree, tree.game.result(self.state, action), self, action)
+        child = TreeNode(tree, tree.game.result(self.state, action), self, action)
         if tree.record:
             self.children.append(child)
         return child
@@ -82,10 +82,10 @@ class Node(Generic[State, Action]):
         self.tree.leaves += 1
         return self.settle(self.worth(), None)
 
-    def settle(self, value: float, best: "Node[State, Action] | None") -> float:
+    def settle(self, value: float, best: "TreeNode[State, Action] | None") -> float:
         """Note the backed-up value and the child that it came from."""
         self.value, self.best = value, best
         return value
 
-    def best_line(self) -> list["Node[State, Action]"]:
+    def best_line(self) -> list["TreeNode[State, Action]"]:
         return [self.best, *self.best.best_line()] if self.best else []

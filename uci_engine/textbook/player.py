@@ -17,13 +17,13 @@ from uci_engine.textbook.expectimax import expectimax
 from uci_engine.textbook.games import CENTIPAWNS_PER_LOGIT, Chess
 from uci_engine.textbook.mcts import MonteCarlo
 from uci_engine.textbook.minimax import minimax
-from uci_engine.textbook.node import Node, OutOfBudgetError, Tree
+from uci_engine.textbook.node import OutOfBudgetError, Tree, TreeNode
 from uci_engine.thinking.job import Job
 from uci_engine.thinking.running import Control
 from uci_engine.thinking.searcher import MAX_DEPTH
 
 ChessTree = Tree[chess.Board, chess.Move]
-ChessNode = Node[chess.Board, chess.Move]
+ChessNode = TreeNode[chess.Board, chess.Move]
 
 ROLLOUT_PLIES = 2
 ROLLOUTS_PER_DEPTH = 200  # Monte Carlo search has no depth, so `go depth` counts in these.

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import chess
 from chess.engine import Limit
 
-from uci_engine.knowledge.tablebases import Verdict
+from uci_engine.knowledge.tablebases import RootResult
 from uci_engine.syzygy.files import TableSet
 
 
@@ -28,5 +28,5 @@ class Job:
     line_count: int
     params: Mapping[str, int]
     is_analysis: bool = False  # Then there is no book, and no contempt.
-    verdict: Verdict | None = None
+    verdict: RootResult | None = None
     probing: Probing | None = None

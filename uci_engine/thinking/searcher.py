@@ -56,11 +56,11 @@ class Searcher:
 
     def use_weights(self, weights: PackedWeights) -> None:
         self._weights = weights  # The worker has only its tables' addresses.
-        weights.install(self.worker.tally)
+        weights.install(self.worker.eval_state)
 
     def use_network(self, network: Network | None) -> None:
         self._network = network
-        install_network(self.worker.network, network)
+        install_network(self.worker.eval_state.network, network)
 
     def use_parameters(self, params: Mapping[str, int]) -> None:
         self._params = params

@@ -125,7 +125,7 @@ class Session:
 
     def _need_compiled_code(self) -> None:
         if not self._engine.wait_until_ready(0):
-            self._channel.tell(COMPILING.partition(";")[0])
+            self._channel.tell(COMPILING)
             self._engine.wait_until_ready()
 
     def _eval(self, _: str) -> None:

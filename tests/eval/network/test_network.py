@@ -63,12 +63,15 @@ print(*NetworkTeacher.from_file(network).score(next(read_unlabelled(fens).chunks
 @pytest.mark.parametrize("threads", [1, 2])
 def test_the_search_scores_its_leaves_by_the_network(threads, network_file):
     with Engine({"NetworkFile": network_file, "Selective": False, "Threads": threads}) as engine:
-        for board in varied_boards(2, 0, 32)[:: 20 * threads]:
+        compared = 0
+        for board in varied_boards(2, 0, 32)[:: 10 * threads]:
             line = engine.play(board, Limit(depth=1)).lines[0]
             for move in line.pv:
                 board.push(move)
             if line.nodes < FIRST_ITERATION_NODES and not board.is_game_over(claim_draw=True):
                 assert line.score.white().score() == engine.evaluate(board).final, board.fen()
+                compared += 1
+    assert compared >= 5
 
 
 def test_a_lone_king_is_still_mated(network_file):

@@ -8,9 +8,8 @@ import pytest
 
 from chess_core.bridge import encode_move, fill_position
 from eval import terms
-from eval.board.sinks import Tally
+from eval.accumulator import EvalState
 from eval.evaluator import Evaluator
-from eval.pairs.shares import men_of
 from eval.pairs.totals import NOBODY, PAIRS
 from eval.terms import MAX_PAIR_WEIGHT, MAX_WEIGHT
 from eval.weights.cells import pair_codes
@@ -57,15 +56,15 @@ def test_the_running_total_is_the_fresh_one_after_every_kind_of_move():
                 fill_position(fields.before, board)
                 take_step(packed._pairs, step, encode_move(board, move))
                 assert fields.new.total == fields.fresh.total, (board.fen(), move)
-                assert set(men_of(step.new)) - {NOBODY} == set(men_of(step.fresh))
+                assert set(step.new.men[: step.new.length]) - {NOBODY} == set(step.fresh.men[: step.fresh.length])
     assert len(seen) == 6
 
 
 def test_sixteen_bits_do_not_overflow_with_any_material():
     """Against the theme breakdown, which sums unfolded tables in floating point."""
-    weights, rng, tally = extreme_weights(2), random.Random(2), allocate(Tally)
-    PackedWeights(weights).install(tally)
-    assert tally.folded
+    weights, rng, state = extreme_weights(2), random.Random(2), allocate(EvalState)
+    PackedWeights(weights).install(state)
+    assert state.sink.folded
     evaluator, totals = Evaluator(weights), []
     for _ in range(150):
         board = scattered_board(rng, rng.randrange(50), rng.choice(["QQq", "PNBRQpnbrq", "Nn"]))
@@ -78,17 +77,17 @@ def test_sixteen_bits_do_not_overflow_with_any_material():
 
 
 def test_square_tables_too_large_to_fold_still_count():
-    weights, tally = random_weights(3, size=MAX_WEIGHT // 10), allocate(Tally)
-    PackedWeights(weights).install(tally)
+    weights, state = random_weights(3, size=MAX_WEIGHT // 10), allocate(EvalState)
+    PackedWeights(weights).install(state)
     evaluation = Evaluator(weights).explain(chess.Board("4k3/4pn2/8/8/8/2B5/3P4/6K1 w"))
-    assert tally.pair_table and not tally.folded
+    assert state.sink.pair_table and not state.sink.folded
     assert evaluation.total == pytest.approx(sum(share.net for share in evaluation.themes.values()), abs=0.5001)
 
 
 def test_weights_without_pairs_use_no_table():
-    tally, text = allocate(Tally), "version = 1\n[tempo]\nmg = 10000\neg = -10000"
-    PackedWeights(parse_weights(text)).install(tally)
-    assert not tally.pair_table and Evaluator(parse_weights(text))(chess.Board()) == 10_000
+    state, text = allocate(EvalState), "version = 1\n[tempo]\nmg = 10000\neg = -10000"
+    PackedWeights(parse_weights(text)).install(state)
+    assert not state.sink.pair_table and Evaluator(parse_weights(text))(chess.Board()) == 10_000
 
 
 @pytest.mark.parametrize(

@@ -23,8 +23,8 @@ def spelt(cell):
 
 @pytest.mark.parametrize("side", [WHITE, BLACK])
 def test_each_finds_its_cell(evaluator, side):
-    ledger = evaluator.features(BOARD if side == WHITE else BOARD.mirror()).ledger
-    found = {spelt(mention.cell) for mention in ledger.mentions[: ledger.length] if mention.side == side}
+    items = evaluator.lister([BOARD if side == WHITE else BOARD.mirror()]).items
+    found = {spelt(feature.cell) for feature in items if (feature.for_white > 0) == (side == WHITE)}
     assert found >= {
         "armies R N",
         "armies_by_pawns R N 5 3",
@@ -33,7 +33,7 @@ def test_each_finds_its_cell(evaluator, side):
         "three_files 5 7 7 7",
         "pawn_by_own_king g1 g2 1",
         "pawn_by_enemy_king g8 a6 2",
-        "passed_by_distances moving officers 6 6 6",
+        "passed_by_distances moving pieces 6 6 6",
         "passed_by_own_king N g1 a6",
         "passed_by_enemy_king N g8 c3",
         "passed_by_run N moving 6 7 defended safe",
@@ -45,8 +45,7 @@ def test_each_finds_its_cell(evaluator, side):
 
 
 def test_the_large_scale_terms_find_their_cells(evaluator):
-    evaluator(BOARD)
-    assert set(map(spelt, evaluator.balance.scale_cells)) >= {
+    assert set(map(spelt, evaluator.lister([BOARD]).scalings[0].scale_cells)) >= {
         "scale_by_armies N R",
         "scale_by_structure 2 both_wings 4 2 0 2",
         "scale_by_race moving 2 6 1",

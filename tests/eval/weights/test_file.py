@@ -53,6 +53,6 @@ def test_a_file_that_we_wrote_is_refused_wherever_it_is_cut():
 def test_a_short_file_says_how_many_terms_it_lacks(engine, tmp_path):
     (tmp_path / "w.toml").write_text("version = 2\n[tempo]\nmg = 1\neg = 1")
     (note,) = engine.set_option("EvalFile", tmp_path / "w.toml")
-    assert f"lacks {sum(term.release <= 2 for term in terms.TERMS) - 1} terms" in note
+    assert f"lacks {sum(term.since <= 2 for term in terms.TERMS) - 1} terms" in note
     (tmp_path / "w.toml").write_text(format_weights(load_weights("classic")))
     assert engine.set_option("EvalFile", tmp_path / "w.toml") == engine.set_option("EvalFile", "classic") == []

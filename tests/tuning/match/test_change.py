@@ -7,7 +7,7 @@ import sys
 import chess
 import pytest
 
-from uci_engine.copies import DEFAULT_WEIGHTS, read_sources
+from tuning.copies import DEFAULT_WEIGHTS, read_sources
 
 from helpers import LAB, ROOT, refusal, run, slow, write
 
@@ -40,6 +40,7 @@ def test_the_working_tree_is_tested_against_a_commit(tree, tmp_path):
 @slow
 def test_openbench_keeps_only_the_launcher(tree, tmp_path):
     shutil.copy(ROOT / "Makefile", tree)
+    shutil.copytree(ROOT / "tuning", tree / "tuning")
     launcher, weights = tmp_path / "Plywood-ABC", tree / "eval/weights/classic.toml"
     run(["make", "-j", f"EXE={launcher}", "CC=gcc", f"EVALFILE={weights}", f"PYTHON={sys.executable}"], cwd=tree)
     shutil.rmtree(tree)

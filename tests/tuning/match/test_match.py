@@ -19,7 +19,7 @@ from tuning.match.engines.notation import parse_engine
 from tuning.match.engines.player import Player
 from tuning.match.game.adjudication import Adjudicator, DrawRule, ResignRule
 from tuning.match.game.openings import SHIPPED_BOOK, load_openings
-from tuning.match.game.record import GameRecord
+from tuning.match.game.record import Cause, GameRecord
 from tuning.runs.workers import kill_family
 
 from helpers import LAB, PATIENCE, debian_engine, refusal, run, slow, wait_until
@@ -141,8 +141,10 @@ def test_chess960_openings_are_recognised(tmp_path):
     ],
 )
 def test_a_faulty_engine_loses_and_is_restarted(fault, limit, termination, reason, tmp_path):
-    engines = (mock(fault, "name=bad"), mock(extra="name=good nodes=1"))
-    run(LAB, "match", *engines, limit, "--games", 2, "--stall-timeout", 2, "--concurrency", 1, "--out", tmp_path)
+    fresh = {"cwd": tmp_path} if fault in ("hang", "flood") else {}  # The warm server would kill the engine for us.
+    engines = (mock(fault, "name=bad", **(COLD if fresh else {})), mock(extra="name=good nodes=1"))
+    flags = ["--games", 2, "--stall-timeout", 2, "--concurrency", 1, "--out", tmp_path]
+    run(LAB, "match", *engines, limit, *flags, **fresh)
     assert [(engine["wins"], engine["forfeits"]) for engine in results(tmp_path)["engines"]] == [
         (2, {}),
         (0, {termination: 2}),
@@ -331,6 +333,12 @@ def test_what_an_engine_says_stays_plain_text():
     assert player.name == "A\u241b[1m\u2400B"
     for padding in range(60, 80):
         record = GameRecord(
-            0, "a", "b", "1-0", "crash", "", f'[White "a"]\n\n{{ {"x" * padding} % of [all] {"y" * 30} }} 1-0'
+            0,
+            "a",
+            "b",
+            "1-0",
+            "crash",
+            Cause.CRASH,
+            pgn=f'[White "a"]\n\n{{ {"x" * padding} % of [all] {"y" * 30} }} 1-0',
         )
         assert not any(line.startswith(("%", "[")) for line in record.exported.splitlines()[1:])

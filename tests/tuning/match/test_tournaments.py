@@ -18,7 +18,7 @@ from tuning.match.schedules import Knockout, Rounds, Swiss
 from tuning.runs.folder import stored_settings
 
 from helpers import LAB, refusal, run, shared, write
-from matches import MOCK_ENGINE, QUICK, games_played, mock, results
+from matches import COLD, MOCK_ENGINE, QUICK, games_played, mock, results
 from warm import warm
 
 
@@ -60,7 +60,7 @@ def test_a_config_with_pondering_logs_and_odd_engines(tmp_path):
 
 def test_a_flag_against_a_lone_king_is_a_draw_however_late(tmp_path):
     book = write(tmp_path / "book.epd", ["8/1k6/8/8/5K2/8/7r/8 b - -"])
-    engines = [mock("asleep"), mock("asleep"), "--each", "tc=0.1", "option.Skill=2"]
+    engines = [mock("asleep", **COLD), mock("asleep", **COLD), "--each", "tc=0.1", "option.Skill=2"]
     run(LAB, "match", *engines, "--games", 2, "--openings", book, "--out", tmp_path / "out")
     assert [engine["draws"] for engine in results(tmp_path / "out")["engines"]] == [2, 2]
 
@@ -183,3 +183,11 @@ def test_a_shared_option_needs_one_engine_that_has_it(tmp_path):
     command = [*LAB, "match", mock(), "plywood", *QUICK, "--games", 2, "--out", tmp_path, "--each"]
     assert "no engine has the option 'Nothing'" in refusal(command, "option.Nothing=1")
     assert "Mock will play without the option 'Hash'" in run(command, "option.Hash=1").stderr
+
+
+def test_a_swiss_keeps_the_duels_that_were_begun():
+    first, other = (Swiss(2, played).stages(list("abcde"), 1, Rounds()) for played in ({}, {4: (0, 3)}))
+    assert next(first).duels == next(other).duels
+    assert first.send([2, 2]).duels[0] != (0, 3)
+    begun, rest = other.send([2, 2]).duels
+    assert begun == (0, 3) and 4 in rest and not {*rest} & {*begun}

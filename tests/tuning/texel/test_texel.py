@@ -5,16 +5,17 @@ import pytest
 from eval import terms
 from eval.evaluator import Evaluator
 from eval.weights.sources import load_weights
+from eval.weights.vector import to_vector
 from plywood_base.errors import InputError
 from plywood_base.logistic import sigmoid
 from tuning.data.formats.text import samples_of
 from tuning.texel import dataset, fit
 from tuning.texel.constraints import centre, frozen_mask, with_presets
-from tuning.texel.model import THEMES_PART, Model, to_vector
+from tuning.texel.model import THEMES_PART, Model
 from tuning.texel.recipe import Recipe
 from tuning.texel.run import run_texel
 from tuning.texel.targets import fit_label_scale
-from tuning.texel.wdl import fit_model
+from tuning.wdl import fit_model
 
 from helpers import ROOT, random_weights, slow, write
 

@@ -52,7 +52,7 @@ def test_the_page_draws_the_tables_and_the_pairs(tmp_path, monkeypatch):
         page.locator("#pair-boards").locator("svg").first.scroll_into_view_if_needed()
         page.mouse.click(*middle_of(page, "a7", "#chooser"))
         phases = [shown("#pair-boards", phase, chess.F5) for phase in (0, 1)]
-        assert abs(np.dot(phases, evaluator.features(board).factors) - pair) < 1
+        assert abs(np.dot(phases, evaluator.lister([board]).scalings[0].factors) - pair) < 1
         photograph(page, "weights-desktop")
         page.set_viewport_size({"width": 360, "height": 640})
         for name in ("near_own_king", "shelter", "tempo"):

@@ -48,9 +48,9 @@ def test_one_players_review_goes_on_after_a_kill(tmp_path):
         wait_until((tmp_path / "cut.pgn").exists)
         first.kill()
     progress = tmp_path / "cut.pgn.progress"
-    progress.write_text(progress.read_text().replace("hangs the queen", "drops the queen", 1))
+    progress.write_text(progress.read_text().replace('"kind": "hung_piece"', '"kind": "lost_material"', 1))
     said = run(command, tmp_path / "cut.pgn").stdout
-    assert (said.count("drops the queen"), said.count("hangs the queen")) == (1, 1) and "C - D" not in said
+    assert (said.count("loses the queen"), said.count("hangs the queen")) == (1, 1) and "C - D" not in said
     assert "In 3 games, B: accuracy" in said and re.search(r"hanging a piece +\d", said)
     assert [game.next().eval() is None for game in read_games(tmp_path / "cut.pgn")] == [False, False, True, False]
 

@@ -5,21 +5,25 @@ import chess.pgn
 import pytest
 
 from uci_engine import Limit
-from uci_engine.analysis.annotate import describe
-from uci_engine.analysis.concrete import Option, concrete_reason
-from uci_engine.analysis.exchanges import PlayedLine
-from uci_engine.analysis.long_run import slow_material, wrong_exchange
-from uci_engine.analysis.positional import positional_reason
-from uci_engine.analysis.review import Reviewer
-from uci_engine.analysis.verdicts import MATE
+from uci_engine.analysis.judging.review import Reviewer
+from uci_engine.analysis.lines.exchanges import PlayedLine, ScoredLine
+from uci_engine.analysis.lines.scores import MATE
+from uci_engine.analysis.output.wording import describe, why
+from uci_engine.analysis.reasons.concrete import concrete_reason
+from uci_engine.analysis.reasons.long_run import slow_material, wrong_exchange
+from uci_engine.analysis.reasons.positional import positional_reason
 
 from helpers import shared
 
 
-def option(fen, line, score=0):
+def text(fen, reason):
+    return reason and why(chess.Board(fen), reason)
+
+
+def scored(fen, line, score=0):
     board = chess.Board(fen)
     walker = board.copy()
-    return Option(PlayedLine(board, [walker.push_san(move) for move in line.split()]), score)
+    return ScoredLine(PlayedLine(board, [walker.push_san(move) for move in line.split()]), score)
 
 
 @pytest.mark.parametrize(
@@ -56,24 +60,27 @@ def option(fen, line, score=0):
     ],
 )
 def test_material_is_counted_in_men_and_the_device_is_named(fen, played, better, reason):
-    found = concrete_reason(option(fen, better, 50), option(fen, played, -100))
-    assert (found and found.text) == reason
+    found = concrete_reason(scored(fen, better, 50), scored(fen, played, -100))
+    assert text(fen, found) == reason
 
 
 def test_mates_and_draws():
     start = "rnbqkbnr/pppp1ppp/8/4p3/8/5P2/PPPPP1PP/RNBQKBNR w KQkq"
     assert (
-        concrete_reason(option(start, "e4", 0), option(start, "g4 Qh4#", 1 - MATE)).text == "allows mate in one: Qh4#"
+        text(start, concrete_reason(scored(start, "e4", 0), scored(start, "g4 Qh4#", 1 - MATE)))
+        == "allows mate in one: Qh4#"
     )
     fen = "6k1/6p1/8/7Q/8/8/qr6/7K b"
-    perpetual = option(fen, "Rc2 Qe8+ Kh7 Qh5+ Kg8 Qe8+")
-    assert concrete_reason(option(fen, "Qf7", 900), perpetual).text == "allows perpetual check, starting with Qe8+"
+    perpetual = scored(fen, "Rc2 Qe8+ Kh7 Qh5+ Kg8 Qe8+")
+    assert (
+        text(fen, concrete_reason(scored(fen, "Qf7", 900), perpetual)) == "allows perpetual check, starting with Qe8+"
+    )
 
 
 def test_a_positional_reason_is_a_term_that_one_line_has_and_the_other_lacks(engine):
     def reason(better, played):
-        found = positional_reason(option(fen, better), option(fen, played), lambda board: engine.evaluate(board).terms)
-        return found and found.text
+        found = positional_reason(scored(fen, better), scored(fen, played), engine.evaluator().components)
+        return text(fen, found)
 
     fen = "r5k1/ppp2ppp/8/3P4/4P3/8/PP3PPP/R3K3 b"
     assert re.fullmatch(r"after 2. Kd2, the white pawn on d5 is .*passed.*", reason("a6 Kd2", "c5 Kd2"))
@@ -82,15 +89,15 @@ def test_a_positional_reason_is_a_term_that_one_line_has_and_the_other_lacks(eng
 
 def test_a_forcing_line_is_followed_to_its_end():
     fen = "r1bqkb1r/pppn1ppp/5n2/3p2B1/3P4/2N5/PP2PPPP/R2QKBNR w KQkq - 0 6"
-    trap = option(fen, "Nxd5 Nxd5 Bxd8 Bb4+ Qd2 Bxd2+ Kxd2 Kxd8 e3 Re8", -300)
+    trap = scored(fen, "Nxd5 Nxd5 Bxd8 Bb4+ Qd2 Bxd2+ Kxd2 Kxd8 e3 Re8", -300)
     said = "loses a knight for a pawn, to 6... Nxd5 7. Bxd8 Bb4+ 8. Qd2 Bxd2+ 9. Kxd2 Kxd8"
-    assert concrete_reason(option(fen, "e3 Be7", 30), trap).text == said
+    assert text(fen, concrete_reason(scored(fen, "e3 Be7", 30), trap)) == said
 
 
 def test_a_slow_loss_counts_if_the_score_bears_it_out():
     fen = "2b1k3/8/8/8/8/8/8/3RK3 b"
-    played = option(fen, "Ke7 Kd2 Kf7 Ra1 Kg7 Ra8 Kg6 Rxc8 Kg5 Ke3", -500)
-    assert concrete_reason(option(fen, "Kf7 Kd2"), played).text.startswith("loses a bishop to 2. Kd2")
+    played = scored(fen, "Ke7 Kd2 Kf7 Ra1 Kg7 Ra8 Kg6 Rxc8 Kg5 Ke3", -500)
+    assert text(fen, concrete_reason(scored(fen, "Kf7 Kd2"), played)).startswith("loses a bishop to 2. Kd2")
 
 
 def comment_on(engine, fen, move):
@@ -127,18 +134,20 @@ def last_fault(engine, fen, moves):
     board = chess.Board(fen)
     for move in moves.split():
         board.push_san(move)
+    before = board.copy()
+    before.pop()
     *_, finding = Reviewer(engine, Limit(nodes=20_000)).review(chess.pgn.Game.from_board(board), [not board.turn])
-    return finding.fault and (finding.fault.verdict, finding.fault.why)
+    return finding.fault and (finding.fault.verdict, why(before, finding.fault.reason))
 
 
 @pytest.mark.parametrize(
     ("fen", "moves", "fault"),
     [
-        ("k7/8/2K5/8/8/8/1Q6/8 w", "Qb6", ("Blunder", "stalemate")),
-        ("1k6/ppp5/8/8/8/8/PPP5/1K5R w", "a3", ("Missed mate", "misses mate in one: Rh8#")),
+        ("k7/8/2K5/8/8/8/1Q6/8 w", "Qb6", ("blunder", "stalemate")),
+        ("1k6/ppp5/8/8/8/8/PPP5/1K5R w", "a3", ("missed_mate", "misses mate in one: Rh8#")),
         ("8/8/8/3k4/8/8/3PK3/8 w", "Kd3 Ke5", None),  # Every move loses.
         ("8/8/8/4k3/8/8/PPP5/1K5R w", "a3", None),  # A slower win.
-        ("4k3/ppp2ppp/5n2/8/8/7P/PPP2PP1/R1Q1K3 b", "Ng4", ("Inaccuracy", "hangs the knight on g4: hxg4")),
+        ("4k3/ppp2ppp/5n2/8/8/7P/PPP2PP1/R1Q1K3 b", "Ng4", ("inaccuracy", "hangs the knight on g4: hxg4")),
     ],
 )
 def test_verdicts_are_fair(engine, fen, moves, fault):
@@ -147,8 +156,8 @@ def test_verdicts_are_fair(engine, fen, moves, fault):
 
 def test_a_pawn_that_can_be_won_back_is_not_lost(engine):
     fen = "4k3/pp3ppp/2pp4/8/4P3/8/PPP2PPP/4K3 b"
-    better, gambit = option(fen, "Ke7 Ke2"), option(fen, "d5 exd5 c5 c4 Ke7 Ke2", -100)
-    assert concrete_reason(better, gambit).text == "loses the d5 pawn to 2. exd5"
+    better, gambit = scored(fen, "Ke7 Ke2"), scored(fen, "d5 exd5 c5 c4 Ke7 Ke2", -100)
+    assert text(fen, concrete_reason(better, gambit)) == "loses the d5 pawn to 2. exd5"
     assert concrete_reason(better, Reviewer(engine, Limit(nodes=5000))._with_cheapest_defence(gambit)) is None
 
 
@@ -160,15 +169,15 @@ def test_tablebases_decide_when_they_are_set(engine):
 
 def test_material_that_goes_in_the_long_run_needs_the_score_too():
     fen = "r3kb1r/p4ppp/npp1p2n/q2pP3/P2P2P1/1PP1BN1P/3Q1P2/RN2K2R b KQkq - 0 13"
-    best, line = option(fen, "Nc7 Qe2 Qa6 Qxa6 Nxa6 Ke2"), "Rg8 Qc2 Rh8 b4 Bxb4 Nfd2 Bxc3 Nxc3 Nb4 Qb3 c5 O-O a6"
+    best, line = scored(fen, "Nc7 Qe2 Qa6 Qxa6 Nxa6 Ke2"), "Rg8 Qc2 Rh8 b4 Bxb4 Nfd2 Bxc3 Nxc3 Nb4 Qb3 c5 O-O a6"
     said = "loses a bishop for two pawns in the long run, as in 14. Qc2 Rh8 15. b4 Bxb4 16. Nfd2 Bxc3 17. Nxc3"
-    assert slow_material(best, option(fen, line, -280)).text == said
-    assert slow_material(best, option(fen, line, -30)) is None
+    assert text(fen, slow_material(best, scored(fen, line, -280))) == said
+    assert slow_material(best, scored(fen, line, -30)) is None
 
 
 def test_an_exchange_is_a_reason_if_only_one_line_has_it():
     fen = "8/1p3k2/5p2/4n2R/P1P1PB2/1PK3Pp/8/7r w - - 1 49"
-    exchange, checks = option(fen, "Bxe5 fxe5 Kb4 Kf6"), option(fen, "Rh7+ Kg6 Rh4 Nf3")
-    assert wrong_exchange(exchange, checks).text == "misses an exchange into a rook ending: 49. Bxe5 fxe5"
-    assert wrong_exchange(checks, exchange).text.startswith("allows an exchange into a rook ending")
-    assert wrong_exchange(exchange, option(fen, "Kb4 Kg6 Bxe5 fxe5 Rh8")) is None
+    exchange, checks = scored(fen, "Bxe5 fxe5 Kb4 Kf6"), scored(fen, "Rh7+ Kg6 Rh4 Nf3")
+    assert text(fen, wrong_exchange(exchange, checks)) == "misses an exchange into a rook ending: 49. Bxe5 fxe5"
+    assert text(fen, wrong_exchange(checks, exchange)).startswith("allows an exchange into a rook ending")
+    assert wrong_exchange(exchange, scored(fen, "Kb4 Kg6 Bxe5 fxe5 Rh8")) is None

@@ -13,7 +13,7 @@ from chess_core.bridge import fill_position
 from chess_core.position import Position
 from plywood_base.jit.records import allocate, mirror
 from uci_engine.syzygy.files import TableFile, TableSet, plan_index
-from uci_engine.syzygy.layout import BLACK_BIT, LOST, UNKNOWN, Part, Prober
+from uci_engine.syzygy.layout import BLACK_BIT, LOST, UNKNOWN, Prober, Subtable
 
 from helpers import board_with, shared
 from probes import place_of, result_of
@@ -88,7 +88,7 @@ def test_indices_of_larger_tables_are_in_range_and_shared_only_by_mirror_images(
     rng, pos, classes = random.Random(men), allocate(Position), {}
     codes = [chess.Piece.from_symbol(letter).piece_type + BLACK_BIT * letter.islower() for letter in men]
     turns = [1, 0] if {"P", "p"} <= set(men) else [1]
-    parts = [allocate(Part) for _ in range(4)]
+    parts = [allocate(Subtable) for _ in range(4)]
     sizes = [plan_index(part, codes, turns, file) for file, part in enumerate(parts)]
     board = board_with(rng, men)
     for _ in range(900):  # A walk of small steps, since wrong arithmetic confuses near neighbours.

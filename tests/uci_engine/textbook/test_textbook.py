@@ -6,12 +6,12 @@ from xml.etree import ElementTree
 import pytest
 
 from plywood_base.errors import InputError
-from uci_engine.show.lesson import Request, find_game, run_lesson
-from uci_engine.show.outline import FOLD, outline
 from uci_engine.textbook.alphabeta import AlphaBeta
 from uci_engine.textbook.games import Race, TicTacToe
 from uci_engine.textbook.list_tree import ListTree
 from uci_engine.textbook.node import Tree
+from uci_engine.textbook.trees.outline import FOLD, outline
+from uci_engine.textbook.trees.searched import TreeRequest, find_game, search_tree
 
 from helpers import PLYWOOD, refusal, run, slow
 
@@ -19,7 +19,7 @@ TEXTBOOK = "[[3,12,8],[2,4,6],[14,5,2]]"
 
 
 def search(game, algorithm=None, **switches):
-    return run_lesson(find_game(game) if isinstance(game, str) else game, Request(algorithm, **switches))
+    return search_tree(find_game(game) if isinstance(game, str) else game, TreeRequest(algorithm, **switches))
 
 
 def random_tree(rng, depth):

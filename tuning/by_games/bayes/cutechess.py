@@ -16,13 +16,14 @@ from plywood_base.journal import append_durably
 from tuning.by_games.forfeits import Forfeits
 from tuning.match.engines.cute_chess import FILE_NAME, engine_called
 from tuning.match.engines.limits import Clock, Limits
-from tuning.match.engines.spec import EngineSpec
+from tuning.match.engines.spec import PLYWOOD, EngineSpec
 from tuning.match.game.adjudication import QUICK_DRAW, QUICK_RESIGN
 from tuning.match.game.openings import load_openings
 from tuning.match.game.referee import Rules, play_game
 from tuning.match.tournament import Tournament
 from tuning.runs.folder import read_json
-from tuning.runs.workers import Site
+from tuning.runs.workers import WorkerConfig
+from uci_engine.search.parameters import by_todays_names
 
 PLAN_FILE, OPENINGS_FILE, PGN_FILE = "plan.json", "openings.epd", "out.pgn"
 FAILURE_FILE = "failure.txt"  # The tool swallows our output, so an error is left here.
@@ -46,13 +47,14 @@ def play() -> None:
     base = EngineSpec(**fields | {"arguments": tuple(fields["arguments"]), "limits": limits})
     first, second = (entry["name"] for entry in json.loads(registry.read_bytes()))
     tried = {name: str(round(float(value))) for name, value in engine_called(first, registry).options.items()}
+    tried = by_todays_names(tried) if base.command == PLYWOOD else tried
     engines = [replace(base, name=first, options=base.options | tried), replace(base, name=second)]
     tournament = Tournament(engines, 2 * plan["rounds"], openings, Rules(draw=QUICK_DRAW, resign=QUICK_RESIGN))
     tally: Counter[float] = Counter()
     forfeits, games_before = Forfeits(pgn.parent), games_in(pgn)
     values = {engine.name: {name: engine.options[name] for name in tried} for engine in engines}
     os.chdir(plan["folder"])  # The engine's paths are as the user gave them.
-    with Site(plan["concurrency"]).open() as workers:
+    with WorkerConfig(plan["concurrency"]).open() as workers:
         for game in workers.run(play_game, tournament.pairings()):
             tally[game.white_points if game.white == first else 1 - game.white_points] += 1
             append_durably(pgn, game.exported)

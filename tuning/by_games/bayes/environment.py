@@ -1,17 +1,19 @@
 """The environment of chess-tuning-tools, which needs an older SciPy and Python than a user may have."""
 
 import os
+import shutil
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 from filelock import FileLock
-from uv import find_uv_bin
 
 from plywood_base.errors import InputError
 from plywood_base.jit.build import cache_folder
 
 PYTHON_VERSION = "3.11"
+SCRIPTS = "Scripts" if os.name == "nt" else "bin"
 TOOL_VERSION = "0.9.5"
 # bask is pinned because the launcher adjusts its optimizer.
 REQUIREMENTS = (f"chess-tuning-tools=={TOOL_VERSION}", "bask==0.10.9", "scipy<1.11")
@@ -27,13 +29,24 @@ def tool_python() -> Path:
             print(f"Installing chess-tuning-tools in {folder}. This happens once.", file=sys.stderr)
             running = f"{sys.version_info.major}.{sys.version_info.minor}"
             base = sys.executable if running == PYTHON_VERSION else PYTHON_VERSION
-            _uv("venv", "--clear", "--python", base, str(folder))
-            _uv("pip", "install", "--python", str(python), *REQUIREMENTS)
+            uv = _find_uv()
+            _run(uv, "--quiet", "venv", "--clear", "--python", base, str(folder))
+            _run(uv, "--quiet", "pip", "install", "--python", str(python), *REQUIREMENTS)
             ready.touch()
     return python
 
 
-def _uv(*arguments: str) -> None:
-    done = subprocess.run([find_uv_bin(), "--quiet", *arguments], capture_output=True, text=True, errors="replace")
+def _find_uv() -> str:
+    """It can fetch another Python. Nothing else needs it, so if the user has none, it goes into the cache folder."""
+    folder = cache_folder() / "uv"
+    places = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", ""), str(folder / SCRIPTS)])
+    if not shutil.which("uv", path=places):
+        _run(sys.executable, "-m", "venv", "--clear", str(folder))
+        _run(str(folder / SCRIPTS / "python"), "-m", "pip", "install", "--quiet", "uv")
+    return shutil.which("uv", path=places) or "uv"
+
+
+def _run(*command: str) -> None:
+    done = subprocess.run(command, capture_output=True, text=True, errors="replace")
     if done.returncode:
         raise InputError(f"cannot install chess-tuning-tools: {' '.join(done.stderr.split())}")

@@ -12,7 +12,7 @@ import chess.pgn
 
 from chess_core.constants import PLAIN_MATE
 from plywood_base.errors import InputError
-from tuning.data.formats.conventions import View
+from tuning.data.formats.conventions import PointOfView
 
 NUMBER = r"(?P<sign>[-+]?)(?:(?P<mate>[M#][-+]?\d+)|(?P<number>\d+(?:\.\d+)?))"
 CLEAR_SCORE, FEWEST_VOTES, AGREEMENT = 50, 10, 0.8
@@ -21,18 +21,18 @@ CLEAR_SCORE, FEWEST_VOTES, AGREEMENT = 50, 10, 0.8
 class Spelling(NamedTuple):
     example: str
     pattern: re.Pattern[str]
-    view: View  # Unless the scores show otherwise.
+    view: PointOfView  # Unless the scores show otherwise.
     may_be_centipawns: bool
     is_after_move: bool = False  # An annotator scores the position that a move leads to, and a player the one it had.
 
 
 SPELLINGS = (
-    Spelling("[%eval 0.31,12]", re.compile(rf"\[%eval\s+{NUMBER}\s*[,/]\s*\d+\s*\]"), View.WHITE, True, True),
-    Spelling("[%eval 0.31]", re.compile(rf"\[%eval\s+{NUMBER}\s*\]"), View.WHITE, False, True),
-    Spelling("wv=0.31", re.compile(rf"\bwv={NUMBER}(?=[\s,]|$)"), View.WHITE, False),
-    Spelling("+0.31 12/19", re.compile(rf"^{NUMBER}\s+\d+/\d+(?=[\s,]|$)"), View.MOVER, True),
-    Spelling("+0.31/12", re.compile(rf"^(?:\([^)]*\)\s*)?(?!1/2\b){NUMBER}/\d+(?=[\s,]|$)"), View.MOVER, True),
-    Spelling("0.31", re.compile(rf"^(?=[-+]?(?:M|\d+\.)){NUMBER}(?=[\s,]|$)"), View.WHITE, False),
+    Spelling("[%eval 0.31,12]", re.compile(rf"\[%eval\s+{NUMBER}\s*[,/]\s*\d+\s*\]"), PointOfView.WHITE, True, True),
+    Spelling("[%eval 0.31]", re.compile(rf"\[%eval\s+{NUMBER}\s*\]"), PointOfView.WHITE, False, True),
+    Spelling("wv=0.31", re.compile(rf"\bwv={NUMBER}(?=[\s,]|$)"), PointOfView.WHITE, False),
+    Spelling("+0.31 12/19", re.compile(rf"^{NUMBER}\s+\d+/\d+(?=[\s,]|$)"), PointOfView.MOVER, True),
+    Spelling("+0.31/12", re.compile(rf"^(?:\([^)]*\)\s*)?(?!1/2\b){NUMBER}/\d+(?=[\s,]|$)"), PointOfView.MOVER, True),
+    Spelling("0.31", re.compile(rf"^(?=[-+]?(?:M|\d+\.)){NUMBER}(?=[\s,]|$)"), PointOfView.WHITE, False),
 )
 LOOKS_LIKE_SCORE = re.compile(r"%eval|^\(?[-+]\d|\d[.,]\d+/\d|\b(?:ev|eval|score|cp)\b[=: ]+[-+]?\d", re.IGNORECASE)
 
@@ -58,12 +58,12 @@ def _written(node: chess.pgn.GameNode) -> Written | None:
     return None
 
 
-Votes = Counter[tuple[Spelling, View]]
+Votes = Counter[tuple[Spelling, PointOfView]]
 
 
-def _likeliest_view(spelling: Spelling, votes: Votes) -> View:
-    total = sum(votes[spelling, view] for view in View)
-    likeliest = max(View, key=lambda view: votes[spelling, view])
+def _likeliest_view(spelling: Spelling, votes: Votes) -> PointOfView:
+    total = sum(votes[spelling, view] for view in PointOfView)
+    likeliest = max(PointOfView, key=lambda view: votes[spelling, view])
     if total < FEWEST_VOTES:
         return spelling.view
     if likeliest != spelling.view and votes[spelling, likeliest] < AGREEMENT * total:
@@ -79,12 +79,12 @@ def has_unread_score(node: chess.pgn.ChildNode) -> bool:
 class Dialect:
     """How one file's scores are meant, for each spelling that its first games have."""
 
-    views: dict[Spelling, View]
+    views: dict[Spelling, PointOfView]
     in_pawns: frozenset[Spelling]  # Some of their scores have a decimal point.
-    told: View | None
+    told: PointOfView | None
 
     @staticmethod
-    def of(games: Iterable[chess.pgn.Game], told: View | None) -> "Dialect":
+    def of(games: Iterable[chess.pgn.Game], told: PointOfView | None) -> "Dialect":
         """Scores for White keep their sign from move to move, and scores for the mover change it."""
         scores = [list(map(_written, game.mainline())) for game in games]
         found = [score for game in scores for score in game if score]
@@ -98,7 +98,7 @@ class Dialect:
         for first, second in (pair for game in games for pair in pairwise(game)):
             if first and second and first.spelling == second.spelling:
                 is_clear = min(abs(self._centipawns(first)), abs(self._centipawns(second))) >= CLEAR_SCORE
-                view = View.WHITE if first.value * second.value > 0 else View.MOVER
+                view = PointOfView.WHITE if first.value * second.value > 0 else PointOfView.MOVER
                 votes[first.spelling, view] += is_clear
         return votes
 
@@ -110,7 +110,7 @@ class Dialect:
 
     def _for_writer(self, score: Written, writer: chess.Color) -> int:
         view = self.told or self.views.get(score.spelling, score.spelling.view)
-        return self._centipawns(score) * (1 if view == View.MOVER or writer == chess.WHITE else -1)
+        return self._centipawns(score) * (1 if view == PointOfView.MOVER or writer == chess.WHITE else -1)
 
     def score_for(self, mover: chess.Color, node: chess.pgn.ChildNode) -> int | None:
         """Of the position before the node's move."""

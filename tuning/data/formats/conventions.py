@@ -15,7 +15,7 @@ MOST_PAWNS = 100  # Nearly all scores in pawns are below this.
 FEWEST_CENTIPAWNS = 15  # Some scores in centipawns are above this.
 
 
-class View(StrEnum):
+class PointOfView(StrEnum):
     """Whose side a label is from."""
 
     WHITE = "white"
@@ -23,7 +23,7 @@ class View(StrEnum):
 
     @property
     def side(self) -> str:
-        return "White" if self == View.WHITE else "the side to move"
+        return "White" if self == PointOfView.WHITE else "the side to move"
 
 
 class Span(StrEnum):
@@ -62,8 +62,8 @@ class ExportFormat(StrEnum):
 class Conventions:
     """What the user has said. None leaves it to the spelling and the values."""
 
-    results_from: View = View.WHITE
-    scores_from: View | None = None
+    results_from: PointOfView = PointOfView.WHITE
+    scores_from: PointOfView | None = None
     results_as: Span | None = None
     scores_in: Unit | None = None
     read_as: Format | None = None

@@ -20,7 +20,7 @@ from chess_core.bitboards import (
 )
 from chess_core.constants import BLACK, KINDS, KING, NO_SQUARE, PAWN, ROOK, SIDES, WHITE
 from chess_core.moves import EN_PASSANT, NO_MOVE, encode, origin_of, target_of
-from chess_core.position import Position, attackers, king_square, occupied, pieces
+from chess_core.position import Position, attackers, king_square, men_of, occupied
 from plywood_base.jit.decorators import entry, inline, kernel
 from plywood_base.jit.intrinsics import lowest_bit, popcount, reversed_bytes
 from plywood_base.jit.records import Int8, Int16, Record, Table
@@ -76,7 +76,7 @@ def read_men(men: Men, pos: Position) -> bool:
         pos.by_side[BLACK] |= square if code & SECOND_SIDE else 0
         squares = without_lowest(squares)
     pos.by_side[WHITE] = men.squares ^ pos.by_side[BLACK]
-    return not squares and popcount(pieces(pos, WHITE, KING)) == popcount(pieces(pos, BLACK, KING)) == 1
+    return not squares and popcount(men_of(pos, WHITE, KING)) == popcount(men_of(pos, BLACK, KING)) == 1
 
 
 @kernel
@@ -100,9 +100,9 @@ def is_illegal(pos: Position) -> bool:
 def drop_impossible_rights(pos: Position) -> None:
     for side in range(SIDES):
         home = rank_mask(side, FIRST_RANK)
-        pos.castling &= ~pos.by_side[side] | (home if pieces(pos, side, KING) & home else 0)
+        pos.castling &= ~pos.by_side[side] | (home if men_of(pos, side, KING) & home else 0)
     if pos.en_passant != NO_SQUARE:
-        has_passed = contains(pieces(pos, pos.side ^ 1, PAWN), pos.en_passant - pawn_step(pos.side))
+        has_passed = contains(men_of(pos, pos.side ^ 1, PAWN), pos.en_passant - pawn_step(pos.side))
         if not has_passed or contains(occupied(pos), pos.en_passant):
             pos.en_passant = NO_SQUARE
 

@@ -23,7 +23,7 @@ from tuning.data.formats.columns import (
     read_epd,
     read_plain_result,
 )
-from tuning.data.formats.conventions import Conventions, Unit, View, result_span, score_unit
+from tuning.data.formats.conventions import Conventions, PointOfView, Unit, result_span, score_unit
 from tuning.data.formats.epd import FORMAT_VERSION, HEADER
 from tuning.data.formats.fens import Placement, read_placement, samples_from
 from tuning.data.formats.packs import PACK_SIZE
@@ -123,7 +123,7 @@ class TextReader:
         (loss, win), view = span.ends, conventions.results_from
         for part in self._parts:
             share = (part["result"] - loss) / (win - loss)
-            part["result"] = np.where(part["side"] * (view == View.MOVER), 1 - share, share)
+            part["result"] = np.where(part["side"] * (view == PointOfView.MOVER), 1 - share, share)
         self._parts = [part[~(np.abs(part["result"] - 0.5) > 0.5)] for part in self._parts]
         if strays := np.count_nonzero((results < loss) | (results > win)):
             warn(f"skipped {strays:,} lines whose results are not within {span}")
@@ -134,9 +134,11 @@ class TextReader:
         if len(scores := self._known("score")) == 0:
             return
         unit = conventions.scores_in or score_unit(scores)
-        view = conventions.scores_from or (View.MOVER if self._reader is read_epd else View.WHITE)
+        view = conventions.scores_from or (PointOfView.MOVER if self._reader is read_epd else PointOfView.WHITE)
         for part in self._parts:
-            part["score"] *= np.where(part["side"] * (view == View.MOVER), -1, 1) * (100 if unit == Unit.PAWNS else 1)
+            part["score"] *= np.where(part["side"] * (view == PointOfView.MOVER), -1, 1) * (
+                100 if unit == Unit.PAWNS else 1
+            )
             part["score"][np.abs(part["score"]) >= MATE_SCORES] = np.nan
         yield f"scores in {unit} for {view.side}"
 

@@ -9,7 +9,7 @@ from plywood_base.errors import InputError
 from plywood_base.files import check_output, write_atomically
 from plywood_base.terminal import ProgressBar
 from tuning.data.making.player import QuickGame
-from tuning.runs.workers import Site
+from tuning.runs.workers import WorkerConfig
 
 PLIES = 8
 CANDIDATES, CANDIDATE_NODES, LARGEST_CONCESSION = 6, 6000, 45
@@ -45,7 +45,7 @@ def _without_counters(fen: str) -> str:
     return fen.rsplit(maxsplit=2)[0]
 
 
-def run_book(out: Path, count: int, weights: Weights, seed: int, site: Site) -> None:
+def run_book(out: Path, count: int, weights: Weights, seed: int, where: WorkerConfig) -> None:
     if out.exists():
         raise InputError(f"{out} exists already")
     check_output(out)
@@ -54,7 +54,7 @@ def run_book(out: Path, count: int, weights: Weights, seed: int, site: Site) -> 
     wanted = (f"{seed}/{number}" for number in itertools.count())
     next_name = next(wanted)
     tasks = ((f"{seed}/{number}", weights, count) for number in range(count))
-    with site.open() as workers, ProgressBar("Openings", count) as bar:
+    with where.open() as workers, ProgressBar("Openings", count) as bar:
         for name, fens in workers.run(find_openings, tasks):
             finished[name] = fens
             while next_name in finished:  # In order, so that a seed gives one book.

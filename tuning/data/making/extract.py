@@ -16,7 +16,7 @@ from plywood_base.fingerprints import file_fingerprint
 from plywood_base.journal import Journal
 from plywood_base.terminal import ProgressBar, inform, warn
 from tuning.data.formats.comments import Dialect, comment_of, has_unread_score
-from tuning.data.formats.conventions import View
+from tuning.data.formats.conventions import PointOfView
 from tuning.data.formats.epd import (
     BATCH_PATTERN,
     EXTRACTION_RULES,
@@ -30,7 +30,7 @@ from tuning.data.formats.epd import (
 from tuning.data.quiet import is_quiet_board
 from tuning.runs.folder import RunFolder
 from tuning.runs.settings import UNKNOWN, Added
-from tuning.runs.workers import Site
+from tuning.runs.workers import WorkerConfig
 
 GAMES_PER_BATCH = 200
 FIRST_PLY = 16
@@ -40,7 +40,7 @@ SKIPPED_FILE = "skipped.jsonl"
 
 
 @dataclass
-class Batch:
+class PgnBatch:
     number: int
     games: list[tuple[GameText, Dialect] | None]  # None keeps the place of a repeated game.
     lines: list[str] = field(default_factory=list)
@@ -60,27 +60,27 @@ def _quiet_positions(game: chess.pgn.Game, result: str | None, number: int, dial
         board.push(node.move)
 
 
-def extract_batch(batch: Batch) -> Batch:
-    done = Batch(batch.number, [])
+def extract_batch(batch: PgnBatch) -> PgnBatch:
+    done = PgnBatch(batch.number, [])
     for number, entry in enumerate(batch.games, batch.number * GAMES_PER_BATCH + 1):
         if not entry:
             continue
         text, dialect = entry
-        where = f"{text.path}:{text.numbers[0]}"
+        location = f"{text.path}:{text.numbers[0]}"
         try:
             game = text.parse()
             if text.result not in RESULTS:
-                raise InputError(f"{where}: the game has no result")
+                raise InputError(f"{location}: the game has no result")
         except InputError as error:
             done.faults.append(str(error))
             continue
         done.lines += _quiet_positions(game, text.earned_result, number, dialect)
         unread = filter(has_unread_score, game.mainline())
-        done.unread += [f"{quoted(comment_of(node), 40)} in the game at {where}" for node in unread]
+        done.unread += [f"{quoted(comment_of(node), 40)} in the game at {location}" for node in unread]
     return done
 
 
-def _games_of(path: Path, scores_from: View | None, letters: str) -> Iterator[tuple[GameText, Dialect]]:
+def _games_of(path: Path, scores_from: PointOfView | None, letters: str) -> Iterator[tuple[GameText, Dialect]]:
     texts, surveyed = split_games(path, letters=letters), list[chess.pgn.Game]()
     head = list(itertools.islice(texts, GAMES_SURVEYED))
     for text in head:
@@ -95,7 +95,7 @@ def _games_of(path: Path, scores_from: View | None, letters: str) -> Iterator[tu
     return zip(itertools.chain(head, texts), itertools.repeat(dialect))
 
 
-class Census:
+class RepeatFilter:
     """Goes through all the games, also those of batches that are done, so that a resumed run counts alike."""
 
     def __init__(self) -> None:
@@ -118,7 +118,7 @@ class Census:
             inform(f"Games lost on time, by a crash or the like, whose results are no labels: {self._unearned:,}")
 
 
-def _store(batches: Iterable[Batch], out: Path) -> int:
+def _store(batches: Iterable[PgnBatch], out: Path) -> int:
     """Returns the number of positions in the folder."""
     positions, unread = sum(map(count_positions, out.glob(BATCH_PATTERN))), 0
     with ProgressBar("Positions", None) as bar:
@@ -136,7 +136,9 @@ def _store(batches: Iterable[Batch], out: Path) -> int:
     return positions
 
 
-def run_extract(paths: list[Path], scores_from: View | None, letters: str, out: Path, site: Site) -> str:
+def run_extract(
+    paths: list[Path], scores_from: PointOfView | None, letters: str, out: Path, where: WorkerConfig
+) -> str:
     """A game that cannot be used is reported and skipped."""
     settings = {
         "files": [file_fingerprint(path) for path in paths],
@@ -146,14 +148,14 @@ def run_extract(paths: list[Path], scores_from: View | None, letters: str, out: 
     }
     first = _games_of(paths[0], scores_from, letters)  # If it needs a flag, no folder has been claimed yet.
     games = itertools.chain(first, (game for path in paths[1:] for game in _games_of(path, scores_from, letters)))
-    census = Census()
-    distinct = (game if census.is_new(game[0]) else None for game in games)
+    repeats = RepeatFilter()
+    distinct = (game if repeats.is_new(game[0]) else None for game in games)
     chunks = iter(lambda: list(itertools.islice(distinct, GAMES_PER_BATCH)), [])
-    batches = (Batch(number, chunk) for number, chunk in enumerate(chunks) if not batch_path(out, number).exists())
-    with RunFolder(out, "extract", settings, [BATCH_PATTERN, SKIPPED_FILE]), site.open() as workers:
+    batches = (PgnBatch(number, chunk) for number, chunk in enumerate(chunks) if not batch_path(out, number).exists())
+    with RunFolder(out, "extract", settings, [BATCH_PATTERN, SKIPPED_FILE]), where.open() as workers:
         warn_of_old_extraction(out)
         positions = _store(workers.run(extract_batch, batches), out)
-    census.report()
+    repeats.report()
     if not positions:
         raise InputError("the games hold no quiet position with a label")
     scored = sum(path.read_bytes().count(b" ce ") for path in out.glob(BATCH_PATTERN))

@@ -2,8 +2,8 @@
 
 import chess
 
+from chess_core.boards import draw_by_rule
 from chess_core.bridge import decode_move
-from chess_core.draws import SHORTEST_CYCLE
 from eval.weights.file import Weights
 from eval.weights.packing import pack_weights
 from plywood_base.jit.records import CACHE_LINE, allocate_array, erase
@@ -55,8 +55,7 @@ class QuickGame:
         board = self.board
         if not self.legal_moves:
             return board.result()
-        drawn = board.is_fifty_moves() or board.is_insufficient_material()
-        return "1/2-1/2" if drawn or (board.halfmove_clock >= 2 * SHORTEST_CYCLE and board.is_repetition()) else None
+        return "1/2-1/2" if draw_by_rule(board) else None
 
     def think(self, nodes: int, line_count: int = 1) -> list[Variation]:
         """Finish the iteration in which `nodes` is passed."""

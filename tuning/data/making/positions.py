@@ -22,7 +22,7 @@ from tuning.data.making.player import quick_searcher
 from tuning.data.samples import Positions, Samples, blank_samples
 from tuning.match.game.openings import SHIPPED_BOOK
 from tuning.runs.folder import RunFolder, weights_fingerprint
-from tuning.runs.workers import Site
+from tuning.runs.workers import WorkerConfig
 from uci_engine.thinking.build import ENGINE_BUILD
 
 WANDER_BUILD = Build("position maker", wander.__name__, ENGINE_BUILD)
@@ -91,7 +91,7 @@ def pack_tasks(
 
 
 def run_positions(
-    out: Path, count: int, sources: list[Path], read_as: Format | None, weights: Weights, seed: int, site: Site
+    out: Path, count: int, sources: list[Path], read_as: Format | None, weights: Weights, seed: int, where: WorkerConfig
 ) -> int:
     settings = {"count": count, "from": sources_fingerprint(sources), "weights": weights_fingerprint(weights)}
     tasks = pack_tasks(count, users_starts(sources, read_as) if sources else None, weights, seed)
@@ -99,9 +99,9 @@ def run_positions(
     waiting = (task for task in tasks if not pack_path(out, task.number).exists())
     with (
         RunFolder(out, "positions", {**settings, "seed": seed, "read_as": read_as}, [PACK_PATTERN]),
-        site.open() as workers,
+        where.open() as workers,
     ):
-        if not site.scheduler:
+        if not where.scheduler:
             compile_with_progress(WANDER_BUILD)
         made = sum(map(pack_length, out.glob(PACK_PATTERN)))
         with ProgressBar("Positions", count, made) as bar:

@@ -23,7 +23,7 @@ from tuning.data.making.player import QuickGame
 from tuning.data.quiet import is_quiet_board
 from tuning.match.game.adjudication import Adjudicator, DrawRule, ResignRule
 from tuning.runs.folder import RunFolder, weights_fingerprint
-from tuning.runs.workers import Site
+from tuning.runs.workers import WorkerConfig
 
 GAMES_PER_BATCH = 20
 RANDOM_PLIES = (8, 9)
@@ -34,7 +34,7 @@ RESIGN_RULE = ResignRule(moves=3, score=1200)
 
 
 @dataclass(frozen=True)
-class Batch:
+class GameBatch:
     number: int
     games: range
     seed: int
@@ -53,7 +53,7 @@ def _open_at_random(game: QuickGame, rng: random.Random, nodes: int) -> None:
             return
 
 
-def _play(game: QuickGame, batch: Batch, number: int) -> list[str]:
+def _play(game: QuickGame, batch: GameBatch, number: int) -> list[str]:
     _open_at_random(game, random.Random(f"{batch.seed}/{number}"), batch.nodes)
     board, kept, adjudicator = game.board, [], Adjudicator(DRAW_RULE, RESIGN_RULE)
     while not (result := game.result()):
@@ -69,7 +69,7 @@ def _play(game: QuickGame, batch: Batch, number: int) -> list[str]:
     return [labelled(epd, result, score, number + 1) for epd, score in kept]
 
 
-def play_batch(batch: Batch) -> tuple[Batch, list[str]]:
+def play_batch(batch: GameBatch) -> tuple[GameBatch, list[str]]:
     game = QuickGame(batch.weights)
     return batch, [line for number in batch.games for line in _play(game, batch, number)]
 
@@ -80,13 +80,13 @@ def run_selfplay(
     games: int | None,
     nodes: int,
     seed: int,
-    site: Site,
+    where: WorkerConfig,
     has_time: Callable[[], bool] = lambda: True,
 ) -> int:
     """Play until `games` are done or the time is up, and return the number of positions in the folder."""
     settings = {"games": games, "nodes": nodes, "seed": seed, "weights": weights_fingerprint(weights)}
 
-    def batches() -> Iterator[Batch]:
+    def batches() -> Iterator[GameBatch]:
         for number in itertools.count():
             first = number * GAMES_PER_BATCH
             last = min(first + GAMES_PER_BATCH, games or first + GAMES_PER_BATCH)
@@ -94,9 +94,9 @@ def run_selfplay(
                 continue
             if first >= last or (number > 0 and not has_time()):
                 return
-            yield Batch(number, range(first, last), seed, nodes, weights)
+            yield GameBatch(number, range(first, last), seed, nodes, weights)
 
-    with RunFolder(out, "selfplay", settings, [BATCH_PATTERN]), site.open() as workers:
+    with RunFolder(out, "selfplay", settings, [BATCH_PATTERN]), where.open() as workers:
         finished = list(out.glob(BATCH_PATTERN))
         played, positions = len(finished) * GAMES_PER_BATCH, sum(map(count_positions, finished))
         with ProgressBar("Self-play games", games, played) as bar:

@@ -17,21 +17,22 @@ from tuning.data.making.positions import Task, make_positions, pack_tasks
 from tuning.data.samples import MATE_SCORES, Positions, Samples
 from tuning.data.teaching.teacher import Teacher
 from tuning.runs.folder import RunFolder, weights_fingerprint
-from tuning.runs.workers import Site
+from tuning.runs.settings import as_stored
+from tuning.runs.workers import WorkerConfig
 
 
 @dataclass(frozen=True)
-class Lesson:
+class LabelTask:
     number: int
     samples: Samples
     teacher: Teacher
 
 
-def teach(lesson: Lesson) -> tuple[Pack, list[str]]:
+def teach(task: LabelTask) -> tuple[Pack, list[str]]:
     """The task that workers run. Returns the positions that got a score, and what went wrong."""
-    samples = lesson.samples.copy()
-    samples["score"], faults = lesson.teacher.score(samples)
-    return Pack.of(lesson.number, samples[np.abs(samples["score"]) < MATE_SCORES]), faults
+    samples = task.samples.copy()
+    samples["score"], faults = task.teacher.score(samples)
+    return Pack.of(task.number, samples[np.abs(samples["score"]) < MATE_SCORES]), faults
 
 
 def _chosen(positions: Positions, count: int | None, seed: int) -> Iterator[Samples]:
@@ -63,33 +64,39 @@ def _collect(packs: Iterable[tuple[Pack, list[str]]], out: Path, total: int | No
 
 
 def run_label(
-    sources: list[Path], read_as: Format | None, teacher: Teacher, count: int | None, seed: int, out: Path, site: Site
+    sources: list[Path],
+    read_as: Format | None,
+    teacher: Teacher,
+    count: int | None,
+    seed: int,
+    out: Path,
+    where: WorkerConfig,
 ) -> str:
     settings = {"data": sources_fingerprint(sources), "read_as": read_as, "count": count, "seed": seed}
     positions = Positions.joined([read_unlabelled(source, read_as) for source in sources])
     total = min(len(positions), count or len(positions))
-    with site.open() as workers:
-        teacher, described = teacher.examined(out, workers)
+    with where.open() as workers:
+        teacher, described = teacher.examined(workers)
         with RunFolder(out, "label", described | settings, [PACK_PATTERN]):
             pieces = enumerate(_pieces(_chosen(positions, count, seed), teacher))
-            lessons = (
-                Lesson(number, piece, teacher) for number, piece in pieces if not pack_path(out, number).exists()
+            tasks = (
+                LabelTask(number, piece, teacher) for number, piece in pieces if not pack_path(out, number).exists()
             )
-            done = _collect(workers.run(teach, lessons), out, total)
+            done = _collect(workers.run(teach, tasks), out, total)
     rest = f" {total - done:,} got no score: in check, mates, or faults of the teacher." if done < total else ""
-    return f"{done:,} positions in {out}, labelled by {described['teacher']} ({described['limit']}).{rest}"
+    return f"{done:,} positions in {out}, labelled by {as_stored(described['teacher'])} ({described['limit']}).{rest}"
 
 
 def make_and_teach(task: tuple[Task, Teacher]) -> tuple[Pack, list[str]]:
-    return teach(Lesson(task[0].number, make_positions(task[0]), task[1]))
+    return teach(LabelTask(task[0].number, make_positions(task[0]), task[1]))
 
 
 def label_new_positions(
-    out: Path, weights: Weights, teacher: Teacher, seed: int, site: Site, has_time: Callable[[], bool]
+    out: Path, weights: Weights, teacher: Teacher, seed: int, where: WorkerConfig, has_time: Callable[[], bool]
 ) -> int:
     """`positions` and `label` in one, until the time is up. Returns the number of positions in the folder."""
-    with site.open() as workers:
-        teacher, described = teacher.examined(out, workers)
+    with where.open() as workers:
+        teacher, described = teacher.examined(workers)
         settings = {**described, "weights": weights_fingerprint(weights), "seed": seed}
         with RunFolder(out, "positions and label", settings, [PACK_PATTERN]):
             tasks = pack_tasks(None, None, weights, seed, teacher.pack_size)

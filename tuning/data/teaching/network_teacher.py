@@ -48,7 +48,7 @@ class NetworkTeacher:
     def settings(self) -> dict[str, object]:
         return {"network": self.fingerprint}
 
-    def examined(self, out: Path, workers: Workers) -> tuple[Self, dict[str, object]]:
+    def examined(self, workers: Workers) -> tuple[Self, dict[str, object]]:
         return self, {"teacher": self.label, "limit": STATIC, **self.settings()}
 
     def score(self, samples: Samples) -> tuple[Samples, list[str]]:

@@ -1,6 +1,5 @@
 """What gives positions their scores."""
 
-from pathlib import Path
 from typing import Protocol
 
 from tuning.data.samples import Samples
@@ -19,8 +18,8 @@ class Teacher(Protocol):
     def settings(self) -> dict[str, object]:
         """As the user gave them."""
 
-    def examined(self, out: Path, workers: Workers) -> tuple["Teacher", dict[str, object]]:
-        """Check it and settle how it is asked. Its settings for the folder `out` have a `teacher` and a `limit`."""
+    def examined(self, workers: Workers) -> tuple["Teacher", dict[str, object]]:
+        """Check it and settle how it is asked. Its settings for a run folder have a `teacher` and a `limit`."""
 
     def score(self, samples: Samples) -> tuple[list[float] | Samples, list[str]]:
         """Runs on a worker. White's centipawns, or NaN, for each position, and what went wrong."""

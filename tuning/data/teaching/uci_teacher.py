@@ -5,7 +5,6 @@ import re
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import chess
 import chess.engine
@@ -23,10 +22,8 @@ from tuning.match.engines.player import Player
 from tuning.match.engines.pool import EnginePool, check_engine, with_engine_pool
 from tuning.match.engines.spec import CHESS960, EngineSpec
 from tuning.match.game.referee import Rules
-from tuning.runs.folder import stored_settings
-from tuning.runs.settings import UNKNOWN, Added
+from tuning.runs.settings import UNKNOWN, Added, Unchecked
 from tuning.runs.workers import Workers
-from uci_engine.version import NAME
 
 # Stockfish's network, else the final figure, which is how Plywood and Stockfish without a network end.
 STATIC_LINES = [
@@ -46,6 +43,7 @@ class UciTeacher:
     engine: EngineSpec
     stall_seconds: float = Rules.stall_seconds
     static: bool = False
+    may_change: bool = False  # A run goes on though the engine was rebuilt.
 
     @property
     def label(self) -> str:
@@ -58,7 +56,7 @@ class UciTeacher:
     def settings(self) -> dict[str, object]:
         return self.engine.settings()
 
-    def examined(self, out: Path, workers: Workers) -> tuple["UciTeacher", dict[str, object]]:
+    def examined(self, workers: Workers) -> tuple["UciTeacher", dict[str, object]]:
         engine = self.engine
         if engine.limits.clock:
             raise InputError("a teacher has no clock: give --static, --depth or --nodes instead of tc=")
@@ -72,14 +70,11 @@ class UciTeacher:
             warn(f"{lack}, so it searches to {SEARCH_LIMITS}")
             engine = replace(engine, limits=SEARCH_LIMITS)
         (build,) = workers.run(_build_of, [engine])
-        stored_name = stored_settings(out).get("teacher", "")
-        # Plywood's name has its version, which says less than the hash of its build.
-        is_plywood = name.startswith(NAME) and stored_name.startswith(NAME)
         return replace(self, engine=engine), {
-            "teacher": stored_name if is_plywood else name,
+            "teacher": Unchecked(name),
             "limit": str(engine.limits) or STATIC,
             "engine": engine.settings(),
-            "teacher's build": Added(build, absence=UNKNOWN),
+            "teacher's build": Unchecked(build) if self.may_change else Added(build, absence=UNKNOWN),
         }
 
     def score(self, samples: Samples) -> tuple[list[float], list[str]]:

@@ -14,11 +14,11 @@ from eval.weights.sources import load_weights
 from plywood_base.errors import InputError
 from plywood_base.fingerprints import file_fingerprint, unordered_fingerprint
 from plywood_base.jit.build import SOURCE_ROOT
+from tuning.copies import PROJECT_FILE, read_sources
 from tuning.match.engines.connection import EngineFaultError
 from tuning.match.engines.player import STOP_SECONDS
 from tuning.match.engines.pool import EnginePool, with_engine_pool
 from tuning.match.engines.spec import PLYWOOD, EngineSpec
-from uci_engine.copies import PROJECT_FILE, read_sources
 
 TRIAL_SECONDS = 0.1
 PLAIN_VALUE = re.compile(r"[-+\d.]*|true|false", re.IGNORECASE)

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from plywood_base.errors import InputError, quoted
 from plywood_base.jit.build import SOURCE_ROOT, cache_folder
+from tuning.copies import ENGINE_PACKAGES, PROJECT_FILE, Sources, install, read_sources
 from tuning.match.engines.spec import EngineSpec
-from uci_engine.copies import ENGINE_PACKAGES, PROJECT_FILE, Sources, install, read_sources
 
 SHORT_HASH = 7
 

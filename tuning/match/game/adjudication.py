@@ -80,7 +80,7 @@ class Adjudicator:
 def open_tablebases(folders: str) -> "Tablebases":
     from uci_engine.knowledge.tablebases import Tablebases  # Late, as it brings Numba.
 
-    return Tablebases(folders)
+    return Tablebases(folders, "--tb")
 
 
 def result_by_tables(board: chess.Board, folders: str) -> str | None:

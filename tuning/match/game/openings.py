@@ -9,7 +9,8 @@ from typing import NamedTuple
 import chess
 import chess.polyglot
 
-from chess_core.notation import Entry, read_positions
+from chess_core.boards import draw_by_rule
+from chess_core.notation import EpdRecord, read_positions
 from chess_core.notation.pgn import moves_of
 from plywood_base.errors import InputError
 from uci_engine.knowledge.book import Book
@@ -32,29 +33,29 @@ class Opening:
         return board
 
 
-class Line(NamedTuple):
+class BookLine(NamedTuple):
     key: int  # Of the position that it reaches.
     fen: str
     moves: str
 
 
-def _book_lines(path: Path, plies: int, seed: int | None) -> Iterator[Entry]:
+def _book_lines(path: Path, plies: int, seed: int | None) -> Iterator[EpdRecord]:
     book = Book(str(path), seed or 0)
     for _ in range(BOOK_WALKS):
         board = chess.Board()
         while len(board.move_stack) < plies and (move := book.choose(board, None)):
             board.push(move)
-        if board.move_stack and not (board.is_game_over() or board.is_repetition()):
-            yield Entry(board, str(path))
+        if board.move_stack and not (board.is_game_over() or draw_by_rule(board)):
+            yield EpdRecord(board, str(path))
 
 
-def _entries(path: Path, plies: int | None, seed: int | None) -> Iterable[Entry]:
+def _entries(path: Path, plies: int | None, seed: int | None) -> Iterable[EpdRecord]:
     if str(path) == START_POSITION and not path.exists():
-        return [Entry(chess.Board(), START_POSITION)]
+        return [EpdRecord(chess.Board(), START_POSITION)]
     return _book_lines(path, plies or BOOK_PLIES, seed) if path.suffix.lower() == ".bin" else read_positions(path)
 
 
-def _lines(entries: Iterable[Entry], plies: int | None) -> tuple[list[Line], bool]:
+def _lines(entries: Iterable[EpdRecord], plies: int | None) -> tuple[list[BookLine], bool]:
     """And whether any is Chess960."""
     lines, chess960 = [], False
     for entry in entries:
@@ -63,16 +64,16 @@ def _lines(entries: Iterable[Entry], plies: int | None) -> tuple[list[Line], boo
             board.pop()
         if not all(board.move_stack):
             raise InputError(f"{entry.location}: an opening cannot hold a null move")
-        if board.is_game_over() or board.is_fifty_moves() or board.is_repetition():
+        if board.is_game_over() or draw_by_rule(board):
             raise InputError(f"{entry.location}: the game is already over in this opening")
         chess960 |= board.chess960
         start = board.root().fen(shredder=board.chess960)
-        lines.append(Line(chess.polyglot.zobrist_hash(board), start, moves_of(board)))
+        lines.append(BookLine(chess.polyglot.zobrist_hash(board), start, moves_of(board)))
     return lines, chess960
 
 
-def _distinct(lines: list[Line]) -> list[Line]:
-    first = dict[int, Line]()
+def _distinct(lines: list[BookLine]) -> list[BookLine]:
+    first = dict[int, BookLine]()
     for line in lines:
         first.setdefault(line.key, line)
     return list(first.values())
@@ -86,7 +87,7 @@ def load_openings(
         lines, shows_chess960 = _lines(_entries(path, plies, seed), plies)
     else:  # Checking it would take a second.
         fens = SHIPPED_BOOK.read_text("ascii").splitlines()
-        lines, shows_chess960 = [Line(number, fen, "") for number, fen in enumerate(fens)], False
+        lines, shows_chess960 = [BookLine(number, fen, "") for number, fen in enumerate(fens)], False
     if not lines:
         raise InputError(f"{path} holds no openings")
     if seed is not None:

@@ -1,16 +1,14 @@
 """What is kept of a game: its result, its PGN and its log."""
 
-import io
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
+from enum import StrEnum
 from typing import Any, NamedTuple
 
 import chess
 import chess.pgn
 
-from chess_core.notation.pgn import moves_of, play_of
 from plywood_base.encoding import printable
 from tuning.match.engines.connection import Utterance
 from tuning.match.engines.player import Reply
@@ -29,8 +27,6 @@ POINTS = {WHITE_WINS: 1, DRAW: 0.5, BLACK_WINS: 0}
 PGN_COLUMNS = 79
 UNBROKEN = re.compile(rf"\{{[^}}]{{0,{PGN_COLUMNS - 2}}}\}}|\S{{1,{PGN_COLUMNS}}}")
 LINE_MARKS = ("%", "[", ";")  # At the start of a line, readers take these for escapes or tags, even in a comment.
-FEN_TAG = re.compile(r'\[FEN "(.*)"\]')
-COMMENTED_MOVE = re.compile(r"([^\s{}]+) \{\s*(?:book|(?:([-+]M?[\d.]+)/(\d+) )?([\d.]+)s)[^}]*\}")
 STREAM_MARKS = "<>!"  # To the engine, from it, and its standard error.
 
 
@@ -59,11 +55,47 @@ class Effort:
         self.least_left = seconds if self.least_left is None else min(self.least_left, seconds)
 
 
+class Cause(StrEnum):
+    """Why a game ended, as `results.json` spells it."""
+
+    CHECKMATE = "checkmate"
+    STALEMATE = "stalemate"
+    INSUFFICIENT_MATERIAL = "insufficient material"
+    FIFTY_MOVES = "fifty-move rule"
+    THREEFOLD_REPETITION = "threefold repetition"
+    ADJUDICATION = "adjudication"
+    TABLEBASE = "tablebase"
+    MOVE_LIMIT = "move limit"
+    TIME_FORFEIT = "time forfeit"
+    ILLEGAL_MOVE = "illegal move"
+    OUTPUT_FLOOD = "output flood"
+    CRASH = "crash"
+    STALLED = "stalled"
+
+
 class Ply(NamedTuple):
+    """Scores are the mover's. A move of the opening has only its name."""
+
     san: str
-    score: str | None  # As written, for the mover.
-    depth: int | None
-    seconds: float | None  # None in the opening.
+    seconds: float | None = None
+    depth: int | None = None
+    centipawns: int | None = None
+    mate: int | None = None
+
+    @staticmethod
+    def of(san: str, reply: Reply) -> "Ply":
+        seconds, score = round(reply.seconds, 3), reply.score
+        return Ply(san, seconds) if score is None else Ply(san, seconds, reply.depth or 0, score.score(), score.mate())
+
+    @property
+    def comment(self) -> str:
+        """As Cute Chess writes it."""
+        if self.seconds is None:
+            return "book"
+        if self.mate is not None:
+            return f"{'+' if self.mate > 0 else '-'}M{abs(self.mate)}/{self.depth} {self.seconds:.3f}s"
+        score = "" if self.centipawns is None else f"{self.centipawns / 100:+.2f}/{self.depth} "
+        return f"{score}{self.seconds:.3f}s"
 
 
 @dataclass(frozen=True)
@@ -73,12 +105,16 @@ class GameRecord:
     black: str
     result: str
     termination: str
-    reason: str
-    pgn: str
+    cause: Cause
+    forfeiter: chess.Color | None = None
+    fen: str = chess.STARTING_FEN
+    moves: str = ""  # In UCI, with castling as king takes rook.
+    plies: list[Ply] = field(default_factory=list)
+    efforts: list[dict[str, Any]] = field(default_factory=list)  # White's and Black's. Older folders lack them.
+    # The same in words.
+    reason: str = ""
+    pgn: str = ""
     log: str = ""
-    # Folders of earlier versions lack these.
-    moves: str | None = None  # In UCI, with castling as king takes rook.
-    efforts: list[dict[str, Any]] = field(default_factory=list)  # White's and Black's.
 
     @property
     def white_points(self) -> float:
@@ -86,44 +122,13 @@ class GameRecord:
 
     @property
     def forfeited_by(self) -> str | None:
-        if self.termination not in FORFEITS:
-            return None
-        return self.white if self.reason.startswith("White") else self.black
-
-    @property
-    def cause(self) -> str:
-        if self.termination in FORFEITS:
-            return self.termination
-        return self.reason.partition(" by ")[2].removeprefix("the ") or "checkmate"
-
-    @property
-    def fen(self) -> str:
-        start = FEN_TAG.search(self.pgn.partition("\n\n")[0])
-        return start[1] if start else chess.STARTING_FEN
-
-    @property
-    def play(self) -> str | None:
-        return play_of(self.fen, self.pgn.partition("\n\n")[2])
-
-    @cached_property
-    def plies(self) -> list[Ply]:
-        found = COMMENTED_MOVE.findall(self.pgn.partition("\n\n")[2])
-        return [
-            Ply(san, score or None, int(depth) if depth else None, float(seconds) if seconds else None)
-            for san, score, depth, seconds in found
-        ]
+        return None if self.forfeiter is None else self.white if self.forfeiter == chess.WHITE else self.black
 
     @property
     def opening(self) -> str:
         """Its start, and its moves."""
         book = [ply.san for ply in self.plies if ply.seconds is None]
         return " ".join(book if self.fen == chess.STARTING_FEN else [self.fen, *book]) or "startpos"
-
-    def uci_moves(self) -> str:
-        if self.moves is not None:
-            return self.moves
-        game = chess.pgn.read_game(io.StringIO(self.pgn))
-        return moves_of(game.end().board()) if game else ""
 
     @property
     def exported(self) -> str:
@@ -136,15 +141,6 @@ class GameRecord:
             is_safe_start = not lines[-1] and not word.startswith(LINE_MARKS)
             lines[-1] = word if is_safe_start else f"{lines[-1]} {word}"
         return "\n".join([tags, "", *lines, "", ""])
-
-
-def move_comment(reply: Reply) -> str:
-    """As Cute Chess writes it: the mover's score, depth and time."""
-    if reply.score is None:
-        return f"{reply.seconds:.3f}s"
-    mate = reply.score.mate()
-    score = f"{(reply.score.score() or 0) / 100:+.2f}" if mate is None else f"{'+' if mate > 0 else '-'}M{abs(mate)}"
-    return f"{score}/{reply.depth or 0} {reply.seconds:.3f}s"
 
 
 def format_log(traffic: Iterable[Utterance], started: float) -> str:

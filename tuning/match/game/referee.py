@@ -9,6 +9,7 @@ from pathlib import Path
 import chess
 import chess.pgn
 
+from chess_core.boards import draw_by_rule
 from chess_core.constants import PLAIN_MATE
 from plywood_base.encoding import printable
 from tuning.match.engines.connection import EngineFaultError, Utterance
@@ -31,10 +32,11 @@ from tuning.match.game.record import (
     FORFEITS,
     PGN_TERMINATIONS,
     TIME_FORFEIT,
+    Cause,
     Effort,
     GameRecord,
+    Ply,
     format_log,
-    move_comment,
 )
 from tuning.match.game.timer import LATE_SECONDS, Timer
 
@@ -58,7 +60,7 @@ class Rules:
 
 
 @dataclass(frozen=True)
-class Coverage:
+class Reporting:
     """What is told of a game. It changes no move."""
 
     logged: bool = False
@@ -74,36 +76,36 @@ class Pairing:
     black: EngineSpec
     opening: Opening
     rules: Rules
-    coverage: Coverage = Coverage()
+    reporting: Reporting = Reporting()
 
 
 @dataclass(frozen=True)
 class Ending:
     result: str
     termination: str
+    cause: Cause
     reason: str
+    forfeiter: chess.Color | None = None
+
+
+def _with_article(cause: Cause) -> str:
+    return f"the {cause}" if cause in (Cause.FIFTY_MOVES, Cause.MOVE_LIMIT) else cause
 
 
 def ending_by_rule(board: chess.Board) -> Ending | None:
-    """Draws are claimed as soon as they stand on the board."""
     if board.is_checkmate():
-        return Ending(loss_of(board.turn), "normal", f"{SIDE_NAMES[not board.turn]} mates")
-    draws = {
-        "stalemate": board.is_stalemate,
-        "insufficient material": board.is_insufficient_material,
-        "the fifty-move rule": board.is_fifty_moves,
-        "threefold repetition": board.is_repetition,
-    }
-    return next((Ending(DRAW, "normal", f"Draw by {rule}") for rule, applies in draws.items() if applies()), None)
+        return Ending(loss_of(board.turn), "normal", Cause.CHECKMATE, f"{SIDE_NAMES[not board.turn]} mates")
+    draw = chess.Termination.STALEMATE if board.is_stalemate() else draw_by_rule(board)
+    return Ending(DRAW, "normal", Cause[draw.name], f"Draw by {_with_article(Cause[draw.name])}") if draw else None
 
 
 def _forfeit(side: chess.Color, fault: EngineFaultError) -> Ending:
-    return Ending(loss_of(side), fault.kind, f"{SIDE_NAMES[side]} {fault}")
+    return Ending(loss_of(side), fault.kind, Cause(fault.kind), f"{SIDE_NAMES[side]} {fault}", side)
 
 
-def _adjudicated(result: str | None, means: str) -> Ending | None:
+def _adjudicated(result: str | None, cause: Cause) -> Ending | None:
     verdict = "Draw" if result == DRAW else f"{SIDE_NAMES[result == WHITE_WINS]} wins"
-    return Ending(result, "adjudication", f"{verdict} by {means}") if result else None
+    return Ending(result, "adjudication", cause, f"{verdict} by {_with_article(cause)}") if result else None
 
 
 class Referee:
@@ -112,7 +114,8 @@ class Referee:
         self._specs = {chess.WHITE: pairing.white, chess.BLACK: pairing.black}
         self._timers = {side: Timer(spec.limits, pairing.rules.margin) for side, spec in self._specs.items()}
         self._adjudicator = Adjudicator(pairing.rules.draw, pairing.rules.resign)
-        self._comments = ["book"] * len(self._board.move_stack)
+        replay = self._board.root()
+        self._plies = [Ply(replay.san_and_push(move)) for move in self._board.move_stack]
         self._players: dict[chess.Color, Player] = {}
         self._traffic: list[Utterance] = []
         self._efforts = {side: Effort() for side in chess.COLORS}
@@ -122,7 +125,7 @@ class Referee:
     async def play(self, pool: EnginePool) -> GameRecord:
         pairing, started = self._pairing, time.perf_counter()
         game = LiveGame(pairing.number, pairing.white.name, pairing.black.name, pairing.opening.fen, self._moves)
-        with on_show(game, pairing.coverage.live_folder):
+        with on_show(game, pairing.reporting.live_folder):
             ending = await self._play(pool)
         for player in self._players.values():
             with suppress(EngineFaultError):  # The game is over, and the engine will be restarted.
@@ -131,13 +134,13 @@ class Referee:
         for side, player in self._players.items():
             if self._specs[side].restarts:
                 await pool.dismiss(player)
-        is_kept = self._pairing.coverage.logged or ending.termination in FORFEITS
+        is_kept = self._pairing.reporting.logged or ending.termination in FORFEITS
         return self._record(ending, format_log(self._traffic, started) if is_kept else "")
 
     async def _play(self, pool: EnginePool) -> Ending:
         for side, spec in self._specs.items():
             try:
-                self._players[side] = await pool.ready(spec, self._board.chess960, self._pairing.coverage.logged)
+                self._players[side] = await pool.ready(spec, self._board.chess960, self._pairing.reporting.logged)
             except EngineFaultError as fault:
                 self._traffic += fault.traffic
                 return _forfeit(side, fault)
@@ -163,9 +166,10 @@ class Referee:
         score = None if reply.score is None else reply.score.score(mate_score=PLAIN_MATE) * (1 if side else -1)
         agreed = self._adjudicator.note(score, board, reply.move)
         self._moves.append(board.uci(reply.move, chess960=True))
-        board.push(reply.move)
-        self._comments.append(move_comment(reply))
-        ending = ending_by_rule(board) or self._by_tables() or _adjudicated(agreed, "adjudication") or self._by_length()
+        self._plies.append(Ply.of(board.san_and_push(reply.move), reply))
+        ending = (
+            ending_by_rule(board) or self._by_tables() or _adjudicated(agreed, Cause.ADJUDICATION) or self._by_length()
+        )
         if self._specs[side].ponders and not ending:
             player.ponder(board, reply.expected, timer.limit(side, other))
         return ending
@@ -174,33 +178,35 @@ class Referee:
         rules, men = self._pairing.rules, self._board.occupied.bit_count()
         if not rules.tablebases or men > (rules.tablebase_men or men):
             return None
-        return _adjudicated(result_by_tables(self._board, rules.tablebases), "tablebase")
+        return _adjudicated(result_by_tables(self._board, rules.tablebases), Cause.TABLEBASE)
 
     def _by_length(self) -> Ending | None:
         limit, plies = self._pairing.rules.max_moves, len(self._moves) - self._opening_plies
-        return _adjudicated(DRAW, "the move limit") if limit and plies >= 2 * limit else None
+        return _adjudicated(DRAW, Cause.MOVE_LIMIT) if limit and plies >= 2 * limit else None
 
     def _flag_falls(self, lateness: str) -> Ending:
         side = self._board.turn
         if self._board.has_insufficient_material(not side):
-            return Ending(DRAW, TIME_FORFEIT, f"{SIDE_NAMES[side]} {lateness}, but cannot be mated")
-        return Ending(loss_of(side), TIME_FORFEIT, f"{SIDE_NAMES[side]} {lateness}")
+            return Ending(
+                DRAW, TIME_FORFEIT, Cause.TIME_FORFEIT, f"{SIDE_NAMES[side]} {lateness}, but cannot be mated", side
+            )
+        return Ending(loss_of(side), TIME_FORFEIT, Cause.TIME_FORFEIT, f"{SIDE_NAMES[side]} {lateness}", side)
 
     def _record(self, ending: Ending, log: str) -> GameRecord:
         pairing, game = self._pairing, chess.pgn.Game.from_board(self._board)
-        for node, comment in zip(game.mainline(), self._comments, strict=True):
-            node.comments = [comment]
+        for node, ply in zip(game.mainline(), self._plies, strict=True):
+            node.comments = [ply.comment]
         game.end().comments = [", ".join([*game.end().comments, ending.reason])]
         game.headers.update(
-            Event=printable(pairing.coverage.event),
-            Site=printable(pairing.coverage.site),
+            Event=printable(pairing.reporting.event),
+            Site=printable(pairing.reporting.site),
             Date=time.strftime("%Y.%m.%d"),
             Round=str(pairing.number + 1),
             White=pairing.white.name,
             Black=pairing.black.name,
             Result=ending.result,
             Termination=PGN_TERMINATIONS.get(ending.termination, ending.termination),
-            PlyCount=str(len(self._comments)),
+            PlyCount=str(len(self._plies)),
         )
         clocks = [str(spec.limits.clock or "-") for spec in (pairing.white, pairing.black)]
         tags = ["TimeControl"] if clocks[0] == clocks[1] else ["WhiteTimeControl", "BlackTimeControl"]
@@ -212,11 +218,15 @@ class Referee:
             pairing.black.name,
             ending.result,
             ending.termination,
-            ending.reason,
-            text,
-            log,
-            " ".join(self._moves),
-            [vars(self._efforts[side]) for side in (chess.WHITE, chess.BLACK)],
+            ending.cause,
+            ending.forfeiter,
+            fen=game.headers.get("FEN", chess.STARTING_FEN),
+            moves=" ".join(self._moves),
+            plies=self._plies,
+            efforts=[vars(self._efforts[side]) for side in (chess.WHITE, chess.BLACK)],
+            reason=ending.reason,
+            pgn=text,
+            log=log,
         )
 
 

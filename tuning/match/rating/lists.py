@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from plywood_base.files import write_atomically
+from plywood_base.listings import Listing
 from plywood_base.pages import write_page
 from tuning.match.rating.pools import Pool
 
@@ -14,19 +15,18 @@ FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def _pool_lines(pool: Pool) -> Iterator[str]:
-    width = max(len("player"), *(len(row.name) for row in pool.rows))
-    yield f"{'':5}{'player':{width}}  rating   95%   games  points   score   draws    (against {pool.against})"
-    for place, row in enumerate(pool.rows, 1):
-        margin = "" if row.margin is None else f"±{row.margin:.0f}"
-        shares = f"{row.points / row.games:7.1%} {row.draws / row.games:7.1%}"
-        totals = f"{row.games:7.0f} {row.points:7.1f}"
-        yield f"{place:4} {row.name:{width}}  {row.rating:z6.0f} {margin:>5} {totals} {shares}"
-    yield f"White's advantage: {pool.advantage:+z.0f} Elo"
-    column = 2 + max(len(cell) for cells in pool.cross_table for cell in cells)
-    yield ""
-    yield f"{'':5}{'':{width}}" + "".join(f"{place:{column}}" for place in range(1, len(pool.cross_table) + 1))
-    for place, (row, cells) in enumerate(zip(pool.rows, pool.cross_table, strict=False), 1):
-        yield f"{place:4} {row.name:{width}}" + "".join(f"{cell:>{column}}" for cell in cells)
+    names, rows = [f"{place:4} {row.name}" for place, row in enumerate(pool.rows, 1)], []
+    for name, row in zip(names, pool.rows, strict=True):
+        rating = f"{row.rating:z.0f}", "" if row.margin is None else f"±{row.margin:.0f}"
+        shares = f"{row.points / row.games:.1%}", f"{row.draws / row.games:.1%}"
+        rows.append([name, *rating, f"{row.games:.0f}", f"{row.points:.1f}", *shares])
+    header, *lines = Listing(
+        "", ["     player", "rating", "95%", "games", "points", "score", "draws"], rows
+    ).table_lines()
+    yield from (f"{header}  (against {pool.against})", *lines, f"White's advantage: {pool.advantage:+z.0f} Elo", "")
+    places = map(str, range(1, len(pool.cross_table) + 1))
+    crossed = [[name, *cells] for name, cells in zip(names, pool.cross_table, strict=False)]
+    yield from Listing("", ["", *places], crossed).table_lines()
 
 
 def list_lines(pools: list[Pool]) -> list[str]:

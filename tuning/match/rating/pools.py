@@ -14,7 +14,7 @@ MOST_IN_CROSS_TABLE = 20
 LARGEST_RATING = 1e6
 
 
-class Row(NamedTuple):
+class RatingRow(NamedTuple):
     name: str
     rating: float
     margin: float | None  # Of the 95% interval. An anchor has none.
@@ -24,7 +24,7 @@ class Row(NamedTuple):
 
 
 class Pool(NamedTuple):
-    rows: list[Row]
+    rows: list[RatingRow]
     cross_table: list[list[str]]
     against: str
     advantage: float
@@ -62,7 +62,9 @@ def _pool(results: Results, anchors: Mapping[str, float], fewest_games: int) -> 
     rows = []
     for at in order:
         totals = (float(matrix[at].sum()) for matrix in (games, points, results.draws))
-        rows.append(Row(names[at], float(fitted.ratings[at]), None if at in fixed else float(margins[at]), *totals))
+        rows.append(
+            RatingRow(names[at], float(fitted.ratings[at]), None if at in fixed else float(margins[at]), *totals)
+        )
     top = order[:MOST_IN_CROSS_TABLE]
     cells = [[f"{points[a, b]:.10g}/{games[a, b]:.0f}" if games[a, b] else "-" for b in top] for a in top]
     return Pool(rows, cells, " and ".join(names[at] for at in fixed) or "the mean, which is 0", fitted.advantage)

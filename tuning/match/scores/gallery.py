@@ -12,7 +12,7 @@ from tuning.match.game.record import GameRecord
 
 GALLERY_FOLDER, LIVE_FILE = "report-games", "live.js"
 GAMES_PER_FILE = 100
-CALL = "addGame("
+CALL = "addPlies("
 LIVE_SECONDS = 1.0
 
 
@@ -30,7 +30,7 @@ class Gallery:
         if is_new or game.number not in self._stored:
             content = {
                 "fen": game.fen,
-                "moves": game.uci_moves(),
+                "moves": game.moves,
                 "plies": game.plies,
                 "reason": game.reason,
                 "log": log.name if log.exists() else None,
@@ -81,7 +81,7 @@ class Gallery:
 
 
 def _numbers_in(path: Path) -> list[int]:
-    """A file that a crash cut short is made again."""
+    """A file that a crash cut short, or that another version's page wrote, is made again."""
     lines = path.read_bytes().splitlines(keepends=True)
     if all(line.startswith(CALL.encode()) and line.rstrip().endswith(b"});") for line in lines):
         return [int(line[len(CALL) : line.index(b",")]) for line in lines]

@@ -6,6 +6,7 @@ import numpy as np
 from markupsafe import Markup
 
 from chess_core.pages import write_board_page
+from plywood_base.listings import Listing
 from tuning.match.engines.spec import EngineSpec
 from tuning.match.scores.gallery import GALLERY_FOLDER, GAMES_PER_FILE, LIVE_FILE, Gallery
 from tuning.match.scores.standings import Standings
@@ -14,17 +15,21 @@ from tuning.match.scores.statistics import estimate
 LARGEST_PLOTTED_ELO, FEWEST_PLOTTED = 1000, 5
 
 
+def _cross_table(standings: Standings) -> Listing:
+    ranking, rows = standings.ranking(), []
+    for place, (name, rating) in enumerate(ranking, 1):
+        duels = (standings.duels.get((name, other)) for other, _ in ranking)
+        cells = (f"{duel.points:g}" if duel and duel.games else "-" for duel in duels)
+        rows.append([f"{place:2} {name}", f"{rating:+z.0f}", f"{standings.points(name):g}", *cells])
+    return Listing("", ["", "rating", "points", *map(str, range(1, len(ranking) + 1))], rows)
+
+
 def summary_lines(standings: Standings) -> list[str]:
     lines = [standings.headline(), standings.sprt_summary(), *standings.caveats()]
     if len(standings.names) == 2:
         lines.append(standings.pairs_summary())
     else:
-        ranking, width = standings.ranking(), max(map(len, standings.names))
-        lines.append(f"   {'':{width}}  rating  points" + "".join(f"{place:7}" for place in range(1, len(ranking) + 1)))
-        for place, (name, rating) in enumerate(ranking, 1):
-            duels = (standings.duels.get((name, other)) for other, _ in ranking)
-            cells = "".join(f"{duel.points:7g}" if duel and duel.games else f"{'-':>7}" for duel in duels)
-            lines.append(f"{place:2} {name:{width}}  {rating:+z6.0f}  {standings.points(name):6g}{cells}")
+        lines += _cross_table(standings).table_lines()
     for name, forfeits in standings.forfeits.items():
         lines += [f"{name} forfeited {count}: {kind}" for kind, count in forfeits.items()]
     return list(filter(None, lines + standings.rounds.lines))
@@ -61,16 +66,22 @@ def progress_plots(standings: Standings) -> Markup:
 def write_report(
     path: Path, standings: Standings, engines: list[EngineSpec], gallery: Gallery, planned: int, running: bool
 ) -> None:
-    conduct = {name: standings.conduct[name].as_json() for name in standings.names}
+    engine_stats = {name: standings.engine_stats[name].as_json() for name in standings.names}
     data = {
         "names": standings.names,
         "games": gallery.rows,
-        "times": [one["seconds_by_move"] for one in conduct.values()],
+        "times": [one["seconds_by_move"] for one in engine_stats.values()],
         "running": running,
         "folder": GALLERY_FOLDER,
         "liveFile": LIVE_FILE,
         "gamesPerFile": GAMES_PER_FILE,
     }
-    values = {"standings": standings, "engines": engines, "planned": planned, "running": running, "conduct": conduct}
+    values = {
+        "standings": standings,
+        "engines": engines,
+        "planned": planned,
+        "running": running,
+        "engine_stats": engine_stats,
+    }
     write_board_page(path, ["tuning.match.scores"], "match.html", plots=progress_plots(standings), data=data, **values)
     gallery.reported = len(gallery.rows)

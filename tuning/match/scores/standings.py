@@ -11,7 +11,7 @@ import numpy as np
 from plywood_base.fingerprints import fingerprint
 from tuning.match.game.record import GameRecord
 from tuning.match.schedules import Rounds
-from tuning.match.scores.conduct import Conduct
+from tuning.match.scores.engine_stats import EngineStats
 from tuning.match.scores.ratings import enter_games, ratings
 from tuning.match.scores.statistics import PAIR_SCORES, EloModel, Estimate, Sprt, estimate
 
@@ -58,7 +58,7 @@ class Standings:
         self.duels = {(name, other): Tally() for name in names for other in names if name != other}
         self.terminations: Counter[str] = Counter()
         self.forfeits: dict[str, Counter[str]] = {name: Counter() for name in names}
-        self.conduct = {name: Conduct() for name in names}
+        self.engine_stats = {name: EngineStats() for name in names}
         self.verdict: str | None = None
         self.rounds = Rounds()
         self.finished = False
@@ -79,9 +79,8 @@ class Standings:
         return self.totals[self.names[0]]
 
     def _is_repeat(self, game: GameRecord) -> bool:
-        play = game.play
-        key = fingerprint([game.white, game.black, game.result, play])
-        is_repeat = play is not None and key in self._plays
+        key = fingerprint([game.white, game.black, game.result, game.fen.split()[:4], game.moves])
+        is_repeat = bool(game.moves) and key in self._plays
         self._plays.add(key)
         self.repeats += is_repeat
         self.repeats_running = self.repeats_running + 1 if is_repeat else 0
@@ -92,8 +91,8 @@ class Standings:
         self.terminations[game.termination] += 1
         if game.forfeited_by:
             self.forfeits[game.forfeited_by][game.termination] += 1
-        self.conduct[game.white].add(game, chess.WHITE)
-        self.conduct[game.black].add(game, chess.BLACK)
+        self.engine_stats[game.white].add(game, chess.WHITE)
+        self.engine_stats[game.black].add(game, chess.BLACK)
         is_repeat, is_second = self._is_repeat(game), game.number ^ 1 in self._half_pairs
         as_black = self._half_pairs.pop(game.number ^ 1, None)
         if not is_second:
@@ -140,7 +139,7 @@ class Standings:
         return f"; forfeited, of {self.games} games: {', '.join(counts)}" if counts else ""
 
     def status(self) -> str:
-        parts = [f"{self.names[0]} {self.first}", str(self.first.estimate or "").partition(", LOS")[0]]
+        parts = [f"{self.names[0]} {self.first}", self.first.estimate.interval if self.first.estimate else ""]
         if self.sprt:
             parts.append(self.sprt.describe(self.first.pairs))
         return "  ".join(filter(None, parts))
@@ -190,7 +189,7 @@ class Standings:
                 "rating": round(rating, 1),
                 **self.totals[name].as_json(),
                 "forfeits": self.forfeits[name],
-                **self.conduct[name].as_json(),
+                **self.engine_stats[name].as_json(),
             }
             for name, rating in self.ranking()
         ]

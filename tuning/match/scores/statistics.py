@@ -60,11 +60,15 @@ class Estimate:
     high: float
     superiority: float  # The likelihood that the first engine is the stronger.
 
-    def __str__(self) -> str:
+    @property
+    def interval(self) -> str:
         if math.isinf(self.elo):
             bound = f"at least {self.low:+.0f}" if self.elo > 0 else f"at most {self.high:+.0f}"
-            return f"Elo {bound} (95%), LOS {self.superiority:.1%}"
-        return f"Elo {self.elo:+z.0f} (95%: {self.low:+z.0f} to {self.high:+z.0f}), LOS {self.superiority:.1%}"
+            return f"Elo {bound} (95%)"
+        return f"Elo {self.elo:+z.0f} (95%: {self.low:+z.0f} to {self.high:+z.0f})"
+
+    def __str__(self) -> str:
+        return f"{self.interval}, LOS {self.superiority:.1%}"
 
 
 def estimate(pairs: Sequence[int]) -> Estimate | None:

@@ -5,7 +5,7 @@ import pytest
 
 from plywood_base.errors import InputError
 from tuning.data.formats.comments import Dialect
-from tuning.data.formats.conventions import View
+from tuning.data.formats.conventions import PointOfView
 
 
 def game_with(*comments):
@@ -43,7 +43,7 @@ def test_signs_overrule_a_spellings_usual_side_or_ask_for_the_flag():
     muddled = game_with(*["+1.00/9", "+1.00/9", "+1.00/9", "-1.00/9", "-1.00/9"] * 4)
     with pytest.raises(InputError, match="--scores-from"):
         scores(muddled)
-    assert scores(muddled, View.MOVER)[:4] == [100, 100, 100, -100]
+    assert scores(muddled, PointOfView.MOVER)[:4] == [100, 100, 100, -100]
 
 
 @pytest.mark.parametrize(

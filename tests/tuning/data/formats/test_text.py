@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from plywood_base.errors import InputError
-from tuning.data.formats.conventions import Conventions, Span, Unit, View
+from tuning.data.formats.conventions import Conventions, PointOfView, Span, Unit
 from tuning.data.formats.sources import read_labelled, read_unlabelled
 from tuning.data.formats.text import samples_of
 from tuning.data.samples import epds_of, material
@@ -65,7 +65,7 @@ def test_reversed_labels_are_reported(boards, tmp_path):
     for_mover = write(tmp_path / "mover", (f"{board.fen()} [{int(count_material(board) > 0)}]" for board in boards))
     with pytest.raises(InputError, match="reversed when Black is to move"):
         read_labelled(for_mover)
-    assert len(read_labelled(for_mover, Conventions(View.MOVER))) == len(boards)
+    assert len(read_labelled(for_mover, Conventions(PointOfView.MOVER))) == len(boards)
     lines = (f"{board.fen()} [{int((count_material(board) > 0) != board.turn)}]" for board in boards)
     with pytest.raises(InputError, match="less material"):
         read_labelled(write(tmp_path / "backward", lines))

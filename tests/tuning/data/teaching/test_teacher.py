@@ -15,7 +15,7 @@ from plywood_base.errors import InputError
 from tuning.data.formats.sources import read_labelled, read_unlabelled
 from tuning.data.formats.text import samples_of
 from tuning.data.samples import epds_of, material
-from tuning.data.teaching.label import Lesson, teach
+from tuning.data.teaching.label import LabelTask, teach
 from tuning.data.teaching.uci_teacher import UciTeacher, static_score
 from tuning.match.engines.notation import parse_engine
 
@@ -159,4 +159,4 @@ def test_only_whites_line_is_read_and_a_mate_is_no_label(boards):
     reply = b"NNUE evaluation   -44 (side to move, internal units)\nNNUE evaluation   +0.12 (white side)\n"
     assert static_score(reply + b"Final evaluation  +0.20 (white side) [with scaled NNUE]") == 12
     teacher = SimpleNamespace(score=lambda samples: ([31_995, -31_995, 900], []))
-    assert teach(Lesson(0, samples_of(boards[:3]), teacher))[0].count == 1
+    assert teach(LabelTask(0, samples_of(boards[:3]), teacher))[0].count == 1

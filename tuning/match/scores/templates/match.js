@@ -78,14 +78,15 @@ function addFilter(id, title, choices) {
 // One game.
 
 // The files of games call this.
-function addGame(number, content) {
+function addPlies(number, content) {
   if (!games.has(number)) return;
   const firstPly = plyOf(content.fen);
-  const plies = content.plies.map(([san, score, depth, seconds], at) => {
+  const plies = content.plies.map(([san, seconds, depth, centipawns, mate], at) => {
     const side = (firstPly + at) % 2;
-    const forWhite = score && side ? (score[0] === "+" ? "-" : "+") + score.slice(1) : score;
-    const pawns = forWhite && clamp(forWhite.includes("M") ? Number(`${forWhite[0]}Infinity`) : Number(forWhite), -DECIDED, DECIDED);
-    return { san, side, score: forWhite?.replace("-0.00", "+0.00"), pawns, depth, seconds };
+    if (centipawns === null && mate === null) return { san, side, seconds };
+    const lead = (side ? -1 : 1) * (mate === null ? centipawns / 100 : mate > 0 ? Infinity : -Infinity);
+    const score = (lead < 0 ? "-" : "+") + (mate === null ? Math.abs(lead).toFixed(2) : `M${Math.abs(mate)}`);
+    return { san, side, score, pawns: clamp(lead, -DECIDED, DECIDED), depth, seconds };
   });
   Object.assign(games.get(number), content, { firstPly, plies, moves: content.moves.split(" ") });
 }

@@ -1,0 +1,59 @@
+"""The features of `chess.Board`s, as arrays."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import chess
+import numpy as np
+from numpy.typing import NDArray
+
+from chess_core.bridge import positions_of
+from eval.build import FEATURES_BUILD
+from eval.feature_entries import Scaling, list_batch
+from eval.features import MOST_FEATURES, Feature
+from eval.terms import PHASE_COUNT
+from eval.weights.file import Weights
+from eval.weights.vector import merged, new_features, to_vector
+from plywood_base.jit.records import dtype_of
+
+USUAL_FEATURES = 700  # Of a position.
+
+
+@dataclass(frozen=True)
+class FeatureBatch:
+    items: NDArray[Any]  # The `Feature` records of one position after another.
+    scalings: NDArray[Any]  # A `Scaling` record for each position.
+
+    @property
+    def rows(self) -> NDArray[np.int64]:
+        """Each feature's position."""
+        return np.repeat(np.arange(len(self.scalings)), self.scalings["length"])
+
+    @property
+    def slopes(self) -> NDArray[np.float64]:
+        """By feature and phase: what one more centipawn of its weight would add to White's score."""
+        return np.asarray(self.items["for_white"][:, None] * self.scalings["factors"][self.rows])
+
+
+class FeatureLister:
+    """For one thread at a time. The weights set the scale, and boards must be playable."""
+
+    def __init__(self, weights: Weights, with_pairs: bool = True) -> None:
+        FEATURES_BUILD.load()
+        self.weights = merged(to_vector(weights)).reshape(-1, PHASE_COUNT)
+        self._features = new_features(with_pairs)
+
+    def __call__(self, boards: Sequence[chess.Board]) -> FeatureBatch:
+        positions, scalings = positions_of(boards), np.zeros(len(boards), dtype_of(Scaling))
+        parts, done = [np.empty(0, dtype_of(Feature))], 0
+        while done < len(boards):
+            out = np.empty(USUAL_FEATURES * (len(boards) - done) + MOST_FEATURES, dtype_of(Feature))
+            count = list_batch(self._features, positions[done:], self.weights.ravel(), out, scalings[done:])
+            parts.append(out[: scalings["length"][done : done + count].sum()])
+            done += count
+        return FeatureBatch(np.concatenate(parts), scalings)
+
+    def values(self, batch: FeatureBatch) -> NDArray[np.float64]:
+        """What each feature adds to White's score, in centipawns."""
+        return np.asarray((self.weights[batch.items["cell"]] * batch.slopes).sum(axis=1))

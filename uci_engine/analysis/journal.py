@@ -1,0 +1,76 @@
+"""The findings of an unfinished review."""
+
+import threading
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from chess_core.notation import GameText
+from plywood_base.files import can_write
+from plywood_base.fingerprints import unordered_fingerprint
+from plywood_base.jit.build import cache_folder
+from plywood_base.journal import Journal
+from uci_engine.analysis.judging.findings import Finding
+from uci_engine.analysis.reasons.facts import Kind
+
+FORMAT_VERSION = 3
+FINDINGS = TypeAdapter(list[Finding])
+# Versions 1 and 2 stored words. These are theirs for each Kind, in its order.
+OLDER_KINDS = (
+    *("allowing mate", "missing mate", "hanging a piece", "losing material to a tactic", "losing material"),
+    *("losing a pawn", "missing a win of material", "allowing a draw", "missing a draw", "material, in the long run"),
+    *("misjudging an exchange", "letting the king's safety slip", "misjudging a passed pawn"),
+    *("misplacing pieces or pawns", "no plain reason"),
+)
+
+
+def _migrated(old: dict[str, Any]) -> dict[str, Any]:
+    """A finding of version 1 or 2. The first had a best line only in a fault."""
+    new: dict[str, Any] = old | {"praise": {"text": old["praise"]} if old.get("praise") else None}
+    if fault := old["fault"]:
+        new |= {name: fault[name] for name in ("best", "best_score") if name in fault}
+        kind = dict(zip(OLDER_KINDS, Kind, strict=False)).get(fault["kind"], Kind.UNCLEAR)
+        new["fault"] = {
+            "verdict": fault["verdict"].lower().replace(" ", "_"),
+            "reason": {"kind": kind, "fact": {"text": fault["why"]}},
+            "played": fault["played"],
+            "good": fault.get("good", new["best"][:1]),
+        }
+    return new
+
+
+class ReviewJournal:
+    """They are found by a hash of the game and the settings."""
+
+    def __init__(self, source: Path, output: Path | None, settings: object) -> None:
+        cache = cache_folder()
+        spare = cache / f"review-{unordered_fingerprint([source.absolute()])}.jsonl" if can_write(cache) else None
+        self._path = output.with_name(f"{output.name}.progress") if output else spare
+        self._settings, self._lock, self._known = settings, threading.Lock(), {}
+        for record in Journal(self._path).replay() if self._path else ():
+            if record.get("version") in (1, 2):
+                self._known[record["key"]] = list(map(_migrated, record["findings"]))
+            elif record.get("version") == FORMAT_VERSION:
+                self._known[record["key"]] = record["findings"]
+
+    def _key(self, text: GameText) -> str:
+        return unordered_fingerprint([text.lines, self._settings])
+
+    def recall(self, text: GameText) -> list[Finding] | None:
+        known = self._known.get(self._key(text))
+        return None if known is None else FINDINGS.validate_python(known)
+
+    def keep(self, text: GameText, findings: list[Finding]) -> None:
+        record = {
+            "version": FORMAT_VERSION,
+            "key": self._key(text),
+            "findings": FINDINGS.dump_python(findings, mode="json"),
+        }
+        if self._path:
+            with self._lock:
+                Journal(self._path).append(record)
+
+    def finish(self) -> None:
+        if self._path:
+            self._path.unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""How bad a move was: the searches, the verdicts and the findings."""

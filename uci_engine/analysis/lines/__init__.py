@@ -1,0 +1,1 @@
+"""Lines of play, their scores, and what they win or lose."""

@@ -1,0 +1,1 @@
+"""A review in words: as comments in PGN, as tables and as a page."""

@@ -1,0 +1,1 @@
+"""Why a move was bad, as typed facts."""

@@ -1,0 +1,1 @@
+"""`plywood explain`: a score's parts as text and as a page."""

@@ -1,1 +1,0 @@
-"""Search trees and comparisons, as text and as pictures."""

@@ -1,0 +1,138 @@
+"""How one move is found: by the book, the tablebases, the stand-in, or the search at its set strength."""
+
+import dataclasses
+import random
+
+import chess
+from chess.engine import Limit
+
+from eval.evaluator import Evaluator
+from eval.weights.packing import pack_weights
+from plywood_base.errors import InputError
+from plywood_base.jit.records import erase
+from uci_engine import options, stand_in
+from uci_engine.results import Line, Notice, Result, to_pov_score
+from uci_engine.search.scores import DRAW, MATE
+from uci_engine.settings import Settings, search_parameters
+from uci_engine.textbook.player import think
+from uci_engine.thinking.clock import Budget, plan_budget
+from uci_engine.thinking.job import Job, Probing
+from uci_engine.thinking.running import Control
+from uci_engine.thinking.searcher import Searcher
+from uci_engine.thinking.strength import Handicap, elo_of_skill, handicap_for
+from uci_engine.thinking.team import TeamSearch
+
+PROBING_SHARE = 0.7  # Of the hard limit.
+
+
+class Thinker:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self.searchers: list[Searcher] = []  # Empty until the compiled search is there.
+        self.params = search_parameters(settings.weights)
+        self.outdated = True  # The searchers have yet to hear of the settings.
+        self.random = random.Random()
+        self._contempt = 0  # White's, as the scores in the hash table have it.
+
+    def forget(self) -> None:
+        erase(self._settings.table)
+        for searcher in self.searchers:
+            searcher.forget()
+
+    def plan(self, limit: Limit, turn: chess.Color) -> Budget:
+        overhead = self._settings.number(options.MOVE_OVERHEAD) / 1000
+        return plan_budget(limit, turn, overhead, self._settings.flag(options.PONDER), self.params)
+
+    def equip_searchers(self) -> None:
+        settings = self._settings
+        self.searchers = settings.searchers
+        packed = pack_weights(settings.weights)
+        for searcher in self.searchers:
+            searcher.use_table(settings.table)
+            searcher.use_weights(packed)
+            searcher.use_network(settings.network)
+            searcher.use_parameters(self.params)
+            searcher.forget()
+            searcher.state.selective = settings.flag(options.SELECTIVE)
+        erase(settings.table)  # Its scores may be outdated, and new memory is slow until first written.
+        self.outdated = False
+
+    def think(self, job: Job, control: Control) -> Result:
+        board, settings = job.board, self._settings
+        if not any(board.generate_legal_moves()):
+            line = Line([], to_pov_score(-MATE if board.is_check() else DRAW, board.turn), 0, 0, 0, 0.0)
+            control.report(line)
+            return Result(None, [line])
+        try:
+            if not job.is_analysis and settings.flag(options.OWN_BOOK) and settings.book:
+                move = settings.book.choose(board, job.moves)
+                if move:
+                    control.report(Notice(f"book move {move}"))
+                    return Result(move, [])
+            job = self._consult_tablebases(job, control)
+        except InputError as error:
+            control.report(Notice(str(error)))
+
+        algorithm = settings.text(options.ALGORITHM)
+        if not self.searchers:
+            if result := stand_in.play_until_compiled(algorithm, job, control):
+                return result
+            self._take_over(job, control)
+        if algorithm != "plywood":
+            return think(algorithm, job, Evaluator(settings.weights), control)
+        return self._search_compiled(job, control)
+
+    def _take_over(self, job: Job, control: Control) -> None:
+        """From the stand-in, in the middle of a search. The thinking time starts again, on the clock that is left."""
+        self.equip_searchers()
+        waited = control.clock_used()
+        budget = self.plan(stand_in.after_waiting(job.limit, waited), job.board.turn)
+        control.budget = Budget(control.elapsed() + budget.soft, waited + budget.hard)
+
+    def _handicap(self) -> Handicap | None:
+        settings = self._settings
+        if settings.flag(options.LIMIT_STRENGTH):
+            return handicap_for(settings.number(options.ELO))
+        return handicap_for(elo_of_skill(settings.number(options.SKILL_LEVEL)))
+
+    def _apply_contempt(self, job: Job) -> None:
+        own = 0 if job.is_analysis else self._settings.number(options.CONTEMPT)
+        for_white = own if job.board.turn == chess.WHITE else -own
+        if for_white != self._contempt:
+            erase(self._settings.table)
+        self._contempt = for_white
+        for searcher in self.searchers:
+            searcher.use_contempt(for_white)
+
+    def _consult_tablebases(self, job: Job, control: Control) -> Job:
+        settings = self._settings
+        if not settings.tablebases or self._handicap() or job.limit.mate is not None:
+            return job
+        most_men, fifty_move_rule = settings.number(options.SYZYGY_LIMIT), settings.flag(options.SYZYGY_50_MOVES)
+        verdict = None
+        if job.board.occupied.bit_count() <= most_men:
+            verdict = settings.tablebases.judge(
+                job.board,
+                job.moves or list(job.board.legal_moves),
+                fifty_move_rule,
+                lambda: control.stopped or control.elapsed() > control.budget.hard * PROBING_SHARE,
+            )
+        if verdict:
+            job = dataclasses.replace(job, moves=verdict.moves, verdict=verdict)
+        if verdict and not verdict.needs_search:  # All moves would score alike, and the search could not choose.
+            return job
+        probing = Probing(
+            settings.tablebases.table_set, most_men, settings.number(options.SYZYGY_DEPTH), fifty_move_rule
+        )
+        return dataclasses.replace(job, probing=probing)
+
+    def _search_compiled(self, job: Job, control: Control) -> Result:
+        searchers, handicap = self.searchers, self._handicap()
+        self._apply_contempt(job)
+        searchers[0].state.noise = handicap.noise if handicap else 0
+        if handicap:
+            searchers = searchers[:1]
+            searchers[0].state.noise_seed = self.random.getrandbits(63) | 1
+            nodes = min(handicap.nodes, job.limit.nodes or handicap.nodes)
+            job = dataclasses.replace(job, limit=dataclasses.replace(job.limit, nodes=nodes))
+        return TeamSearch(searchers, job, control).run()
