@@ -1,4 +1,4 @@
-# For OpenBench, which keeps only EXE. The engine is installed in the cache folder, and EXE starts it there.
+# For OpenBench, which keeps only EXE. It holds the engine, which it unpacks into the cache folder to run.
 EXE ?= plywood
 PYTHON ?= python3
 PLYWOOD_CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/plywood

@@ -4,6 +4,7 @@ A sacrifice is a position, four plies after a side's own move, where it is down 
 move, with no exchange under way, though its score at the move was at least level. A run of them counts once.
 """
 
+from tuning.match.scores.wording import headline
 import statistics
 import sys
 from collections import defaultdict
@@ -69,7 +70,7 @@ if __name__ == "__main__":
                 standings.add(game)
                 for name, value in measures(game, style).items():
                     found[name].append(value)
-            print(standings.headline())
+            print(headline(standings))
             for name, values in found.items():
                 margin = Z_95 * statistics.stdev(values) / len(values) ** 0.5
                 print(f"  {statistics.mean(values):.1f} ±{margin:.1f} {name}", flush=True)

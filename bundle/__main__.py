@@ -22,6 +22,12 @@ from uci_engine.version import __version__
 
 SYSTEM = {"win32": "windows", "darwin": "macos"}.get(sys.platform, sys.platform)
 NAME = f"plywood-{__version__}-{SYSTEM}-{CPU}"
+QUARANTINE = """
+macOS blocks a download that Apple has not checked. Once, in a terminal, with
+this folder in place of FOLDER:
+
+  xattr -dr com.apple.quarantine FOLDER
+"""
 GLIBC_VERSION = re.compile(rb"\0GLIBC_2\.(\d+)")
 
 
@@ -58,7 +64,10 @@ def _pack(stage: Path) -> Path:
     copy_licences(packed, folder / "licences")
     shutil.copyfile(SOURCE_ROOT / "LICENSE", folder / "LICENSE")
     read_me = Path(__file__).with_name("README.txt").read_text(encoding="ascii")
-    read_me = read_me.format(version=__version__, system=_system_needed(folder), program=PROGRAM)
+    first_start = QUARANTINE if SYSTEM == "macos" else ""
+    read_me = read_me.format(
+        version=__version__, system=_system_needed(folder), program=PROGRAM, first_start=first_start
+    )
     (folder / "README.txt").write_text(read_me, "ascii")
     return folder
 

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from eval.build import EVALUATION_BUILD, FEATURES_BUILD, NETWORK_BUILD, PAIRS_BUILD
-from plywood_base.jit.build import cache_folder
+from plywood_base.folders import cache_folder
 from uci_engine.thinking.build import ENGINE_BUILD
 
 BUILDS = (ENGINE_BUILD, EVALUATION_BUILD, PAIRS_BUILD, FEATURES_BUILD, NETWORK_BUILD)

@@ -1,5 +1,8 @@
 """Deciding whether a position from outside can be played."""
 
+from enum import Enum, auto
+from functools import cache
+
 import chess
 
 from chess_core.constants import MAX_MEN_PER_SIDE, SHORTEST_CYCLE
@@ -30,17 +33,62 @@ def playable(board: chess.Board) -> chess.Board:
     return board
 
 
-def parse_fen(fen: str, chess960: bool | None = None) -> chess.Board:
-    """A playable board, less any impossible castling rights. With `chess960` None, the rights decide."""
+class Variant(Enum):
+    """What a FEN's castling rights show."""
+
+    STANDARD = auto()
+    CHESS960 = auto()
+    UNCLEAR = auto()  # Chess960 can have them, but they may be those of an ordinary game, left standing.
+
+
+def _board_of(fen: str, chess960: bool) -> chess.Board:
     try:
-        board = chess.Board(fen.replace("~", ""), chess960=chess960 is not False)
+        return chess.Board(fen.replace("~", ""), chess960=chess960)
     except ValueError as error:
         reason = str(error).split(":")[0]
         raise InputError(f"malformed FEN {quoted(fen)}: {reason}") from None
+
+
+def _is_shuffled_start(board: chess.Board) -> bool:
+    """Of Chess960, also where the two sides are shuffled apart."""
+    has_all_men = board.occupied == chess.BB_BACKRANKS | chess.BB_RANK_2 | chess.BB_RANK_7
+    return has_all_men and board.pawns == chess.BB_RANK_2 | chess.BB_RANK_7
+
+
+def variant_of(fen: str) -> Variant:
+    rights = (fen.split()[2:3] or ["-"])[0]
+    if rights == "-" or not (board := _board_of(fen, chess960=True)).has_chess960_castling_rights():
+        return Variant.STANDARD
+    if set(rights) - set("KQkq") or _is_shuffled_start(board):
+        return Variant.CHESS960
+    return Variant.UNCLEAR if board.clean_castling_rights().bit_count() == len(rights) else Variant.STANDARD
+
+
+@cache
+def warn_of_unclear_rights() -> None:
+    """Once, though a file may have many."""
+    from plywood_base.terminal import warn  # Late: the engine starts without it.
+
+    warn(
+        "castling rights that only Chess960 can have were dropped, as nothing else shows that variant. "
+        'To keep them, write them as file letters, such as HAha, or tag the game [Variant "Chess960"]'
+    )
+
+
+def read_fen(fen: str, chess960: bool | None = None) -> chess.Board:
+    """Less any impossible castling rights. With `chess960` None, the FEN must show that variant."""
     if chess960 is None:
-        board.chess960 = board.has_chess960_castling_rights()
+        variant = variant_of(fen)
+        chess960 = variant == Variant.CHESS960
+        if variant == Variant.UNCLEAR:
+            warn_of_unclear_rights()
+    board = _board_of(fen, chess960)
     board.castling_rights = board.clean_castling_rights()
-    return playable(board)
+    return board
+
+
+def parse_fen(fen: str, chess960: bool | None = None) -> chess.Board:
+    return playable(read_fen(fen, chess960))
 
 
 def draw_by_rule(board: chess.Board) -> chess.Termination | None:

@@ -13,7 +13,7 @@ from chess_core.attacks import (
     rook_attacks,
     rook_rays,
 )
-from chess_core.bitboards import bit, several, without_lowest
+from chess_core.bitboards import bit, contains, several, without_lowest
 from chess_core.constants import BISHOP, BLACK, KINDS, KING, KNIGHT, NO_PIECE, PAWN, QUEEN, ROOK, SIDES, SQUARES, WHITE
 from chess_core.moves import CASTLING, EN_PASSANT, TO_QUEEN, flag_of, origin_of, target_of
 from plywood_base.jit.decorators import inline
@@ -129,6 +129,15 @@ def gives_direct_check(pos: Position, move: int) -> bool:
     kind, target = pos.kind_on[origin_of(move)], target_of(move)
     attacks = pawn_attacks(pos.side, bit(target)) if kind == PAWN else piece_attacks(kind, target, occupied(pos))
     return attacks & men_of(pos, pos.side ^ 1, KING) != 0
+
+
+@inline
+def may_give_check(pos: Position, move: int) -> bool:
+    """True of every check, and of a few other moves."""
+    king = king_square(pos, pos.side ^ 1)
+    if flag_of(move) >= CASTLING or gives_direct_check(pos, move):
+        return True
+    return contains(shields(pos, pos.side ^ 1, king), origin_of(move))
 
 
 @inline

@@ -8,7 +8,7 @@ from eval.board.balance import Balance
 from eval.board.caches import recall_material, recall_pawns, remember_material, remember_pawns
 from eval.board.phases import endgame_part, middlegame_part
 from eval.board.sinks import NO_MEN, Sink, WeightSum, add, focus_on, weight_of
-from eval.terms import EIGHTHS, TEMPO
+from eval.terms import EIGHTHS, NO_CELL, TEMPO
 from eval.themes.centre import centre
 from eval.themes.endings import conversion, hunts_lone_king, lead_by_structure, mop_up
 from eval.themes.king_safety import king_safety
@@ -18,6 +18,7 @@ from eval.themes.passed_pawns import passed_pawns, race
 from eval.themes.pawns import pawn_structure, survey_pawns, three_files
 from eval.themes.placement import minor_posts, square_tables
 from eval.themes.scale import (
+    BY_BOOK,
     LEAST_SCALE,
     MOST_SCALE,
     TAPER,
@@ -115,8 +116,9 @@ def corrected_scale(correction: int) -> int:
 def factors(sink: WeightSum, balance: Balance, contested: bool) -> tuple[int, int]:
     """For middlegame and endgame weights, in parts of WHOLE."""
     correction = 0
-    for index in range(len(balance.scale_cells)):
-        correction += weight_of(sink, balance.scale_cells[index]) * contested
+    for index in range(len(balance.scale_cells) if contested else 0):
+        if index < BY_BOOK or balance.scale_cells[index] != NO_CELL:
+            correction += weight_of(sink, balance.scale_cells[index])
     middlegame, endgame = corrected_scale(middlegame_part(correction)), corrected_scale(endgame_part(correction))
     return balance.middlegame * middlegame, balance.endgame * endgame
 

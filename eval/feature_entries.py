@@ -5,11 +5,9 @@ from typing import Annotated
 from chess_core.makemove import complete
 from chess_core.position import Position
 from eval.features import Feature, Features, list_features, weigh
-from eval.terms import PHASE_COUNT, SCALE_TERMS
+from eval.terms import NO_CELL, PHASE_COUNT, SCALE_SLOTS
 from plywood_base.jit.decorators import entry
 from plywood_base.jit.records import Float32, Int32, Record, Table
-
-NO_CELL = -1
 
 
 class Scaling(Record):
@@ -18,7 +16,7 @@ class Scaling(Record):
     length: int  # Of the list.
     factors: Annotated[Table[float], PHASE_COUNT]
     scale_slopes: Annotated[Table[float], PHASE_COUNT]
-    scale_cells: Annotated[Table[Int32], len(SCALE_TERMS)]  # Or NO_CELL.
+    scale_cells: Annotated[Table[Int32], SCALE_SLOTS]  # Or NO_CELL.
 
 
 @entry

@@ -13,8 +13,8 @@ from eval.board.sinks import MOST_FEATURES, NO_MEN, Feature, FeatureList
 from eval.evaluate import collect_features
 from eval.pairs.cells import cell_of, pair_codes_at, sign_of
 from eval.pairs.totals import PAIRS, PairSum, list_men
-from eval.terms import ENDGAME, MIDDLEGAME, PHASE_COUNT, SCALE_TERMS, WING_PAIRS
-from eval.themes.scale import LEAST_SCALE, MOST_SCALE, TAPER, UNCORRECTED
+from eval.terms import ENDGAME, MIDDLEGAME, NO_CELL, PHASE_COUNT, SCALE_SLOTS, WING_PAIRS
+from eval.themes.scale import BY_BOOK, LEAST_SCALE, MOST_SCALE, TAPER, UNCORRECTED
 from plywood_base.jit.decorators import inline, kernel
 from plywood_base.jit.records import Float32, Int32, Record, Table
 
@@ -28,7 +28,7 @@ class Features(Record):
     taper: Annotated[Table[float], PHASE_COUNT]  # Each phase's factor, as the rules have it.
     # The weights of these cells are added to that, in per cent.
     scale_length: int
-    scale_cells: Annotated[Table[Int32], len(SCALE_TERMS)]
+    scale_cells: Annotated[Table[Int32], SCALE_SLOTS]
     # From `weigh`: each phase's factor, and what one more per cent of its scale would add to the score.
     factors: Annotated[Table[float], PHASE_COUNT]
     scale_slopes: Annotated[Table[float], PHASE_COUNT]
@@ -61,7 +61,7 @@ def list_features(features: Features, pos: Position) -> None:
     if is_contested and features.pair_codes:
         list_pairs(features, pos)
     features.taper[MIDDLEGAME], features.taper[ENDGAME] = balance.middlegame / TAPER, balance.endgame / TAPER
-    features.scale_length = len(features.scale_cells) * is_contested
+    features.scale_length = (SCALE_SLOTS - (balance.scale_cells[BY_BOOK] == NO_CELL)) * is_contested
     for index in range(features.scale_length):
         features.scale_cells[index] = balance.scale_cells[index]
 

@@ -23,6 +23,7 @@ MOST_PRINTED_CELLS = 1000  # Stored files rely on which terms are larger.
 MAX_WEIGHT, MAX_LARGE_WEIGHT, MAX_PAIR_WEIGHT = 10_000, 4000, 250
 CENTIPAWNS_PER_LOGIT = 190  # The scale of our weights, which the search's margins suit.
 EACH_ROW = "each row"
+NO_CELL = -1
 ALL_PAIRS = "pairs"  # The pair terms as one.
 
 
@@ -338,8 +339,23 @@ SCALE_BY_STRUCTURE = term("scale_by_structure", _, "per cent added to the scale,
 SCALE_BY_RACE = term("scale_by_race", _, "per cent added to the scale, by the foremost passed pawns: first the "
                      "leader's, or else the mover's", Axis("leader", ("waiting", "moving", "none")), ALL_PIECES,
                      FOREMOST, FOREMOST, since=3)
-SCALE_TERMS = (SCALE_BY_FORCES, SCALE_BY_LEAD, SCALE_BY_PAWNS, SCALE_BY_RUNNER, SCALE_BY_ARMIES, SCALE_BY_STRUCTURE,
-               SCALE_BY_RACE)
+GENERAL_SCALE_TERMS = (SCALE_BY_FORCES, SCALE_BY_LEAD, SCALE_BY_PAWNS, SCALE_BY_RUNNER, SCALE_BY_ARMIES,
+                       SCALE_BY_STRUCTURE, SCALE_BY_RACE)
+# A position has a cell in each of those, and in at most one of these.
+SCALE_BY_DEFENCE = term("scale_by_defence", _, "per cent added to the scale, with rook and pawn against rook",
+                        TURN, Axis("attacking rook", ("elsewhere", "in_front")),
+                        Axis("defending rook", ("elsewhere", "beside", "behind")),
+                        Axis("defending king", ("on_path", "by_path", "far_corner", "elsewhere")),
+                        Axis("file", ("ah", "bg", "c_to_f")), Axis("rank", RANK.labels[1:-1]), since=4)
+SCALE_BY_FORTRESS = term("scale_by_fortress", _, "per cent added to the scale, with queen against a rook that a "
+                         "pawn defends", either("loose", "guarded"), either("shut_out", "king_inside"), EDGE, RANK,
+                         since=4)
+SCALE_BY_BLOCKADE = term("scale_by_blockade", _, "per cent added to the scale, when no pawn can move",
+                         either("sealed", "king_gets_in"), either("bare", "defending_piece"),
+                         Axis("leader's pieces", ("harmless", "minor", "major")), since=4)
+BOOK_SCALE_TERMS = (SCALE_BY_DEFENCE, SCALE_BY_FORTRESS, SCALE_BY_BLOCKADE)
+SCALE_TERMS = (*GENERAL_SCALE_TERMS, *BOOK_SCALE_TERMS)
+SCALE_SLOTS = len(GENERAL_SCALE_TERMS) + 1
 
 TEMPO = term("tempo", Theme.TEMPO, "being the side to move")
 

@@ -1,5 +1,6 @@
 """Writing files so that a crash leaves the old one whole, and no input is lost."""
 
+import errno
 import os
 import re
 import shutil
@@ -7,11 +8,12 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from plywood_base.errors import InputError, quoted
 
 DRAFT_NAME = re.compile(r"\..+\.\d+\.plywood-draft")
+COMPRESSED = (".gz", ".xz", ".bz2", ".zst")
 REPLACE_TRIES, REPLACE_PAUSE = 5, 0.02
 
 
@@ -39,20 +41,67 @@ def can_write(folder: Path) -> bool:
     return True
 
 
+def is_special(path: Path) -> bool:
+    """Whether it is, or leads to, a pipe or a device."""
+    return path.exists() and not (path.is_file() or path.is_dir())
+
+
+def plain_suffix(path: Path) -> str:
+    """In lower case, and before that of any compression."""
+    name = Path(path.name.lower())
+    return name.with_suffix("").suffix if name.suffix in COMPRESSED else name.suffix
+
+
 @contextmanager
-def atomic_file(path: Path) -> Iterator[BinaryIO]:
-    """A file to write to, which takes the place of `path` once it is whole."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.plywood-draft")
+def _replacing(target: Path) -> Iterator[BinaryIO]:
+    draft = target.with_name(f".{target.name}.{os.getpid()}.plywood-draft")
     try:
         with draft.open("wb") as file:
+            if target.exists():
+                shutil.copymode(target, draft)
             yield file
             file.flush()
             os.fsync(file.fileno())
-        _replace(draft, path)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from error
+        _replace(draft, target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def _packing(file: BinaryIO, suffix: str) -> Iterator[BinaryIO]:
+    if suffix not in COMPRESSED:
+        yield file
+        return
+    from xopen import xopen  # Late: the engine starts without it.
+
+    form: Any = suffix.removeprefix(".")
+    with open(file.fileno(), "wb", closefd=False) as borrowed, xopen(borrowed, "wb", format=form, threads=0) as packer:
+        yield packer
+
+
+def _target(path: Path) -> Path:
+    try:
+        return path.resolve(strict=True)
+    except FileNotFoundError:
+        return path.resolve()
+    except RuntimeError:
+        raise OSError(errno.ELOOP, os.strerror(errno.ELOOP), str(path)) from None
+
+
+@contextmanager
+def atomic_file(path: Path) -> Iterator[BinaryIO]:
+    """A file to write to, which takes the place of `path` once it is whole, compressed as the name says.
+
+    A link stays, and its target is written. A pipe or a device is written straight to.
+    """
+    try:
+        with (
+            path.open("wb") if is_special(path) else _replacing(_target(path)) as file,
+            _packing(file, path.suffix.lower()) as content,
+        ):
+            yield content
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
 
 
 def drafts_in(folder: Path) -> list[Path]:
@@ -71,7 +120,7 @@ def check_output(path: Path, *inputs: Path) -> None:
         raise InputError(f"{path} is an input file, and will not be overwritten")
     if path.is_dir():
         raise InputError(f"{path} is a folder")
-    if not can_write(path.absolute().parent):
+    if not (is_special(path) or can_write(_target(path).parent)):
         raise InputError(f"cannot write {path}: its folder is missing or read-only")
 
 

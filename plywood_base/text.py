@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from itertools import islice
@@ -15,6 +16,7 @@ from plywood_base.errors import InputError
 
 MAX_LINE_LENGTH = 1 << 22
 HEAD_BYTES = 8 << 20  # What the encoding is told from. A stray byte after that is replaced.
+SKIPPABLE_FRAME = re.compile(rb"[\x50-\x5f]\x2a\x4d\x18")
 MOST_SETTINGS_LINES = 1_000_000
 BLANKS = "".join(map(chr, range(ord(" ") + 1)))  # With stray control bytes, such as the end-of-file mark of DOS.
 
@@ -24,7 +26,8 @@ def unpacked(path: Path) -> Iterator[io.BufferedReader]:
     """The file's bytes, decompressed if need be."""
     # Opened again by number, so that xopen goes by the content: a file's name can mislead.
     with path.open("rb") as named, open(named.fileno(), "rb", closefd=False) as file:
-        content: Any = xopen(file, "rb", threads=0)
+        is_pzstd = SKIPPABLE_FRAME.match(file.peek())  # xopen does not know Zstandard by that start.
+        content: Any = xopen(file, "rb", threads=0, format="zst" if is_pzstd else None)
         yield io.BufferedReader(content, HEAD_BYTES)
 
 

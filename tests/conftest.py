@@ -1,5 +1,6 @@
 import gc
 import os
+import tempfile
 from contextlib import nullcontext, suppress
 
 import pytest
@@ -15,6 +16,8 @@ from networks import RandomNetwork
 from warm import CAN_FORK, warm_starts
 
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Tests start many processes.
+DATA_FOLDER = tempfile.TemporaryDirectory()
+os.environ["PLYWOOD_DATA"] = DATA_FOLDER.name
 gc.set_threshold(100_000)
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

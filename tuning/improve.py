@@ -20,6 +20,7 @@ from tuning.match.game.openings import load_openings
 from tuning.match.game.referee import Rules
 from tuning.match.scores.report import progress_plots
 from tuning.match.scores.standings import Standings
+from tuning.match.scores.wording import caveats, mishaps
 from tuning.match.tournament import Tournament, run_tournament
 from tuning.runs.folder import RunFolder, read_json, weights_fingerprint, write_json
 from tuning.runs.start import starting_weights, weights_to_resume
@@ -42,7 +43,7 @@ REGULARISATION = 300  # For self-play: firmer than for a large data set.
 def _verdict(standings: Standings) -> str:
     found = standings.first.estimate
     assert found is not None
-    result = f"{standings.first}, {found}{standings.forfeit_clause()}."
+    result = f"{standings.first}, {found}{mishaps(standings)}."
     if found.low > 0:
         return f"The new weights won: {result}"
     if found.high < 0:
@@ -125,7 +126,7 @@ def run_improve(
         )
     return [
         _verdict(standings),
-        *standings.caveats(),
+        *caveats(standings),
         f"Weights: {out / WEIGHTS_FILE}",
         f"Report: {out / REPORT_FILE}",
     ]

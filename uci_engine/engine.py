@@ -60,7 +60,7 @@ class Engine:
     """A chess engine. It runs one search at a time, and shares no state with other engines.
 
     `options` are the UCI options by name. The first engine on a machine compiles the search, which
-    takes a minute or two. With `wait` false it plays with a weak interpreted search meanwhile.
+    takes a minute or two. With `wait` false, a search on a clock uses a weak interpreted one meanwhile.
     """
 
     def __init__(self, options: Mapping[str, object] | None = None, *, wait: bool = True) -> None:

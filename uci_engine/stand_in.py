@@ -10,14 +10,14 @@ from uci_engine.results import Notice, Result
 from uci_engine.textbook.player import think
 from uci_engine.textbook.rules_of_thumb import rules_of_thumb
 from uci_engine.thinking.build import ENGINE_BUILD
-from uci_engine.thinking.clock import Budget, clock_of, is_unlimited
+from uci_engine.thinking.clock import Budget, clock_of
 from uci_engine.thinking.job import Job
 from uci_engine.thinking.running import Control
 
 COMPILING = "Plywood is compiling itself, which happens once"
 POLL_SECONDS = 0.1
 SECONDS_TO_LOAD = 1.0  # A move with this much time can afford to load a build that has just finished.
-STAND_IN_SECONDS = 3.0  # The interpreted search would take for ever over a depth or node limit.
+STAND_IN_SECONDS = 3.0  # Any more goes to waiting.
 KEPT_SECONDS, KEPT_SHARE = 20.0, 0.25  # Of the clock. With that much, the real engine still plays well.
 
 
@@ -45,15 +45,21 @@ def after_waiting(limit: Limit, seconds: float) -> Limit:
     return dataclasses.replace(limit, **{name: left - seconds for name, left in times.items() if left is not None})
 
 
-def play_until_compiled(algorithm: str, job: Job, control: Control) -> Result | None:
-    """The stand-in's move, or None if the engine has come in time."""
-    control.report(Notice(f"{COMPILING}; until then it plays with a weak fallback search"))
-    result = think("alphabeta" if algorithm == "plywood" else algorithm, job, rules_of_thumb, control, STAND_IN_SECONDS)
-    waits = control.budget.hard < math.inf or is_unlimited(job.limit)
+def _wait(control: Control) -> bool:
+    """Whether the engine has come while there is time to use it."""
     while not control.stopped and control.time_left() > SECONDS_TO_LOAD:
         if is_compiled():
-            return result if control.stopped else None
-        if not waits:
-            break
+            return not control.stopped
         time.sleep(POLL_SECONDS)
-    return result
+    return False
+
+
+def play_until_compiled(algorithm: str, job: Job, control: Control) -> Result | None:
+    """The stand-in's move, or None if the engine has come in time. With no clock, it waits until stopped."""
+    algorithm = "alphabeta" if algorithm == "plywood" else algorithm
+    if control.budget.hard == math.inf:
+        control.report(Notice(f"{COMPILING}; the search starts when that is done"))
+        return None if _wait(control) else think(algorithm, job, rules_of_thumb, control)
+    control.report(Notice(f"{COMPILING}; until then it plays with a weak fallback search"))
+    result = think(algorithm, job, rules_of_thumb, control, STAND_IN_SECONDS)
+    return None if _wait(control) else result

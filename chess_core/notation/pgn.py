@@ -3,13 +3,15 @@
 import io
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import chain, pairwise
 from pathlib import Path
 
 import chess
 import chess.pgn
 
-from chess_core.boards import playable
+from chess_core.boards import Variant, playable, variant_of, warn_of_unclear_rights
 from plywood_base.encoding import printable
 from plywood_base.errors import InputError, quoted
 from plywood_base.fingerprints import fingerprint
@@ -26,13 +28,15 @@ RESULTS = ("1-0", "0-1", "1/2-1/2")
 FORFEIT_RESULTS = ("0-0", "+/-", "-/+", "-/-")  # Of games that were not played out, in tournament programs.
 # How referees and servers say that the board did not decide: in the Termination tag, and in the last comment.
 OFF_THE_BOARD = (
-    r"forfeit|abandon|illegal move|disconnect|stall(?:s|ed)\b|crash|time ?out|(?:w[io]ns?|los[et]s?) on time"
+    r"forfeit|abandon|illegal move|disconnect|stall(?:s|ed)\b|\bcrash(?:e[sd])?\b"
+    r"|time ?out|(?:w[io]ns?|los[et]s?) on time"
 )
 UNEARNED_TAG = re.compile(rf"{OFF_THE_BOARD}|^time$|infraction|death|emergency|unterminated", re.IGNORECASE)
 UNEARNED_COMMENT = re.compile(OFF_THE_BOARD, re.IGNORECASE)
 COMMENT = re.compile(r"\{([^}]*)\}")
 VARIATION = re.compile(r"\([^()]*\)")
 SAN = re.compile(r"[NBKRQ]?[a-h]?[1-8]?[-x]?[a-h][1-8](?:=?[NBRQ])?|[O0]-[O0](?:-[O0])?")
+STANDARD_NAMES = ("standard", "chess", "classical", "normal")
 ENGLISH_LETTERS = "KQRBN"
 RESULT = re.compile(r"(?:^|[\s)])(1-0|0-1|1/2-1/2|\*)(?=\s|$)")
 FIRST_MOVE = re.compile(r"1\s*\.(?!\s*[.…])")
@@ -42,7 +46,7 @@ EN_PASSANT = re.compile(r"(?<=[36+#])\s*(?:e\.?\s?p\b\.?|\(e\.?p\.?\))")
 # Moves, move numbers, results, and the marks that annotators leave.
 MOVETEXT = re.compile(
     r"1-0|0-1|1/2-1/2|\*|[NBKRQ]?[a-h]?[1-8]?[-x]?[a-h][1-8](?:=?[nbrqNBRQ])?|O-O(?:-O)?|0-0(?:-0)?|Z0"
-    r"|\$\d+|\d+|[-+#=/!?.…()±∓∞⩲⩱\s]|N(?=\s|$)"
+    r"|\$\d+|\d+|[-+#=/!?.…()±∓∞⩲⩱□⨀○⟳↑→⯹⇆⨁∆∇⌓≤≥\s]|N(?=\s|$)"
 )
 LETTERS_HINT = "; for pieces with other letters, give `analyse` or `extract` a flag such as --letters KDTLS"
 DASHES = "\u2010\u2011\u2012\u2013\u2014\u2015\u2212"
@@ -91,8 +95,16 @@ class GameText:
         """The result, unless the clock, a crash or the like brought it about."""
         ending = self._movetext().rpartition("}")
         last_comment = "" if ANY_MOVE.search(ending[2]) else ending[0].rpartition("{")[2]
-        is_unearned = UNEARNED_TAG.search(self.tags.get("Termination", "")) or UNEARNED_COMMENT.search(last_comment)
+        termination, last_comment = self._unnamed(self.tags.get("Termination", "")), self._unnamed(last_comment)
+        is_unearned = UNEARNED_TAG.search(termination) or UNEARNED_COMMENT.search(last_comment)
         return self.result if self.result in RESULTS and not is_unearned else None
+
+    def _unnamed(self, text: str) -> str:
+        """A player's name is no cause of a loss."""
+        names = [self.tags.get(side, "") for side in ("White", "Black")]
+        for name in sorted((name for name in names if name and name in text and name != text), key=len, reverse=True):
+            text = re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", "", text, count=1)
+        return text
 
     @property
     def play(self) -> str | None:
@@ -112,21 +124,44 @@ class GameText:
     def variant_fault(self) -> str:
         return f"{self.path}:{self.numbers[0]}: a game in the variant {quoted(self.tags['Variant'])}"
 
-    def parse(self) -> chess.pgn.Game:
+    def parse(self, chess960: bool = False) -> chess.pgn.Game:
+        """With `chess960`, the user has named that variant."""
         if not self.is_chess:
             raise InputError(self.variant_fault)
         if self.fault:
             raise InputError(self.fault)
+        fen, variant = self.tags.get("FEN"), Variant.CHESS960 if chess960 else self._variant()
+        if variant == Variant.UNCLEAR:
+            try:
+                game = self._read(fen, chess960=False)
+                warn_of_unclear_rights()
+            except InputError:  # Then a side has castled.
+                game = self._read(fen, chess960=True)
+        else:
+            game = self._read(fen, variant == Variant.CHESS960)
+        if self.result in RESULTS:
+            game.headers["Result"] = self.result
+        return game
+
+    def _variant(self) -> Variant:
+        headers = chess.pgn.Headers(Variant=self.tags.get("Variant", ""))
+        if headers.is_chess960() or headers.is_wild():
+            return Variant.CHESS960
+        with suppress(InputError):  # Reading the game will name the line.
+            shown = variant_of(self.tags.get("FEN", ""))
+            is_denied = shown == Variant.UNCLEAR and headers["Variant"].lower() in STANDARD_NAMES
+            return Variant.STANDARD if is_denied else shown
+        return Variant.STANDARD
+
+    def _read(self, fen: str | None, chess960: bool) -> chess.pgn.Game:
         source = _LineCounter("\n".join(self.lines) + "\n")
         try:
-            game = chess.pgn.read_game(source, Visitor=_StrictBuilder)
+            game = chess.pgn.read_game(source, Visitor=lambda: _StrictBuilder(None if chess960 else fen))
             assert game is not None
             playable(game.board())
         except ValueError as error:
             at = min(source.count, len(self.numbers)) - 1 if source.count and not isinstance(error, InputError) else 0
             raise InputError(f"{self.path}:{self.numbers[at]}: {error}") from None
-        if self.result in RESULTS:
-            game.headers["Result"] = self.result
         return game
 
     def blame(self, number: int, reason: str) -> None:
@@ -148,6 +183,15 @@ class _LineCounter(io.StringIO):
 
 
 class _StrictBuilder(chess.pgn.GameBuilder[chess.pgn.Game]):
+    def __init__(self, standard_fen: str | None) -> None:
+        super().__init__()
+        self._fen = standard_fen
+
+    def end_headers(self) -> None:
+        """python-chess takes any game for Chess960 whose castling rights are out of date."""
+        if self._fen and (board := chess.Board(self._fen)).has_chess960_castling_rights():
+            self.game.headers["FEN"] = board.fen(en_passant="fen")
+
     def handle_error(self, error: Exception) -> None:
         raise error
 
@@ -160,15 +204,21 @@ class _Splitter:
         self.in_moves = self.has_moved = self.has_numbers = self.ended = False
         self.comment_opened = self.depth = 0
 
-    def starts_new_game(self, number: int, line: str) -> bool:
+    def _repeated_tag(self, line: str) -> str | None:
+        tag = re.match(TAG_START, line)
+        return tag[1] if tag and tag[1] in self.game.tags else None
+
+    def starts_new_game(self, number: int, line: str, following: str) -> bool:
         if self.comment_opened:
             return line.startswith('[Event "')
         after_gap = bool(self.game.numbers) and number > self.game.numbers[-1] + 1
         if line.startswith("["):
-            name = tag[1] if (tag := re.match(TAG_START, line)) else ""
-            is_repeated = name in self.game.tags
-            is_other_start = is_repeated and name == "FEN" and self.game.tags[name] not in line
-            return self.in_moves or is_other_start or (is_repeated and after_gap)
+            if self.in_moves or not (name := self._repeated_tag(line)):
+                return self.in_moves
+            # One tag may be there twice by mistake. Two running are the next game's, in a file of tags alone.
+            is_other_start = name == "FEN" and self.game.tags[name] not in line
+            next_tag = line.partition("]")[2].strip() or following
+            return after_gap or is_other_start or self._repeated_tag(next_tag) not in (None, name)
         if self.ended:
             return line[0] not in "{;"
         is_bare_list = after_gap and not (self.game.tags or self.has_numbers)
@@ -263,11 +313,11 @@ def all_games(path: Path, lines: Iterable[tuple[int, str]], letters: str = ENGLI
     """Of any variant."""
     table = {} if letters == ENGLISH_LETTERS else str.maketrans(check_letters(letters), ENGLISH_LETTERS)
     splitter = _Splitter(path, table)
-    for number, line in lines:
+    for (number, line), (_, following) in pairwise(chain(lines, [(0, "")])):
         if not splitter.comment_opened and (line[0] == "%" or (line[0] in ";#" and not splitter.in_moves)):
             continue
         while line:
-            if splitter.starts_new_game(number, line):
+            if splitter.starts_new_game(number, line, following):
                 yield splitter.finish()
                 splitter = _Splitter(path, table)
             line = splitter.add(number, line)

@@ -1,16 +1,17 @@
 """Positions from EPD, FEN lists, or the ends of PGN games."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 import chess
 
-from chess_core.boards import parse_fen
+from chess_core.boards import Variant, parse_fen, variant_of
 from chess_core.notation.pgn import GameText, split_games
 from plywood_base.encoding import printable
 from plywood_base.errors import InputError, quoted
@@ -21,6 +22,7 @@ PGN_START = re.compile(r"\[|\{|\d+\s*\.|[a-hN][a-h]?[1-8]([a-h][1-8])?\s")
 RECORD = re.compile(r'"?(\S+\s+\S+\s+\S+\s+[-a-h1-8]+(?:\s+\d+(?:\s+\d+)?(?![^\s;,"]))?)"?[\s;,]*(.*)')
 OPERATION = re.compile(r'([A-Za-z]\w*)((?:"(?:[^"\\]|\\.)*"|[^;])*)')
 MOVE_WORD, MATE_WORD = re.compile(r"[A-Za-z0-9#][-\w=+#]*", re.ASCII), re.compile(r"#([-+]?\d+)")
+SURVEYED, FEWEST_UNCLEAR = 100, 5
 NUMBER_CODES = ("dm", "hmvc", "fmvn", "ce", "acd")
 
 
@@ -53,12 +55,12 @@ def _operations(board: chess.Board, text: str) -> dict[str, Any]:
     return operations
 
 
-def parse_epd(line: str, location: str) -> EpdRecord:
+def parse_epd(line: str, location: str, chess960: bool = False) -> EpdRecord:
     try:
         match = RECORD.fullmatch(line)
         if not match:
             raise InputError(f"not a FEN or EPD record: {quoted(line)}")
-        board = parse_fen(match[1])
+        board = parse_fen(match[1], chess960 or None)
         operations = _operations(board, match[2])
         if isinstance(clock := operations.get("hmvc"), int) and clock >= 0:
             board.halfmove_clock = clock
@@ -69,15 +71,25 @@ def parse_epd(line: str, location: str) -> EpdRecord:
     return EpdRecord(board, location, operations)
 
 
-def _end_of(text: GameText) -> EpdRecord:
-    return EpdRecord(text.parse().end().board(), f"{text.path}:{text.numbers[0]}")
+def _end_of(text: GameText, chess960: bool) -> EpdRecord:
+    return EpdRecord(text.parse(chess960).end().board(), f"{text.path}:{text.numbers[0]}")
+
+
+def _are_mostly_chess960(lines: Iterable[str]) -> bool:
+    """Rights that were left standing seldom happen to suit Chess960."""
+    variants = []
+    for match in filter(None, map(RECORD.fullmatch, lines)):
+        with suppress(InputError):
+            variants.append(variant_of(match[1]))
+    unclear = variants.count(Variant.UNCLEAR)
+    return unclear >= FEWEST_UNCLEAR and 2 * unclear > len(variants)
 
 
 class Source:
     """A file of games or of positions. It is opened once, so it may be a pipe."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, chess960: bool = False) -> None:
+        self.path, self._chess960 = path, chess960
         rest, head = numbered_lines(path), list[tuple[int, str]]()
         for number, line in rest:
             head.append((number, line))
@@ -92,13 +104,15 @@ class Source:
     def unparsed(self) -> Iterator[Callable[[], EpdRecord]]:
         """For each position, what will parse it."""
         if self.is_pgn:
-            return (partial(_end_of, text) for text in self.games())
+            return (partial(_end_of, text, self._chess960) for text in self.games())
         records = ((number, line) for number, line in self.lines if not line.startswith(COMMENT_STARTS))
-        return (partial(parse_epd, line, f"{self.path}:{number}") for number, line in records)
+        head = list(islice(records, SURVEYED))
+        chess960 = self._chess960 or _are_mostly_chess960(line for _, line in head)
+        return (partial(parse_epd, line, f"{self.path}:{number}", chess960) for number, line in chain(head, records))
 
     def positions(self) -> Iterator[EpdRecord]:
         return (parse() for parse in self.unparsed())
 
 
-def read_positions(path: Path) -> Iterator[EpdRecord]:
-    return Source(path).positions()
+def read_positions(path: Path, chess960: bool = False) -> Iterator[EpdRecord]:
+    return Source(path, chess960).positions()

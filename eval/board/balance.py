@@ -5,7 +5,7 @@ from typing import Annotated
 from chess_core.bitboards import LIGHT_SQUARES, several, without_lowest
 from chess_core.constants import BISHOP, BLACK, KING, KNIGHT, PAWN, PIECE_POINTS, QUEEN, SIDES, WHITE
 from chess_core.position import Position, men_of, pieces_of, straight_sliders
-from eval.terms import FORCES, SCALE_TERMS
+from eval.terms import FORCES, SCALE_SLOTS
 from plywood_base.jit.decorators import inline
 from plywood_base.jit.intrinsics import lowest_bit, popcount
 from plywood_base.jit.records import Int8, Int16, Int32, Record, Table
@@ -32,7 +32,7 @@ class Balance(Record):
     # By the rules, in parts of TAPER.
     middlegame: Int16
     endgame: Int16
-    scale_cells: Annotated[Table[Int32], len(SCALE_TERMS)]
+    scale_cells: Annotated[Table[Int32], SCALE_SLOTS]  # The last may be NO_CELL.
 
 
 @inline

@@ -24,7 +24,7 @@ from plywood_base.jit.records import address_of_record, allocate, erase, view
 
 HEADER = struct.Struct("<III")  # The version, a hash of the layout, and the length of a description.
 VERSION, LAYOUT_HASH = 0x7AF32F20, 0x1C102EF2
-OLDER_VERSIONS = (0x7AF32F16,)
+OLDER_VERSION, NEWER_VERSION = 0x7AF32F16, 0x6A448AFA
 HASH_BYTES = 4
 STORED_STACK = np.dtype(
     [
@@ -43,7 +43,9 @@ HOW_TO_GET_ONE = "only Stockfish 15.1's is read, which its command `export_net F
 
 def _skip_header(file: BinaryIO, size: int) -> None:
     version, layout, length = HEADER.unpack(file.read(HEADER.size).ljust(HEADER.size, b"\0"))
-    if version not in (VERSION, *OLDER_VERSIONS):
+    if version == NEWER_VERSION:
+        raise InputError(f"a network of a newer Stockfish; {HOW_TO_GET_ONE}")
+    if version not in (VERSION, OLDER_VERSION):
         raise InputError(f"not a Stockfish network; {HOW_TO_GET_ONE}")
     if (version, layout) != (VERSION, LAYOUT_HASH):
         raise InputError(f"a network of another Stockfish version; {HOW_TO_GET_ONE}")
@@ -84,6 +86,10 @@ def load_network(source: str | Path) -> Network:
             stacks = np.frombuffer(file.read(), STORED_STACK, STACKS)
         if len(set(stacks["hash"])) > 1 or not stacks["hash"].all():
             raise InputError("damaged: its layers do not start as they should")
+        if not stacks["second_weights"][
+            :, :, FIRST_OUTPUTS - 1 : 2 * (FIRST_OUTPUTS - 1)
+        ].any():  # Its header and size are the same.
+            raise InputError(f"a network of Stockfish 15, with half the second layer's inputs; {HOW_TO_GET_ONE}")
     except (OSError, ValueError, RuntimeError, MemoryError) as error:
         raise InputError(f"network file {quoted(source, 300)}: {getattr(error, 'strerror', error)}") from None
     for number, stored in enumerate(stacks):

@@ -21,6 +21,7 @@ from eval.board.balance import (
     piece_kinds,
     piece_points,
 )
+from eval.themes import book_endings
 from eval.themes.known_draws import is_known_draw
 from plywood_base.jit.decorators import inline, kernel
 from plywood_base.jit.intrinsics import popcount
@@ -37,7 +38,7 @@ OPPOSITE_BISHOPS, OPPOSITE_BISHOPS_PER_PAWN, OPPOSITE_BISHOPS_WITH_PIECES = 12, 
 
 MINOR_POINTS = PIECE_POINTS[BISHOP]
 CLEAR_LEAD, MANY_PAWNS = (length - 1 for length in terms.SCALE_BY_LEAD.shape[1:])
-BY_FORCES, BY_LEAD, BY_PAWNS, BY_RUNNER, BY_ARMIES, BY_STRUCTURE, BY_RACE = range(len(terms.SCALE_TERMS))
+BY_FORCES, BY_LEAD, BY_PAWNS, BY_RUNNER, BY_ARMIES, BY_STRUCTURE, BY_RACE, BY_BOOK = range(terms.SCALE_SLOTS)
 MOST_PIECES, MOST_PASSERS = len(terms.ALL_PIECES.labels) - 1, len(terms.PASSERS.labels) - 1
 NO_LEADER = terms.SCALE_BY_RACE.axes[0].labels.index("none")
 MOST_RUNNERS = terms.SCALE_BY_RUNNER.shape[0] - 1
@@ -125,6 +126,7 @@ def find_structure_cells(pos: Position, structure: Structure, balance: Balance) 
     us = balance.leader if balance.lead else pos.side
     turn = int(us == pos.side) if balance.lead else NO_LEADER
     cells[BY_RACE] = terms.SCALE_BY_RACE[turn, pieces, foremost[us], foremost[us ^ 1]]
+    cells[BY_BOOK] = book_endings.book_cell(pos, balance) if pieces <= book_endings.MOST_PIECES else terms.NO_CELL
 
 
 @kernel

@@ -17,8 +17,8 @@ from numpy.typing import NDArray
 from eval.terms import MAX_WEIGHT, PAIR_TERMS, PHASES, TERMS, TERMS_BY_NAME, WEIGHT_COUNT, Term
 from plywood_base.errors import InputError, quoted
 
-FORMAT_VERSION = 3
-READABLE_VERSIONS = (1, 2, 3)
+FORMAT_VERSION = 4
+READABLE_VERSIONS = (1, 2, 3, 4)
 END, FIRST_WITH_END = "end", 3  # The last table, which shows that the file is whole.
 VALUES_PER_LINE = 8
 STORED = "<i2"

@@ -10,7 +10,7 @@ from eval.weights.file import Weights, read_tables, weights_from
 from plywood_base.encoding import decode
 from plywood_base.errors import InputError, quoted
 
-FORMER_DEFAULTS = ("release1", "release2")
+FORMER_DEFAULTS = ("release1", "release2", "release3")
 STYLES = ("attacker", "solid", "materialist")
 BUILT_IN = ("default", *STYLES, "classic", *FORMER_DEFAULTS)
 MAX_FILE_SIZE = 16 << 20

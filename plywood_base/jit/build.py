@@ -20,21 +20,17 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-import platformdirs
 from filelock import FileLock
 
 from plywood_base.files import can_write, write_atomically
 from plywood_base.fingerprints import fingerprint
+from plywood_base.folders import cache_folder
 from plywood_base.jit.sources import sources_of
 
 SOURCE_ROOT = Path(__file__).resolve().parents[2]
 BUILDS_KEPT = 40  # Matches between versions need two for each.
 CHECKSUM_SIZE = hashlib.sha256().digest_size
 PREBUILT = "PLYWOOD_PREBUILT"  # The download sets it to the folder of builds that suit the CPU.
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("PLYWOOD_CACHE") or platformdirs.user_cache_dir("plywood", appauthor=False))
 
 
 def child_environment() -> dict[str, str]:

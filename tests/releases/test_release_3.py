@@ -20,7 +20,7 @@ from matches import results
 from releases import FORMATS, check_tuned_from, restore, resume
 
 VERSION_1, VERSION_3 = FORMATS / "1", FORMATS / "3"
-ITS_DEFAULT = "default"
+ITS_DEFAULT = "release3"
 GAMES = ["--nodes", 300, "--openings", VERSION_1 / "openings.epd"]
 KNOBS = ["--param", "material_knight_mg", "razoring_margin", *GAMES]
 

@@ -11,6 +11,7 @@ from plywood_base.pages import write_page
 from plywood_base.terminal import ProgressBar, warn
 from tuning.by_games.experiment import OPTIONS_FILE, WEIGHTS_FILE, Experiment
 from tuning.by_games.forfeits import FORFEIT_FILES, Forfeits
+from tuning.match.builds import BUILDS_FILE, Builds
 from tuning.match.engines.pool import check_engine
 from tuning.match.game.adjudication import QUICK_DRAW, QUICK_RESIGN
 from tuning.match.game.record import GameRecord
@@ -111,6 +112,8 @@ def _play(spsa: Spsa, experiment: Experiment, journal: Journal, forfeits: Forfei
             journal.append({"iteration": as_white.number, "lead": lead})
             spsa.update(as_white.number, lead)
             for pairing, game in games:
+                if game.replays:
+                    warn(f"a game of pair {game.number + 1} was played again, as the referee stood still")
                 if game.forfeited_by:
                     loser = pairing.white if game.forfeited_by == pairing.white.name else pairing.black
                     warn(forfeits.add(game, experiment.values_of(loser)))
@@ -119,12 +122,16 @@ def _play(spsa: Spsa, experiment: Experiment, journal: Journal, forfeits: Forfei
             bar.update(len(spsa.done), ", ".join(f"{name} {value:.4g}" for name, value in shown))
 
 
-def run_spsa(experiment: Experiment, iterations: int, rate: float, out: Path, where: WorkerConfig) -> list[str]:
+def run_spsa(
+    experiment: Experiment, iterations: int, rate: float, out: Path, where: WorkerConfig, allow_changed: bool = False
+) -> list[str]:
     spsa, journal = Spsa(experiment, iterations, rate), Journal(out / JOURNAL_FILE)
     settings = {**experiment.settings(), "iterations": iterations, "rate": rate}
-    outputs = [JOURNAL_FILE, WEIGHTS_FILE, OPTIONS_FILE, REPORT_FILE, *FORFEIT_FILES]
+    outputs = [JOURNAL_FILE, WEIGHTS_FILE, OPTIONS_FILE, REPORT_FILE, BUILDS_FILE, *FORFEIT_FILES]
     with RunFolder(out, "spsa", settings, outputs, "iterations") as folder, where.open() as workers:
         records = list(journal.replay())
+        if sum(RAISED_FROM not in record for record in records) < iterations:
+            Builds(out, [experiment.tuned_engine()], workers).check(bool(records), allow_changed)
         if (planned := stored_settings(out)["iterations"]) < iterations:
             journal.append({RAISED_FROM: planned})
             folder.extend()

@@ -73,6 +73,7 @@ def spsa(
     nodes: shared.Nodes = None,
     depth: shared.Depth = None,
     openings: shared.Openings = None,
+    allow_changed: shared.AllowChanged = False,
     seed: shared.Seed = 1,
     concurrency: shared.Concurrency = None,
     scheduler: shared.Scheduler = None,
@@ -83,7 +84,7 @@ def spsa(
     limits = shared.limits_from(tc, None, nodes, depth) or TUNING_LIMITS
     where = WorkerConfig(concurrency, scheduler)
     experiment = _plan((param or []) + (more or []), start, engine, limits, openings, seed, out, where, params)
-    print(*run_spsa(experiment, iterations, rate, out, where), sep="\n")
+    print(*run_spsa(experiment, iterations, rate, out, where, allow_changed), sep="\n")
 
 
 def bayes(
@@ -98,6 +99,7 @@ def bayes(
     nodes: shared.Nodes = None,
     depth: shared.Depth = None,
     openings: shared.Openings = None,
+    allow_changed: shared.AllowChanged = False,
     seed: shared.Seed = 1,
     concurrency: shared.Concurrency = None,
 ) -> None:
@@ -106,4 +108,4 @@ def bayes(
 
     limits = shared.limits_from(tc, None, nodes, depth) or TUNING_LIMITS
     experiment = _plan(param + (more or []), start, engine, limits, openings, seed, out, WorkerConfig(1))
-    print(*run_bayes(experiment, iterations, rounds, out, concurrency), sep="\n")
+    print(*run_bayes(experiment, iterations, rounds, out, concurrency, allow_changed), sep="\n")

@@ -1,14 +1,17 @@
 """The commands that make positions."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from plywood_base.errors import InputError
+from plywood_base.files import is_special
 from plywood_base.terminal import positive
 from tuning.cli import shared
-from tuning.data.formats.conventions import Conventions, ExportFormat, PointOfView
+from tuning.data.formats.conventions import Conventions, ExportFormat, Missing, PointOfView
+from tuning.data.making.endings import Ending, run_endings
 from tuning.match.engines.limits import Limits
 from tuning.runs.workers import WorkerConfig
 from uci_engine.commands.shared import Letters
@@ -60,6 +63,19 @@ def openings(
     from tuning.data.making.book import run_book
 
     run_book(out, count, shared.starting_weights(weights, out), seed, WorkerConfig(concurrency, scheduler))
+
+
+def endings(
+    kind: Annotated[
+        Ending, Argument(help="The kind of ending.")
+    ],
+    count: Annotated[int, Option(min=1, max=10_000_000, help="How many to make.")],
+    out: Annotated[Path, Option(metavar="FILE", help="The EPD file to write.")],
+    seed: shared.Seed = 1,
+) -> None:
+    """Make random positions in and around the book draws, without labels."""
+    run_endings(kind, count, seed, out)
+    print(f"{count:,} positions in {out}")
 
 
 def positions(
@@ -127,7 +143,11 @@ def label(
 def export(
     data: Annotated[list[Path], Argument(help="Folders or files of positions, as texel takes them.")],
     out: Annotated[Path, Option(metavar="FILE", help="The file to write.")],
-    format: Annotated[ExportFormat, Option(help="EPD, bulletformat or marlinformat.")] = ExportFormat.EPD,
+    format: Annotated[ExportFormat | None, Option(help="Default: as the name shows, or else EPD.")] = None,
+    missing: Annotated[
+        Missing, Option(help="For positions that lack a label which the format needs.")
+    ] = Missing.REFUSE,
+    columns: shared.ColumnNames = None,
     results_from: shared.ResultsFrom = PointOfView.WHITE,
     scores_from: shared.ScoresFrom = None,
     results_as: shared.ResultsAs = None,
@@ -137,5 +157,6 @@ def export(
     """Write positions, with their labels, for other programs."""
     from tuning.data.formats.export import run_export
 
-    conventions = Conventions(results_from, scores_from, results_as, scores_in, read_as)
-    print(f"{run_export(data, conventions, format, out):,} positions in {out}")
+    conventions = Conventions(results_from, scores_from, results_as, scores_in, read_as, columns)
+    count = run_export(data, conventions, format, missing, out)
+    print(f"{count:,} positions in {out}", file=sys.stderr if is_special(out) else sys.stdout)

@@ -14,11 +14,14 @@ from plywood_base.errors import InputError, quoted
 from plywood_base.files import check_output
 from plywood_base.terminal import inform
 from tuning.cli import shared
+from tuning.match.game.adjudication import Dialect
+from tuning.match.game.style import FIELDS, Notation, PgnStyle
 from tuning.match.schedules import Gauntlet, Knockout, Schedule, Swiss
 from tuning.match.scores.statistics import EloModel, Sprt
 from tuning.runs.workers import WorkerConfig
 
 if TYPE_CHECKING:
+    from tuning.match.command_line import CommandLine
     from tuning.match.tournament import Tournament
 
 DEFAULT_GAMES = 100
@@ -114,6 +117,13 @@ def match(
     event: Annotated[str, Option(help="For the PGN.")] = "Plywood match",
     site: Annotated[str, Option(help="For the PGN.")] = "?",
     pgn_out: Annotated[Path | None, Option(metavar="FILE", help="Append each game to this file too.")] = None,
+    pgn_notation: Annotated[Notation, Option(help="Of the moves in that file.")] = Notation.SAN,
+    pgn_fields: Annotated[str, Option(metavar="A,B", help=f"More for its comments: {', '.join(FIELDS)}.")] = "",
+    pgn_comments: Annotated[bool, Option(help="Whether its moves have comments.")] = True,
+    pgn_replace: Annotated[bool, Option("--pgn-replace", help="Empty that file when the match begins.")] = False,
+    dialect: Annotated[Dialect | None, Option(help="Read a pasted line, and count moves, as this referee.")] = None,
+    build: shared.BuildCommand = None,
+    run: shared.RunCommand = None,
     log: Annotated[bool, Option("--log", help="Write all engine traffic to a file for each game.")] = False,
     allow_changed: shared.AllowChanged = False,
     draw: Annotated[str | None, Option(metavar="FROM,MOVES,CP", help="Adjudicate draws, as 40,8,10.")] = None,
@@ -125,6 +135,7 @@ def match(
     ] = None,
     stall_timeout: shared.Stall = 60,
     seed: shared.Seed = 1,
+    fresh_seed: Annotated[bool, Option("--fresh-seed", help="Draw a seed, and keep it in the folder.")] = False,
     concurrency: shared.Concurrency = None,
     scheduler: shared.Scheduler = None,
 ) -> None:
@@ -132,10 +143,12 @@ def match(
 
     It also takes the command line of fastchess or cutechess-cli: -engine cmd=a -engine cmd=b -each tc=8+0.08 ...
     """
+    from tuning.match.command_line import CommandLine
     from tuning.match.engines.notation import is_setting, options_in, parse_engine, shared_settings
     from tuning.match.game.adjudication import DrawRule, ResignRule
     from tuning.match.game.openings import load_openings
     from tuning.match.game.referee import Reporting, Rules
+    from tuning.match.pgn_out import PgnFile
     from tuning.match.tournament import Tournament
 
     # A flag takes one word, so the further settings of --each arrive among the engines.
@@ -146,19 +159,27 @@ def match(
         _resume(context, out)
         return
     settings, limits = shared_settings([*(each or []), *further]), shared.limits_from(tc, movetime, nodes, depth)
-    settings = ["ponder=true"] * ponder + settings
+    recipe = [f"{key}={value}" for key, value in (("build", build), ("run", run)) if value]
+    settings = ["ponder=true"] * ponder + recipe + settings
     specs = [parse_engine(text, settings, engines_json).with_default_limits(limits) for text in named]
     if any(spec.ponders for spec in specs) and not scheduler:
         concurrency = concurrency or max(usable_cores() // 2, 1)
     rules = Rules(
         None if margin is None else margin / 1000,
         stall_timeout,
-        replace(DrawRule(*_numbers("--draw", "FROM,MOVES,CP", draw)), quiet=draw_quiet) if draw else None,
+        replace(DrawRule(*_numbers("--draw", "FROM,MOVES,CP", draw)), quiet=draw_quiet, dialect=dialect)
+        if draw
+        else None,
         replace(ResignRule(*_numbers("--resign", "MOVES,CP", resign)), one_sided=resign_one_sided) if resign else None,
         _checked_tablebases(tb) if tb else None,
         tb_men or None,
         max_moves or None,
+        counts_book=bool(max_moves) and dialect == Dialect.CUTECHESS,
     )
+    command = CommandLine.here(context.meta[WORDS])
+    if fresh_seed:
+        command = command.with_seed(out or command.unfinished_folder(), usual=seed)
+        seed = command.seed or seed
     bounds = Sprt.parse(sprt, sprt_model) if sprt else None
     book = load_openings(
         openings, seed if opening_order == Order.RANDOM else None, chess960, opening_plies, opening_start
@@ -168,9 +189,11 @@ def match(
     schedule = _schedule(gauntlet, swiss, knockout)
     if pgn_out:
         _check_pgn_out(pgn_out, out, openings)
-    reporting = Reporting(log, event, site)
-    tournament = Tournament(specs, games, book, rules, schedule, bounds, reporting, options_in(settings), (), pgn_out)
-    _play(tournament, context.meta[WORDS], out, WorkerConfig(concurrency, scheduler), allow_changed)
+    style = PgnStyle(pgn_notation, tuple(filter(None, pgn_fields.split(","))), pgn_comments)
+    reporting = Reporting(log, event, site, style=None if style == PgnStyle() else style)
+    own_file = PgnFile(pgn_out, pgn_replace) if pgn_out else None
+    tournament = Tournament(specs, games, book, rules, schedule, bounds, reporting, options_in(settings), (), own_file)
+    _play(tournament, command, out, WorkerConfig(concurrency, scheduler), allow_changed)
 
 
 def _check_pgn_out(path: Path, out: Path | None, openings: Path | None) -> None:
@@ -194,15 +217,13 @@ def _resume(context: Context, out: Path) -> None:
 
 
 def _play(
-    tournament: "Tournament", words: list[str], out: Path | None, where: WorkerConfig, allow_changed: bool
+    tournament: "Tournament", command: "CommandLine", out: Path | None, where: WorkerConfig, allow_changed: bool
 ) -> None:
     from tuning.match.builds import EngineChangedError
-    from tuning.match.command_line import CommandLine, new_folder
+    from tuning.match.command_line import new_folder
     from tuning.match.ledger import REPORT_FILE
     from tuning.match.scores.report import summary_lines
     from tuning.match.tournament import run_tournament
-
-    command = CommandLine.here(words)
 
     def play_in(folder: Path) -> None:
         def start() -> None:

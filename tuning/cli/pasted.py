@@ -4,34 +4,19 @@ import re
 import shlex
 from dataclasses import dataclass
 
+from plywood_base.cores import usable_cores
 from plywood_base.errors import InputError, quoted
-from tuning.match.engines.notation import split_words
+from tuning.cli.dialects import VOCABULARIES, Groups, foreign_words
+from tuning.match.engines.words import split_words
+from tuning.match.game.adjudication import Dialect
+from tuning.match.game.style import FIELDS
 from uci_engine.uci.parse import parse_setoption
 
 FLAG = re.compile(r"--?[A-Za-z][\w-]*(=.*)?")
-# These change no game.
-IGNORED_FLAGS = {
-    *("-ratinginterval", "-scoreinterval", "-autosaveinterval", "-outcomeinterval", "-resultformat", "-report"),
-    *("-output", "-log", "-debug", "-recover", "-wait", "-force-concurrency", "-show-latency"),
-}
-IGNORED_SETTINGS = {"stderr", "trust", "debug"}
-SAME_SETTINGS = {"cmd", "name", "dir", "arg", "conf", "rev", "proto", "tc", "st", "nodes", "depth", "restart"}
-RENAMED_FLAGS = {
-    "-event": "--event",
-    "-site": "--site",
-    "-tb": "--tb",
-    "-tbpieces": "--tb-men",
-    "-maxmoves": "--max-moves",
-    "-srand": "--seed",
-}
-CHOICES = {
-    "-tournament": {"roundrobin": [], "round-robin": [], "gauntlet": ["--gauntlet"], "knockout": ["--knockout"]},
-    "-variant": {"standard": [], "fischerandom": ["--chess960"]},
-}
-CUTE_CHESS_WORDS = re.compile(
-    r"-(debug|resultformat|outcomeinterval)|round-robin|knockout|restart=auto|ponder|trust"
-    r"|(conf|arg|initstr|stderr|policy)=.*"
-)
+DIALECT_FLAG = "--dialect"
+RENAMED_FLAGS = {"-tb": "--tb", "-tbpieces": "--tb-men", "-maxmoves": "--max-moves", "-srand": "--seed"}
+UNNAMED_PGN = "fastchess.pgn"
+PAIR = 2
 
 
 @dataclass(frozen=True)
@@ -48,11 +33,12 @@ def _unsupported(what: str, advice: str = "") -> InputError:
     return InputError(f"{what} is not supported{advice and f': {advice}'}")
 
 
-def _grouped(words: list[str]) -> list[tuple[str, list[str]]]:
-    groups: list[tuple[str, list[str]]] = []
+def _grouped(words: list[str]) -> Groups:
+    groups = Groups()
     for word in words:
         if FLAG.fullmatch(word):
-            groups.append((word, []))
+            flag, equals, value = word.partition("=")
+            groups.append((flag, [value] if equals else []))
         elif groups:
             groups[-1][1].append(word)
         else:
@@ -60,55 +46,81 @@ def _grouped(words: list[str]) -> list[tuple[str, list[str]]]:
     return groups
 
 
-def _settings(flag: str, words: list[str], needed: str, optional: str = "") -> dict[str, str]:
-    settings = {key: value for key, _, value in (word.partition("=") for word in words)}
-    for key in settings.keys() - {*needed.split(), *optional.split()}:
-        raise _unsupported(f"{flag} {quoted(key)}")
-    for key in needed.split():
-        if not settings.get(key):
-            raise InputError(f"{flag} needs {key}=")
-    return settings
+def _is_classic_count(groups: Groups) -> bool:
+    """As in `-games 1000 -repeat`."""
+    flags = dict(groups)
+    games = "".join(flags.get("-games", []))
+    return "-repeat" in flags and games.isdecimal() and int(games) > PAIR
+
+
+def _dialect_of(groups: Groups, named: list[str] | None) -> tuple[Dialect, str]:
+    """And why. It is the one whose table has all the words."""
+    foreign = {dialect: foreign_words(dialect, groups) for dialect in Dialect}
+    if named is None:
+        usual = Dialect.CUTECHESS if _is_classic_count(groups) else Dialect.FASTCHESS
+        dialect = min(Dialect, key=lambda one: (len(foreign[one]), one != usual))
+    elif (name := " ".join(named)) in list(Dialect):
+        dialect = Dialect(name)
+    else:
+        raise InputError(f"{DIALECT_FLAG} takes {' or '.join(Dialect)}")
+    (other,) = set(Dialect) - {dialect}
+    for word in foreign[dialect]:
+        is_mixed = word not in foreign[other]
+        advice = f"it is {VOCABULARIES[other].program}'s, and this line is read as {VOCABULARIES[dialect].program}'s"
+        raise _unsupported(quoted(word), advice if is_mixed else "")
+    if named:
+        return dialect, ""
+    return dialect, f", because of {quoted(foreign[other][0])}" if foreign[
+        other
+    ] else f" (or give {DIALECT_FLAG} {other})"
 
 
 def _engine_settings(word: str) -> list[str]:
     key, _, value = word.partition("=")
-    if key in SAME_SETTINGS or key.startswith("option."):
-        return [word]
-    if key in IGNORED_SETTINGS:
-        return []
     if key == "args":
         return [f"arg={argument}" for argument in split_words(value)]
     if key == "plies":
         return [f"depth={value}"]
     if key == "ponder":
         return [f"ponder={value or 'true'}"]
-    if key == "initstr" and all(line.startswith("setoption") for line in value.split("\\n")):
-        return ["option.{}={}".format(*parse_setoption(line)) for line in value.split("\\n")]
-    raise _unsupported(f"the engine setting {quoted(word)}")
+    if key != "initstr":
+        return [word]
+    if not all(line.startswith("setoption") for line in value.split("\\n")):
+        raise _unsupported(f"the engine setting {quoted(word)}")
+    return ["option.{}={}".format(*parse_setoption(line)) for line in value.split("\\n")]
 
 
 class _Translator:
     """Each step takes the flags that it knows out of `_flags`."""
 
     def __init__(self, words: list[str]) -> None:
-        groups = _grouped(words)
-        self._engines = [values for flag, values in groups if flag == "-engine"]
-        self._each = [word for flag, values in groups if flag == "-each" for word in values]
-        self._own = [word for flag, values in groups if flag.startswith("--") for word in (flag, *values)]
-        self._flags = {flag: values for flag, values in groups if flag not in ("-engine", "-each") and flag[1] != "-"}
-        tell_tales = [word for word in words if CUTE_CHESS_WORDS.fullmatch(word)]
-        if self._flags.get("-pgnout") and not any(word.startswith("file=") for word in self._flags["-pgnout"]):
-            tell_tales.append("-pgnout FILE")
-        self._is_cute_chess = bool(tell_tales)
-        self._dialect = f"cutechess-cli's, because of {quoted(tell_tales[0])}" if tell_tales else "fastchess's"
+        ours, theirs = Groups(), Groups()
+        for group in _grouped(words):
+            (ours if group[0].startswith("--") else theirs).append(group)
+        self._dialect, self._why = _dialect_of(theirs, dict(ours).get(DIALECT_FLAG))
+        self._known, self._is_cute_chess = VOCABULARIES[self._dialect], self._dialect == Dialect.CUTECHESS
+        self._engines = [values for flag, values in theirs if flag == "-engine"]
+        self._each = [word for flag, values in theirs if flag == "-each" for word in values]
+        self._own = [word for flag, values in ours if flag != DIALECT_FLAG for word in _own_words(flag, values)]
+        self._flags = {flag: values for flag, values in theirs if flag not in ("-engine", "-each")}
+        self._has_book, self._has_seed = "-openings" in self._flags, "-srand" in self._flags or "--seed" in self._own
         self._facts: list[str] = []
+        self._notes: list[str] = []
+        self._games_in_round = 0
 
     def translate(self) -> Translation:
-        steps = (self._players, self._games, self._book, self._test, self._verdicts, self._choices, self._rest)
-        words = [word for step in steps for word in step()] + self._own
-        for flag in self._flags.keys() - IGNORED_FLAGS:
-            raise _unsupported(flag)
-        notes = [f"Read as {self._dialect}: {', '.join(self._facts)}."]
+        steps = (
+            self._players,
+            self._games,
+            self._book,
+            self._test,
+            self._verdicts,
+            self._choices,
+            self._pgn,
+            self._rest,
+        )
+        words = [word for step in steps for word in step()] + [DIALECT_FLAG, self._dialect, *self._own]
+        notes = [f"Read as {self._known.program}'s{self._why}: {', '.join(self._facts)}.", *self._notes]
         if self._flags:
             notes.append(f"Ignored, as they change no game: {' '.join(self._flags)}")
         return Translation(words, [*notes, f"The same match: plywood-lab match {shlex.join(words)}"])
@@ -119,101 +131,157 @@ class _Translator:
             raise InputError(f"{flag} takes one value")
         return values[0]
 
-    def _count(self, flag: str, default: int) -> int:
+    def _number(self, flag: str, default: int) -> int:
         value = self._value(flag, str(default))
-        if not value.isdecimal():
+        if not value.removeprefix("-").isdecimal():
             raise InputError(f"{flag} takes a whole number, not {quoted(value)}")
         return int(value)
 
+    def _settings(self, flag: str, needed: str = "") -> dict[str, str]:
+        given = {key: value for key, _, value in (word.partition("=") for word in self._flags.pop(flag))}
+        settings = {**self._known.defaults.get(flag, {}), **given}
+        for key in needed.split():
+            if not settings.get(key):
+                raise InputError(f"{flag} needs {key}=")
+        return settings
+
+    def _overruled(self, own: list[str]) -> list[str]:
+        """Both programs apply -each last. Only Cute Chess's `arg=` adds up."""
+        shared = {word.partition("=")[0].lower(): word for word in self._each if not word.startswith("arg=")}
+        kept = []
+        for word in own:
+            winner = shared.get(word.partition("=")[0].lower())
+            if winner is None:
+                kept.append(word)
+            elif winner != word:
+                self._notes.append(f"-each {winner} overrules an engine's {word}, as in {self._known.program}.")
+        return kept
+
     def _players(self) -> list[str]:
-        """Each engine gets all its settings. Its own come last, and so win."""
+        """Shared options stay shared, so that an engine may lack them."""
         engines, margins = [], set()
+        options = [word for word in self._each if word.startswith("option.")]
         for own in self._engines:
-            words = [*self._each, *own]
+            words = [*self._overruled(own), *(word for word in self._each if word not in options)]
             margin = [word.partition("=")[2] for word in words if word.startswith("timemargin=")]
             margins.add(margin[-1] if margin else None)
-            kept = (word for word in words if not word.startswith("timemargin="))
+            kept = (
+                word for word in words if word.partition("=")[0] not in {"timemargin", *self._known.idle_engine_keys}
+            )
             engines.append(shlex.join(setting for word in kept for setting in _engine_settings(word)))
         if len(margins) > 1:
             raise _unsupported("a timemargin= that differs between engines")
-        return engines + [word for margin in margins if margin for word in ("--margin", margin)]
+        shared = ["--each", shlex.join(options)] if options else []
+        return engines + shared + [word for margin in margins if margin for word in ("--margin", margin)]
 
     def _games(self) -> list[str]:
-        default = 1 if self._is_cute_chess else 2
-        rounds, games = self._count("-rounds", default), self._count("-games", default)
+        order = [flag for flag in self._flags if flag in ("-games", "-repeat")]
+        rounds, games = self._number("-rounds", self._known.rounds), self._number("-games", self._known.rounds)
         repeat = self._flags.pop("-repeat", None)
-        if repeat not in (None, [], ["2"]):
+        if repeat not in (None, [], [str(PAIR)]):
             raise _unsupported("-repeat with a count other than 2")
-        if repeat is not None and not self._is_cute_chess:
-            games = 2
-        has_pairs = repeat is not None if self._is_cute_chess else games == 2
-        if not has_pairs and "-openings" in self._flags:
+        has_pairs = repeat is not None
+        if not self._is_cute_chess:
+            rounds, games = _as_fastchess_counts(rounds, games, repeats_last=order[-1:] == ["-repeat"])
+            has_pairs = games == PAIR
+        if not has_pairs and self._has_book:
             raise _unsupported("-openings without -repeat", "each opening is played with both colours")
-        if rounds * games % 2:
+        if rounds * games % PAIR:
             raise _unsupported(f"an odd number of games (-rounds {rounds}, -games {games})", "they come in pairs")
+        self._games_in_round = games
         self._facts.append(f"{rounds * games} games for each pairing")
         return ["--games", str(rounds * games)]
 
     def _book(self) -> list[str]:
-        if "-openings" not in self._flags:
+        if not self._has_book:
             return ["--openings", "startpos"]
-        book = _settings("-openings", self._flags.pop("-openings"), "file", "format order plies start policy")
-        if book.get("policy", "default") != "default":
-            raise _unsupported(f"-openings policy={book['policy']}")
+        book = self._settings("-openings", "file")
+        policy = book.get("policy", "default")
+        if policy != "default" and (policy not in ("round", "encounter") or self._games_in_round != PAIR):
+            raise _unsupported(f"-openings policy={policy}", "each opening is played for one pair of games")
         words = ["--openings", book["file"], "--opening-order", book.get("order", "sequential")]
         for key in ("plies", "start"):
             words += [f"--opening-{key}", book[key]] if key in book else []
-        return words
+        return words + ["--fresh-seed"] * (book.get("order") == "random" and not self._has_seed)
 
     def _test(self) -> list[str]:
         if "-sprt" not in self._flags:
             return []
-        test = _settings("-sprt", self._flags.pop("-sprt"), "elo0 elo1", "alpha beta model")
-        model = test.get("model", "logistic" if self._is_cute_chess else "normalized")
-        if model == "bayesian":
+        test = self._settings("-sprt", "elo0 elo1")
+        if test["model"] == "bayesian":
             raise _unsupported("-sprt model=bayesian", "use logistic or normalized")
-        self._facts.append(f"an SPRT in {model} Elo")
-        numbers = [test["elo0"], test["elo1"], test.get("alpha", "0.05"), test.get("beta", "0.05")]
-        return [f"--sprt={','.join(numbers)}", "--sprt-model", model]
+        self._facts.append(f"an SPRT in {test['model']} Elo")
+        return ["--sprt={elo0},{elo1},{alpha},{beta}".format(**test), "--sprt-model", test["model"]]
 
     def _verdicts(self) -> list[str]:
         words = []
         if "-draw" in self._flags:
-            rule = _settings("-draw", self._flags.pop("-draw"), "movenumber movecount score")
-            words += ["--draw", "{movenumber},{movecount},{score}".format(**rule)]
-            words += ["--draw-quiet"] if self._is_cute_chess else []
+            rule = self._settings("-draw", "movenumber movecount score")
+            is_off = self._is_cute_chess and rule["movenumber"] == "0"
+            words += [] if is_off else ["--draw", "{movenumber},{movecount},{score}".format(**rule), "--draw-quiet"]
         if "-resign" in self._flags:
-            rule = _settings("-resign", self._flags.pop("-resign"), "movecount score", "twosided")
-            if rule.get("twosided", "false") not in ("true", "false"):
-                raise InputError("-resign twosided= must be true or false")
+            rule = self._settings("-resign", "movecount score")
             words += ["--resign", "{movecount},{score}".format(**rule)]
-            words += [] if rule.get("twosided") == "true" else ["--resign-one-sided"]
+            words += [] if _is_true("-resign", rule, "twosided") else ["--resign-one-sided"]
         return words
 
     def _choices(self) -> list[str]:
         words: list[str] = []
-        for flag, choices in CHOICES.items():
-            choice = self._value(flag, next(iter(choices)))
-            if choice not in choices:
-                raise _unsupported(f"{flag} {choice}")
-            words += choices[choice]
-        if self._count("-seeds", 1) > 1 and "--gauntlet" in words:
+        for flag, choices in self._known.choices.items():
+            words += choices[self._value(flag, next(iter(choices)))]
+        if self._number("-seeds", 1) > 1 and "--gauntlet" in words:
             raise _unsupported("-seeds above 1 in a gauntlet")
+        if "--chess960" in words and not self._has_book:
+            raise _unsupported("-variant fischerandom without -openings", "give a file of Chess960 positions")
         return words
 
+    def _pgn(self) -> list[str]:
+        if "-pgnout" not in self._flags:
+            return []
+        if self._is_cute_chess:
+            file, *marks = self._flags.pop("-pgnout") or [""]
+            if not file or set(marks) - {"min", "fi"}:
+                raise InputError("-pgnout takes a file, and then min or fi")
+            return ["--pgn-out", file] + ["--no-pgn-comments"] * ("min" in marks)
+        pgn = self._settings("-pgnout")
+        if _is_true("-pgnout", pgn, "latency") or "match_line" in pgn:
+            self._notes.append("-pgnout latency= and match_line= are not written.")
+        fields = ",".join(name for name in FIELDS if _is_true("-pgnout", pgn, name))
+        words = ["--pgn-out", pgn.get("file") or UNNAMED_PGN]
+        words += ["--pgn-notation", pgn["notation"]] if "notation" in pgn else []
+        words += ["--pgn-fields", fields] if fields else []
+        words += ["--no-pgn-comments"] * _is_true("-pgnout", pgn, "min")
+        return words + ["--pgn-replace"] * (pgn.get("append") == "false")
+
     def _rest(self) -> list[str]:
-        words = ["--concurrency", self._value("-concurrency", "1")]
+        at_once = self._number("-concurrency", 1)  # From zero down, it counts from the number of cores.
+        words = ["--concurrency", str(at_once if at_once > 0 else max(usable_cores() + at_once, 1))]
         for flag, ours in RENAMED_FLAGS.items():
             words += [ours, self._value(flag, "")] if flag in self._flags else []
-        if "-pgnout" in self._flags:
-            values = self._flags.pop("-pgnout")
-            files = [word.removeprefix("file=") for word in values if word.startswith("file=")] or values
-            if not files:
-                raise InputError("-pgnout needs a file")
-            if "append=false" in values:
-                raise _unsupported("-pgnout append=false")
-            words += ["--pgn-out", files[0]]
+        for flag in ("-event", "-site"):
+            words += [f"-{flag}", " ".join(self._flags.pop(flag))] if flag in self._flags else []
+        if self._flags.pop("-epdout", None):
+            self._notes.append("-epdout is not written: the PGN has each game's last position.")
         return words
+
+
+def _own_words(flag: str, values: list[str]) -> list[str]:
+    return [f"{flag}={values[0]}"] if len(values) == 1 and values[0].startswith("-") else [flag, *values]
+
+
+def _is_true(flag: str, settings: dict[str, str], key: str) -> bool:
+    if settings.get(key, "false") not in ("true", "false"):
+        raise InputError(f"{flag} {key}= must be true or false")
+    return settings.get(key) == "true"
+
+
+def _as_fastchess_counts(rounds: int, games: int, repeats_last: bool) -> tuple[int, int]:
+    """Its -repeat means -games 2, and it swaps the two numbers if a round would have more."""
+    if repeats_last and games > PAIR:
+        raise _unsupported(f"-games {games} before -repeat", "fastchess would ignore that number; use -rounds")
+    if min(rounds, games) > PAIR:
+        raise _unsupported(f"-games {games} with -rounds {rounds}", "fastchess takes one or two games in a round")
+    return (rounds, PAIR) if repeats_last else (games, rounds) if games > PAIR else (rounds, games)
 
 
 def translate(words: list[str]) -> Translation:

@@ -23,18 +23,21 @@ def test(
     nodes: shared.Nodes = None,
     games: Annotated[int | None, Option(help="Stop after so many, if the test has not ended.")] = None,
     openings: shared.Openings = None,
-    out: Annotated[Path | None, Option(metavar="DIR", help="Default: a folder in the cache.")] = None,
+    out: Annotated[Path | None, Option(metavar="DIR", help="Default: a folder among your data.")] = None,
+    build: shared.BuildCommand = None,
+    run: shared.RunCommand = None,
     seed: shared.Seed = 1,
     concurrency: shared.Concurrency = None,
     scheduler: shared.Scheduler = None,
 ) -> None:
-    """Test a snapshot of the working tree against a commit, by default at 3+0.03."""
+    """Test a snapshot of the working tree against a commit, by default at 3+0.03. It may be any engine's."""
     from tuning.match.change import SprtPlan, run_test
+    from tuning.match.engines.projects import current_project
     from tuning.match.game.openings import load_openings
 
     limits, book = shared.limits_from(tc, None, nodes, None) or TEST_LIMITS, load_openings(openings, seed)
     trial = SprtPlan(limits, Sprt.parse(sprt, sprt_model), games or shared.sprt_games(limits.is_timed, len(book)), book)
-    print(*run_test(base, trial, out, WorkerConfig(concurrency, scheduler)), sep="\n")
+    print(*run_test(current_project(build, run), base, trial, out, WorkerConfig(concurrency, scheduler)), sep="\n")
 
 
 def rate(

@@ -1,24 +1,32 @@
 """`plywood-lab test`: does the working tree play better than a commit?"""
 
+import re
 import subprocess
-import sys
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from plywood_base.errors import InputError
 from plywood_base.fingerprints import fingerprint
-from plywood_base.jit.build import cache_folder
-from plywood_base.terminal import warn
+from plywood_base.folders import data_folder, rescue_from_cache
+from plywood_base.terminal import inform, warn
 from tuning.match.engines.limits import Limits
-from tuning.match.engines.revisions import SHORT_HASH, commit_of, engine_from, sources_at, working_sources
+from tuning.match.engines.projects import AuthorsProject, PlywoodProject
+from tuning.match.engines.repository import SHORT_HASH
 from tuning.match.engines.spec import EngineSpec
 from tuning.match.game.adjudication import QUICK_DRAW, QUICK_RESIGN
 from tuning.match.game.openings import Opening
 from tuning.match.game.referee import Rules
 from tuning.match.ledger import REPORT_FILE
 from tuning.match.scores.statistics import Sprt
+from tuning.match.scores.wording import caveats, mishaps, no_verdict, sprt_summary
 from tuning.match.tournament import Tournament, run_tournament
+from tuning.runs.folder import stored_settings
+from tuning.runs.settings import agrees
 from tuning.runs.workers import WorkerConfig
+
+TESTS_FOLDER = "tests"
+BENCH_SECONDS = 120
+BENCH_COUNT = re.compile(r"(\d+) nodes|nodes(?: searched)?\s*:\s*(\d+)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -29,35 +37,56 @@ class SprtPlan:
     openings: list[Opening]
 
 
-def _bench(engine: EngineSpec) -> str:
-    done = subprocess.run([*engine.command_line(), "bench"], stdout=subprocess.PIPE, text=True)
-    if done.returncode or not done.stdout.strip():
-        raise InputError(f"bench failed in the {engine.name} engine")
-    last = done.stdout.splitlines()[-1]
-    print(f"Bench, {engine.name}: {last}", file=sys.stderr)
-    return last.split()[0]
+def _bench(engine: EngineSpec) -> str | None:
+    """Its node count, if it has that command."""
+    command = [*engine.command_line(), "bench"]
+    try:
+        done = subprocess.run(command, input=b"quit\n", capture_output=True, cwd=engine.folder, timeout=BENCH_SECONDS)
+    except subprocess.TimeoutExpired:
+        return None
+    lines = (done.stderr + b"\n" + done.stdout).decode(errors="replace").splitlines()
+    found = [count for line in lines if not line.startswith("info") and (count := BENCH_COUNT.search(line))]
+    if done.returncode or not found:
+        return None
+    inform(f"Bench, {engine.name}: {found[-1].string}")
+    return found[-1][1] or found[-1][2]
 
 
-def run_test(base: str, trial: SprtPlan, out: Path | None, where: WorkerConfig) -> list[str]:
-    commit, new = commit_of(base), working_sources()
-    old = sources_at(commit)
-    if new == old:
+def _bench_lines(new: str | None, old: str | None) -> list[str]:
+    return [f"Bench: {new} ({'unchanged' if new == old else f'was {old}'})"] if new and old else []
+
+
+def run_test(
+    project: PlywoodProject | AuthorsProject, base: str, plan: SprtPlan, out: Path | None, where: WorkerConfig
+) -> list[str]:
+    commit = project.repository.commit_of(base)
+    if not project.has_changed(commit):
         raise InputError(f"the engine in the working tree is the same as at {base}; name an earlier commit")
-    engines = [
-        replace(engine_from(sources, name), limits=trial.limits) for sources, name in ((new, "new"), (old, "base"))
-    ]
-    new_bench, old_bench = map(_bench, engines)
-    match = Tournament(
-        engines, trial.games, trial.openings, Rules(draw=QUICK_DRAW, resign=QUICK_RESIGN), sprt=trial.sprt
-    )
-    out = out or cache_folder() / "tests" / fingerprint(sorted((match.settings() | {"games": None}).items()))
-    print(f"Report: {out / REPORT_FILE}", file=sys.stderr)
+    engines = [replace(project.engine(at, name), limits=plan.limits) for at, name in ((None, "new"), (commit, "base"))]
+    benches = list(map(_bench, engines))
+    match = Tournament(engines, plan.games, plan.openings, Rules(draw=QUICK_DRAW, resign=QUICK_RESIGN), sprt=plan.sprt)
+    if not out:
+        rescue_from_cache(f"{TESTS_FOLDER}/*")
+        out = data_folder() / TESTS_FOLDER / _folder_name(match)
+    inform(f"Report: {out / REPORT_FILE}")
     standings = run_tournament(match, out, where)
-    for caveat in standings.caveats():
+    for caveat in caveats(standings):
         warn(caveat)
     return [
-        f"{standings.first.estimate} against {commit[:SHORT_HASH]} at {trial.limits}{standings.forfeit_clause()}",
+        *filter(None, [no_verdict(standings)]),
+        f"{standings.first.estimate} against {commit[:SHORT_HASH]} at {plan.limits}{mishaps(standings)}",
         f"{standings.games} games: {standings.first}, pairs {standings.first.pairs}",
-        standings.sprt_summary(),
-        f"Bench: {new_bench} ({'unchanged' if new_bench == old_bench else f'was {old_bench}'})",
+        sprt_summary(standings),
+        *_bench_lines(*benches),
     ]
+
+
+def _folder_name(match: Tournament) -> str:
+    """That of an earlier run of the same test, if there is one."""
+    settings = match.settings()
+    del settings["games"]
+    for folder in (data_folder() / TESTS_FOLDER).glob("*"):
+        stored = stored_settings(folder)
+        if all(agrees(stored, name, wanted) for name, wanted in settings.items()):
+            return folder.name
+    return fingerprint(sorted(settings.items()))

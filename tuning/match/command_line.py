@@ -1,6 +1,7 @@
 """The command that a match's folder keeps, so that the folder's name is enough to resume it."""
 
 import itertools
+import random
 import re
 from pathlib import Path
 from typing import NamedTuple
@@ -10,12 +11,14 @@ from tuning.match.ledger import RESULTS_FILE
 from tuning.runs.folder import SETTINGS_FILE, read_json, write_json
 
 COMMAND_FILE = "command.json"
+LARGEST_SEED = 1 << 32
 FOLDER_PREFIX = "plywood-match-"
 
 
 class CommandLine(NamedTuple):
     words: list[str]
     folder: str  # Paths count from there.
+    seed: int | None = None  # If one was drawn for it.
 
     @staticmethod
     def here(words: list[str]) -> "CommandLine":
@@ -27,6 +30,12 @@ class CommandLine(NamedTuple):
         ]
         return CommandLine(kept, str(Path.cwd()))
 
+    def with_seed(self, out: Path | None, usual: int) -> "CommandLine":
+        """The folder's, or else a new one."""
+        if out and (out / COMMAND_FILE).is_file():
+            return self._replace(seed=CommandLine.kept_in(out).seed or usual)
+        return self._replace(seed=random.randrange(1, LARGEST_SEED))
+
     def save(self, out: Path) -> None:
         write_json(out / COMMAND_FILE, self._asdict())
 
@@ -37,12 +46,12 @@ class CommandLine(NamedTuple):
         if not (out / COMMAND_FILE).is_file():
             raise InputError(f"{out} has not kept a match's command; repeat that command once in full")
         content = read_json(out / COMMAND_FILE)
-        return CommandLine(content["words"], content["folder"])
+        return CommandLine(content["words"], content["folder"], content.get("seed"))
 
     def unfinished_folder(self) -> Path | None:
         """The last folder that was picked for this command, if its match was stopped."""
         for out in sorted(_picked_folders(), key=_number_of, reverse=True):
-            if (out / COMMAND_FILE).is_file() and CommandLine.kept_in(out) == self:
+            if (out / COMMAND_FILE).is_file() and CommandLine.kept_in(out)._replace(seed=self.seed) == self:
                 is_finished = (out / RESULTS_FILE).is_file() and read_json(out / RESULTS_FILE).get("finished")
                 return None if is_finished else out
         return None

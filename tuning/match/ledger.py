@@ -11,10 +11,11 @@ from plywood_base.terminal import warn
 from tuning.match.engines.spec import EngineSpec
 from tuning.match.game.record import GameRecord
 from tuning.match.game.stored import for_journal, from_journal
-from tuning.match.pgn_out import APPENDED_FILE, PgnOut
+from tuning.match.pgn_out import APPENDED_FILE, PgnFile, PgnOut
 from tuning.match.scores.gallery import GALLERY_FOLDER, Gallery
 from tuning.match.scores.report import write_report
 from tuning.match.scores.standings import Standings
+from tuning.match.scores.wording import sentence
 from tuning.runs.folder import write_json
 
 JOURNAL_FILE, PGN_FILE, RESULTS_FILE, REPORT_FILE = "games.jsonl", "games.pgn", "results.json", "report.html"
@@ -34,7 +35,12 @@ def recorded_games(folder: Path) -> Iterator[GameRecord]:
 
 class Ledger:
     def __init__(
-        self, folder: Path, engines: list[EngineSpec], standings: Standings, planned: int, pgn_out: Path | None = None
+        self,
+        folder: Path,
+        engines: list[EngineSpec],
+        standings: Standings,
+        planned: int,
+        pgn_out: PgnFile | None = None,
     ) -> None:
         self._folder, self._engines, self._planned = folder, engines, planned
         self._journal = Journal(folder / JOURNAL_FILE)
@@ -73,6 +79,7 @@ class Ledger:
             write_atomically(self.log_path(game), game.log)
         self._journal.append(for_journal(game))
         self._count(game, is_new=True)
+        self.gallery.announce(sentence(self.standings))
         if PGN_FILE not in self._held:
             self._try_writing(PGN_FILE, lambda path: append_durably(path, game.exported))
         now = time.monotonic()
@@ -90,6 +97,8 @@ class Ledger:
         self._try_writing(RESULTS_FILE, self._write_results)
         self._try_writing(REPORT_FILE, lambda path: self._write_report(path, running=False))
         self.gallery.close()
+        if self._pgn_out:
+            self._pgn_out.close()
         for name in sorted(self._held):
             warn(f"{self._folder / name} is out of date, as another program holds it; close that, and run this again")
 

@@ -38,7 +38,8 @@ class Rounds:
     """What a Swiss or a knock-out has come to."""
 
     lines: list[str] = field(default_factory=list)
-    order: list[str] = field(default_factory=list)  # The ranking after the last whole round.
+    opposition: dict[str, float] = field(default_factory=dict)  # The points of each engine's opponents.
+    reached: Counter[str] = field(default_factory=Counter)  # The rounds that each has got through.
     bye_points: Counter[str] = field(default_factory=Counter)
 
 
@@ -140,7 +141,7 @@ class Swiss(Schedule):
 
     def stages(self, names: list[str], pairs: int, rounds: Rounds) -> Stages:
         bye = len(names)  # With an odd number, it is one more engine, which is last and loses every game.
-        points, met, opposition = [0.0] * (bye + 1), Met(), [0.0] * bye
+        points, met = [0.0] * (bye + 1), Met()
         for number in range(1, self.rounds + 1):
             order = sorted(range(bye + bye % 2), key=lambda engine: -points[engine])
             if number == 1:  # The upper half meets the lower, and the last seed sits out.
@@ -160,12 +161,13 @@ class Swiss(Schedule):
                 points[duel[0]] += made
                 points[duel[1]] += 2 * pairs - made
                 rounds.lines.append(f"Round {number}: {_score_line(names, duel, made, 2 * pairs)}")
-            opposition = [sum(points[other] for other in range(bye) if {engine, other} in met) for engine in range(bye)]
-            ranking = sorted(range(bye), key=lambda engine: (-points[engine], -opposition[engine]))
-            rounds.order = [names[engine] for engine in ranking]
-        for place, name in enumerate(rounds.order, 1):
-            engine = names.index(name)
-            rounds.lines.append(f"Place {place}: {name}, {points[engine]:g} points (opponents' {opposition[engine]:g})")
+        opposition = [sum(points[other] for other in range(bye) if {engine, other} in met) for engine in range(bye)]
+        rounds.opposition = dict(zip(names, opposition, strict=True))
+        merits = list(zip(points, opposition, strict=False))
+        for engine in sorted(range(bye), key=merits.__getitem__, reverse=True):
+            place = 1 + sum(other > merits[engine] for other in merits)
+            score = f"{points[engine]:g} points (opponents' {opposition[engine]:g})"
+            rounds.lines.append(f"Place {place}: {names[engine]}, {score}")
 
 
 class Knockout(Schedule):
@@ -194,6 +196,5 @@ class Knockout(Schedule):
                 rounds.lines.append(f"Round {number}: {_score_line(names, duel, points[duel], games[duel])}")
             upsets = {duel for duel in points if 2 * points[duel] < games[duel]}
             bracket = [duel[1] if duel in upsets else duel[0] for duel in slots]
-            still_in = [names[engine] for engine in sorted(bracket)]
-            rounds.order = still_in + [name for name in rounds.order or names if name not in still_in]
+            rounds.reached.update(names[engine] for engine in bracket)
         rounds.lines.append(f"Winner: {names[bracket[0]]}")

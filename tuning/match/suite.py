@@ -15,7 +15,6 @@ from tuning.match.engines.pauses import undisturbed
 from tuning.match.engines.player import Reply
 from tuning.match.engines.pool import EnginePool, check_engine, with_engine_pool
 from tuning.match.engines.spec import EngineSpec
-from tuning.match.game.referee import LONG_PAUSE
 from tuning.match.game.timer import LATE_SECONDS, MOVETIME_MARGIN
 from tuning.runs.workers import WorkerConfig
 
@@ -122,7 +121,7 @@ class SuiteTask:
 
 
 def attempt(trial: SuiteTask) -> Attempt:
-    return with_engine_pool(lambda pool: undisturbed(lambda: trial.run(pool), lambda _: LONG_PAUSE))
+    return with_engine_pool(lambda pool: undisturbed(lambda: trial.run(pool)))
 
 
 def run_suite(

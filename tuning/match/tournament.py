@@ -18,9 +18,11 @@ from tuning.match.game.openings import Opening
 from tuning.match.game.record import FORFEITS, GameRecord
 from tuning.match.game.referee import Pairing, Reporting, Rules, play_game
 from tuning.match.ledger import OUTPUTS, Ledger, recorded_games
+from tuning.match.pgn_out import PgnFile
 from tuning.match.schedules import Duel, Gauntlet, Rounds, Schedule, Stage, Swiss
 from tuning.match.scores.standings import Standings
 from tuning.match.scores.statistics import Sprt
+from tuning.match.scores.wording import illegal_line, status
 from tuning.runs.folder import RunFolder, stored_settings
 from tuning.runs.workers import WorkerConfig, Workers
 from uci_engine.search.parameters import by_todays_names
@@ -40,7 +42,7 @@ class Tournament:
     reporting: Reporting = Reporting()  # noqa: RUF009
     shared_options: Mapping[str, str] = field(default_factory=dict)  # An engine may lack these.
     earlier_fields: Sequence[Sequence[int]] = ()  # The number of engines and of games, each time before more joined.
-    pgn_out: Path | None = None
+    pgn_out: PgnFile | None = None
 
     def __post_init__(self) -> None:
         if len(self.engines) < 2:
@@ -67,7 +69,7 @@ class Tournament:
         """By its test, or because its games only repeat. A Swiss or a knock-out needs the points even so."""
         lap = 2 * len(self.openings) * self.schedule.duel_count(len(self.engines))
         is_stuck = standings.repeats_running >= min(max(lap, FEWEST_REPEATS), MOST_REPEATS)
-        return bool(standings.verdict) or (is_stuck and self.schedule.extensible == "games")
+        return bool(standings.test and standings.test.is_over) or (is_stuck and self.schedule.extensible == "games")
 
     def pairings(
         self, stage: Stage | None = None, games_before: int = 0, openings_before: int = 0
@@ -255,16 +257,21 @@ def _has_games_left(tournament: Tournament, ledger: Ledger) -> bool:
 
 def _play(tournament: Tournament, ledger: Ledger, workers: Workers) -> None:
     standings = ledger.standings
-    if tournament.is_decided(standings):
+    if not _has_games_left(tournament, ledger):
+        list(tournament.stages(ledger.points, standings.rounds))  # It tells the rounds.
         return
     ledger.open()
     with ledger.gallery.live(), ProgressBar("Games", tournament.total_games, standings.games) as bar:
         for pairings in tournament.stages(ledger.points, standings.rounds):
             for game in workers.run(play_game, _unplayed(pairings, ledger)):
+                for name in game.illegal_lines.keys() - standings.illegal_lines.keys():
+                    warn(illegal_line(name, game.illegal_lines[name]))
                 ledger.add(game)
+                if game.replays:
+                    warn(f"game {game.number + 1} was played again, as the referee stood still during a late move")
                 if game.termination in FORFEITS:
                     which = f"game {game.number + 1}, {game.white} against {game.black}"
                     warn(f"{which}: {game.reason}; see {ledger.log_path(game)}")
-                bar.update(standings.games, standings.status())
+                bar.update(standings.games, status(standings))
                 if tournament.is_decided(standings):
                     return

@@ -9,10 +9,10 @@ from chess_core.constants import PIECE_NAMES
 from eval.terms import (
     ALL_PAIRS,
     EACH_ROW,
+    GENERAL_SCALE_TERMS,
     MATERIAL,
     PAIR_TERMS,
     PHASES,
-    SCALE_TERMS,
     TERMS,
     TERMS_BY_NAME,
     THEMES_BY_NAME,
@@ -54,9 +54,9 @@ def with_presets(weights: Vector) -> Vector:
 def _redundant_tables() -> Iterator[tuple[slice, int | None]]:
     """Each table that holds every piece of a kind once, with the material weight that it overlaps.
 
-    The scale tables overlap all weights, as a larger scale does what larger weights do.
+    The general scale tables overlap all weights, as a larger scale does what larger weights do.
     """
-    yield from ((term.span, None) for term in SCALE_TERMS)
+    yield from ((term.span, None) for term in GENERAL_SCALE_TERMS)
     for term in TERMS:
         pieces = term.axes[0].labels if term.once_per == EACH_ROW else [term.once_per] if term.once_per else []
         for row, piece in enumerate(pieces):

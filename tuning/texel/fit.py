@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from eval.terms import SCALE_TERMS, TERMS
+from eval.terms import GENERAL_SCALE_TERMS, TERMS
 from eval.weights.vector import Vector
 from tuning.data.samples import Samples
 from tuning.texel import entries
@@ -31,7 +31,7 @@ def _rates(rate: float, positions: int) -> Vector:
     for term in TERMS:
         if term.is_large:
             rates[term.slots] = min(rate, LARGE_RATE) * math.sqrt(min(positions / AMPLE_POSITIONS, 1))
-        elif term in SCALE_TERMS:
+        elif term in GENERAL_SCALE_TERMS:
             rates[term.slots] = min(rate, SCALE_RATE)
     return rates
 

@@ -8,9 +8,8 @@ import chess
 import numpy as np
 from numpy.typing import NDArray
 
-from eval.feature_entries import NO_CELL
 from eval.listing import FeatureLister
-from eval.terms import PHASES, TERMS, WEIGHT_COUNT
+from eval.terms import NO_CELL, PHASES, TERMS, WEIGHT_COUNT
 from eval.weights.file import Weights
 from eval.weights.sources import load_weights
 from eval.weights.vector import groupings, to_vector

@@ -1,15 +1,16 @@
 """The findings of an unfinished review."""
 
 import threading
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from pydantic import TypeAdapter
 
 from chess_core.notation import GameText
-from plywood_base.files import can_write
+from plywood_base.files import can_write, is_special
 from plywood_base.fingerprints import unordered_fingerprint
-from plywood_base.jit.build import cache_folder
+from plywood_base.folders import data_folder, rescue_from_cache
 from plywood_base.journal import Journal
 from uci_engine.analysis.judging.findings import Finding
 from uci_engine.analysis.reasons.facts import Kind
@@ -40,13 +41,20 @@ def _migrated(old: dict[str, Any]) -> dict[str, Any]:
     return new
 
 
+def _in_data_folder(source: Path) -> Path | None:
+    with suppress(OSError):
+        data_folder().mkdir(parents=True, exist_ok=True)
+        rescue_from_cache("review-*.jsonl")
+    name = f"review-{unordered_fingerprint([source.absolute()])}.jsonl"
+    return data_folder() / name if can_write(data_folder()) else None
+
+
 class ReviewJournal:
     """They are found by a hash of the game and the settings."""
 
     def __init__(self, source: Path, output: Path | None, settings: object) -> None:
-        cache = cache_folder()
-        spare = cache / f"review-{unordered_fingerprint([source.absolute()])}.jsonl" if can_write(cache) else None
-        self._path = output.with_name(f"{output.name}.progress") if output else spare
+        is_beside = output and not is_special(output)
+        self._path = output.with_name(f"{output.name}.progress") if output and is_beside else _in_data_folder(source)
         self._settings, self._lock, self._known = settings, threading.Lock(), {}
         for record in Journal(self._path).replay() if self._path else ():
             if record.get("version") in (1, 2):

@@ -48,6 +48,10 @@ class Tablebases:
                     continue
                 self._tables.add_file(file)
                 self.most_men = max(self.most_men, len(file.stem) - len("v"))
+        if self.most_men and not mapped:
+            self.warnings.append(
+                f"{setting}: there are only DTZ files, which are of no use without the {WDL_SUFFIX} files"
+            )
         self.table_set = TableSet(mapped.values())
 
     def _tables_in(self, folder: str) -> list[Path]:

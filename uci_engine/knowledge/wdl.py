@@ -41,5 +41,8 @@ def predict_wdl(score: int, board: chess.Board, certain: bool = False) -> Wdl:
     model, share = shipped_model(), material_share(board)
     edge = model.edge_empty + (model.edge_full - model.edge_empty) * share
     spread = model.spread_empty + (model.spread_full - model.spread_empty) * share
-    wins, losses = (round(PER_MILLE * sigmoid((lead - edge) / spread)) for lead in (score, -score))
+    wins, losses = (
+        0 if board.has_insufficient_material(side) else round(PER_MILLE * sigmoid((lead - edge) / spread))
+        for side, lead in ((board.turn, score), (not board.turn, -score))
+    )
     return Wdl(wins, PER_MILLE - wins - losses, losses)

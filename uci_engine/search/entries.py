@@ -9,11 +9,13 @@ from plywood_base.jit.intrinsics import record_at
 from plywood_base.jit.records import Int16, Table
 from uci_engine.search.alphabeta import search_from_root
 from uci_engine.search.depth import fill_reductions
+from uci_engine.search.line import extend_from_table
+from uci_engine.search.mates import MateMemory, mate_length
 from uci_engine.search.scores import MAX_PLY, NO_SCORE
 from uci_engine.search.state import NO_STEP, ROOT, Worker, node_at
 from uci_engine.search.table import permille_full
 
-worker_at = record_at(Worker)
+worker_at, mate_memory_at = record_at(Worker), record_at(MateMemory)
 
 
 @entry
@@ -43,6 +45,17 @@ def set_root(address: int, moves: Table[Int16]) -> None:
 @entry
 def search_root(address: int, alpha: int, beta: int, depth: int) -> int:
     return search_from_root(worker_at(address), alpha, beta, depth)
+
+
+@entry
+def search_mate(address: int, memory: int, moves: int, budget: int) -> int:
+    worker = worker_at(address)
+    return mate_length(worker, mate_memory_at(memory), node_at(worker, 0), moves, budget, True)
+
+
+@entry
+def complete_line(address: int, plies: int) -> None:
+    extend_from_table(worker_at(address), plies)
 
 
 @entry

@@ -10,7 +10,7 @@ from uci_engine.search.correction import prefetch_corrections
 from uci_engine.search.history import step_of
 from uci_engine.search.scores import MAX_PLY, NO_SCORE
 from uci_engine.search.state import NO_STEP, Node, Worker, ancestor, child_of, must_stop
-from uci_engine.search.table import prefetch_cluster
+from uci_engine.search.table import prefetch_cluster, table_key
 
 
 @inline
@@ -46,7 +46,7 @@ def play(worker: Worker, node: Node, move: int) -> Node:
     child = child_of(worker, node)
     child.pos = node.pos
     make_move(child.pos, move)
-    prefetch_cluster(worker, child.pos.key)
+    prefetch_cluster(worker, table_key(child.pos))
     node.move, node.step, node.is_quiet = move, step_of(node.pos, move), not is_noisy(node.pos, move)
     node.reduction = 0
     prefetch_corrections(worker, child)
@@ -60,7 +60,7 @@ def play_null(worker: Worker, node: Node) -> Node:
     child = child_of(worker, node)
     child.pos, child.accumulator = node.pos, node.accumulator
     make_null_move(child.pos)
-    prefetch_cluster(worker, child.pos.key)
+    prefetch_cluster(worker, table_key(child.pos))
     node.move, node.step, node.is_quiet, node.reduction = NO_MOVE, NO_STEP, False, 0
     return child
 

@@ -100,7 +100,7 @@ class Parameters(Record):
     pawn_correction: int = tunable(50, 0, 150, 6)  # The most centipawns that each table can add.
     piece_correction: int = tunable(45, 0, 150, 6)
     move_correction: int = tunable(45, 0, 150, 6)
-    fifty_move_fade: int = tunable(220, 110, 600, 20)  # Plies in which a score would fade to zero.
+    fifty_move_fade: int = tunable(170, 110, 600, 20)  # Plies in which a score would fade to zero.
 
     time_moves: int = tunable(21, 8, 50, 2)  # Moves over which the clock is spread.
     time_increment: int = tunable(80, 20, 100, 5)  # The rest are per cent.

@@ -4,16 +4,16 @@ from chess_core.bitboards import bit
 from chess_core.constants import FIFTY_MOVE_PLIES
 from chess_core.exchange import immediate_gain, wins_at_least
 from chess_core.moves import NO_MOVE, is_promotion, origin_of, target_of
-from chess_core.position import gives_direct_check, is_noisy, pieces_of
+from chess_core.position import gives_direct_check, is_noisy, may_give_check, pieces_of
 from plywood_base.jit.decorators import inline, kernel
 from uci_engine.search.depth import PLY, base_reduction
 from uci_engine.search.history import PER_CENT
 from uci_engine.search.picker import GOOD_NOISY
-from uci_engine.search.scores import INFINITE, NO_SCORE, is_decisive, is_loss, quotient
+from uci_engine.search.scores import INFINITE, NO_SCORE, is_decisive, is_loss, is_win, quotient
 from uci_engine.search.state import Node, Worker, ancestor
 from uci_engine.search.table import UPPER, hash_score_settles
 
-# Entries do not know the fifty-move count, so close to the limit they cannot be trusted.
+# Entries know the fifty-move count only roughly, so close to the limit they cannot be trusted.
 TRUSTED_HALFMOVES = FIFTY_MOVE_PLIES - 10
 
 
@@ -86,6 +86,8 @@ def is_hopeless(worker: Worker, node: Node, move: int, number: int, history: int
     params, picker = worker.params, node.picker
     # Late move pruning: with good ordering, a quiet move this far down is rarely best.
     patience = params.late_move_base + depth * depth * params.late_move_growth // PER_CENT
+    if is_win(alpha):  # Only a shorter mate will do. Neither material nor the static score can tell of one.
+        return number >= patience and not may_give_check(node.pos, move)
     if number >= (patience if node.improving else patience >> 1):
         picker.wants_quiets = False
     if is_noisy(node.pos, move):

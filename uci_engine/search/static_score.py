@@ -1,13 +1,16 @@
 """A node's static score, and what the search makes of it."""
 
-from chess_core.position import has_bare_king
+from chess_core.position import has_bare_king, occupied
 from eval import accumulator
 from plywood_base.jit.decorators import inline, kernel
-from plywood_base.jit.intrinsics import multiply_high
+from plywood_base.jit.intrinsics import multiply_high, popcount
 from uci_engine.search.correction import correction
-from uci_engine.search.scores import NO_SCORE, is_decisive
+from uci_engine.search.scores import NO_SCORE, clamp, is_decisive
 from uci_engine.search.state import Node, Worker
 from uci_engine.search.table import hash_score_settles
+
+# With so few, most positions share their corrections, which would keep a dead draw alive. They may only shrink a score.
+FEW_MEN = 6
 
 
 @inline
@@ -17,7 +20,10 @@ def corrected(worker: Worker, node: Node) -> int:
     if has_bare_king(pos):
         return score
     node.correction = correction(worker, node)
-    score += node.correction - int(score * pos.halfmove_clock / worker.params.fifty_move_fade)
+    if popcount(occupied(pos)) <= FEW_MEN:
+        node.correction = clamp(score + node.correction, abs(score)) - score
+    score += node.correction
+    score -= int(score * pos.halfmove_clock / worker.params.fifty_move_fade)  # Last, or corrections would undo it.
     if worker.noise:
         score += multiply_high(pos.key * worker.noise_seed, 2 * worker.noise + 1) - worker.noise
     return accumulator.within_limits(score)

@@ -7,6 +7,7 @@ move is checked for legality before it is played.
 from typing import Annotated
 
 from chess_core.moves import NO_MOVE
+from chess_core.position import Position
 from plywood_base.jit.decorators import inline, kernel
 from plywood_base.jit.intrinsics import lowest_bit, multiply_high, prefetch, record_at
 from plywood_base.jit.records import CACHE_LINE, Int8, Int16, Int32, Record, Table
@@ -25,6 +26,8 @@ UNUSED = 0  # In place of a check.
 NO_DEPTH = -1
 PLIES_PER_GENERATION = 4  # What a search of age costs an entry, when one must go.
 OVERWRITE_LEEWAY = 4
+UNCOUNTED_HALFMOVES, HALFMOVES_ALIKE = 8, 8
+HALFMOVE_KEY = 0x3C6EF372FE94F82B  # Any odd number with mixed bits.
 SAMPLED_CLUSTERS = 1000 // ENTRIES
 
 
@@ -50,6 +53,12 @@ class ClusterStart(Record):
 
 cluster_at, cluster_start_at = record_at(Cluster), record_at(ClusterStart)
 load_checks = loader(CHECK_LANES)
+
+
+@inline
+def table_key(pos: Position) -> int:
+    """With the fifty-move count, roughly. Or a score from early in a shuffle would stand for ever, and never fade."""
+    return pos.key ^ max(pos.halfmove_clock - UNCOUNTED_HALFMOVES, 0) // HALFMOVES_ALIKE * HALFMOVE_KEY
 
 
 @inline
@@ -90,8 +99,9 @@ def shift_mate(score: int, plies: int) -> int:
 @inline
 def probe(worker: Worker, node: Node) -> None:
     """Copy the position's entry into the node."""
-    address = cluster_address(worker, node.pos.key)
-    found = slots_with(address, check_of(node.pos.key))
+    key = table_key(node.pos)
+    address = cluster_address(worker, key)
+    found = slots_with(address, check_of(key))
     if found:
         entry = cluster_at(address).entries[lowest_bit(found)]
         node.hash_move, node.hash_score = entry.move, shift_mate(entry.score, -node.ply)
@@ -121,7 +131,8 @@ def slot_to_replace(worker: Worker, address: int, check: int) -> int:
 
 @kernel
 def store(worker: Worker, node: Node, move: int, score: int, depth: int, bound: int) -> None:
-    address, check = cluster_address(worker, node.pos.key), check_of(node.pos.key)
+    key = table_key(node.pos)
+    address, check = cluster_address(worker, key), check_of(key)
     cluster, slot = cluster_at(address), slot_to_replace(worker, address, check)
     entry, same = cluster.entries[slot], cluster.checks[slot] == check
     if move != NO_MOVE or not same:

@@ -16,6 +16,7 @@ from eval.weights.packing import PackedWeights
 from plywood_base.jit.records import address_of_record, allocate, mirror, view
 from uci_engine.results import Bound
 from uci_engine.search import entries
+from uci_engine.search.mates import MateMemory
 from uci_engine.search.scores import DRAW, INFINITE, MATE, MAX_PLY, SLOWEST_WIN
 from uci_engine.search.state import ROOT, History, Worker
 from uci_engine.search.table import GENERATIONS
@@ -116,8 +117,7 @@ class Searcher:
         """Search `moves` ever deeper, and yield each depth as it is completed."""
         line_count = min(line_count, len(moves))
         for depth in range(1, min(max_depth, MAX_DEPTH) + 1):
-            if depth <= 2:
-                self._set_limits(first_iteration=depth == 1)
+            self._set_limits(first_iteration=depth == 1)
             self.state.seldepth = 0
             found: list[Variation] = []
             for _ in range(line_count):
@@ -125,7 +125,7 @@ class Searcher:
                 earlier = [line for line in self.lines if line.moves[0] not in taken]
                 self._allow([move for move in moves if move not in taken])
                 line = self._aspire(depth, earlier[0] if earlier else None, on_bound)
-                if self._halted():
+                if self.is_halted():
                     self._keep_partial(found, line, earlier, line_count)
                     self.lines = self.lines or [Variation([moves[0]], self._root_evaluation(), 1, 1)]
                     return
@@ -134,20 +134,20 @@ class Searcher:
             self.lines = sorted(found, key=lambda line: -line.score)
             yield depth
 
-    def prove_mate(self, moves: Sequence[int], mate_moves: int) -> bool | None:
-        """Look at every line for a mate within so many moves. None if the search was stopped."""
-        plies, selective = 2 * mate_moves - 1, self.state.selective
+    def find_mate(
+        self, moves: Sequence[int], memory: MateMemory, within: int, budget: int, nodes: int
+    ) -> Variation | None:
+        """Spend up to so many nodes on a mate `within` so many moves. If there is none, see whether it `is_halted`."""
         self._set_limits(first_iteration=False)
+        self.state.node_limit = self._nodes_allowed = min(self._node_limit, self.nodes + nodes)
         self._allow(moves)
-        self.state.selective = False
-        bar = MATE - plies - 1
-        score = self._search(bar, INFINITE, plies, NO_MOVE)
-        self.state.selective = selective
-        if self._halted():
-            return None
-        if score > bar:
-            self.lines = [self._variation(score, max(plies, self.lines[0].depth), "exact")]
-        return score > bar
+        length = entries.search_mate(self._address, address_of_record(memory), within, budget)
+        plies = 2 * length - 1
+        return self._variation(MATE - plies, max(plies, self.lines[0].depth), "exact") if length else None
+
+    @property
+    def is_stopped(self) -> bool:
+        return self.nodes >= self._node_limit or self._stop[0] != 0
 
     def _root_evaluation(self) -> int:
         return DRAW if self._root.pos.checkers else self._root.raw_evaluation
@@ -165,7 +165,7 @@ class Searcher:
         self._nodes_allowed = self.nodes + FIRST_ITERATION_NODES if first_iteration else self._node_limit
         self.state.node_limit = self._nodes_allowed
 
-    def _halted(self) -> bool:
+    def is_halted(self) -> bool:
         return self.nodes >= self._nodes_allowed or (self._stoppable and self._stop[0] != 0)
 
     def _allow(self, moves: Sequence[int]) -> None:
@@ -178,6 +178,8 @@ class Searcher:
         return entries.search_root(self._address, alpha, beta, depth)
 
     def _variation(self, score: int, depth: int, bound: Bound) -> Variation:
+        if bound == "lower":
+            entries.complete_line(self._address, depth)
         moves = list(view(self._root.pv)[: self._root.pv_length])
         return Variation(moves, score, depth, self.state.seldepth, bound)
 
@@ -193,7 +195,7 @@ class Searcher:
         while True:
             lead = proven or earlier
             score = self._search(alpha, beta, max(depth - fail_highs, 1), lead.moves[0] if lead else NO_MOVE)
-            if self._halted():
+            if self.is_halted():
                 return self._variation(self.state.root_score, depth, "lower") if self._root.pv_length else proven
             if alpha < score < beta:
                 return self._variation(score, depth, "exact")

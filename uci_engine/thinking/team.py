@@ -4,10 +4,13 @@ import math
 import threading
 from functools import partial
 
+import chess
+
+from chess_core.boards import draw_by_rule
 from chess_core.bridge import decode_move, encode_move, recent_history
 from uci_engine.knowledge.wdl import predict_wdl
 from uci_engine.results import CurrentMove, Line, Notice, Result, to_pov_score
-from uci_engine.search.scores import MATE, SLOWEST_MATE
+from uci_engine.search.scores import DRAW, MATE, SLOWEST_MATE
 from uci_engine.search.state import ROOT
 from uci_engine.syzygy.layout import Prober
 from uci_engine.thinking.clock import FIRST_STEADY_DEPTH, Pace
@@ -102,17 +105,30 @@ class TeamSearch:
             self._stop_all()
 
     def _lead(self) -> None:
+        main, job = self._main, self._job
+        hunt = MateHunt(main, self._moves, job.limit.mate)
+        is_over = self._iterate(hunt)
+        hunt.keep_lead()
+        while not is_over and job.limit.depth is None and hunt.has_work:
+            hunt.go_on()
+            self._report(main.lines)
+            is_over = self._control.has_thought_enough()
+
+    def _iterate(self, hunt: MateHunt) -> bool:
+        """Returns whether it ended by choice, and not at a limit."""
         main, job, control = self._main, self._job, self._control
-        pace, mate_hunt = Pace(job.params), MateHunt(main, self._moves, job.limit.mate)
+        pace = Pace(job.params)
         for depth in main.deepen(self._moves, self._max_depth, job.line_count, self._report_bound):
+            hunt.take_turn()
             best = main.lines[0]
             factor = pace.factor(depth, best.moves[0], best.score, main.node_share(best.moves[0]))
-            if control.has_thought_enough(0 if self._is_settled(best) else factor) or mate_hunt.is_over():
-                return
+            if control.has_thought_enough(0 if self._is_settled(best) else factor) or hunt.has_answer:
+                return True
             is_early = control.budget.soft < math.inf and control.elapsed() < LINES_AFTER
             self._unreported = main.lines if is_early else []
             if depth < self._max_depth and not is_early:  # The last is reported as the result.
                 self._report(main.lines)
+        return False
 
     def _is_settled(self, best: Variation) -> bool:
         """Whether more time on the clock could change nothing."""
@@ -138,8 +154,9 @@ class TeamSearch:
         for rank, variation in enumerate(variations, 1):
             known = verdict is not None and abs(variation.score) < SLOWEST_MATE
             score = verdict.score if verdict and known else variation.score
+            pv = [decode_move(move, board.chess960) for move in variation.moves]
             line = Line(
-                pv=[decode_move(move, board.chess960) for move in variation.moves],
+                pv=pv,
                 score=to_pov_score(score, board.turn),
                 depth=variation.depth,
                 seldepth=variation.seldepth,
@@ -149,11 +166,20 @@ class TeamSearch:
                 bound="exact" if known else variation.bound,
                 hashfull=hashfull,
                 tbhits=hits + (verdict.probes if verdict else 0),
-                wdl=predict_wdl(score, board, certain=known),
+                wdl=predict_wdl(self._without_contempt(score, pv), board, certain=known),
             )
             self._control.report(line)
             lines.append(line)
         return lines
+
+    def _without_contempt(self, score: int, pv: list[chess.Move]) -> int:
+        board, draw = self._job.board, self._main.state.draw_scores[self._main.state.stack[ROOT].pos.side]
+        if score != draw or score == DRAW:
+            return score
+        end = board.copy()
+        for move in pv:
+            end.push(move)
+        return DRAW if draw_by_rule(end) or end.is_stalemate() or end.is_repetition(2) else score
 
     def _report_bound(self, variation: Variation) -> None:
         if self._job.line_count == 1 and self._control.elapsed() > DETAIL_AFTER:

@@ -10,7 +10,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from plywood_base.errors import InputError
-from plywood_base.jit.build import cache_folder
+from plywood_base.folders import cache_folder
 
 PYTHON_VERSION = "3.11"
 SCRIPTS = "Scripts" if os.name == "nt" else "bin"

@@ -18,9 +18,10 @@ from tuning.by_games.bayes import cutechess, launcher
 from tuning.by_games.bayes.environment import tool_python
 from tuning.by_games.experiment import OPTIONS_FILE, WEIGHTS_FILE, Experiment
 from tuning.by_games.forfeits import FORFEIT_FILES, Forfeits
+from tuning.match.builds import Builds
 from tuning.match.engines.cute_chess import FILE_NAME
 from tuning.runs.folder import RunFolder, write_json
-from tuning.runs.workers import kill_family
+from tuning.runs.workers import WorkerConfig, kill_family
 from uci_engine.thinking.build import ENGINE_BUILD
 
 CONFIG_FILE, DATA_FILE, OPTIMUM_FILE, PLOTS_FOLDER = "config.json", "data.npz", "optimum.json", "plots"
@@ -93,11 +94,20 @@ def _without_model(experiment: Experiment, out: Path) -> tuple[dict[str, float],
     return best, f"{reason}. This is the best point tried."
 
 
-def run_bayes(experiment: Experiment, iterations: int, rounds: int, out: Path, concurrency: int | None) -> list[str]:
+def run_bayes(
+    experiment: Experiment,
+    iterations: int,
+    rounds: int,
+    out: Path,
+    concurrency: int | None,
+    allow_changed: bool = False,
+) -> list[str]:
     if experiment.openings[0].chess960:
         raise InputError("chess-tuning-tools cannot play Chess960 openings")
     outputs = [CONFIG_FILE, DATA_FILE, WEIGHTS_FILE, OPTIONS_FILE, cutechess.PLAN_FILE, FILE_NAME, *FORFEIT_FILES]
     with RunFolder(out, "bayes", {**experiment.settings(), "rounds": rounds}, outputs):
+        with WorkerConfig(1).open() as workers:
+            Builds(out, [experiment.tuned_engine()], workers).check((out / DATA_FILE).exists(), allow_changed)
         if experiment.weights:
             compile_with_progress(ENGINE_BUILD)
         write_atomically(out / CONFIG_FILE, json.dumps(_config(experiment, iterations, rounds), indent=2))

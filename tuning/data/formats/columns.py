@@ -22,7 +22,9 @@ COLUMN_NAMES = {
 }
 
 FEN_NAMES = ("fen", "epd", "position")
-KNOWN_NAMES = {"", "depth", *FEN_NAMES, *COLUMN_NAMES["score"], *COLUMN_NAMES["game"]}
+ROLES = ("fen", *COLUMN_NAMES)
+ASK = "name them with --columns, as in --columns fen=1,score=eval,result=4"
+STRAY_SHARE, ROWS_FOR_A_STRAY = 0.02, 5
 FEN_MARK = "\0"  # Stands for the FEN in the lines that the readers get.
 SEPARATOR = re.compile(r'\0"? *([|;\t,])|([|;\t,]) *"?\0')
 BRACKETS = str.maketrans("[]", "  ")
@@ -86,22 +88,68 @@ def _column_for(role: str, names: list[str], taken: Iterable[int]) -> int | None
     loose = [at for at, name in enumerate(words) if at not in taken and set(name) & set(COLUMN_NAMES[role])]
     if exact:
         return exact[0]
-    return loose[0] if len(loose) == 1 and role != "game" else None
+    if len(loose) > 1 and role != "game":
+        raise ValueError(f"{' and '.join(quoted(names[at]) for at in loose)} could each be its {role}; {ASK}")
+    return loose[0] if loose and role != "game" else None
+
+
+def _is_label(text: str) -> bool:
+    try:
+        _score(text)
+    except ValueError:
+        return text in RESULTS
+    return bool(text)
+
+
+def _are_results(cells: list[str]) -> bool:
+    """Scores in pawns often lie between 0 and 1 too, but not nearly always."""
+    strays = sum(not _likeness_to_result(cell) for cell in cells)
+    is_spelt = 2 * sum(bool(PLAIN_RESULT.fullmatch(cell)) for cell in cells) > len(cells)
+    return is_spelt or strays <= max(STRAY_SHARE * len(cells), len(cells) >= ROWS_FOR_A_STRAY)
+
+
+def _told(told: str, names: list[str], width: int) -> dict[str, int]:
+    """Each part is `role=name` or `role=number`, or else the role of the column in that place, or `-`."""
+    found, lower = {}, [name.lower() for name in names]
+    for place, part in enumerate(told.split(","), 1):
+        role, equals, column = (text.strip().lower() for text in part.partition("="))
+        column = column if equals else str(place)
+        if role not in ROLES and (equals or role not in ("", "-", "_")):
+            raise ValueError(f"--columns takes {', '.join(ROLES)}; not {quoted(role)}")
+        if column not in lower and not (column.isdecimal() and 0 < int(column) <= width):
+            raise ValueError(f"--columns: it has no column {quoted(column)}")
+        if role in ROLES:
+            found[role] = lower.index(column) if equals and column in lower else int(column) - 1
+    if len(set(found.values())) < len(found):
+        raise ValueError("--columns names one column twice")
+    return found
 
 
 class Columns:
     """A header names the columns. Failing that, their values tell them apart."""
 
-    def __init__(self, titles: list[str], samples: list[str]) -> None:
+    def __init__(self, titles: list[str], samples: list[str], told: str | None) -> None:
         marks = [found[1] or found[2] for line in samples if (found := SEPARATOR.search(line))]
         self._separator = max(marks, key=marks.count) if len(marks) * 2 > len(samples) else None
         rows = [self._cells(line) for line in samples]
         self._has_decimal_commas = any(WITH_COMMA.fullmatch(cell) for row in rows for cell in row)
         widths = [len(row) for row in rows]
         self._width = max(widths, key=widths.count)
-        self.ignored: list[str] = []
-        roles = self._named(titles) or self._guessed([row for row in rows if len(row) == self._width])
+        self.titles, rows = titles, [row for row in rows if len(row) == self._width]
+        names = next((names for names in map(self._cells, titles[::-1]) if len(names) >= self._width), [])
+        self._width = max(self._width, len(names))
+        roles = _told(told, names, self._width) if told else {}
+        if not roles.keys() & {"result", "score"}:
+            roles |= self._named(titles) or self._guessed(rows)
         self._result, self._score, self._game = roles.get("result"), roles.get("score"), roles.get("game")
+        fens = [at for at, cell in enumerate(rows[0]) if FEN_MARK in cell or FEN.search(cell)]
+        if roles.setdefault("fen", self._named_fen(names, fens)) not in fens:
+            raise ValueError("--columns: the column that it names as fen holds none")
+        self.fens_before = fens.index(roles["fen"])
+        self.ignored = [name for at, name in enumerate(names) if name and at not in roles.values()]
+
+    def _named_fen(self, names: list[str], fens: list[int]) -> int:
+        return next((at for at in fens if names and names[at].lower() in FEN_NAMES), fens[0])
 
     def _named(self, titles: list[str]) -> dict[str, int]:
         for title in titles:
@@ -110,24 +158,20 @@ class Columns:
                 if (column := _column_for(role, names, found.values())) is not None:
                     found[role] = column
             if "result" in found or "score" in found:
-                unused = (name for at, name in enumerate(names) if at not in found.values())
-                self.ignored = [name for name in unused if name.lower() not in ("", *FEN_NAMES)]
-                if "result" not in found and any(name.lower() not in KNOWN_NAMES for name in self.ignored):
-                    raise ValueError(f"its header {quoted(title)} names no result column, and one that may be it")
                 self._width = max(self._width, len(names))
                 return found
         return {}
 
     def _guessed(self, rows: list[list[str]]) -> dict[str, int]:
-        used = [at for at in range(self._width) if any(row[at] not in ("", FEN_MARK) for row in rows)]
+        columns = [list(cells) for cells in zip(*rows, strict=True)]
+        used = [at for at, cells in enumerate(columns) if 2 * sum(map(_is_label, cells)) > len(cells)]
         if not used:
-            raise ValueError("its positions have no results")
-        if len(used) > 2:
-            raise ValueError(
-                f"cannot tell its {len(used)} label columns apart; add a header that names result and score"
-            )
-        used.sort(key=lambda at: (sum(_likeness_to_result(row[at]) for row in rows), at), reverse=True)
-        return dict(zip(("result", "score"), used, strict=False))
+            raise ValueError("its positions have no results or scores")
+        used.sort(key=lambda at: (sum(map(_likeness_to_result, columns[at])), at), reverse=True)
+        roles = ("result", "score") if _are_results(columns[used[0]]) else ("score",)
+        if len(used) > len(roles):
+            raise ValueError(f"cannot tell its {len(used)} columns of numbers apart; {ASK}")
+        return dict(zip(roles, used, strict=False))
 
     def _cells(self, line: str) -> list[str]:
         line = line.translate(BRACKETS)
@@ -158,14 +202,14 @@ class Columns:
         return result, _score(score), "" if self._game is None else cells[self._game]
 
 
-def choose_reader(lines: list[str]) -> Callable[[str], Labels]:
+def choose_reader(lines: list[str], told: str | None) -> Callable[[str], Labels]:
     """The reader for a file that starts with these lines."""
     samples = [FEN.sub(FEN_MARK, line, count=1) for line in lines if FEN.search(line)]
     epd_lines = [line for line in samples if EPD_RESULT.search(line) or EPD_SCORE.search(line)]
     if not samples or 2 * len(epd_lines) > len(samples):
         return read_epd
-    return Columns(list(takewhile(lambda line: not FEN.search(line), lines)), samples)
+    return Columns(list(takewhile(lambda line: not FEN.search(line), lines)), samples, told)
 
 
 def is_header(line: str) -> bool:
-    return not FEN.search(line) and any(word in FEN_NAMES for word in re.split(r"\W+", line.lower()))
+    return not FEN.search(line) and any(word in FEN_NAMES for word in re.split("[^a-z]+", line.lower()))

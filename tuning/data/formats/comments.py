@@ -14,7 +14,7 @@ from chess_core.constants import PLAIN_MATE
 from plywood_base.errors import InputError
 from tuning.data.formats.conventions import PointOfView
 
-NUMBER = r"(?P<sign>[-+]?)(?:(?P<mate>[M#][-+]?\d+)|(?P<number>\d+(?:\.\d+)?))"
+NUMBER = r"(?P<sign>[-+]?)(?:(?P<mate>[M#][-+]?\d+)|(?P<number>\d+(?:\.\d+|,\d\d(?!\d))?))"
 CLEAR_SCORE, FEWEST_VOTES, AGREEMENT = 50, 10, 0.8
 
 
@@ -32,7 +32,7 @@ SPELLINGS = (
     Spelling("wv=0.31", re.compile(rf"\bwv={NUMBER}(?=[\s,]|$)"), PointOfView.WHITE, False),
     Spelling("+0.31 12/19", re.compile(rf"^{NUMBER}\s+\d+/\d+(?=[\s,]|$)"), PointOfView.MOVER, True),
     Spelling("+0.31/12", re.compile(rf"^(?:\([^)]*\)\s*)?(?!1/2\b){NUMBER}/\d+(?=[\s,]|$)"), PointOfView.MOVER, True),
-    Spelling("0.31", re.compile(rf"^(?=[-+]?(?:M|\d+\.)){NUMBER}(?=[\s,]|$)"), PointOfView.WHITE, False),
+    Spelling("0.31", re.compile(rf"^(?=[-+]?(?:M|\d+\.|\d+,\d\d(?!\d))){NUMBER}(?=[\s,]|$)"), PointOfView.WHITE, False),
 )
 LOOKS_LIKE_SCORE = re.compile(r"%eval|^\(?[-+]\d|\d[.,]\d+/\d|\b(?:ev|eval|score|cp)\b[=: ]+[-+]?\d", re.IGNORECASE)
 
@@ -54,7 +54,8 @@ def _written(node: chess.pgn.GameNode) -> Written | None:
             sign = -1 if "-" in found["sign"] + (found["mate"] or "") else 1
             if found["mate"]:
                 return Written(spelling, sign * PLAIN_MATE, is_whole=False)
-            return Written(spelling, sign * float(found["number"]), is_whole="." not in found["number"])
+            number = found["number"].replace(",", ".")
+            return Written(spelling, sign * float(number), is_whole="." not in number)
     return None
 
 

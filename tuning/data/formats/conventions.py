@@ -58,6 +58,14 @@ class ExportFormat(StrEnum):
     MARLIN = "marlin"
 
 
+class Missing(StrEnum):
+    """What to do about a label that a binary format needs and a position lacks."""
+
+    REFUSE = "refuse"
+    DROP = "drop"
+    FILL = "fill"
+
+
 @dataclass(frozen=True)
 class Conventions:
     """What the user has said. None leaves it to the spelling and the values."""
@@ -67,6 +75,7 @@ class Conventions:
     results_as: Span | None = None
     scores_in: Unit | None = None
     read_as: Format | None = None
+    columns: str | None = None
 
 
 def result_span(results: NDArray[Any]) -> Span:

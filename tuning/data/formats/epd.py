@@ -1,5 +1,7 @@
 """The labelled positions that Plywood writes: EPD with result, score and game."""
 
+import re
+import zlib
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -10,6 +12,8 @@ from tuning.runs.folder import stored_settings
 FORMAT_VERSION = 1
 HEADER = "# plywood positions version "
 BATCH_PATTERN = "positions-*.epd"
+GAME_NUMBERS, OWN_ID = 1 << 32, re.compile(r"#[0-9a-f]{8}")
+GAMES_PER_SELFPLAY_FILE = 20
 LARGEST_SCORE = 2000
 EXTRACTION_RULES = "rules"  # A setting that only folders with sound labels have.
 
@@ -18,11 +22,21 @@ def batch_path(folder: Path, batch: int) -> Path:
     return folder / BATCH_PATTERN.replace("*", f"{batch:06d}")
 
 
-def labelled(epd: str, result: str | None, score: int | None, game: int) -> str:
+def labelled(epd: str, result: str | None, score: int | None, game: int | str) -> str:
     """`score` is in centipawns for the side to move."""
     ce = "" if score is None else f" ce {score};"
     c9 = f' c9 "{result}";' if result else ""
     return f'{epd}{c9}{ce} id "{game}";\n'
+
+
+def game_id(number: int) -> str:
+    """What `game_number` reads back as the same game."""
+    return f"#{number % GAME_NUMBERS:08x}"
+
+
+def game_number(name: str) -> int:
+    """Without a sign."""
+    return int(name[1:], 16) if OWN_ID.fullmatch(name) else zlib.crc32(name.encode())
 
 
 def write_batch(folder: Path, batch: int, lines: Iterable[str]) -> None:

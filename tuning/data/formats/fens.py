@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import chess
 
+from chess_core.boards import read_fen
 from chess_core.constants import MAX_MEN_PER_SIDE, NO_SQUARE, SQUARES
 from plywood_base.jit.records import signed
 from tuning.data.samples import Samples, blank_samples, set_men
@@ -21,12 +22,13 @@ class Placement(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def _castling_rooks(rights: str, eighth_rank: str, first_rank: str) -> int:
+def _castling_rooks(rights: str, eighth_rank: str, first_rank: str) -> int | None:
+    """None if only Chess960 can have them: then it takes the whole position to tell."""
     ranks = (rank.replace(".", "1") for rank in (eighth_rank, first_rank))
     board = chess.Board(None, chess960=True)
     board.set_board_fen(re.sub("1+", lambda run: str(len(run[0])), "{}/8/8/8/8/8/8/{}".format(*ranks)))
     board.set_castling_fen(rights)
-    return signed(board.clean_castling_rights())
+    return None if board.has_chess960_castling_rights() else signed(board.clean_castling_rights())
 
 
 def _board_letters(placement: str) -> str:
@@ -58,6 +60,8 @@ def _en_passant_square(name: str, letters: str, black: bool) -> int:
 def read_placement(men: str, side: str, rights: str, en_passant: str) -> Placement:
     letters, black = _board_letters(men), side == "b"
     castling = 0 if rights == "-" else _castling_rooks(rights, letters[:8], letters[-8:])
+    if castling is None:
+        castling = signed(read_fen(f"{men} {side} {rights} -").castling_rights)
     target = NO_SQUARE if en_passant == "-" else _en_passant_square(en_passant, letters, black)
     return Placement(letters, castling, black, target)
 

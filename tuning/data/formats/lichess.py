@@ -23,6 +23,7 @@ from tuning.data.sample_record import Sample
 from tuning.data.samples import GUESSED_GAME_LENGTH, MATE_SCORES, Positions, Samples
 
 SQUARE_NUMBERS = {name: square for square, name in enumerate(chess.SQUARE_NAMES)}
+LINES_TRIED = 100
 Row = tuple[Placement, int, int]  # With the score, and the best move.
 
 
@@ -32,20 +33,20 @@ def _move_code(uci: str) -> int:
 
 
 def _rows(path: Path, drops: Drops) -> Iterator[Row]:
-    fault = ""
+    fault, has_read = "", False
     for count, (number, line) in enumerate(numbered_lines(path)):
         try:
             record = json.loads(line)
             best = max(record["evals"], key=lambda search: search["depth"])["pvs"][0]
             men, side, rights, en_passant = record["fen"].split()[:4]
             score, move = int(best.get("cp", MATE_SCORES)), _move_code(best["line"].partition(" ")[0])
-        except (ValueError, LookupError, TypeError, AttributeError):
-            if not count:
-                raise InputError(f"{path}:{number}: this is not one of Lichess's evaluations") from None
+        except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
+            if count == LINES_TRIED and not has_read:
+                break
             drops[REASONS[entries.MALFORMED]] += 1
-            fault = "" if line.endswith("}]}") else f"{path} is cut off: it ends inside line {number:,}"
+            fault = "" if line.count("{") <= line.count("}") else f"{path} is cut off: it ends inside line {number:,}"
             continue
-        fault = ""
+        fault, has_read = "", True
         if abs(score) >= MATE_SCORES:
             drops["mates"] += 1
             continue
@@ -53,6 +54,8 @@ def _rows(path: Path, drops: Drops) -> Iterator[Row]:
             yield read_placement(men, side, rights, en_passant), score, move
         except ValueError:
             drops[REASONS[entries.ILLEGAL]] += 1
+    if not has_read:
+        raise InputError(f"{path}: this is not one of Lichess's files of evaluations")
     if fault:
         raise InputError(fault)
 

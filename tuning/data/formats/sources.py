@@ -9,21 +9,22 @@ from pathlib import Path
 import numpy as np
 
 from plywood_base.errors import InputError
+from plywood_base.files import plain_suffix
 from plywood_base.fingerprints import file_fingerprint, fingerprint
 from plywood_base.terminal import ProgressBar
 from plywood_base.text import unpacked
 from tuning.data.formats.binary import read_binary
 from tuning.data.formats.conventions import Conventions, Format
 from tuning.data.formats.epd import BATCH_PATTERN, warn_of_old_extraction
+from tuning.data.formats.extent import check_finished
 from tuning.data.formats.lichess import read_lichess
 from tuning.data.formats.packs import PACK_PATTERN, pack_length, read_pack
 from tuning.data.formats.text import TextReader
 from tuning.data.samples import Positions, material
 
 CHECKED_CHUNKS = 10
-COMPRESSED = (".gz", ".xz", ".bz2", ".zst")
 KNOWN_BY_NAME = {".bf": Format.BULLET, ".jsonl": Format.LICHESS}
-TEXT_SUFFIXES = (".epd", ".fen", ".pgn", ".csv", ".tsv", ".txt")
+TEXT_SUFFIXES = (".epd", ".fen", ".pgn", ".csv", ".tsv", ".txt", ".plain")
 BINPACK_START, SNIFFED_BYTES = b"BINP", 1024
 CLEAR_REVERSAL = -3.0  # Standard errors.
 
@@ -51,6 +52,8 @@ def _check_direction(positions: Positions) -> None:
 
 def source_files(source: Path) -> list[Path]:
     files = sorted(source.glob(PACK_PATTERN)) or sorted(source.glob(BATCH_PATTERN)) if source.is_dir() else [source]
+    if source.is_dir():
+        check_finished(source, files)
     if not files:
         raise InputError(f"{source} holds no {PACK_PATTERN} or {BATCH_PATTERN} files")
     return files
@@ -62,9 +65,7 @@ def sources_fingerprint(sources: list[Path]) -> list[str]:
 
 def _format_of(path: Path, told: Format | None) -> Format | None:
     """None for text."""
-    name = Path(path.name.lower())
-    suffix = name.with_suffix("").suffix if name.suffix in COMPRESSED else name.suffix
-    head = b""
+    suffix, head = plain_suffix(path), b""
     if path.is_file():  # A pipe can be read only once.
         with suppress(Exception), unpacked(path) as stream:  # The reader will say what is wrong.
             head = stream.read(SNIFFED_BYTES)

@@ -1,6 +1,5 @@
 """Positions from lines of text, in the spellings that tuners use. Fast, as there are millions."""
 
-import zlib
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
@@ -23,14 +22,16 @@ from tuning.data.formats.columns import (
     read_epd,
     read_plain_result,
 )
-from tuning.data.formats.conventions import Conventions, PointOfView, Unit, result_span, score_unit
-from tuning.data.formats.epd import FORMAT_VERSION, HEADER
+from tuning.data.formats.conventions import Conventions, PointOfView, Span, Unit, result_span, score_unit
+from tuning.data.formats.epd import FORMAT_VERSION, HEADER, game_number
 from tuning.data.formats.fens import Placement, read_placement, samples_from
 from tuning.data.formats.packs import PACK_SIZE
+from tuning.data.formats.plain import as_epd, is_plain
 from tuning.data.samples import GUESSED_GAME_LENGTH, MATE_SCORES, Positions, Samples
 
 SNIFFED_LINES = 500
 FAULTS_SHOWN = 10
+SETTLED = Conventions(results_as=Span.UNIT, scores_in=Unit.CENTIPAWNS)  # As `as_epd` writes them.
 
 
 class TextReader:
@@ -51,18 +52,24 @@ class TextReader:
             self._read_games(source)
             return
         head = list(islice(source.lines, SNIFFED_LINES))
+        lines: Iterator[tuple[int, str]] = source.lines
+        if is_plain(head):
+            lines = as_epd(str(path), chain(head, lines))
+            head = list(islice(lines, SNIFFED_LINES))
+            self._conventions = self._conventions and SETTLED
         if head and head[0][1].startswith(HEADER) and head[0][1] != f"{HEADER}{FORMAT_VERSION}":
             raise InputError(f"{path}: {quoted(head[0][1])}; this Plywood reads version {FORMAT_VERSION}")
         try:
             records = [line for _, line in head if not line.startswith(COMMENT_STARTS)]
-            self._reader = choose_reader(records) if self._conventions else read_plain_result
+            self._reader = choose_reader(records, self._conventions.columns) if self._conventions else read_plain_result
         except ValueError as error:
             raise InputError(f"{path}: {error}") from None
         first = self._count
-        for number, line in chain(head, source.lines):
+        for number, line in chain(head, lines):
             if line.startswith(COMMENT_STARTS) or not line.strip(",;|"):
                 continue
-            if self._count == first and is_header(line):
+            is_title = isinstance(self._reader, Columns) and line in self._reader.titles
+            if is_title or (self._count == first and is_header(line)):
                 continue
             try:
                 self.add(line)
@@ -91,12 +98,13 @@ class TextReader:
             warn(f"skipped {reason}")
 
     def add(self, line: str) -> None:
-        fen = FEN.search(line)
+        earlier = self._reader.fens_before if isinstance(self._reader, Columns) else 0
+        fen = next(islice(FEN.finditer(line), earlier, None), None) if earlier else FEN.search(line)
         if not fen:
             raise ValueError(f"no FEN in {quoted(line)}")
         placement = read_placement(*fen.groups())
         result, score, game = self._reader(f"{line[: fen.start()]}{FEN_MARK}{line[fen.end() :]}")
-        game_hash = zlib.crc32((game or f"lines {self._count // GUESSED_GAME_LENGTH}").encode())
+        game_hash = game_number(game or f"lines {self._count // GUESSED_GAME_LENGTH}")
         self._rows.append((placement, result, score, game_hash))
         self._count += 1
         if len(self._rows) == PACK_SIZE:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from eval.weights.file import Weights
 from plywood_base.errors import InputError
-from plywood_base.files import check_output, write_atomically
+from plywood_base.files import check_output, is_special, write_atomically
 from plywood_base.terminal import ProgressBar
 from tuning.data.making.player import QuickGame
 from tuning.runs.workers import WorkerConfig
@@ -46,7 +46,7 @@ def _without_counters(fen: str) -> str:
 
 
 def run_book(out: Path, count: int, weights: Weights, seed: int, where: WorkerConfig) -> None:
-    if out.exists():
+    if out.exists() and not is_special(out):
         raise InputError(f"{out} exists already")
     check_output(out)
     found: dict[str, str] = {}

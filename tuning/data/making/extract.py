@@ -27,6 +27,7 @@ from tuning.data.formats.epd import (
     warn_of_old_extraction,
     write_batch,
 )
+from tuning.data.formats.extent import record_extent
 from tuning.data.quiet import is_quiet_board
 from tuning.runs.folder import RunFolder
 from tuning.runs.settings import UNKNOWN, Added
@@ -151,10 +152,15 @@ def run_extract(
     repeats = RepeatFilter()
     distinct = (game if repeats.is_new(game[0]) else None for game in games)
     chunks = iter(lambda: list(itertools.islice(distinct, GAMES_PER_BATCH)), [])
-    batches = (PgnBatch(number, chunk) for number, chunk in enumerate(chunks) if not batch_path(out, number).exists())
+    numbers = itertools.count()
+    numbered = (PgnBatch(next(numbers), chunk) for chunk in chunks)
+    batches = (batch for batch in numbered if not batch_path(out, batch.number).exists())
     with RunFolder(out, "extract", settings, [BATCH_PATTERN, SKIPPED_FILE]), where.open() as workers:
         warn_of_old_extraction(out)
+        if not any(out.glob(BATCH_PATTERN)):
+            record_extent(out, None)
         positions = _store(workers.run(extract_batch, batches), out)
+        record_extent(out, next(numbers))
     repeats.report()
     if not positions:
         raise InputError("the games hold no quiet position with a label")

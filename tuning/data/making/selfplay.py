@@ -13,6 +13,7 @@ from eval.weights.file import Weights
 from plywood_base.terminal import ProgressBar
 from tuning.data.formats.epd import (
     BATCH_PATTERN,
+    GAMES_PER_SELFPLAY_FILE,
     LARGEST_SCORE,
     batch_path,
     count_positions,
@@ -25,7 +26,6 @@ from tuning.match.game.adjudication import Adjudicator, DrawRule, ResignRule
 from tuning.runs.folder import RunFolder, weights_fingerprint
 from tuning.runs.workers import WorkerConfig
 
-GAMES_PER_BATCH = 20
 RANDOM_PLIES = (8, 9)
 MOST_LOPSIDED = 400
 LONGEST_SHUFFLE = 30  # With a higher fifty-move count, the score says more about that than about the position.
@@ -88,8 +88,8 @@ def run_selfplay(
 
     def batches() -> Iterator[GameBatch]:
         for number in itertools.count():
-            first = number * GAMES_PER_BATCH
-            last = min(first + GAMES_PER_BATCH, games or first + GAMES_PER_BATCH)
+            first = number * GAMES_PER_SELFPLAY_FILE
+            last = min(first + GAMES_PER_SELFPLAY_FILE, games or first + GAMES_PER_SELFPLAY_FILE)
             if batch_path(out, number).exists():
                 continue
             if first >= last or (number > 0 and not has_time()):
@@ -98,7 +98,7 @@ def run_selfplay(
 
     with RunFolder(out, "selfplay", settings, [BATCH_PATTERN]), where.open() as workers:
         finished = list(out.glob(BATCH_PATTERN))
-        played, positions = len(finished) * GAMES_PER_BATCH, sum(map(count_positions, finished))
+        played, positions = len(finished) * GAMES_PER_SELFPLAY_FILE, sum(map(count_positions, finished))
         with ProgressBar("Self-play games", games, played) as bar:
             for batch, lines in workers.run(play_batch, batches()):
                 write_batch(out, batch.number, lines)

@@ -1,6 +1,7 @@
 """`plywood-lab label`: a folder of positions with a teacher's scores."""
 
 import itertools
+import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +12,7 @@ from eval.weights.file import Weights
 from plywood_base.errors import InputError
 from plywood_base.terminal import ProgressBar, warn
 from tuning.data.formats.conventions import Format
+from tuning.data.formats.extent import OPEN_ENDED, record_extent
 from tuning.data.formats.packs import PACK_PATTERN, Pack, pack_length, pack_path
 from tuning.data.formats.sources import read_unlabelled, sources_fingerprint
 from tuning.data.making.positions import Task, make_positions, pack_tasks
@@ -35,9 +37,7 @@ def teach(task: LabelTask) -> tuple[Pack, list[str]]:
     return Pack.of(task.number, samples[np.abs(samples["score"]) < MATE_SCORES]), faults
 
 
-def _chosen(positions: Positions, count: int | None, seed: int) -> Iterator[Samples]:
-    rng, lengths = np.random.default_rng(seed), positions.lengths
-    shares = lengths if count is None else rng.multivariate_hypergeometric(lengths, min(count, sum(lengths))).tolist()
+def _chosen(positions: Positions, shares: list[int], rng: np.random.Generator) -> Iterator[Samples]:
     for chunk, share in zip(positions.chunks(), shares, strict=True):
         yield chunk if share == len(chunk) else chunk[np.sort(rng.choice(len(chunk), share, replace=False))]
 
@@ -74,11 +74,13 @@ def run_label(
 ) -> str:
     settings = {"data": sources_fingerprint(sources), "read_as": read_as, "count": count, "seed": seed}
     positions = Positions.joined([read_unlabelled(source, read_as) for source in sources])
-    total = min(len(positions), count or len(positions))
+    total, rng = min(len(positions), count or len(positions)), np.random.default_rng(seed)
+    shares = positions.lengths if count is None else rng.multivariate_hypergeometric(positions.lengths, total).tolist()
     with where.open() as workers:
         teacher, described = teacher.examined(workers)
         with RunFolder(out, "label", described | settings, [PACK_PATTERN]):
-            pieces = enumerate(_pieces(_chosen(positions, count, seed), teacher))
+            record_extent(out, sum(math.ceil(share / teacher.pack_size) for share in shares))
+            pieces = enumerate(_pieces(_chosen(positions, shares, rng), teacher))
             tasks = (
                 LabelTask(number, piece, teacher) for number, piece in pieces if not pack_path(out, number).exists()
             )
@@ -98,7 +100,7 @@ def label_new_positions(
     with where.open() as workers:
         teacher, described = teacher.examined(workers)
         settings = {**described, "weights": weights_fingerprint(weights), "seed": seed}
-        with RunFolder(out, "positions and label", settings, [PACK_PATTERN]):
+        with RunFolder(out, OPEN_ENDED, settings, [PACK_PATTERN]):
             tasks = pack_tasks(None, None, weights, seed, teacher.pack_size)
             waiting = (task for task in tasks if not pack_path(out, task.number).exists())
             in_time = itertools.takewhile(lambda task: task.number == 0 or has_time(), waiting)

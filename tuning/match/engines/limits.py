@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from plywood_base.errors import InputError, quoted
 
-TIME_CONTROL = re.compile(r"(?:(\d+)/)?(?:(\d+):)?(\d*\.?\d+)(?:\+(\d*\.?\d+))?")
+TIME_CONTROL = re.compile(r"(?:inf/|(\d+)/)?(?:(\d+):)?(\d*\.?\d+)s?(?:\+(\d*\.?\d+)s?)?")
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Clock:
 
 
 def parse_clock(text: str) -> Clock | None:
-    if text == "inf":
+    if text in ("inf", "infinite"):
         return None
     match = TIME_CONTROL.fullmatch(text.strip())
     clock = match and Clock(60 * int(match[2] or 0) + float(match[3]), float(match[4] or 0), int(match[1] or 0))

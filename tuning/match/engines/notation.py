@@ -3,7 +3,6 @@
 import math
 import os
 import re
-import shlex
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -12,24 +11,14 @@ from plywood_base.encoding import printable
 from plywood_base.errors import InputError, quoted
 from tuning.match.engines.cute_chess import engine_called, is_listed
 from tuning.match.engines.limits import Limits, parse_clock
-from tuning.match.engines.revisions import plywood_at
+from tuning.match.engines.projects import engine_at
 from tuning.match.engines.spec import PLYWOOD, EngineSpec
+from tuning.match.engines.words import split_words
 
 SOURCES = ("cmd", "rev", "conf")
 LIMITS = ("tc", "st", "movetime", "nodes", "depth")
-KEYS = (*SOURCES, "arg", "name", "dir", "proto", "ponder", "restart", *LIMITS)
+KEYS = (*SOURCES, "arg", "name", "dir", "proto", "ponder", "restart", "build", "run", *LIMITS)
 HAS_SOURCE = re.compile(rf"(^|\s)['\"]?({'|'.join(SOURCES)})=")
-APOSTROPHE, STAND_IN = re.compile(r"(?<=\w)'(?=\w)"), "\0"  # As in O'Brien, where it opens no quotation.
-
-
-def split_words(text: str) -> list[str]:
-    lexer = shlex.shlex(APOSTROPHE.sub(STAND_IN, text), posix=True)
-    lexer.whitespace_split, lexer.commenters = True, ""
-    lexer.escape = "" if os.name == "nt" else lexer.escape  # There, backslashes are in paths.
-    try:
-        return [word.replace(STAND_IN, "'") for word in lexer]
-    except ValueError as error:
-        raise InputError(f"engine {quoted(text)}: {str(error).lower()}") from None
 
 
 def is_setting(text: str) -> bool:
@@ -72,7 +61,7 @@ def _limits(values: dict[str, str]) -> Limits:
     movetime = values.get("st") or values.get("movetime")
     return Limits(
         parse_clock(values["tc"]) if "tc" in values else None,
-        _positive("st", movetime, float) if movetime else None,
+        _positive("st", movetime.removesuffix("s"), float) if movetime else None,
         *(int(_positive(key, values[key], int)) if key in values else None for key in ("nodes", "depth")),
     )
 
@@ -83,7 +72,7 @@ def _source(values: dict[str, str], words: Sequence[str], registry: Path | None)
         fault = "more than one of cmd=, rev= and conf=" if given else "no cmd="
         raise InputError(f"engine {quoted(' '.join(words))} has {fault}")
     if given == ["rev"]:
-        return plywood_at(values["rev"])
+        return engine_at(values["rev"], values.get("build"), values.get("run"))
     return engine_called(values["conf"], registry) if given == ["conf"] else EngineSpec(values["cmd"])
 
 

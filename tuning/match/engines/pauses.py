@@ -2,39 +2,49 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 T = TypeVar("T")
 
-BEAT_SECONDS = 0.05
+BEAT_SECONDS, SHORTEST_PAUSE, LONG_PAUSE = 0.05, 0.1, 0.5
 MOST_REPLAYS = 5  # On a machine that is always overloaded, the work must still end.
 
 
-class _Pulse:
+class Pulse:
     def __init__(self) -> None:
-        self._last, self._longest = time.perf_counter(), 0.0
+        self.restart()
 
-    def longest_pause(self) -> float:
+    def restart(self) -> None:
+        self._last, self._paused = time.perf_counter(), 0.0
+
+    def paused(self) -> float:
+        """Seconds since the restart, in pauses that were long enough to notice."""
         now = time.perf_counter()
-        self._last, self._longest = now, max(self._longest, now - self._last - BEAT_SECONDS)
-        return self._longest
+        gap, self._last = now - self._last, now
+        self._paused += gap if gap - BEAT_SECONDS > SHORTEST_PAUSE else 0
+        return self._paused
 
-    async def beat(self) -> None:
+    async def _beat(self) -> None:
         while True:
             await asyncio.sleep(BEAT_SECONDS)
-            self.longest_pause()
+            self.paused()
 
-
-async def undisturbed(work: Callable[[], Awaitable[T]], bearable_pause: Callable[[T], float]) -> T:
-    """Do the work again if we paused for longer than its outcome can bear."""
-    for _ in range(MOST_REPLAYS):
-        pulse = _Pulse()
-        beating = asyncio.create_task(pulse.beat())
+    @contextmanager
+    def beating(self) -> Iterator[None]:
+        task = asyncio.create_task(self._beat())
         try:
-            outcome = await work()
+            yield
         finally:
-            beating.cancel()
-        if pulse.longest_pause() <= bearable_pause(outcome):
+            task.cancel()
+
+
+async def undisturbed(work: Callable[[], Awaitable[T]]) -> T:
+    """Do the work again if we paused for long."""
+    for _ in range(MOST_REPLAYS):
+        with (pulse := Pulse()).beating():
+            outcome = await work()
+        if pulse.paused() <= LONG_PAUSE:
             return outcome
     return await work()

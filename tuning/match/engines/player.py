@@ -5,6 +5,7 @@ import time
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import takewhile
 
 import chess
 from chess.engine import Cp, Limit, Mate, Score
@@ -24,6 +25,7 @@ SCORE = re.compile(rb"\bscore\s+(cp|mate)\s+([-+]?\d{1,9})\b")
 DEPTH = re.compile(rb"\bdepth\s+(\d{1,9})\b")
 NODES = re.compile(rb"\bnodes\s+(\d{1,18})\b")
 TIME = re.compile(rb"\btime\s+(\d{1,12})\b")
+UCI_MOVE = re.compile(r"(?:[a-h][1-8]){2}[nbrq]?")
 NO_SCORE = re.compile(rb"\bmultipv\s+(?!1\b)\d|^info\s+string|\b(?:lower|upper)bound\b")
 
 
@@ -36,6 +38,16 @@ class Reply:
     expected: str = ""  # The answer that the engine would like to ponder on.
     nodes: int = 0  # When it gave the score,
     node_seconds: float = 0  # and its time by then.
+    info: str = ""  # The line that had the score.
+
+    @property
+    def pv(self) -> list[str]:
+        return list(takewhile(UCI_MOVE.fullmatch, self.info.partition(" pv ")[2].split()))
+
+    def figure(self, word: str) -> str:
+        """What the line gave for `seldepth`, say."""
+        found = re.search(rf"\b{word}\s+(\d+)", self.info)
+        return found[1] if found else "0"
 
 
 def position_command(board: chess.Board) -> str:
@@ -173,7 +185,9 @@ class Player:
         # A time is in whole milliseconds, rounded down.
         node_seconds = (int(time_then[1]) + 0.5) / 1000 if time_then else seconds
         plies, node_count = int(depth[1]) if depth else None, int(nodes[1]) if nodes else 0
-        return Reply(move, seconds, score, plies, expected, node_count, node_seconds)
+        return Reply(
+            move, seconds, score, plies, expected, node_count, node_seconds, self._score.decode(errors="replace")
+        )
 
     async def converse(self, commands: Sequence[str], patience: float) -> AsyncGenerator[bytes, None]:
         """Send all commands ahead of the replies, and yield what the engine says to each."""

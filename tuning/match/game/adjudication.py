@@ -1,6 +1,7 @@
 """Ending a game early, once both players agree on its result, or tablebases know it."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -18,6 +19,13 @@ def loss_of(side: chess.Color) -> str:
     return BLACK_WINS if side == chess.WHITE else WHITE_WINS
 
 
+class Dialect(StrEnum):
+    """Another referee. Each counts moves in its own way."""
+
+    FASTCHESS = "fastchess"
+    CUTECHESS = "cutechess"
+
+
 @dataclass(frozen=True)
 class DrawRule:
     """From move `after_move`: both scores within `score` centipawns of zero for `moves` moves."""
@@ -25,7 +33,15 @@ class DrawRule:
     after_move: int
     moves: int
     score: int
-    quiet: bool = False  # A capture or a pawn move starts the count again.
+    quiet: bool = False  # A capture or a pawn move starts the count again, as its first.
+    dialect: Dialect | None = None
+
+    def applies(self, board: chess.Board) -> bool:
+        """To the move on this board. The others wait for that move's end, and Cute Chess ignores a FEN's number."""
+        if self.dialect is None:
+            return board.fullmove_number >= self.after_move
+        plies = 1 + (len(board.move_stack) if self.dialect == Dialect.CUTECHESS else board.ply())
+        return plies >= 2 * self.after_move
 
     def settings(self) -> dict[str, object]:
         return vars(self) | {"quiet": Added(self.quiet, absence=False)}
@@ -60,9 +76,10 @@ class Adjudicator:
             return result
         if self._draw:
             is_level = score is not None and abs(score) <= self._draw.score
-            starts_again = self._draw.quiet and board.is_zeroing(move)
-            self._level_plies = self._level_plies + 1 if is_level and not starts_again else 0
-            if self._level_plies >= 2 * self._draw.moves and board.fullmove_number >= self._draw.after_move:
+            if self._draw.quiet and board.is_zeroing(move):
+                self._level_plies = 0
+            self._level_plies = self._level_plies + 1 if is_level else 0
+            if self._level_plies >= 2 * self._draw.moves and self._draw.applies(board):
                 return DRAW
         return None
 

@@ -49,10 +49,12 @@ def _book_lines(path: Path, plies: int, seed: int | None) -> Iterator[EpdRecord]
             yield EpdRecord(board, str(path))
 
 
-def _entries(path: Path, plies: int | None, seed: int | None) -> Iterable[EpdRecord]:
+def _entries(path: Path, plies: int | None, seed: int | None, chess960: bool) -> Iterable[EpdRecord]:
     if str(path) == START_POSITION and not path.exists():
         return [EpdRecord(chess.Board(), START_POSITION)]
-    return _book_lines(path, plies or BOOK_PLIES, seed) if path.suffix.lower() == ".bin" else read_positions(path)
+    if path.suffix.lower() == ".bin":
+        return _book_lines(path, plies or BOOK_PLIES, seed)
+    return read_positions(path, chess960)
 
 
 def _lines(entries: Iterable[EpdRecord], plies: int | None) -> tuple[list[BookLine], bool]:
@@ -84,7 +86,7 @@ def load_openings(
 ) -> list[Opening]:
     """Each position once, from the `start`th on. Shuffled unless `seed` is None. One Chess960 opening makes all so."""
     if path:
-        lines, shows_chess960 = _lines(_entries(path, plies, seed), plies)
+        lines, shows_chess960 = _lines(_entries(path, plies, seed, chess960), plies)
     else:  # Checking it would take a second.
         fens = SHIPPED_BOOK.read_text("ascii").splitlines()
         lines, shows_chess960 = [BookLine(number, fen, "") for number, fen in enumerate(fens)], False

@@ -111,9 +111,12 @@ class GameRecord:
     moves: str = ""  # In UCI, with castling as king takes rook.
     plies: list[Ply] = field(default_factory=list)
     efforts: list[dict[str, Any]] = field(default_factory=list)  # White's and Black's. Older folders lack them.
+    replays: int = 0  # How often it was begun again, as the referee stood still.
+    illegal_lines: dict[str, str] = field(default_factory=dict)  # By engine, its first PV with an illegal move.
     # The same in words.
     reason: str = ""
     pgn: str = ""
+    styled_pgn: str = ""  # For the user's own file, if that has a style.
     log: str = ""
 
     @property
@@ -132,15 +135,19 @@ class GameRecord:
 
     @property
     def exported(self) -> str:
-        """The PGN with the standard's line length, and a gap for the next game."""
-        tags, _, movetext = self.pgn.partition("\n\n")
-        lines = [""]
-        for word in UNBROKEN.findall(movetext):
-            if lines[-1] and len(lines[-1]) + 1 + len(word) > PGN_COLUMNS:
-                lines.append("")
-            is_safe_start = not lines[-1] and not word.startswith(LINE_MARKS)
-            lines[-1] = word if is_safe_start else f"{lines[-1]} {word}"
-        return "\n".join([tags, "", *lines, "", ""])
+        return wrapped(self.pgn)
+
+
+def wrapped(pgn: str) -> str:
+    """With the standard's line length, and a gap for the next game."""
+    tags, _, movetext = pgn.partition("\n\n")
+    lines = [""]
+    for word in UNBROKEN.findall(movetext):
+        if lines[-1] and len(lines[-1]) + 1 + len(word) > PGN_COLUMNS:
+            lines.append("")
+        is_safe_start = not lines[-1] and not word.startswith(LINE_MARKS)
+        lines[-1] = word if is_safe_start else f"{lines[-1]} {word}"
+    return "\n".join([tags, "", *lines, "", ""])
 
 
 def format_log(traffic: Iterable[Utterance], started: float) -> str:

@@ -1,9 +1,8 @@
 """Playing one game between two engines."""
 
-import math
 import time
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import chess
@@ -13,8 +12,8 @@ from chess_core.boards import draw_by_rule
 from chess_core.constants import PLAIN_MATE
 from plywood_base.encoding import printable
 from tuning.match.engines.connection import EngineFaultError, Utterance
-from tuning.match.engines.pauses import undisturbed
-from tuning.match.engines.player import Player
+from tuning.match.engines.pauses import LONG_PAUSE, MOST_REPLAYS, Pulse
+from tuning.match.engines.player import Player, Reply
 from tuning.match.engines.pool import EnginePool, with_engine_pool
 from tuning.match.engines.spec import EngineSpec
 from tuning.match.game.adjudication import (
@@ -24,6 +23,7 @@ from tuning.match.game.adjudication import (
     DrawRule,
     ResignRule,
     loss_of,
+    open_tablebases,
     result_by_tables,
 )
 from tuning.match.game.live import LiveGame, on_show
@@ -38,10 +38,11 @@ from tuning.match.game.record import (
     Ply,
     format_log,
 )
+from tuning.match.game.style import PgnStyle
 from tuning.match.game.timer import LATE_SECONDS, Timer
+from tuning.runs.settings import Added
 
 SIDE_NAMES = {chess.WHITE: "White", chess.BLACK: "Black"}
-SHORT_PAUSE, LONG_PAUSE = 0.1, 0.5  # Seconds of our own: before a loss on time, and in any game on a clock.
 
 
 @dataclass(frozen=True)
@@ -52,11 +53,12 @@ class Rules:
     resign: ResignRule | None = None
     tablebases: str | None = None
     tablebase_men: int | None = None  # At most.
-    max_moves: int | None = None  # After the opening.
+    max_moves: int | None = None  # After the opening,
+    counts_book: bool = False  # or with its moves.
 
     def settings(self) -> dict[str, object]:
         draw, resign = self.draw and self.draw.settings(), self.resign and self.resign.settings()
-        return vars(self) | {"draw": draw, "resign": resign}
+        return vars(self) | {"draw": draw, "resign": resign, "counts_book": Added(self.counts_book, absence=False)}
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,7 @@ class Reporting:
     event: str = "Plywood match"
     site: str = "?"
     live_folder: Path | None = None
+    style: PgnStyle | None = None  # For a second PGN.
 
 
 @dataclass(frozen=True)
@@ -108,6 +111,16 @@ def _adjudicated(result: str | None, cause: Cause) -> Ending | None:
     return Ending(result, "adjudication", cause, f"{verdict} by {_with_article(cause)}") if result else None
 
 
+def _is_legal_line(board: chess.Board, moves: list[str]) -> bool:
+    board = board.copy(stack=False)
+    try:
+        for move in moves:
+            board.push_uci(move)
+    except ValueError:
+        return False
+    return True
+
+
 class Referee:
     def __init__(self, pairing: Pairing) -> None:
         self._pairing, self._board = pairing, pairing.opening.board()
@@ -120,12 +133,16 @@ class Referee:
         self._traffic: list[Utterance] = []
         self._efforts = {side: Effort() for side in chess.COLORS}
         self._moves = pairing.opening.moves.split()
-        self._opening_plies = len(self._moves)
+        self._uncounted_plies = 0 if pairing.rules.counts_book else len(self._moves)
+        self._details: list[list[str]] = [[] for _ in self._plies]
+        self._illegal_lines: dict[str, str] = {}
+        self._pulse = Pulse()
+        self.is_excused = False  # The game ended on a move that was late only because we stood still.
 
     async def play(self, pool: EnginePool) -> GameRecord:
         pairing, started = self._pairing, time.perf_counter()
         game = LiveGame(pairing.number, pairing.white.name, pairing.black.name, pairing.opening.fen, self._moves)
-        with on_show(game, pairing.reporting.live_folder):
+        with on_show(game, pairing.reporting.live_folder), self._pulse.beating():
             ending = await self._play(pool)
         for player in self._players.values():
             with suppress(EngineFaultError):  # The game is over, and the engine will be restarted.
@@ -154,15 +171,21 @@ class Referee:
         timer, other = self._timers[side], self._timers[not side]
         allowance = timer.allowance()
         patience = rules.stall_seconds if allowance is None else allowance + LATE_SECONDS
+        self._pulse.restart()
+        asked = time.perf_counter()
         try:
             reply = await player.move(board, timer.limit(side, other), patience)
         except EngineFaultError as fault:
+            self._excuse(fault.kind == "stalled", time.perf_counter() - asked, allowance or patience)
             is_flag = fault.kind == "stalled" and allowance is not None and board.has_insufficient_material(not side)
             return self._flag_falls(str(fault)) if is_flag else _forfeit(side, fault)
         self._efforts[side].add(reply, timer.left)
         if allowance is not None and reply.seconds > allowance:
+            self._excuse(True, reply.seconds, allowance)
             return self._flag_falls(f"overstepped its time by {(reply.seconds - allowance) * 1000:.0f} ms")
-        timer.charge(reply.seconds)
+        pause = self._pulse.paused()
+        timer.charge(max(reply.seconds - pause, 0) if pause > LONG_PAUSE else reply.seconds)
+        self._note(reply, timer.left)
         score = None if reply.score is None else reply.score.score(mate_score=PLAIN_MATE) * (1 if side else -1)
         agreed = self._adjudicator.note(score, board, reply.move)
         self._moves.append(board.uci(reply.move, chess960=True))
@@ -174,6 +197,16 @@ class Referee:
             player.ponder(board, reply.expected, timer.limit(side, other))
         return ending
 
+    def _excuse(self, is_late: bool, seconds: float, allowance: float) -> None:
+        pause = self._pulse.paused()
+        self.is_excused = is_late and pause > 0 and seconds - pause <= allowance
+
+    def _note(self, reply: Reply, time_left: float | None) -> None:
+        name, style = self._specs[self._board.turn].name, self._pairing.reporting.style
+        self._details.append(style.details(reply, time_left) if style else [])
+        if name not in self._illegal_lines and not _is_legal_line(self._board, reply.pv):
+            self._illegal_lines[name] = f"{' '.join(reply.pv)}, in {self._board.fen()}"
+
     def _by_tables(self) -> Ending | None:
         rules, men = self._pairing.rules, self._board.occupied.bit_count()
         if not rules.tablebases or men > (rules.tablebase_men or men):
@@ -181,7 +214,7 @@ class Referee:
         return _adjudicated(result_by_tables(self._board, rules.tablebases), Cause.TABLEBASE)
 
     def _by_length(self) -> Ending | None:
-        limit, plies = self._pairing.rules.max_moves, len(self._moves) - self._opening_plies
+        limit, plies = self._pairing.rules.max_moves, len(self._moves) - self._uncounted_plies
         return _adjudicated(DRAW, Cause.MOVE_LIMIT) if limit and plies >= 2 * limit else None
 
     def _flag_falls(self, lateness: str) -> Ending:
@@ -192,11 +225,15 @@ class Referee:
             )
         return Ending(loss_of(side), TIME_FORFEIT, Cause.TIME_FORFEIT, f"{SIDE_NAMES[side]} {lateness}", side)
 
+    def _text(self, game: chess.pgn.Game, ending: Ending, style: PgnStyle) -> str:
+        game.comments = []
+        for node, ply, details in zip(game.mainline(), self._plies, self._details, strict=True):
+            node.comments = [", ".join([ply.comment, *(details if style.fields else [])])]
+        game.end().comments = [", ".join([*game.end().comments, ending.reason])]
+        return style.text(game)
+
     def _record(self, ending: Ending, log: str) -> GameRecord:
         pairing, game = self._pairing, chess.pgn.Game.from_board(self._board)
-        for node, ply in zip(game.mainline(), self._plies, strict=True):
-            node.comments = [ply.comment]
-        game.end().comments = [", ".join([*game.end().comments, ending.reason])]
         game.headers.update(
             Event=printable(pairing.reporting.event),
             Site=printable(pairing.reporting.site),
@@ -211,7 +248,7 @@ class Referee:
         clocks = [str(spec.limits.clock or "-") for spec in (pairing.white, pairing.black)]
         tags = ["TimeControl"] if clocks[0] == clocks[1] else ["WhiteTimeControl", "BlackTimeControl"]
         game.headers.update(zip(tags, clocks, strict=False))
-        text = game.accept(chess.pgn.StringExporter(columns=None))
+        style = pairing.reporting.style
         return GameRecord(
             pairing.number,
             pairing.white.name,
@@ -225,17 +262,25 @@ class Referee:
             plies=self._plies,
             efforts=[vars(self._efforts[side]) for side in (chess.WHITE, chess.BLACK)],
             reason=ending.reason,
-            pgn=text,
+            pgn=self._text(game, ending, PgnStyle()),
+            styled_pgn=self._text(game, ending, style) if style else "",
+            illegal_lines=self._illegal_lines,
             log=log,
         )
 
 
+async def _play_fairly(pairing: Pairing, pool: EnginePool) -> GameRecord:
+    replays = 0
+    while True:
+        referee = Referee(pairing)
+        game = await referee.play(pool)
+        if not referee.is_excused or replays == MOST_REPLAYS:
+            return replace(game, replays=replays)
+        replays += 1
+
+
 def play_game(pairing: Pairing) -> GameRecord:
     """The task that workers run."""
-
-    def bearable_pause(game: GameRecord) -> float:
-        if game.termination in (TIME_FORFEIT, "stalled"):
-            return SHORT_PAUSE
-        return LONG_PAUSE if pairing.white.limits.is_timed or pairing.black.limits.is_timed else math.inf
-
-    return with_engine_pool(lambda pool: undisturbed(lambda: Referee(pairing).play(pool), bearable_pause))
+    if pairing.rules.tablebases:  # That takes a while the first time, and must not happen during a game.
+        open_tablebases(pairing.rules.tablebases)
+    return with_engine_pool(lambda pool: _play_fairly(pairing, pool))

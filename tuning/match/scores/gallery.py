@@ -22,6 +22,7 @@ class Gallery:
         self.folder.mkdir(exist_ok=True)
         self.rows: list[list[object]] = []  # For the page's list.
         self.reported = 0  # The games in the page as last written.
+        self._sentence, self._writing = "", threading.Lock()
         self._stored = {number for path in self.folder.glob("games-*.js") for number in _numbers_in(path)}
 
     def add(self, game: GameRecord, log: Path, is_new: bool) -> None:
@@ -40,13 +41,19 @@ class Gallery:
             with suppress(PermissionError), path.open("a", encoding="ascii") as file:
                 file.write(f"{CALL}{game.number},{json.dumps(content, separators=(',', ':'))});\n")
 
+    def announce(self, sentence: str) -> None:
+        """The page is written seldom. This keeps it true in between, and after a `kill -9`."""
+        self._sentence = sentence
+        self._write_live()
+
     def _write_live(self) -> None:
         games = []
         for path in self.folder.glob(LIVE_GAME_PATTERN):
             with suppress(OSError, ValueError):  # Its worker may be writing or removing it.
                 games.append(json.loads(path.read_bytes()))
-        state = {"time": time.time(), "reported": self.reported, "games": games}
-        with suppress(OSError):
+        news = {"recorded": len(self.rows), "sentence": self._sentence}
+        state = {"time": time.time(), "reported": self.reported, "games": games, **news}
+        with self._writing, suppress(OSError):
             (self.folder / LIVE_FILE).write_text(f"showLive({json.dumps(state)});\n", "ascii")
 
     def _clear_live(self) -> None:

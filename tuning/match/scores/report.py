@@ -1,5 +1,6 @@
 """A tournament's standings, as text and as a page."""
 
+import time
 from pathlib import Path
 
 import numpy as np
@@ -11,23 +12,24 @@ from tuning.match.engines.spec import EngineSpec
 from tuning.match.scores.gallery import GALLERY_FOLDER, GAMES_PER_FILE, LIVE_FILE, Gallery
 from tuning.match.scores.standings import Standings
 from tuning.match.scores.statistics import estimate
+from tuning.match.scores.wording import caveats, headline, no_verdict, pairs_summary, sentence, sprt_summary
 
 LARGEST_PLOTTED_ELO, FEWEST_PLOTTED = 1000, 5
 
 
 def _cross_table(standings: Standings) -> Listing:
-    ranking, rows = standings.ranking(), []
-    for place, (name, rating) in enumerate(ranking, 1):
+    ranking, places, rows = standings.ranking(), standings.places(), []
+    for name, rating in ranking:
         duels = (standings.duels.get((name, other)) for other, _ in ranking)
         cells = (f"{duel.points:g}" if duel and duel.games else "-" for duel in duels)
-        rows.append([f"{place:2} {name}", f"{rating:+z.0f}", f"{standings.points(name):g}", *cells])
+        rows.append([f"{places[name]:2} {name}", f"{rating:+z.0f}", f"{standings.points(name):g}", *cells])
     return Listing("", ["", "rating", "points", *map(str, range(1, len(ranking) + 1))], rows)
 
 
 def summary_lines(standings: Standings) -> list[str]:
-    lines = [standings.headline(), standings.sprt_summary(), *standings.caveats()]
+    lines = [no_verdict(standings), headline(standings), sprt_summary(standings), *caveats(standings)]
     if len(standings.names) == 2:
-        lines.append(standings.pairs_summary())
+        lines.append(pairs_summary(standings))
     else:
         lines += _cross_table(standings).table_lines()
     for name, forfeits in standings.forfeits.items():
@@ -72,6 +74,8 @@ def write_report(
         "games": gallery.rows,
         "times": [one["seconds_by_move"] for one in engine_stats.values()],
         "running": running,
+        "finished": standings.finished,
+        "written": time.time(),
         "folder": GALLERY_FOLDER,
         "liveFile": LIVE_FILE,
         "gamesPerFile": GAMES_PER_FILE,
@@ -79,6 +83,9 @@ def write_report(
     values = {
         "standings": standings,
         "engines": engines,
+        "sentence": sentence(standings),
+        "remarks": list(filter(None, [sprt_summary(standings), *caveats(standings)])),
+        "pairs": pairs_summary(standings),
         "planned": planned,
         "running": running,
         "engine_stats": engine_stats,

@@ -12,11 +12,12 @@ from plywood_base.fingerprints import fingerprint
 from tuning.match.game.record import GameRecord
 from tuning.match.schedules import Rounds
 from tuning.match.scores.engine_stats import EngineStats
+from tuning.match.scores.likelihood import PAIR_SCORES
 from tuning.match.scores.ratings import enter_games, ratings
-from tuning.match.scores.statistics import PAIR_SCORES, EloModel, Estimate, Sprt, estimate
+from tuning.match.scores.sequential import RunningTest
+from tuning.match.scores.statistics import Estimate, Sprt, estimate
 
 MOST_PLOTTED = 512
-MORE_OPENINGS = "For new games, give --openings a larger book; `plywood-lab openings` makes one."
 
 
 @dataclass
@@ -53,21 +54,23 @@ class Tally:
 
 class Standings:
     def __init__(self, names: list[str], sprt: Sprt | None, is_gauntlet: bool = False) -> None:
-        self.names, self.sprt, self._is_gauntlet = names, sprt, is_gauntlet
+        self.names, self.sprt, self.is_gauntlet = names, sprt, is_gauntlet
         self.totals = {name: Tally() for name in names}
         self.duels = {(name, other): Tally() for name in names for other in names if name != other}
         self.terminations: Counter[str] = Counter()
         self.forfeits: dict[str, Counter[str]] = {name: Counter() for name in names}
         self.engine_stats = {name: EngineStats() for name in names}
-        self.verdict: str | None = None
+        self.test = RunningTest(sprt) if sprt else None
         self.rounds = Rounds()
         self.finished = False
-        self.repeats = self.repeats_running = 0
+        self.repeats = self.repeats_running = self.replays = 0
+        self.illegal_lines: dict[str, str] = {}  # The first of each engine that has given one.
         self.mixed_builds: list[str] = []  # The engines that changed between games.
         self.history: list[tuple[int, list[int]]] = []  # The first engine's pairs, after so many games.
         self._history_step = 1
         self._half_pairs: dict[int, float | None] = {}  # Black's points in a pair's first game, unless a repeat.
         self._plays: set[str] = set()
+        self._forfeited_pairs: set[int] = set()
         self._wins, self._draws = np.zeros((2, len(names), len(names)))  # Without the repeats.
 
     @property
@@ -77,6 +80,14 @@ class Standings:
     @property
     def first(self) -> Tally:
         return self.totals[self.names[0]]
+
+    @property
+    def verdict(self) -> str | None:
+        return self.test.verdict if self.test else None
+
+    @property
+    def is_void(self) -> bool:
+        return bool(self.test and self.test.is_void)
 
     def _is_repeat(self, game: GameRecord) -> bool:
         key = fingerprint([game.white, game.black, game.result, game.fen.split()[:4], game.moves])
@@ -91,6 +102,9 @@ class Standings:
         self.terminations[game.termination] += 1
         if game.forfeited_by:
             self.forfeits[game.forfeited_by][game.termination] += 1
+            self._forfeited_pairs.add(game.number // 2)
+        self.replays += game.replays
+        self.illegal_lines = game.illegal_lines | self.illegal_lines
         self.engine_stats[game.white].add(game, chess.WHITE)
         self.engine_stats[game.black].add(game, chess.BLACK)
         is_repeat, is_second = self._is_repeat(game), game.number ^ 1 in self._half_pairs
@@ -105,8 +119,11 @@ class Standings:
         self._credit(game.white, game.black, game.white_points, as_black)
         self._credit(game.black, game.white, 1 - game.white_points, None if as_black is None else 1 - as_black)
         if as_black is not None:
-            self.verdict = self.verdict or (self.sprt.verdict(self.first.pairs) if self.sprt else None)
             self._note_history()
+        if as_black is not None and self.test:
+            for_white = round(2 * (game.white_points + as_black))
+            outcome = for_white if game.white == self.names[0] else len(PAIR_SCORES) - 1 - for_white
+            self.test.add(self.first.pairs, outcome, is_earned=game.number // 2 not in self._forfeited_pairs)
 
     def _credit(self, name: str, opponent: str, points: float, other_game: float | None) -> None:
         for tally in (self.totals[name], self.duels[name, opponent]):
@@ -125,67 +142,32 @@ class Standings:
     def points(self, name: str) -> float:
         return self.totals[name].points + self.rounds.bye_points[name]
 
+    def ratings(self) -> dict[str, float]:
+        return dict(zip(self.names, ratings(self._wins, self._draws), strict=True))
+
+    def _merits(self) -> dict[str, tuple[float, ...]]:
+        """What decides the places: points, but for a gauntlet and the end of a knock-out."""
+        if self.is_gauntlet and len(self.names) > 2:
+            return {name: (round(rating),) for name, rating in self.ratings().items()}
+        ends = self.rounds if self.finished else Rounds()
+        return {name: (ends.reached[name], self.points(name), ends.opposition.get(name, 0)) for name in self.names}
+
+    def places(self) -> dict[str, int]:
+        """Equals share one."""
+        merits = self._merits()
+        return {name: 1 + sum(other > merit for other in merits.values()) for name, merit in merits.items()}
+
     def ranking(self) -> list[tuple[str, float]]:
-        """With ratings. It is the schedule's order if it has one, by points after equal games, or else by rating."""
-        rated = dict(zip(self.names, ratings(self._wins, self._draws), strict=True))
-        order = sorted(self.names, key=lambda name: -rated[name])
-        if len({tally.games for tally in self.totals.values()}) == 1:
-            order.sort(key=lambda name: -self.points(name))
-        return [(name, rated[name]) for name in self.rounds.order or order]
-
-    def forfeit_clause(self) -> str:
-        """For the end of any sentence that gives a verdict."""
-        counts = [f"{kinds.total()} by {name} ({', '.join(kinds)})" for name, kinds in self.forfeits.items() if kinds]
-        return f"; forfeited, of {self.games} games: {', '.join(counts)}" if counts else ""
-
-    def status(self) -> str:
-        parts = [f"{self.names[0]} {self.first}", self.first.estimate.interval if self.first.estimate else ""]
-        if self.sprt:
-            parts.append(self.sprt.describe(self.first.pairs))
-        return "  ".join(filter(None, parts))
-
-    def sprt_summary(self) -> str:
-        if not self.sprt:
-            return ""
-        outcome = {"H1": "H1 accepted (passed)", "H0": "H0 accepted (failed)", None: "undecided"}[self.verdict]
-        model = "" if self.sprt.model == EloModel.LOGISTIC else f" {self.sprt.model}"
-        test = f"SPRT [{self.sprt.elo0:g}, {self.sprt.elo1:g}]{model}"
-        return f"{test}: {outcome}, {self.sprt.describe(self.first.pairs)}{self.forfeit_clause()}"
-
-    def pairs_summary(self) -> str:
-        counts = ", ".join(map(str, self.first.pairs))
-        return f"Pairs in which {self.names[0]} made 0, ½, 1, 1½ and 2 points: [{counts}]"
-
-    def caveats(self) -> list[str]:
-        lines = []
-        if self.mixed_builds:
-            lines.append(f"Builds were mixed: {' and '.join(self.mixed_builds)} changed after some of these games.")
-        if self.repeats:
-            lines.append(
-                f"{self.repeats} of the games repeat earlier ones move for move, and add nothing to the Elo or a test. "
-                f"{MORE_OPENINGS}"
-            )
-        elif self.sprt and self.finished and not self.verdict:
-            lines.append(f"The games ran out before the test ended. Raise --games to go on. {MORE_OPENINGS}")
-        return lines
-
-    def _lead(self) -> str:
-        (leader, _), (second, _), *_ = self.ranking()
-        is_tie = not self.rounds.order and self.points(leader) == self.points(second)
-        verb = "shares first place" if is_tie else "wins" if self.finished else "leads"
-        return f"{leader} {verb}, with {self.points(leader):g} points: {self.totals[leader]}"
-
-    def headline(self) -> str:
-        if len(self.names) > 2 and not self._is_gauntlet:
-            return self._lead() + self.forfeit_clause()
-        opponent = self.names[1] if len(self.names) == 2 else "the field"
-        elo = f", {self.first.estimate}" if self.first.estimate else ""
-        return f"{self.names[0]} against {opponent}: {self.first}{elo}{self.forfeit_clause()}"
+        """With ratings."""
+        places, rated = self.places(), self.ratings()
+        return sorted(rated.items(), key=lambda entry: (places[entry[0]], -round(entry[1])))
 
     def as_json(self) -> dict[str, Any]:
+        places = self.places()
         engines = [
             {
                 "name": name,
+                "place": places[name],
                 "rating": round(rating, 1),
                 **self.totals[name].as_json(),
                 "forfeits": self.forfeits[name],
@@ -198,7 +180,8 @@ class Standings:
             for (name, other), tally in self.duels.items()
             if tally.games and self.names.index(name) < self.names.index(other)
         ]
-        sprt = self.sprt and {**vars(self.sprt), "llr": self.sprt.llr(self.first.pairs), "verdict": self.verdict}
+        outcome = {"verdict": self.verdict, "decided_by_forfeits": self.is_void}
+        sprt = self.sprt and {**vars(self.sprt), "llr": self.sprt.llr(self.first.pairs), **outcome}
         return {
             "games": self.games,
             "engines": engines,
@@ -208,5 +191,6 @@ class Standings:
             "rounds": self.rounds.lines,
             "bye_points": self.rounds.bye_points,
             "repeats": self.repeats,
+            "replays": self.replays,
             "mixed_builds": self.mixed_builds,
         }

@@ -13,10 +13,10 @@ from statistics import NormalDist
 
 from plywood_base.errors import InputError, quoted
 from plywood_base.logistic import logit, sigmoid
+from tuning.match.scores.likelihood import PAIR_SCORES, Chances, frequencies, log_ratio, with_mean, with_t_value
 from tuning.runs.settings import Added
 
 ELO_PER_LOGIT = 400 / math.log(10)
-PAIR_SCORES = (0, 0.25, 0.5, 0.75, 1)
 SQUARED_SCORES = tuple(score**2 for score in PAIR_SCORES)
 # Added to the counts for the variance, so that a run of equal results does not look certain.
 PRIOR_PAIRS = (0.25, 0, 0, 0, 0.25)
@@ -62,6 +62,8 @@ class Estimate:
 
     @property
     def interval(self) -> str:
+        if math.isinf(self.elo) and self.low < 0 < self.high:
+            return "too few games for an Elo"
         if math.isinf(self.elo):
             bound = f"at least {self.low:+.0f}" if self.elo > 0 else f"at most {self.high:+.0f}"
             return f"Elo {bound} (95%)"
@@ -110,24 +112,21 @@ class Sprt:
     def settings(self) -> dict[str, object]:
         return vars(self) | {"model": Added(self.model, absence=EloModel.LOGISTIC)}
 
-    def _score_under(self, elo: float, variance: float) -> float:
+    def _likeliest(self, elo: float, seen: Chances) -> Chances:
         if self.model == EloModel.LOGISTIC:
-            return score_of(elo)
-        return 0.5 + elo / NORMALIZED_PER_DEVIATION * math.sqrt(2 * variance)  # A pair's score is a mean of two.
+            return with_mean(seen, score_of(elo))
+        return with_t_value(seen, elo / NORMALIZED_PER_DEVIATION * math.sqrt(2))  # A pair's score is a mean of two.
 
     @property
     def bounds(self) -> tuple[float, float]:
         return math.log(self.beta / (1 - self.alpha)), math.log((1 - self.beta) / self.alpha)
 
     def llr(self, pairs: Sequence[int]) -> float:
-        """The log-likelihood ratio, of normal models that each take the variance about their own mean."""
+        """The log-likelihood ratio, of the likeliest distributions that the two hypotheses allow."""
         if not sum(pairs):
             return 0.0
-        score, variance = _mean(pairs), _smoothed(pairs)[1]
-        spread0, spread1 = (
-            variance + (score - self._score_under(elo, variance)) ** 2 for elo in (self.elo0, self.elo1)
-        )
-        return sum(pairs) / 2 * math.log(spread0 / spread1)
+        seen = frequencies(pairs)
+        return log_ratio(pairs, self._likeliest(self.elo0, seen), self._likeliest(self.elo1, seen))
 
     def describe(self, pairs: Sequence[int]) -> str:
         lower, upper = self.bounds

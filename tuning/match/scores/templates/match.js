@@ -146,8 +146,17 @@ let lastBeat = Date.now() / 1000;
 
 // The live file calls this, with null once the run is over.
 function showLive(state) {
-  if ((!state || state.reported > games.size) && !game) location.reload();
-  lastBeat = state?.time ?? Date.now() / 1000;
+  const isSilent = state && Date.now() / 1000 - state.time > SILENT_SECONDS;
+  const hasEnded = data.running && !state, hasResumed = !data.running && state && !isSilent && state.time > data.written;
+  // An open game comes back after a reload, but its reader would lose their place on the page.
+  if (hasEnded || hasResumed || (state?.reported > games.size && !game)) location.reload();
+  if (state?.recorded > games.size && state.sentence) {
+    byId("sentence").textContent = state.sentence;
+    byId("played").textContent = state.recorded;
+    byId("behind").hidden = false;
+  }
+  if (!data.running) return;
+  lastBeat = state?.time ?? lastBeat;
   byId("live").replaceChildren(...(state?.games ?? []).sort((one, other) => one.number - other.number).map((one) => {
     const live = new Board();
     live.show(replay(one.fen, one.moves));
@@ -156,11 +165,14 @@ function showLive(state) {
   }));
 }
 
+// A match that has ended may be extended, so every page listens.
 function poll() {
   const next = () => {
     const isSilent = Date.now() / 1000 - lastBeat > SILENT_SECONDS;
-    byId("stopped").hidden = !isSilent;
-    byId("playing").hidden = isSilent;
+    if (data.running) {
+      byId("stopped").hidden = !isSilent;
+      byId("playing").hidden = isSilent;
+    }
     setTimeout(poll, POLL_MS);
   };
   loadScript(data.liveFile, next, next);
@@ -188,4 +200,4 @@ addFilter("cause", "All causes", [...new Set([...games.values()].map((one) => on
 drawTimes();
 drawList();
 if (games.has(savedPlace().game - 1)) openGame(savedPlace().game - 1, Number(savedPlace().ply) || 0);
-if (data.running) poll();
+poll();
