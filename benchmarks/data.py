@@ -36,7 +36,7 @@ def main(folder: Path, network: str, *millions: str) -> None:
     stockfish = ["--engine", shutil.which("stockfish") or "/usr/games/stockfish", "--static", "--count", BY_STOCKFISH]
     theirs = per_second(BY_STOCKFISH, "label", bare, *stockfish, "--out", folder / "by pipe")
     print(f"label --network: {ours / theirs:.0f} x Stockfish by pipe ({ours:,.0f} against {theirs:,.0f} a second)")
-    subprocess.run([*LAB, "export", labelled, "--format", "bullet", "--out", records], check=True, capture_output=True)
+    subprocess.run([*LAB, "export", labelled, "--missing", "fill", "--out", records], check=True, capture_output=True)
     million = records.read_bytes()[: RECORD_BYTES * 1_000_000]
     for count in map(int, millions):
         with records.open("wb") as file:

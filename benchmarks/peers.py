@@ -20,11 +20,11 @@ from pathlib import Path
 import chess
 import psutil
 
-from tuning.match.engines.revisions import plywood_at
+from tuning.match.engines.projects import engine_at
 from uci_engine.bench import BENCH_POSITIONS
 
 PLYWOOD = [sys.executable, "-m", "uci_engine"]
-LAST_RELEASE = "e10ae1e"
+LAST_RELEASE = "e9da557"
 MEGABYTE = 1 << 20
 
 
@@ -111,7 +111,7 @@ def network() -> None:
 
 def release() -> None:
     """Against the last release, which needs a clone."""
-    commands = [PLYWOOD, plywood_at(LAST_RELEASE).command_line()]
+    commands = [PLYWOOD, engine_at(LAST_RELEASE, None, None).command_line()]
     ours, theirs = nodes_per_second([Uci(command).ready("WaitForCompile value true") for command in commands])
     print(f"search: {ours / theirs:.2f} x {LAST_RELEASE} ({ours / 1e6:.2f} against {theirs / 1e6:.2f} M nodes/s)")
     starts: list[list[tuple[float, float]]] = [[], []]

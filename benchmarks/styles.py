@@ -4,7 +4,6 @@ A sacrifice is a position, four plies after a side's own move, where it is down 
 move, with no exchange under way, though its score at the move was at least level. A run of them counts once.
 """
 
-from tuning.match.scores.wording import headline
 import statistics
 import sys
 from collections import defaultdict
@@ -20,6 +19,7 @@ from tuning.match.game.openings import load_openings
 from tuning.match.game.record import GameRecord
 from tuning.match.game.referee import Rules, play_game
 from tuning.match.scores.standings import Standings
+from tuning.match.scores.wording import headline
 from tuning.match.tournament import Tournament
 from tuning.runs.workers import WorkerConfig
 from uci_engine.analysis.lines.exchanges import PlayedLine

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from eval.build import EVALUATION_BUILD, FEATURES_BUILD, NETWORK_BUILD, PAIRS_BUILD
 from plywood_base.folders import cache_folder
-from uci_engine.thinking.build import ENGINE_BUILD
+from uci_engine.thinking.build import ENGINE_BUILD, PEOPLE_BUILD
 
-BUILDS = (ENGINE_BUILD, EVALUATION_BUILD, PAIRS_BUILD, FEATURES_BUILD, NETWORK_BUILD)
+BUILDS = (ENGINE_BUILD, PEOPLE_BUILD, EVALUATION_BUILD, PAIRS_BUILD, FEATURES_BUILD, NETWORK_BUILD)
 
 
 def main(folder: Path) -> None:

@@ -1,5 +1,6 @@
 """Deciding whether a position from outside can be played."""
 
+from collections.abc import Iterable
 from enum import Enum, auto
 from functools import cache
 
@@ -31,6 +32,26 @@ def playable(board: chess.Board) -> chess.Board:
         board = board.copy(stack=False)
         board.ep_square = None
     return board
+
+
+def _is_plainly_playable(board: chess.Board) -> bool:
+    """A quick test that most boards pass."""
+    white, black = board.occupied_co[chess.WHITE], board.occupied_co[chess.BLACK]
+    has_kings = (board.kings & white).bit_count() == (board.kings & black).bit_count() == 1
+    is_usual = (
+        board.uci_variant == "chess" and board.ep_square is None and board.occupied.bit_count() <= MAX_MEN_PER_SIDE
+    )
+    return has_kings and is_usual and not board.pawns & chess.BB_BACKRANKS and not board.was_into_check()
+
+
+def all_playable(boards: Iterable[chess.Board]) -> list[chess.Board]:
+    checked = []
+    for number, board in enumerate(boards):
+        try:
+            checked.append(board if _is_plainly_playable(board) else playable(board))
+        except InputError as error:
+            raise InputError(f"board {number}: {error}") from None
+    return checked
 
 
 class Variant(Enum):

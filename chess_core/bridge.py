@@ -71,9 +71,14 @@ def _state(board: chess.Board) -> tuple[object, ...]:
     return *_bitboards(board), board.turn, board.clean_castling_rights(), board.ep_square, board.halfmove_clock
 
 
+def plies_that_matter(board: chess.Board) -> int:
+    """Those that a repetition can reach back over, and always each side's last move, which a person answers."""
+    return min(max(board.halfmove_clock, SIDES), FIFTY_MOVE_PLIES)
+
+
 def with_true_history(board: chess.Board) -> chess.Board:
     """A copy that keeps only the last moves that can matter and really lead to it: a board can be edited."""
-    walker, plies = board.copy(stack=min(board.halfmove_clock, FIFTY_MOVE_PLIES)), 0
+    walker, plies = board.copy(stack=plies_that_matter(board)), 0
     while walker.move_stack:
         later, move = _state(walker), walker.pop()
         if not walker.is_legal(move):

@@ -19,15 +19,16 @@ class Scorer(Record):
 
     state: EvalState
     accumulator: Accumulator
-    pos: Position
 
 
 @entry
-def static_score(scorer: Scorer) -> int:
-    """The linear score of the position that the bridge put in the record."""
-    complete(scorer.pos)
-    start(scorer.state, scorer.accumulator, scorer.pos)
-    return linear_score(scorer.state, scorer.accumulator, scorer.pos)
+def static_scores(scorer: Scorer, positions: Table[Position], out: Table[int]) -> None:
+    """The linear scores, for the side to move, of positions that the bridge has filled."""
+    for index in range(len(positions)):
+        pos = positions[index]
+        complete(pos)
+        start(scorer.state, scorer.accumulator, pos)
+        out[index] = linear_score(scorer.state, scorer.accumulator, pos)
 
 
 @entry

@@ -1,11 +1,17 @@
 """Scoring a `chess.Board`, whole and in parts."""
 
+import copy
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import chess
+import numpy as np
+from numpy.typing import NDArray
 
-from chess_core.bridge import fill_position
+from chess_core.bridge import fill_position, positions_of
+from chess_core.constants import WHITE
+from chess_core.position import Position
 from eval import entries, network_entries
 from eval.build import EVALUATION_BUILD, NETWORK_BUILD
 from eval.explain.components import Component, components_of
@@ -15,7 +21,7 @@ from eval.network.file import install_network
 from eval.network.layout import Network
 from eval.weights.file import Weights
 from eval.weights.packing import pack_weights
-from plywood_base.jit.records import allocate, mirror
+from plywood_base.jit.records import allocate, allocate_array, mirror
 
 
 @dataclass(frozen=True)
@@ -34,23 +40,31 @@ class Evaluator:
 
     def __init__(self, weights: Weights, network: Network | None = None) -> None:
         EVALUATION_BUILD.load()
-        self._weights, self._packed, self._network = weights, pack_weights(weights), network
+        self.weights, self.packed, self._network = copy.deepcopy(weights), pack_weights(weights), network
         self._scorer = allocate(entries.Scorer)
-        self._pos = mirror(self._scorer).pos
-        self._packed.install(self._scorer.state)
+        self._own_position, self._own_score = allocate_array(Position, 1), np.zeros(1, np.int64)
+        self._pos = mirror(self._own_position[0])
+        self.packed.install(self._scorer.state)
         install_network(self._scorer.state.network, network)
 
     def __call__(self, board: chess.Board) -> int:
         """The linear score, in centipawns for the side to move."""
         fill_position(self._pos, board)
-        return entries.static_score(self._scorer)
+        entries.static_scores(self._scorer, self._own_position, self._own_score)
+        return int(self._own_score[0])
+
+    def scores(self, boards: Sequence[chess.Board]) -> NDArray[np.int64]:
+        """For White."""
+        positions, scores = positions_of(boards), np.zeros(len(boards), np.int64)
+        entries.static_scores(self._scorer, positions, scores)
+        return np.where(positions["side"] == WHITE, scores, -scores)
 
     def for_white(self, board: chess.Board) -> int:
         return self(board) if board.turn == chess.WHITE else -self(board)
 
     @cached_property
     def lister(self) -> FeatureLister:
-        return FeatureLister(self._weights, self._weights.has_pairs)
+        return FeatureLister(self.weights, self.weights.has_pairs)
 
     def components(self, board: chess.Board) -> list[Component]:
         return components_of(self.lister, board)
@@ -61,5 +75,5 @@ class Evaluator:
         if self._network is None:
             return Evaluation(total, themes, total, None, terms)
         NETWORK_BUILD.load()
-        printed, final = network_entries.score_for_white(self._scorer.state, self._scorer.pos, total)
+        printed, final = network_entries.score_for_white(self._scorer.state, self._own_position[0], total)
         return Evaluation(total, themes, final, printed, terms)

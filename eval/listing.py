@@ -12,12 +12,13 @@ from chess_core.bridge import positions_of
 from eval.build import FEATURES_BUILD
 from eval.feature_entries import Scaling, list_batch
 from eval.features import MOST_FEATURES, Feature
-from eval.terms import PHASE_COUNT
+from eval.terms import PHASE_COUNT, term_of
 from eval.weights.file import Weights
 from eval.weights.vector import merged, new_features, to_vector
 from plywood_base.jit.records import dtype_of
 
 USUAL_FEATURES = 700  # Of a position.
+BOARDS_AT_ONCE = 1000
 
 
 @dataclass(frozen=True)
@@ -57,3 +58,33 @@ class FeatureLister:
     def values(self, batch: FeatureBatch) -> NDArray[np.float64]:
         """What each feature adds to White's score, in centipawns."""
         return np.asarray((self.weights[batch.items["cell"]] * batch.slopes).sum(axis=1))
+
+
+@dataclass(frozen=True)
+class FeatureArrays:
+    """A sparse matrix, with a row for each board and a column for each weight. A place may occur twice, and adds up."""
+
+    rows: NDArray[np.int64]
+    columns: NDArray[np.int32]
+    counts: NDArray[np.float32]  # White's are positive, and Black's negative.
+    factors: NDArray[np.float64]  # By board and phase.
+    weights: NDArray[np.float32]  # By column and phase, in centipawns.
+
+    def name(self, column: int) -> str:
+        term = term_of(column)
+        return " ".join([term.name, *term.labels_of(column)])
+
+
+def feature_arrays(lister: FeatureLister, boards: Sequence[chess.Board]) -> FeatureArrays:
+    rows, columns, counts, factors = [], [], [], []
+    for first in range(0, len(boards) or 1, BOARDS_AT_ONCE):
+        batch = lister(boards[first : first + BOARDS_AT_ONCE])
+        rows.append(first + batch.rows)
+        columns.append(batch.items["cell"].copy())
+        counts.append(batch.items["for_white"].copy())
+        factors.append(batch.scalings["factors"])
+    weights = lister.weights.view()
+    weights.flags.writeable = False
+    return FeatureArrays(
+        np.concatenate(rows), np.concatenate(columns), np.concatenate(counts), np.concatenate(factors), weights
+    )

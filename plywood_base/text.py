@@ -31,12 +31,35 @@ def unpacked(path: Path) -> Iterator[io.BufferedReader]:
         yield io.BufferedReader(content, HEAD_BYTES)
 
 
-def _raw_lines(path: Path) -> Generator[str, None, None]:
+@contextmanager
+def _decoded(path: Path) -> Iterator[io.TextIOWrapper]:
     with unpacked(path) as stream:
         head = stream.peek()
         _, whole = codecs.utf_8_decode(head, "replace", len(head) < HEAD_BYTES)  # It may end inside a character.
         with io.TextIOWrapper(stream, encoding_of(head[:whole]), "replace") as text:
-            yield from iter(lambda: text.readline(MAX_LINE_LENGTH + 1), "")
+            yield text
+
+
+def _raw_lines(path: Path) -> Generator[str, None, None]:
+    with _decoded(path) as text:
+        yield from iter(lambda: text.readline(MAX_LINE_LENGTH + 1), "")
+
+
+def unreadable(where: object, error: Exception) -> InputError:
+    return InputError(f"{where}: cannot read: {getattr(error, 'strerror', None) or error}")
+
+
+def blocks_of_lines(path: Path) -> Iterator[bytes]:
+    """Whole lines, many at a time, in UTF-8 and each with its line feed. For readers in compiled code."""
+    try:
+        with _decoded(path) as text:
+            while block := text.read(MAX_LINE_LENGTH):
+                rest = "" if block.endswith("\n") else text.readline(MAX_LINE_LENGTH)
+                if len(rest) == MAX_LINE_LENGTH:
+                    raise ValueError(f"a line is over {MAX_LINE_LENGTH} characters long")
+                yield (block + rest).replace(BYTE_ORDER_MARK, "").removesuffix("\n").encode() + b"\n"
+    except Exception as error:  # Each decompressor has errors of its own.
+        raise unreadable(path, error) from None
 
 
 def _checked_lines(path: Path) -> Generator[tuple[int, str], None, None]:
@@ -52,8 +75,7 @@ def _checked_lines(path: Path) -> Generator[tuple[int, str], None, None]:
     except InputError:
         raise
     except Exception as error:  # Each decompressor has errors of its own.
-        where = f"{path}:{number + 1}" if number else path
-        raise InputError(f"{where}: cannot read: {getattr(error, 'strerror', None) or error}") from None
+        raise unreadable(f"{path}:{number + 1}" if number else path, error) from None
 
 
 def numbered_lines(path: Path) -> Generator[tuple[int, str], None, None]:

@@ -26,7 +26,8 @@ from tuning.runs.folder import RunFolder, read_json, weights_fingerprint, write_
 from tuning.runs.start import starting_weights, weights_to_resume
 from tuning.runs.workers import WorkerConfig
 from tuning.texel.recipe import Recipe
-from tuning.texel.run import REPORT_FILE, WEIGHTS_FILE, run_texel
+from tuning.texel.run import WEIGHTS_FILE, run_texel
+from tuning.texel.summary import REPORT_FILE
 from uci_engine import options
 from uci_engine.thinking.build import ENGINE_BUILD
 

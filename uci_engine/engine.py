@@ -10,12 +10,14 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
 import chess
+import numpy as np
 from chess.engine import Limit
+from numpy.typing import NDArray
 
-from chess_core.boards import playable
-from chess_core.bridge import with_true_history
-from chess_core.constants import FIFTY_MOVE_PLIES
+from chess_core.boards import all_playable, playable
+from chess_core.bridge import plies_that_matter, with_true_history
 from eval.evaluator import Evaluation, Evaluator
+from eval.listing import FeatureArrays, feature_arrays
 from plywood_base.errors import InputError
 from uci_engine import options, stand_in
 from uci_engine.results import Event, Line, Notice, Result
@@ -26,7 +28,7 @@ from uci_engine.thinking.clock import is_unlimited
 from uci_engine.thinking.job import Job
 from uci_engine.thinking.running import Search
 
-__all__ = ["Engine", "Evaluation", "InputError", "Limit", "Line", "Result", "Search"]
+__all__ = ["Engine", "Evaluation", "FeatureArrays", "InputError", "Limit", "Line", "Result", "Search"]
 
 LOGGER = logging.getLogger("plywood")
 
@@ -97,6 +99,7 @@ class Engine:
             self.new_game()
         elif option not in options.OPTIONS or option in SEARCHER_OPTIONS:
             self._thinker.outdated, self._evaluator = True, None
+        self._thinker.prepare_level()
         return warnings
 
     def wait_until_ready(self, seconds: float = math.inf) -> bool:
@@ -124,9 +127,27 @@ class Engine:
         """The static evaluation, theme by theme and term by term."""
         return self.evaluator().explain(playable(board))
 
+    @_exclusive
+    def scores(self, boards: Iterable[chess.Board]) -> NDArray[np.int64]:
+        """The `total` of `evaluate`, for many boards at once."""
+        return self.evaluator().scores(all_playable(boards))
+
+    @_exclusive
+    def features(self, boards: Iterable[chess.Board]) -> FeatureArrays:
+        """What those scores are made of."""
+        return feature_arrays(self.evaluator().lister, all_playable(boards))
+
     @property
     def threads(self) -> int:
         return self._settings.number(options.THREADS)
+
+    @_exclusive
+    def move_chances(self, board: chess.Board, rating: int) -> dict[chess.Move, float]:
+        """Not public."""
+        self._require_idle()
+        self.wait_until_ready()
+        self._used = True
+        return self._thinker.move_chances(board, rating)
 
     def evaluator(self) -> Evaluator:
         """Not public."""
@@ -170,7 +191,7 @@ class Engine:
         """What `play`, `analyse` and the UCI loop have in common. Not public: the board is taken on trust."""
         started, settings = time.perf_counter(), self._settings
         self._require_idle()
-        board, limit = board.copy(stack=min(board.halfmove_clock, FIFTY_MOVE_PLIES)), dataclasses.replace(limit)
+        board, limit = board.copy(stack=plies_that_matter(board)), dataclasses.replace(limit)
         moves = None if root_moves is None else _legal_subset(board, root_moves)
         line_count = settings.number(options.MULTI_PV) if multipv is None else int(options.MULTI_PV.parse(multipv))
         is_analysis = is_analysis or infinite or limit.mate is not None or settings.flag(options.ANALYSE_MODE)

@@ -75,6 +75,7 @@ ANALYSE_MODE = Option("UCI_AnalyseMode", "check", False, "Analysing rather than 
 LIMIT_STRENGTH = Option("UCI_LimitStrength", "check", False, "Play at `UCI_Elo`.")
 ELO = Option("UCI_Elo", "spin", 1500, "Approximate strength under `UCI_LimitStrength`.", 600, 3900)
 SKILL_LEVEL = Option("Skill Level", "spin", 20, "Below 20, play weaker. `UCI_LimitStrength` overrides it.", 0, 20)
+PEOPLE_FILE = Option("PeopleFile", "string", "", "Your own model of people's moves, for the levels up to 2200.")
 CONTEMPT = Option("Contempt", "spin", 0, "In play, a draw is worth so many centipawns less than zero.", -100, 100)
 SHOW_WDL = Option("UCI_ShowWDL", "check", False, "Add win, draw and loss chances to `info`.")
 ALGORITHM = Option("Algorithm", "combo", "plywood", "The engine, or a textbook search.", choices=ALGORITHMS)

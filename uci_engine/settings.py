@@ -9,6 +9,7 @@ from uci_engine import options
 from uci_engine.knowledge.book import Book
 from uci_engine.knowledge.tablebases import Tablebases
 from uci_engine.options import NOTE, Note, Option, Value, find_option
+from uci_engine.people.model import MoveModel, load_model, shipped_model
 from uci_engine.search.parameters import PARAMETERS, by_todays_names
 from uci_engine.thinking.resources import allocate_table, resize_team
 from uci_engine.thinking.searcher import Searcher
@@ -54,8 +55,13 @@ class Settings:
         self.table = allocate_table(self.number(options.HASH))
         self.searchers = [Searcher()]
         self.network: Network | None = None
+        self._people: MoveModel | None = None
         self.book: Book | None = None
         self.tablebases: Tablebases | None = None
+
+    @property
+    def people(self) -> MoveModel:
+        return self._people or shipped_model()
 
     def flag(self, option: Option) -> bool:
         return bool(self._values[option])
@@ -79,6 +85,8 @@ class Settings:
             self.weights = load_checked_weights(str(value or option.default))
         elif option == options.NETWORK_FILE:
             self.network = load_network(str(value)) if value else None
+        elif option == options.PEOPLE_FILE:
+            self._people = load_model(str(value)) if value else None
         elif option == options.BOOK_FILE:
             self.book = Book(str(value)) if value else None
         elif option == options.SYZYGY_PATH:

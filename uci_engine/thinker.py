@@ -6,15 +6,19 @@ import random
 import chess
 from chess.engine import Limit
 
+from chess_core.bridge import decode_move, recent_history
 from eval.evaluator import Evaluator
 from eval.weights.packing import pack_weights
 from plywood_base.errors import InputError
 from plywood_base.jit.records import erase
 from uci_engine import options, stand_in
+from uci_engine.people.looking import MOST_NODES, look_at
+from uci_engine.people.player import FADE, needs_technique, playing_chances, plays_by_model
 from uci_engine.results import Line, Notice, Result, to_pov_score
 from uci_engine.search.scores import DRAW, MATE
 from uci_engine.settings import Settings, search_parameters
 from uci_engine.textbook.player import think
+from uci_engine.thinking.build import ENGINE_BUILD, PEOPLE_BUILD
 from uci_engine.thinking.clock import Budget, plan_budget
 from uci_engine.thinking.job import Job, Probing
 from uci_engine.thinking.running import Control
@@ -23,6 +27,8 @@ from uci_engine.thinking.strength import Handicap, elo_of_skill, handicap_for
 from uci_engine.thinking.team import TeamSearch
 
 PROBING_SHARE = 0.7  # Of the hard limit.
+SECONDS_TO_LOOK = 0.03  # With less, a level plays by its limited search, which is quicker than the move model.
+TECHNIQUE = Handicap(nodes=30_000, noise=0)
 
 
 class Thinker:
@@ -56,6 +62,7 @@ class Thinker:
             searcher.state.selective = settings.flag(options.SELECTIVE)
         erase(settings.table)  # Its scores may be outdated, and new memory is slow until first written.
         self.outdated = False
+        self.prepare_level()
 
     def think(self, job: Job, control: Control) -> Result:
         board, settings = job.board, self._settings
@@ -89,11 +96,20 @@ class Thinker:
         budget = self.plan(stand_in.after_waiting(job.limit, waited), job.board.turn)
         control.budget = Budget(control.elapsed() + budget.soft, waited + budget.hard)
 
-    def _handicap(self) -> Handicap | None:
+    def _rating(self) -> int:
         settings = self._settings
         if settings.flag(options.LIMIT_STRENGTH):
-            return handicap_for(settings.number(options.ELO))
-        return handicap_for(elo_of_skill(settings.number(options.SKILL_LEVEL)))
+            return settings.number(options.ELO)
+        return elo_of_skill(settings.number(options.SKILL_LEVEL))
+
+    def _handicap(self) -> Handicap | None:
+        return handicap_for(self._rating())
+
+    def prepare_level(self) -> None:
+        """Before any clock runs."""
+        if self._rating() < FADE[-1] and ENGINE_BUILD.loaded:
+            PEOPLE_BUILD.load()
+            _ = self._settings.people
 
     def _apply_contempt(self, job: Job) -> None:
         own = 0 if job.is_analysis else self._settings.number(options.CONTEMPT)
@@ -129,10 +145,44 @@ class Thinker:
     def _search_compiled(self, job: Job, control: Control) -> Result:
         searchers, handicap = self.searchers, self._handicap()
         self._apply_contempt(job)
-        searchers[0].state.noise = handicap.noise if handicap else 0
-        if handicap:
-            searchers = searchers[:1]
-            searchers[0].state.noise_seed = self.random.getrandbits(63) | 1
-            nodes = min(handicap.nodes, job.limit.nodes or handicap.nodes)
-            job = dataclasses.replace(job, limit=dataclasses.replace(job.limit, nodes=nodes))
-        return TeamSearch(searchers, job, control).run()
+        searchers[0].state.noise = 0
+        if not handicap:
+            return TeamSearch(searchers, job, control).run()
+        has_time = control.budget.hard >= SECONDS_TO_LOOK and not control.stopped
+        if has_time and not job.is_analysis and plays_by_model(self._rating(), self.random):
+            if result := self._play_like_a_person(job, control):
+                return result
+            handicap = TECHNIQUE
+        searchers[0].state.noise, searchers[0].state.noise_seed = handicap.noise, self.random.getrandbits(63) | 1
+        nodes = min(handicap.nodes, job.limit.nodes or handicap.nodes)
+        return TeamSearch(searchers[:1], _with_nodes(job, nodes), control).run()
+
+    def _play_like_a_person(self, job: Job, control: Control) -> Result | None:
+        """None where a search has to do it."""
+        PEOPLE_BUILD.load()
+        team, rating = TeamSearch(self.searchers[:1], _with_nodes(job, MOST_NODES), control), self._rating()
+        team.listen_for_stop()
+        look = look_at(self.searchers[0], job.board, team.moves, rating)
+        if look is None or needs_technique(job.board, look):
+            return None
+        chances = playing_chances(self._settings.people, job.board, look, rating)
+        (chosen,) = self.random.choices(look.lines, chances.tolist())
+        others = sorted((line for line in look.lines if line is not chosen), key=lambda line: -line.score)
+        lines = team.report([line._replace(depth=chosen.depth) for line in (chosen, *others)][: job.line_count])
+        return Result(lines[0].pv[0], lines)
+
+    def move_chances(self, board: chess.Board, rating: int) -> dict[chess.Move, float]:
+        """That a person of that rating plays each move. Empty where the position is too wild to look at."""
+        PEOPLE_BUILD.load()
+        searcher = self.searchers[0]
+        moves = searcher.set_history(*recent_history(board))
+        searcher.state.noise = 0
+        searcher.begin(MOST_NODES)
+        if not (look := look_at(searcher, board, moves, rating)):
+            return {}
+        chances = self._settings.people.chances(look.situation, look.choices).tolist()
+        return {decode_move(move, board.chess960): chance for move, chance in zip(moves, chances, strict=True)}
+
+
+def _with_nodes(job: Job, nodes: int) -> Job:
+    return dataclasses.replace(job, limit=dataclasses.replace(job.limit, nodes=nodes))

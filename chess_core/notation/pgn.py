@@ -54,12 +54,17 @@ FIGURINES = dict(zip("♔♕♖♗♘♙♚♛♜♝♞♟", [*ENGLISH_LETTERS, 
 SPELLINGS = str.maketrans({"½": "1/2", "×": "x", "\ufe0e": "", "\ufe0f": ""} | dict.fromkeys(DASHES, "-") | FIGURINES)
 
 
-def play_of(fen: str | None, movetext: str) -> str | None:
-    """A fingerprint of a game's start and main line, found without parsing. None if there are no moves."""
+def main_line_of(movetext: str) -> list[str]:
+    """Its moves as they are written, found without parsing."""
     text, replaced = COMMENT.sub(" ", movetext), 1
     while replaced:
         text, replaced = VARIATION.subn(" ", text)
-    moves = " ".join(SAN.findall(text)).replace("0", "O")
+    return [move.replace("0", "O") for move in SAN.findall(text)]
+
+
+def play_of(fen: str | None, movetext: str) -> str | None:
+    """A fingerprint of a game's start and main line. None if there are no moves."""
+    moves = " ".join(main_line_of(movetext))
     return fingerprint([(fen or chess.STARTING_FEN).split()[:4], moves]) if moves else None
 
 
@@ -109,6 +114,10 @@ class GameText:
     @property
     def play(self) -> str | None:
         return play_of(self.tags.get("FEN"), self._movetext())
+
+    @property
+    def main_line(self) -> list[str]:
+        return main_line_of(self._movetext())
 
     def _movetext(self) -> str:
         return " ".join(self.lines[self.tag_lines :])

@@ -106,10 +106,6 @@ class Experiment:
             self.base, name=name, options=self.base.options | (by_todays_names(turned) if self.weights else turned)
         )
 
-    def tuned_engine(self) -> EngineSpec:
-        """Without the values that vary, to tell whether it has been rebuilt."""
-        return replace(self.base, name=self.base.label)
-
     def values_of(self, engine: EngineSpec) -> dict[str, str]:
         return {knob.name: engine.options[knob.name] for knob in self.knobs if knob.name in engine.options}
 

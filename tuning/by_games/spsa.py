@@ -131,7 +131,7 @@ def run_spsa(
     with RunFolder(out, "spsa", settings, outputs, "iterations") as folder, where.open() as workers:
         records = list(journal.replay())
         if sum(RAISED_FROM not in record for record in records) < iterations:
-            Builds(out, [experiment.tuned_engine()], workers).check(bool(records), allow_changed)
+            Builds(out, [experiment.base], workers).check(bool(records), allow_changed)
         if (planned := stored_settings(out)["iterations"]) < iterations:
             journal.append({RAISED_FROM: planned})
             folder.extend()

@@ -22,16 +22,27 @@ def selfplay(
     games: Annotated[int, Option(min=1)] = 10_000,
     nodes: Annotated[int, Option(min=1, help="The iteration that passes this many nodes is the last.")] = 5000,
     weights: shared.Start = "default",
+    engine: Annotated[str | None, Option(help="Another engine, written as for match.")] = None,
+    stall_timeout: shared.Stall = 60,
+    allow_changed: shared.AllowChanged = False,
     seed: shared.Seed = 1,
     concurrency: shared.Concurrency = None,
     scheduler: shared.Scheduler = None,
 ) -> None:
-    """Write labelled quiet positions from Plywood's games against itself."""
-    from tuning.data.making.selfplay import run_selfplay
+    """Write labelled quiet positions from the games of Plywood, or any UCI engine, against itself."""
+    where = WorkerConfig(concurrency, scheduler)
+    if engine and weights != "default":
+        raise InputError("--weights is for Plywood's own games; give another engine its options with --engine")
+    if engine:
+        from tuning.data.making.engine_play import run_engine_play
+        from tuning.match.engines.notation import parse_engine
 
-    positions = run_selfplay(
-        out, shared.starting_weights(weights, out), games, nodes, seed, WorkerConfig(concurrency, scheduler)
-    )
+        spec = parse_engine(engine).with_default_limits(Limits(nodes=nodes))
+        positions = run_engine_play(spec, games, seed, stall_timeout, allow_changed, out, where)
+    else:
+        from tuning.data.making.selfplay import run_selfplay
+
+        positions = run_selfplay(out, shared.starting_weights(weights, out), games, nodes, seed, where)
     print(f"{positions:,} positions in {out}")
 
 
@@ -66,9 +77,7 @@ def openings(
 
 
 def endings(
-    kind: Annotated[
-        Ending, Argument(help="The kind of ending.")
-    ],
+    kind: Annotated[Ending, Argument(help="The kind of ending.")],
     count: Annotated[int, Option(min=1, max=10_000_000, help="How many to make.")],
     out: Annotated[Path, Option(metavar="FILE", help="The EPD file to write.")],
     seed: shared.Seed = 1,

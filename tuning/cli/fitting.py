@@ -8,16 +8,19 @@ from typer import Argument, Option
 from plywood_base.errors import InputError
 from plywood_base.terminal import positive
 from tuning.cli import shared
-from tuning.data.formats.conventions import PointOfView
+from tuning.data.formats.conventions import Conventions, PointOfView
 from tuning.runs.workers import WorkerConfig
-from tuning.texel.recipe import Recipe
+from tuning.texel.recipe import RATE, REGULARISATION, Recipe
 
 
 def texel(
-    data: Annotated[
-        list[Path], Argument(help="Files of labelled positions, or folders from label, selfplay or extract.")
-    ],
     out: shared.Out,
+    data: Annotated[
+        list[Path] | None, Argument(help="Files of labelled positions, or folders from label, selfplay or extract.")
+    ] = None,
+    features: Annotated[
+        list[Path] | None, Option(metavar="FILE", help="Fit your own engine's terms, from their counts.")
+    ] = None,
     start: shared.Start = "classic",
     freeze: Annotated[list[str] | None, Option(metavar="TERM", help="A term or theme to leave as it is.")] = None,
     only: Annotated[list[str] | None, Option(metavar="TERM", help="Fit this term or theme, and no other.")] = None,
@@ -25,21 +28,27 @@ def texel(
         float, Option(min=0, max=1, help="The search score's share of a label.")
     ] = Recipe.score_weight,
     regularisation: Annotated[
-        float, Option(min=0, help="The pull toward the start, in positions.")
-    ] = Recipe.regularisation,
+        float | None, Option(min=0, help=f"The pull toward the start, in positions. Default: {REGULARISATION}.")
+    ] = None,
     held_out: Annotated[float, Option(min=0, max=0.9, help="The share of games for validation.")] = Recipe.held_out,
-    epochs: Annotated[int, Option(min=1, help="At most. It takes four, or on small data more.")] = Recipe.epochs,
-    rate: Annotated[float, Option(callback=positive, help="Centipawns that a step moves a weight.")] = Recipe.rate,
+    epochs: Annotated[int | None, Option(min=1, help="Default: four, or on small data more.")] = None,
+    rate: Annotated[
+        float | None, Option(callback=positive, help=f"Centipawns that a step moves a weight. Default: {RATE:g}.")
+    ] = None,
     scale: Annotated[float | None, Option(callback=positive, help="Centipawns per logit. Default: fitted.")] = None,
     results_from: shared.ResultsFrom = PointOfView.WHITE,
     scores_from: shared.ScoresFrom = None,
     results_as: shared.ResultsAs = None,
     scores_in: shared.ScoresIn = None,
     read_as: shared.ReadAs = None,
+    columns: shared.ColumnNames = None,
     seed: shared.Seed = Recipe.seed,
 ) -> None:
-    """Fit the evaluation's weights to labelled positions."""
-    from tuning.texel.run import REPORT_FILE, WEIGHTS_FILE, run_texel
+    """Fit the evaluation's weights to labelled positions, or any engine's to its features."""
+    from tuning.texel.features.files import JSON_FILE
+    from tuning.texel.features.run import run_features
+    from tuning.texel.run import WEIGHTS_FILE, run_texel
+    from tuning.texel.summary import REPORT_FILE, FitSummary
 
     recipe = Recipe(
         freeze=freeze or [],
@@ -56,9 +65,23 @@ def texel(
         scores_in=scores_in,
         read_as=read_as,
         rate=rate,
+        columns=columns,
     )
-    summary = run_texel(data, shared.starting_weights(start, out), recipe, out)
-    print(summary.headline(), f"Weights: {out / WEIGHTS_FILE}", f"Report: {out / REPORT_FILE}", sep="\n")
+    summary: FitSummary
+    if features and recipe.conventions != Conventions():
+        raise InputError("--features has one spelling, with labels for White, and takes no flag that names another")
+    if features:
+        summary = run_features(features + (data or []), None if start == "classic" else Path(start), recipe, out)
+    elif data:
+        summary = run_texel(data, shared.starting_weights(start, out), recipe, out)
+    else:
+        raise InputError("name the labelled positions, or give --features FILE")
+    print(
+        summary.headline(),
+        f"Weights: {out / (JSON_FILE if features else WEIGHTS_FILE)}",
+        f"Report: {out / REPORT_FILE}",
+        sep="\n",
+    )
 
 
 def improve(
@@ -110,3 +133,17 @@ def weights(
     from tuning.weights.run import run_weights
 
     print(*run_weights([first] if second is None else [first, second], html), sep="\n")
+
+
+def people(
+    games: shared.PeoplesGames,
+    out: shared.Out,
+    positions: Annotated[int, Option(min=100, max=2_000_000, help="How many to learn from, at most.")] = 200_000,
+    seed: shared.Seed = 1,
+    concurrency: shared.Concurrency = None,
+    scheduler: shared.Scheduler = None,
+) -> None:
+    """Fit the model of people's moves that the lower levels play by. The option PeopleFile loads it."""
+    from tuning.people.run import run_people
+
+    print(*run_people(games, positions, seed, out, WorkerConfig(concurrency, scheduler)), sep="\n")

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from plywood_base.terminal import positive
 from tuning.data.formats.conventions import Format, PointOfView, Span, Unit
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 SPRT_GAMES = 100_000
 
 Out = Annotated[Path, Option(metavar="DIR", help="The folder for the results.")]
+PeoplesGames = Annotated[list[Path], Argument(help="PGN files, or CSV with white_rating, black_rating and moves.")]
 Concurrency = Annotated[int | None, Option(min=1, max=4096, help="Tasks at once. Default: one per core.")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")]
 AllowChanged = Annotated[bool, Option("--allow-changed", help="Go on though an engine was rebuilt.")]

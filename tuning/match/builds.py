@@ -18,7 +18,7 @@ class EngineChangedError(InputError):
 def _identify(task: tuple[EngineSpec, list[str] | None]) -> tuple[str, list[str], str]:
     engine, written = task
     written = written_options(engine) if written is None else written
-    return engine.name, written, build_hash(engine, written)
+    return engine.label, written, build_hash(engine, written)
 
 
 class Builds:
@@ -35,7 +35,7 @@ class Builds:
     def check(self, has_games: bool, allow_changed: bool) -> None:
         """Record the engines as they are now."""
         hashes, written = (self._recorded(part) if has_games else {} for part in ("hashes", "written"))
-        tasks = [(engine, written.get(engine.name)) for engine in self._engines]
+        tasks = [(engine, written.get(engine.label)) for engine in self._engines]
         for name, options, current in sorted(self._workers.run(_identify, tasks)):
             written[name], known = options, hashes.setdefault(name, [current])
             if known[-1] == current:

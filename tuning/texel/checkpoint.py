@@ -1,18 +1,20 @@
 """All that a fit needs to go on after an interruption."""
 
 import io
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from eval.terms import TERMS, TERMS_BY_NAME
+from eval.terms import TERMS
 from eval.weights.vector import Vector
 from plywood_base.errors import InputError
 from plywood_base.files import write_atomically
 
 FORMAT_VERSION = 2
+CHECKPOINT_FILE = "checkpoint.npz"
 VECTORS = ("weights", "best", "momentum", "variance")
 VERSION_1_LAST_RATE = 0.02  # A rate below this marked a fit as finished.
 
@@ -33,19 +35,19 @@ class Checkpoint:
     def epoch(self) -> int:
         return len(self.validation_losses) - 1
 
-    def save(self, path: Path) -> None:
+    def save(self, path: Path, layout: Mapping[str, slice]) -> None:
         buffer = io.BytesIO()
-        np.savez(buffer, version=FORMAT_VERSION, terms=list(TERMS_BY_NAME), **vars(self))
+        np.savez(buffer, version=FORMAT_VERSION, terms=list(layout), **vars(self))
         write_atomically(path, buffer.getvalue())
 
-    def resume(self, path: Path, most_epochs: int) -> None:
+    def resume(self, path: Path, layout: Mapping[str, slice], most_epochs: int) -> None:
         """Take over a checkpoint. Terms that it does not know keep their values."""
         try:
             with np.load(path) as archive:
                 saved = {name: archive[name] if name in VECTORS else archive[name].tolist() for name in archive}
             version = saved.pop("version")
             if version <= FORMAT_VERSION:
-                self._take(self._from_version_1(saved, most_epochs) if version == 1 else saved)
+                self._take(self._from_version_1(saved, most_epochs) if version == 1 else saved, layout)
         except Exception:
             raise InputError(f"{path} is damaged; remove it to start the fit again") from None
         if version > FORMAT_VERSION:
@@ -56,8 +58,8 @@ class Checkpoint:
         last = done if saved["rate"] < VERSION_1_LAST_RATE else min(done + self.last_epoch, most_epochs)
         return {**saved, "terms": [term.name for term in TERMS if term.since == 1], "last_epoch": last}
 
-    def _take(self, saved: dict[str, Any]) -> None:
-        slots = [TERMS_BY_NAME[name].slots for name in saved["terms"]]
+    def _take(self, saved: dict[str, Any], layout: Mapping[str, slice]) -> None:
+        slots = [layout[name] for name in saved["terms"]]
         known = np.concatenate([np.arange(part.start, part.stop) for part in slots])
         for name in list(vars(self)):
             if name in VECTORS:

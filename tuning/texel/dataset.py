@@ -21,40 +21,42 @@ PILE_SIZE, MOST_PILES = 500_000, 200
 SMALLEST_BATCH, LARGEST_BATCH, AMPLE_STEPS = 16_384, 65_536, 500
 
 
+GOLDEN, MIXERS = 0x9E3779B97F4A7C15, ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB))
+
+
 def _labelled(source: Positions) -> Iterator[Samples]:
     return (chunk[np.isfinite(chunk["result"]) | np.isfinite(chunk["score"])] for chunk in source.chunks())
 
 
-class Survey:
-    """A first look at a source: a sample of it, and the games to hold out."""
+def _hashes(games: NDArray[np.int32], seed: int) -> NDArray[np.uint64]:
+    """SplitMix64's."""
+    mixed = games.view(np.uint32).astype(np.uint64) + np.uint64(seed * GOLDEN % (1 << 64))
+    for shift, multiplier in MIXERS:
+        mixed = (mixed ^ mixed >> np.uint64(shift)) * np.uint64(multiplier)
+    return mixed
 
-    def __init__(self, source: Positions, held_out: float, rng: np.random.Generator) -> None:
+
+class HeldOut:
+    """The games with the lowest hashes. A game is so held out in every source that has it, or in none."""
+
+    def __init__(self, games: NDArray[np.int32], share: float, seed: int) -> None:
+        hashes = np.sort(_hashes(np.unique(games), seed))
+        if len(hashes) < 2:
+            raise InputError("too little data: no game can be held out for validation")
+        self._seed, self._first_kept = seed, hashes[min(max(round(len(hashes) * share), 1), len(hashes) - 1)]
+
+    def among(self, games: NDArray[np.int32]) -> NDArray[np.bool_]:
+        return np.asarray(_hashes(np.ascontiguousarray(games), self._seed) < self._first_kept)
+
+
+class Survey:
+    """A first look at a source: a sample of it, and its games."""
+
+    def __init__(self, source: Positions) -> None:
         self.source, stride = source, len(source) // SCALE_SAMPLES + 1
         looks = [(chunk[::stride].copy(), np.unique(chunk["game"])) for chunk in _labelled(source)]
-        self.sample = np.concatenate([sample for sample, _ in looks])
+        self.sample, self.games = (np.concatenate(parts) for parts in zip(*looks, strict=True))
         self.sample["source"] = 0
-        games = rng.permutation(np.unique(np.concatenate([games for _, games in looks]).view(np.uint32)))
-        wanted = max(round(len(games) * held_out), 1)
-        count = min(wanted, len(games) - 1)
-        self._held_out = np.sort(games[:count].view(np.int32))
-
-    @property
-    def holds_out_any(self) -> bool:
-        return len(self._held_out) > 0
-
-    def is_held_out(self, samples: Samples) -> NDArray[np.bool_]:
-        if not self.holds_out_any:
-            return np.zeros(len(samples), bool)
-        nearest = self._held_out.take(np.searchsorted(self._held_out, samples["game"]), mode="clip")
-        return np.asarray(nearest == samples["game"])
-
-
-def survey(sources: list[Positions], held_out: float, seed: int) -> list[Survey]:
-    rng = np.random.default_rng(seed)
-    surveys = [Survey(source, held_out, rng) for source in sources]
-    if not any(found.holds_out_any for found in surveys):
-        raise InputError("too little data: no game can be held out for validation")
-    return surveys
 
 
 class ShuffledFiles:
@@ -106,12 +108,12 @@ class Dataset:
     def __exit__(self, *_: object) -> None:
         self._closer.close()
 
-    def fill(self, scales: list[LabelScale], seed: int, on_progress: Callable[[int], None]) -> None:
+    def fill(self, scales: list[LabelScale], held_out: HeldOut, seed: int, on_progress: Callable[[int], None]) -> None:
         rng = np.random.default_rng(seed)
         for number, (found, scale) in enumerate(zip(self._surveys, scales, strict=True)):
             for samples in _labelled(found.source):
                 samples["result"], samples["source"] = scale.targets(samples), number
-                is_held_out = found.is_held_out(samples)
+                is_held_out = held_out.among(samples["game"])
                 self.training.deal(samples[~is_held_out], rng)
                 self.validation.deal(samples[is_held_out], rng)
                 on_progress(len(self.training) + len(self.validation))

@@ -1,99 +1,124 @@
-"""Minibatch Adam on the squared error between targets and sigmoid(score / scale)."""
+"""Minibatch Adam on the squared error between targets and sigmoid(score / scale), for any source of features."""
 
 import math
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator, Mapping, Sized
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Generic, Protocol, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
-from eval.terms import GENERAL_SCALE_TERMS, TERMS
 from eval.weights.vector import Vector
-from tuning.data.samples import Samples
-from tuning.texel import entries
+from plywood_base.terminal import ProgressBar
+from tuning.texel.adam import ADAM_BUILD, adam_step
 from tuning.texel.checkpoint import Checkpoint
-from tuning.texel.constraints import centre
-from tuning.texel.dataset import Dataset, ShuffledFiles
-from tuning.texel.model import THEMES_PART, VECTOR_SIZE, Model
-from tuning.texel.recipe import Recipe
+from tuning.texel.recipe import MOST_EPOCHS, Recipe
 
 FEWEST_EPOCHS, FEWEST_STEPS = 4, 600
 TYPICAL_SLOPE = 0.2  # Of the sigmoid. It makes the pull comparable to a number of positions.
-SCALE_RATE = 0.5  # Per cent for each step.
-LARGE_RATE, LARGE_PULL = 0.5, 3  # A large term's rate, and how many times harder than a small one it is pulled.
 # A game's positions share one result, so each tells far less than a teacher's score does.
 RESULTS_PULL = 30
-# Adam moves a cell as fast on one position's word as on many, so with fewer than these large terms go slower.
-AMPLE_POSITIONS = 200_000
+CHECKPOINT_SECONDS, PER_CENT = 2.0, 100
+
+Batch = TypeVar("Batch", bound=Sized)
+Given = TypeVar("Given", bound=Sized, contravariant=True)
+Drawn = TypeVar("Drawn", bound=Sized, covariant=True)
 
 
-def _rates(rate: float, positions: int) -> Vector:
-    rates = np.full(VECTOR_SIZE, rate, np.float32)
-    for term in TERMS:
-        if term.is_large:
-            rates[term.slots] = min(rate, LARGE_RATE) * math.sqrt(min(positions / AMPLE_POSITIONS, 1))
-        elif term in GENERAL_SCALE_TERMS:
-            rates[term.slots] = min(rate, SCALE_RATE)
-    return rates
+class Objective(Protocol[Given]):
+    def squared_error(self, batch: Given, vector: Vector, /) -> float: ...
+    def gradient(self, batch: Given, vector: Vector, /) -> tuple[float, Vector]: ...
 
 
-def _pulls(results: float) -> Vector:
-    pulls = np.ones(VECTOR_SIZE, np.float32)
-    for term in TERMS:
-        if term.is_large:
-            pulls[term.slots] = LARGE_PULL * (1 + RESULTS_PULL * results)
-    return pulls
+class Piles(Protocol[Drawn]):
+    """Positions on disk, in parts that fit in memory."""
+
+    @property
+    def batch_size(self) -> int: ...
+    def __len__(self) -> int: ...
+    def __iter__(self) -> Iterator[Drawn]: ...
+    def batches(self, rng: np.random.Generator) -> Iterator[Drawn]: ...
 
 
-class Fit:
+@dataclass(frozen=True)
+class Course:
+    """How each weight may move."""
+
+    start: Vector
+    anchor: Vector  # The start, as `settle` leaves it.
+    rates: Vector
+    pulls: Vector  # Toward the anchor.
+    layout: Mapping[str, slice]  # The vector's parts, by the names that a checkpoint keeps.
+    settle: Callable[[Vector], None] = lambda weights: None  # After each step.
+    slowness: int = 1  # How many times the usual steps it needs.
+
+
+def pull_of(positions: float, steepness: float, among: int) -> float:
+    """That of so many positions which agree with a weight."""
+    return positions * 2 * (TYPICAL_SLOPE * steepness) ** 2 / among
+
+
+class Fit(Generic[Batch]):
     def __init__(
-        self, model: Model, data: Dataset, start: Vector, frozen: NDArray[np.bool_], recipe: Recipe, results: float
+        self, model: Objective[Batch], training: Piles[Batch], validation: Piles[Batch], course: Course, recipe: Recipe
     ) -> None:
-        """`results` is the share of positions whose targets rest on a game's result."""
-        self._model, self._data, self._frozen, self._seed = model, data, frozen, recipe.seed
-        self._occurrences = model.occurrences(data.training.pile(0))
-        self._anchor = start.copy()
-        centre(self._anchor[THEMES_PART], self._occurrences, frozen)
-        self._rates = _rates(recipe.rate, len(data.training))
-        self._rates[frozen] = 0
-        one_position = 2 * (TYPICAL_SLOPE * model.steepness.mean()) ** 2 / len(data.training)
-        self._pulls = _pulls(results) * np.float32(recipe.regularisation * one_position)
-        self._moving = slice(VECTOR_SIZE) if model.with_pairs else THEMES_PART
-        steps_per_epoch = max(len(data.training) / data.training.batch_size, 1)
-        epochs = min(max(math.ceil(FEWEST_STEPS / steps_per_epoch), FEWEST_EPOCHS), recipe.epochs)
-        self.progress = Checkpoint(
-            self._anchor.copy(), start.copy(), np.zeros_like(start), np.zeros_like(start), epochs
-        )
+        self._model, self._training, self._validation = model, training, validation
+        self._course, self._recipe = course, recipe
+        steps_per_epoch = max(len(training) / training.batch_size, 1)
+        enough = max(math.ceil(FEWEST_STEPS * course.slowness / steps_per_epoch), FEWEST_EPOCHS)
+        zeros = np.zeros_like(course.start)
+        epochs = recipe.epochs or min(enough, MOST_EPOCHS)
+        self.progress = Checkpoint(course.anchor.copy(), course.start.copy(), zeros, zeros.copy(), epochs)
 
-    def run(self) -> Iterator[float]:
+    def finish(self, checkpoint: Path) -> None:
+        """Run it, from the checkpoint if there is one."""
+        progress, layout, saved = self.progress, self._course.layout, time.monotonic()
+        if checkpoint.exists():
+            progress.resume(checkpoint, layout, self._recipe.epochs or MOST_EPOCHS)
+        with ProgressBar("Fitting, per cent", PER_CENT, PER_CENT * max(progress.epoch, 0) / progress.last_epoch) as bar:
+            for epoch in self._run():
+                if epoch == progress.epoch and time.monotonic() > saved + CHECKPOINT_SECONDS:
+                    progress.save(checkpoint, layout)
+                    saved = time.monotonic()
+                loss = progress.validation_losses[-1]
+                bar.update(PER_CENT * epoch / progress.last_epoch, f"held-out loss {loss:.6f}")
+        progress.save(checkpoint, layout)
+
+    def _run(self) -> Iterator[float]:
         """Yield the epochs done, after each step. `progress` can be saved when that is a whole number."""
-        data, progress = self._data, self.progress
+        training, progress = self._training, self.progress
+        if progress.epoch >= progress.last_epoch:
+            return
+        ADAM_BUILD.load()
+        least = self._held_out_loss(progress.best)  # Afresh, as an older version may have held out other games.
         if not progress.validation_losses:
-            first_pile = data.training.pile(0)
+            first_pile = next(iter(training))
             progress.training_losses.append(self._model.squared_error(first_pile, progress.best) / len(first_pile))
-            progress.validation_losses.append(self._loss(data.validation, progress.best))
+            progress.validation_losses.append(least)
         while progress.epoch < progress.last_epoch:
             seen, total = 0, 0.0
-            for batch in data.training.batches(np.random.default_rng([self._seed, progress.steps])):
-                epoch = progress.epoch + seen / len(data.training)
+            for batch in training.batches(np.random.default_rng([self._recipe.seed, progress.steps])):
+                epoch = progress.epoch + seen / len(training)
                 if seen:
                     yield epoch
                 total += self._step(batch, 1 - epoch / progress.last_epoch)
                 seen += len(batch)
-            loss = self._loss(data.validation, progress.weights)
-            if loss < min(progress.validation_losses):
-                progress.best = progress.weights.copy()
+            loss = self._held_out_loss(progress.weights)
+            if loss < least:
+                progress.best, least = progress.weights.copy(), loss
             progress.training_losses.append(total / seen)
             progress.validation_losses.append(loss)
             yield progress.epoch
 
-    def _loss(self, piles: ShuffledFiles, weights: Vector) -> float:
-        return sum(self._model.squared_error(pile, weights) for pile in piles) / len(piles)
+    def _held_out_loss(self, weights: Vector) -> float:
+        return sum(self._model.squared_error(pile, weights) for pile in self._validation) / len(self._validation)
 
-    def _step(self, batch: Samples, pace: float) -> float:
-        state, moving = self.progress, self._moving
-        loss, gradient = self._model.gradient(batch, state.weights[moving])
+    def _step(self, batch: Batch, pace: float) -> float:
+        state, course = self.progress, self._course
+        loss, gradient = self._model.gradient(batch, state.weights)
         state.steps += 1
-        vectors = (self._anchor, self._pulls, self._rates, state.momentum, state.variance, state.weights)
-        entries.adam_step(gradient, len(batch), state.steps, pace, *vectors)
-        centre(state.weights[THEMES_PART], self._occurrences, self._frozen)
+        vectors = (course.anchor, course.pulls, course.rates, state.momentum, state.variance, state.weights)
+        adam_step(gradient, len(batch), state.steps, pace, *vectors)
+        course.settle(state.weights)
         return loss

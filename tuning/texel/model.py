@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
-from numpy.typing import NDArray
 
 from chess_core.position import Position
 from eval.terms import (
@@ -18,10 +17,10 @@ from plywood_base.jit.build import Build
 from plywood_base.jit.records import allocate
 from tuning.data.samples import Samples
 from tuning.texel import entries
+from tuning.texel.targets import Floats
 
 TUNER_BUILD = Build("tuner", "tuning.texel.entries")
 
-Floats = NDArray[np.float64]
 VECTOR_SIZE = PHASE_COUNT * WEIGHT_COUNT
 THEMES_PART = slice(0, PHASE_COUNT * THEME_WEIGHT_COUNT)  # The pair terms follow.
 # A fixed number, so that sums are made in the same order on every machine.

@@ -1,4 +1,4 @@
-"""The report of a fit."""
+"""The report of a fit of Plywood's own terms."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,45 +13,26 @@ from eval.terms import Term
 from eval.weights.file import Weights
 from eval.weights.vector import to_vector
 from plywood_base.logistic import sigmoid
-from plywood_base.plots import BLUE, GREY, ORANGE, inline_svg, new_figure
+from plywood_base.plots import BLUE, ORANGE, inline_svg, new_figure
 from tuning.data.sample_record import CODE_LETTERS
 from tuning.data.samples import Samples, codes_of, set_codes
-from tuning.texel.checkpoint import Checkpoint
-from tuning.texel.model import Floats, Model
-from tuning.texel.targets import LabelScale
+from tuning.texel.model import Model
+from tuning.texel.summary import FitSummary, Plot, calibration_plot, loss_plot
+from tuning.texel.targets import Floats
 from tuning.weights.tables import tables_data
 
 PHASE_NAMES = ("middlegame", "endgame")
-CALIBRATION_BINS = 20
 EXAMPLES = 20_000
 
 
 @dataclass(frozen=True)
-class FitSummary:
-    sources: list[tuple[str, int, int]]  # Name, positions, lines skipped.
-    scales: list[LabelScale]
+class OwnFit(FitSummary):
     before: Weights
     after: Weights
-    progress: Checkpoint
-
-    def headline(self) -> str:
-        first, best = self.progress.validation_losses[0], min(self.progress.validation_losses)
-        if best >= first:
-            return f"The fit did not lower the loss on held-out games ({first:.6f}), so the starting weights are kept."
-        return f"The loss on held-out games fell from {first:.6f} to {best:.6f}."
 
 
 def _table(weights: Weights, term: Term, phase: int) -> Floats:
     return np.array(weights.table(term, phase), np.float64).reshape(term.shape)
-
-
-def _loss_curves(progress: Checkpoint) -> Markup:
-    figure, (plot,) = new_figure()
-    plot.plot(progress.training_losses, label="training")
-    plot.plot(progress.validation_losses, label="held out")
-    plot.set(xlabel="epoch", ylabel="mean squared error")
-    plot.legend()
-    return inline_svg(figure)
 
 
 def _piece_worth(model: Model, samples: Samples, weights: Weights) -> Iterator[int]:
@@ -66,7 +47,7 @@ def _piece_worth(model: Model, samples: Samples, weights: Weights) -> Iterator[i
         yield round(np.sum(model.scores(samples[rows], vector) - model.scores(without, vector)) / max(len(rows), 1))
 
 
-def _curves(summary: FitSummary, curves: list[tuple[str, str, Term, tuple[int | slice, ...]]]) -> Markup:
+def _curves(summary: OwnFit, curves: list[tuple[str, str, Term, tuple[int | slice, ...]]]) -> Markup:
     figure, plots = new_figure(1, len(curves), height=2.6)
     for plot, (title, axis, term, row) in zip(plots, curves, strict=True):
         for phase, colour in enumerate((BLUE, ORANGE)):
@@ -78,22 +59,13 @@ def _curves(summary: FitSummary, curves: list[tuple[str, str, Term, tuple[int | 
     return inline_svg(figure)
 
 
-def _calibration(summary: FitSummary, model: Model, samples: Samples) -> Markup:
-    figure, (plot,) = new_figure()
-    plot.plot([0, 1], [0, 1], ":", color=GREY)
-    results = samples["result"]
-    for label, weights in (("after", summary.after), ("before", summary.before)):
-        predicted = sigmoid(model.scores(samples, to_vector(weights)) * model.steepness[samples["source"]])
-        bins = np.array_split(np.argsort(predicted), min(CALIBRATION_BINS, len(predicted)))
-        plot.plot(
-            [predicted[rows].mean() for rows in bins], [results[rows].mean() for rows in bins], "o-", ms=3, label=label
-        )
-    plot.set(xlabel="predicted result for White", ylabel="label")
-    plot.legend()
-    return inline_svg(figure)
+def _calibration(summary: OwnFit, model: Model, samples: Samples) -> Plot:
+    steepness, stages = model.steepness[samples["source"]], {"after": summary.after, "before": summary.before}
+    predictions = {label: sigmoid(model.scores(samples, to_vector(one)) * steepness) for label, one in stages.items()}
+    return calibration_plot(predictions, samples["result"])
 
 
-def write_report(path: Path, summary: FitSummary, model: Model, held_out: Samples) -> None:
+def write_report(path: Path, summary: OwnFit, model: Model, held_out: Samples) -> None:
     examples = held_out[:: len(held_out) // EXAMPLES + 1].copy()
     tables = [weights.table(terms.MATERIAL, phase) for phase in (0, 1) for weights in (summary.before, summary.after)]
     mobility = (terms.KNIGHT_MOBILITY, terms.BISHOP_MOBILITY, terms.ROOK_MOBILITY, terms.QUEEN_MOBILITY)
@@ -106,14 +78,10 @@ def write_report(path: Path, summary: FitSummary, model: Model, held_out: Sample
     ]
     dotted = "Dotted lines are the starting weights."
     plots = [
-        ("Loss", "The weights of the epoch with the lowest held-out loss are kept.", _loss_curves(summary.progress)),
+        loss_plot(summary.progress),
         ("Mobility", dotted, _curves(summary, [(str(term.once_per), "safe squares", term, ()) for term in mobility])),
         ("King safety", f"For the king's own side. {dotted}", _curves(summary, king_safety)),
-        (
-            "Predictions against labels",
-            "Held-out positions, in groups of equal size.",
-            _calibration(summary, model, examples),
-        ),
+        _calibration(summary, model, examples),
     ]
     for weights in (summary.before, summary.after):
         tables.append(list(_piece_worth(model, examples, weights)))

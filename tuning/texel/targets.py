@@ -10,7 +10,9 @@ from numpy.typing import NDArray
 from eval.terms import CENTIPAWNS_PER_LOGIT
 from plywood_base.logistic import sigmoid
 from tuning.data.samples import Samples
-from tuning.texel.model import Floats
+from tuning.texel.recipe import Recipe
+
+Floats = NDArray[np.float64]
 
 SCALE_RANGE = (20.0, 2000.0)  # Centipawns per logit.
 SCALE_SAMPLES = 200_000
@@ -65,6 +67,12 @@ class LabelScale:
         blended = results + self.score_weight * (expected - results)
         targets = np.select([np.isnan(results), np.isnan(expected)], [expected, results], blended)
         return np.asarray(targets, np.float32)
+
+
+def reliance_on_results(labels: Samples, score_weight: float) -> float:
+    """From 0 to 1. The results' noise falls with the square of their share, and counts in full at the usual one."""
+    blended = min(((1 - score_weight) / (1 - Recipe.score_weight)) ** 2, 1)
+    return float(np.mean(np.isfinite(labels["result"]) * np.where(np.isfinite(labels["score"]), blended, 1)))
 
 
 def fit_label_scale(samples: Samples, our_scores: Floats, score_weight: float, our_scale: float | None) -> LabelScale:

@@ -69,9 +69,9 @@ class Influence:
         return np.bincount(self.cells, minlength=WEIGHT_COUNT) / self.position_count
 
 
-def measure_influence(weights: Weights) -> Influence:
+def measure_influence(weights: Weights, boards: list[chess.Board]) -> Influence:
     """The scale is that of these weights."""
-    batch = FeatureLister(weights)(list(positions_from_play()))
+    batch = FeatureLister(weights)(boards)
     rows, cells, slopes = [batch.rows], [batch.items["cell"]], [batch.slopes]
     for coarse, fine, parents, signs in groupings():
         chosen = (cells[0] >= fine.offset) & (cells[0] < fine.span.stop)

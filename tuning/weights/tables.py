@@ -2,18 +2,23 @@
 
 import base64
 import zlib
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from eval.terms import SQUARE, TERMS, Term
+from eval.terms import PHASE_COUNT, SQUARE, TERMS, Term
 from eval.weights.file import STORED, Weights
 from eval.weights.packing import pair_values
 
+LARGEST = np.iinfo(STORED).max
+
 
 def _packed(centipawns: NDArray[Any]) -> str:
-    return base64.b64encode(zlib.compress(np.rint(centipawns).astype(STORED).tobytes())).decode()
+    return base64.b64encode(
+        zlib.compress(np.rint(centipawns).clip(-LARGEST, LARGEST).astype(STORED).tobytes())
+    ).decode()
 
 
 def _pairs(weights: Weights) -> NDArray[Any]:
@@ -26,14 +31,26 @@ def _is_drawn(term: Term) -> bool:
     return not term.is_large or term.axes[-1] == SQUARE
 
 
+def drawn_term(
+    name: str,
+    meaning: str,
+    theme: str,
+    axes: Iterable[tuple[str, Iterable[object]]],
+    values: NDArray[Any],
+    on_boards: bool,
+) -> dict[str, object]:
+    labelled = [[title, list(map(str, labels))] for title, labels in axes]
+    fields = {"name": name, "meaning": meaning, "theme": theme, "axes": labelled}
+    return fields | {"onBoards": on_boards, "values": _packed(values)}
+
+
 def tables_data(weights: Weights, less: Weights | None = None) -> dict[str, object]:
     """With `less`, the difference."""
     less, terms = less or Weights(), []
     for term in filter(_is_drawn, TERMS):
         values = (weights.of(term).astype(int) - less.of(term)) / term.steps_per_centipawn
         if values.any():
-            axes = [[axis.title, list(map(str, axis.labels))] for axis in term.axes]
-            fields = {"name": term.name, "meaning": term.meaning, "theme": term.theme, "axes": axes}
-            terms.append(fields | {"onBoards": term.axes[-1:] == (SQUARE,), "values": _packed(values)})
+            axes, on_boards = [(axis.title, axis.labels) for axis in term.axes], term.axes[-1:] == (SQUARE,)
+            terms.append(drawn_term(term.name, term.meaning, str(term.theme), axes, values, on_boards))
     pairs = _pairs(weights) - _pairs(less) if weights.has_pairs or less.has_pairs else np.zeros(1)
-    return {"terms": terms, "pairs": _packed(pairs) if pairs.any() else None}
+    return {"terms": terms, "pairs": _packed(pairs) if pairs.any() else None, "phaseCount": PHASE_COUNT}

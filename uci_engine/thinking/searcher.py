@@ -145,6 +145,20 @@ class Searcher:
         plies = 2 * length - 1
         return self._variation(MATE - plies, max(plies, self.lines[0].depth), "exact") if length else None
 
+    def score_move(self, move: int, depth: int) -> int:
+        """By a search of that move alone. It is void if the search `is_stopped`."""
+        self._set_limits(first_iteration=False)
+        self._root_moves.moves[0], self._root_moves.length, self.state.all_root_moves = move, 1, False
+        return self._search(-INFINITE, INFINITE, depth, move)
+
+    def line_of_move(self, move: int, depth: int) -> Variation:
+        return self._variation(self.score_move(move, depth), depth, "exact")
+
+    @property
+    def static_score_after_move(self) -> int:
+        """The opponent's, after `score_move`."""
+        return self.state.stack[ROOT + 1].raw_evaluation
+
     @property
     def is_stopped(self) -> bool:
         return self.nodes >= self._node_limit or self._stop[0] != 0

@@ -41,18 +41,22 @@ class TeamSearch:
         history = recent_history(job.board)
         nodes = NO_NODE_LIMIT if job.limit.nodes is None else min(job.limit.nodes // len(searchers), NO_NODE_LIMIT)
         for searcher in searchers:
-            self._moves = searcher.set_history(*history)
+            self.moves = searcher.set_history(*history)
             searcher.begin(max(nodes, 0))
             _set_probing(searcher.state.prober, job.probing)
         if job.moves is not None:
-            self._moves = [encode_move(job.board, move) for move in job.moves]
+            self.moves = [encode_move(job.board, move) for move in job.moves]
         self._max_depth = MAX_DEPTH if job.limit.depth is None else max(job.limit.depth, 1)
 
-    def run(self) -> Result:
+    def listen_for_stop(self) -> None:
         control = self._control
         control.on_stop, control.on_tick = self._stop_all, self._report_current_move
         if control.stopped:
             self._stop_all()
+
+    def run(self) -> Result:
+        control = self._control
+        self.listen_for_stop()
         threads: list[threading.Thread] = []
         try:
             self._scout_for_mate()
@@ -68,14 +72,14 @@ class TeamSearch:
             control.report(Notice(f"Syzygy: {path} is damaged; playing without it"))
         best = self._best_searcher().lines
         if self._unreported and best[0].bound != "exact":  # Referees take only an exact score.
-            self._report(self._unreported)
-        lines = self._report(best)
+            self.report(self._unreported)
+        lines = self.report(best)
         return Result(lines[0].pv[0], lines)
 
     def _scout_for_mate(self) -> None:
         """The tables hurry toward a capture or a pawn move, even a sacrifice. A short mate is better."""
         main, board, verdict = self._main, self._job.board, self._job.verdict
-        if not verdict or len(verdict.winning) <= len(self._moves):
+        if not verdict or len(verdict.winning) <= len(self.moves):
             return
         winning = [encode_move(board, move) for move in verdict.winning]
         for _ in main.deepen(winning, min(SCOUTING_DEPTH, self._max_depth)):
@@ -83,7 +87,7 @@ class TeamSearch:
                 break
         best, main.lines = main.lines[0], []
         if best.score >= SLOWEST_MATE:
-            self._moves = [best.moves[0], *(move for move in winning if move != best.moves[0])]
+            self.moves = [best.moves[0], *(move for move in winning if move != best.moves[0])]
 
     def _stop_all(self) -> None:
         for searcher in self._searchers:
@@ -98,7 +102,7 @@ class TeamSearch:
 
     def _help(self, helper: Searcher) -> None:
         try:
-            for _ in helper.deepen(self._moves, self._max_depth) if not self._control.stopped else ():
+            for _ in helper.deepen(self.moves, self._max_depth) if not self._control.stopped else ():
                 pass
         except Exception as error:
             self._failures.append(error)
@@ -106,19 +110,19 @@ class TeamSearch:
 
     def _lead(self) -> None:
         main, job = self._main, self._job
-        hunt = MateHunt(main, self._moves, job.limit.mate)
+        hunt = MateHunt(main, self.moves, job.limit.mate)
         is_over = self._iterate(hunt)
         hunt.keep_lead()
         while not is_over and job.limit.depth is None and hunt.has_work:
             hunt.go_on()
-            self._report(main.lines)
+            self.report(main.lines)
             is_over = self._control.has_thought_enough()
 
     def _iterate(self, hunt: MateHunt) -> bool:
         """Returns whether it ended by choice, and not at a limit."""
         main, job, control = self._main, self._job, self._control
         pace = Pace(job.params)
-        for depth in main.deepen(self._moves, self._max_depth, job.line_count, self._report_bound):
+        for depth in main.deepen(self.moves, self._max_depth, job.line_count, self._report_bound):
             hunt.take_turn()
             best = main.lines[0]
             factor = pace.factor(depth, best.moves[0], best.score, main.node_share(best.moves[0]))
@@ -127,12 +131,12 @@ class TeamSearch:
             is_early = control.budget.soft < math.inf and control.elapsed() < LINES_AFTER
             self._unreported = main.lines if is_early else []
             if depth < self._max_depth and not is_early:  # The last is reported as the result.
-                self._report(main.lines)
+                self.report(main.lines)
         return False
 
     def _is_settled(self, best: Variation) -> bool:
         """Whether more time on the clock could change nothing."""
-        if len(self._moves) == 1:
+        if len(self.moves) == 1:
             return best.depth >= FIRST_STEADY_DEPTH
         return best.score >= SLOWEST_MATE and best.depth >= MATE - best.score + MATE_CONFIRMATION_PLIES
 
@@ -146,7 +150,7 @@ class TeamSearch:
                     best = helper
         return best
 
-    def _report(self, variations: list[Variation]) -> list[Line]:
+    def report(self, variations: list[Variation]) -> list[Line]:
         board, verdict = self._job.board, self._job.verdict
         nodes, hashfull = sum(searcher.nodes for searcher in self._searchers), self._main.hash_full()
         hits = sum(searcher.state.prober.hits for searcher in self._searchers)
@@ -183,7 +187,7 @@ class TeamSearch:
 
     def _report_bound(self, variation: Variation) -> None:
         if self._job.line_count == 1 and self._control.elapsed() > DETAIL_AFTER:
-            self._report([variation])
+            self.report([variation])
 
     def _report_current_move(self) -> None:
         state, board = self._main.state, self._job.board

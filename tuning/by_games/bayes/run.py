@@ -107,7 +107,7 @@ def run_bayes(
     outputs = [CONFIG_FILE, DATA_FILE, WEIGHTS_FILE, OPTIONS_FILE, cutechess.PLAN_FILE, FILE_NAME, *FORFEIT_FILES]
     with RunFolder(out, "bayes", {**experiment.settings(), "rounds": rounds}, outputs):
         with WorkerConfig(1).open() as workers:
-            Builds(out, [experiment.tuned_engine()], workers).check((out / DATA_FILE).exists(), allow_changed)
+            Builds(out, [experiment.base], workers).check((out / DATA_FILE).exists(), allow_changed)
         if experiment.weights:
             compile_with_progress(ENGINE_BUILD)
         write_atomically(out / CONFIG_FILE, json.dumps(_config(experiment, iterations, rounds), indent=2))

@@ -10,7 +10,7 @@ from chess_core.position import Position
 from plywood_base.errors import InputError
 from plywood_base.jit.records import Record, allocate, dtype_of
 from plywood_base.terminal import compile_with_progress, inform
-from plywood_base.text import unpacked
+from plywood_base.text import unpacked, unreadable
 from tuning.data.formats import entries
 from tuning.data.formats.conventions import Format
 from tuning.data.formats.drops import FORMATS_BUILD, Drops
@@ -40,7 +40,7 @@ def _blocks(path: Path) -> Iterator[bytes]:
         with unpacked(path) as stream:
             yield from iter(lambda: stream.read(PACK_SIZE * RECORD_BYTES), b"")
     except Exception as error:  # Each decompressor has errors of its own.
-        raise InputError(f"{path}: cannot read: {getattr(error, 'strerror', None) or error}") from None
+        raise unreadable(path, error) from None
 
 
 def _decoded(block: bytes, form: str) -> tuple[Samples, Any]:

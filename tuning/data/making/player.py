@@ -6,23 +6,16 @@ from chess_core.boards import draw_by_rule
 from chess_core.bridge import decode_move
 from eval.weights.file import Weights
 from eval.weights.packing import pack_weights
-from plywood_base.jit.records import CACHE_LINE, allocate_array, erase
-from uci_engine.search.table import Cluster
+from plywood_base.jit.records import erase
 from uci_engine.settings import search_parameters
-from uci_engine.thinking.build import ENGINE_BUILD
+from uci_engine.thinking.quick import lone_searcher
 from uci_engine.thinking.searcher import Searcher, Variation
 
-TABLE_BYTES = 4 << 20
 HARD_NODE_FACTOR = 8
 
 
 def quick_searcher(weights: Weights) -> Searcher:
-    ENGINE_BUILD.load()
-    searcher = Searcher()
-    searcher.use_table(allocate_array(Cluster, TABLE_BYTES // CACHE_LINE))
-    searcher.use_weights(pack_weights(weights))
-    searcher.use_parameters(search_parameters(weights))
-    return searcher
+    return lone_searcher(pack_weights(weights), search_parameters(weights))
 
 
 class QuickGame:

@@ -1,7 +1,7 @@
-const PHASES = ["middlegame", "endgame"], KINDS = ["pawn", "knight", "bishop", "rook", "queen", "king"];
+const PHASES = data.phaseCount === 1 ? [""] : ["middlegame", "endgame"], KINDS = ["pawn", "knight", "bishop", "rook", "queen", "king"];
 const LETTERS = "PNBRQKpnbrqk", MEN = 64 * LETTERS.length, EMPTY = Array(64).fill(NO_MAN);
 const MAN_NAMES = ["white", "black"].flatMap((colour) => KINDS.map((kind) => `${colour} ${kind}`));
-const FAINTEST_RANGE = 10;
+const FAINTEST_RANGE = 10, FEW_TERMS = 20, FEW_ROWS = 12;
 const range = (length) => [...Array(length).keys()];
 
 async function unpacked(text) {
@@ -15,7 +15,7 @@ const largest = (values) => values.reduce((most, value) => Math.max(most, Math.a
 
 // A board for each phase. `cellOf` gives a square's place in `values`.
 function heatBoards(title, values, cellOf, men = EMPTY) {
-  const byPhase = PHASES.map((_, phase) => range(64).map((square) => values[2 * cellOf(square) + phase]));
+  const byPhase = PHASES.map((_, phase) => range(64).map((square) => values[PHASES.length * cellOf(square) + phase]));
   const most = largest(byPhase.flat());
   return byPhase.map((numbers, phase) => {
     const board = new Board(), labels = Object.fromEntries([...numbers.entries()].filter(([, value]) => value));
@@ -33,7 +33,7 @@ function choice(title, labels, chosen, onchange) {
 
 function asBoards(term, values) {
   const leading = term.axes.slice(0, -1), boards = make("div", { class: "boards" });
-  if (leading.length === 1) {
+  if (leading.length === 1 && leading[0][1].length <= FEW_ROWS && term.name !== "piece_square") {
     boards.append(...leading[0][1].flatMap((label, row) => heatBoards(label, values, (square) => 64 * row + square)));
     return [boards];
   }
@@ -41,7 +41,7 @@ function asBoards(term, values) {
     const row = choices.reduce((at, [select]) => at * select.length + select.selectedIndex, 0);
     boards.replaceChildren(...heatBoards("", values, (square) => 64 * row + square));
   };
-  const choices = leading.map(([title, labels]) => choice(title, labels, 0, draw));
+  const choices = leading.map(([title, labels]) => choice(title, labels, Math.max(labels.indexOf("knight"), 0), draw));
   draw();
   return [...choices.map(([, label]) => label), boards];
 }
@@ -51,15 +51,15 @@ function asTable(term, values) {
   const names = leading.reduce((rows, [, labels]) => rows.flatMap((row) => labels.map((label) => [...row, label])), [[]]);
   const cell = (value) => make("td", { style: `background: ${colourOf(value, most)}` }, value);
   const rows = PHASES.flatMap((phase, at) => names.map((name, row) =>
-    make("tr", {}, make("td", {}, [phase, ...name].join(", ")), ...columns.map((_, column) => cell(values[2 * (row * columns.length + column) + at])))));
+    make("tr", {}, make("td", {}, [phase, ...name].filter(Boolean).join(", ")), ...columns.map((_, column) => cell(values[PHASES.length * (row * columns.length + column) + at])))));
   const corner = [leading.map(([title]) => title).join(", "), across].filter(Boolean).join(" \\ ");
   return [make("div", { class: "scroll" }, make("table", {}, make("tr", {}, ...[corner, ...columns].map((label) => make("th", {}, label))), ...rows))];
 }
 
 function termSection(term) {
-  const details = make("details", { id: term.name }, make("summary", {}, make("b", {}, term.name), `: ${term.meaning}`));
+  const details = make("details", { id: term.name }, make("summary", {}, make("b", {}, term.name), term.meaning && `: ${term.meaning}`));
   details.addEventListener("toggle", async () => details.append(...(term.onBoards ? asBoards : asTable)(term, await unpacked(term.values))), { once: true });
-  details.open = term.name === "piece_square";
+  details.open = data.terms.length <= FEW_TERMS;
   return details;
 }
 
@@ -88,3 +88,11 @@ for (const theme of new Set(data.terms.map((term) => term.theme))) {
   byId("tables").append(make("h3", {}, theme), ...data.terms.filter((term) => term.theme === theme).map(termSection));
 }
 if (data.pairs) explorePairs();
+
+// The square tables are what most people come for, so they stand first.
+const squares = data.terms.find((term) => term.name === "piece_square");
+if (squares) unpacked(squares.values).then((values) => byId("squares").append(...asBoards(squares, values)));
+byId("squares").hidden = !squares;
+
+const headings = [...document.querySelectorAll("h2, h3")].filter((one) => (data.pairs || !one.closest("#pairs")) && (squares || !one.closest("#squares")));
+byId("contents").append(...headings.map((heading, at) => make("a", { href: `#${(heading.id = `part-${at}`)}` }, heading.textContent)));

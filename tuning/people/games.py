@@ -1,0 +1,78 @@
+"""Games between people with their ratings, from PGN or from a table."""
+
+import csv
+import zlib
+from collections.abc import Iterator
+from itertools import chain, islice
+from pathlib import Path
+from typing import NamedTuple
+
+import chess
+
+from chess_core.notation import Source
+from chess_core.notation.pgn import main_line_of
+from plywood_base.errors import InputError
+from plywood_base.terminal import ProgressBar, inform
+
+COLUMNS = ("white_rating", "black_rating", "moves")
+RATINGS = range(100, 4000)
+MOST_GAMES = 300_000  # More add next to nothing.
+HELD_OUT_ONE_IN = 10
+
+
+class RatedGame(NamedTuple):
+    ratings: tuple[int, int]  # White's and Black's, or 0.
+    moves: str  # In SAN.
+
+    @property
+    def is_held_out(self) -> bool:
+        return zlib.crc32(self.moves.encode()) % HELD_OUT_ONE_IN == 0
+
+    def plies(self, most: int | None = None) -> Iterator[tuple[chess.Board, chess.Move]]:
+        """The board changes after it is yielded. A move that cannot be played ends the game."""
+        board = chess.Board()
+        for san in self.moves.split()[:most]:
+            try:
+                move = board.parse_san(san)
+            except ValueError:
+                return
+            yield board, move
+            board.push(move)
+
+
+def _game(white: str, black: str, moves: list[str]) -> RatedGame:
+    first, second = (int(text) if text.isdecimal() and int(text) in RATINGS else 0 for text in (white, black))
+    return RatedGame((first, second), " ".join(moves))
+
+
+def _games_in(path: Path) -> Iterator[RatedGame]:
+    source = Source(path)
+    if source.is_pgn:
+        for text in source.games():
+            if text.tags.get("FEN", chess.STARTING_FEN) == chess.STARTING_FEN and not text.fault:
+                yield _game(text.tags.get("WhiteElo", ""), text.tags.get("BlackElo", ""), text.main_line)
+        return
+    try:
+        table = csv.DictReader((line for _, line in source.lines), restval="")
+        if not set(COLUMNS) <= set(table.fieldnames or ()):
+            raise InputError(f"{path} is neither PGN nor a CSV file with the columns {', '.join(COLUMNS)}")
+        for white, black, moves in ((row[name] for name in COLUMNS) for row in table):
+            yield _game(white, black, main_line_of(moves))
+    except csv.Error as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def read_games(paths: list[Path], rated: bool) -> list[RatedGame]:
+    """Those from the usual start, each once."""
+    usable = (game for game in chain(*map(_games_in, paths)) if game.moves and (all(game.ratings) or not rated))
+    games = dict[RatedGame, None]()
+    with ProgressBar("Games", None) as bar:
+        for game in islice(usable, MOST_GAMES):
+            games[game] = None
+            bar.update(len(games))
+    if len(games) == MOST_GAMES:
+        inform(f"Only the first {MOST_GAMES:,} games are used.")
+    if len({game.is_held_out for game in games}) < 2:
+        kind = "games from the usual start" + " with WhiteElo and BlackElo" * rated
+        raise InputError(f"there are {len(games)} {kind}, which is too few to hold some out")
+    return list(games)

@@ -1,0 +1,1 @@
+"""`texel --features`: the terms of any engine, from a text file of their counts."""

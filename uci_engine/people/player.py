@@ -1,0 +1,62 @@
+"""Choosing a move as a person of some rating would."""
+
+import random
+
+import chess
+import numpy as np
+from numpy.typing import NDArray
+
+from chess_core.bridge import decode_move
+from uci_engine.people.looking import Look
+from uci_engine.people.model import Floats, MoveModel
+from uci_engine.people.records import UNSEARCHED
+
+# From the first rating to the second, ever fewer moves are the model's, and ever more the limited search's.
+FADE = (2200, 2400)
+# By rating: the temperature, and what a pawn's loss takes off a move's logit. benchmarks/people.py sets them.
+RATINGS = (600, 900, 1200, 1500, 1800, 2100, 2400)
+TEMPERATURES = (1.15, 0.95, 0.8, 0.75, 0.7, 0.65, 0.6)
+CARE = (0, 0, 0, 0, 0, 0.5, 1)
+LARGEST_LOSS = 500  # Centipawns.
+WINNING = 300
+LONGEST_DITHER = 24  # Plies without a capture or a pawn move.
+
+
+def plays_by_model(rating: int, rng: random.Random) -> bool:
+    return rating <= rng.uniform(*FADE)
+
+
+def needs_technique(board: chess.Board, look: Look) -> bool:
+    """People mate a lone king, and get on with a won game. A model of single moves has no such plan."""
+    is_bare = board.occupied_co[not board.turn].bit_count() == 1
+    return bool(look.choices["shallow"].max() >= WINNING and (is_bare or board.halfmove_clock >= LONGEST_DITHER))
+
+
+def _losses(look: Look) -> NDArray[np.int64]:
+    shallow, deep = (look.choices[name].astype(np.int64) for name in ("shallow", "deep"))
+    return np.minimum(np.where(deep == UNSEARCHED, shallow.max() - shallow, deep.max() - deep), LARGEST_LOSS)
+
+
+def _spoils(board: chess.Board, code: int) -> bool:
+    board.push(decode_move(code, board.chess960))
+    is_draw = board.is_repetition(2) or board.is_stalemate()
+    board.pop()
+    return is_draw
+
+
+def tempered(chances: Floats, look: Look, rating: int) -> Floats:
+    """People's errors come in runs, and in hard positions. Drawn one by one at their own rate, they would cost more."""
+    temperature, care = (np.interp(rating, RATINGS, values) for values in (TEMPERATURES, CARE))
+    weights = chances ** (1 / temperature) * np.exp(-care * _losses(look) / 100)
+    return np.asarray(weights / weights.sum())
+
+
+def playing_chances(model: MoveModel, board: chess.Board, look: Look, rating: int) -> Floats:
+    moves = look.choices["move"].tolist()
+    if (from_book := model.book_chances(board, moves, rating)) is not None:
+        return from_book
+    chances = tempered(model.chances(look.situation, look.choices), look, rating)
+    if look.choices["shallow"].max() >= WINNING:
+        kept = chances * [not _spoils(board, move) for move in moves]
+        return np.asarray(kept / kept.sum()) if kept.any() else chances
+    return chances

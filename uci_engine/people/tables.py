@@ -1,0 +1,58 @@
+"""The move model's tables. A move has one cell in each. The board is seen from the mover's side.
+
+A model file holds each table by its name and shape, so a table that changes its meaning needs a new name.
+"""
+
+from chess_core.constants import KINDS, SQUARES
+from plywood_base.jit.records import Block
+
+TABLES: dict[str, Block] = {}
+
+
+def table(name: str, *shape: int) -> Block:
+    TABLES[name] = Block(sum(one.size for one in TABLES.values()), shape)
+    return TABLES[name]
+
+
+KIND_OR_NONE = KINDS + 1
+PHASES, EXCHANGES, DANGERS, SHORTFALLS, STANDINGS, STAGES, MANNERS, FLAGS, STEPS = 3, 5, 5, 16, 5, 6, 5, 8, 8
+YES_NO, FEW, RANK_CHANGES = 2, 3, 15
+
+ORIGIN = table("origin", PHASES, KINDS, SQUARES)
+TARGET = table("target", PHASES, KINDS, SQUARES)
+ROUTE = table("route", KINDS, SQUARES, SQUARES)
+TAKING = table("taking", KINDS, KIND_OR_NONE, EXCHANGES, YES_NO)  # The victim, the exchange, and check.
+SPECIAL = table("special", PHASES, FLAGS, YES_NO)  # Castling and the like, by the wing.
+NEAR_LAST = table("near_last", KINDS, STEPS, YES_NO, YES_NO)  # To the last move; whether that took, and this does.
+NEAR_OWN = table("near_own", KINDS, STEPS, YES_NO, YES_NO)  # To the own last move; going back; capture.
+REPLY = table("reply", KINDS, SQUARES, KINDS, FEW)  # The last man and his square; this man; forward, level or back.
+REPLY_SQUARE = table("reply_square", 1 << 14)  # A hash of both men and both squares.
+LEAVES = table("leaves", KINDS, KIND_OR_NONE, YES_NO, YES_NO, YES_NO)  # Attacker; defended; by the last move; safe.
+ENTERS = table("enters", KINDS, KIND_OR_NONE, FEW, FEW, YES_NO)  # Attacker; attackers; defenders; capture.
+AIMS = table(
+    "aims", KINDS, KIND_OR_NONE, FEW, YES_NO, YES_NO, YES_NO
+)  # Best target; how many; loose; last mover; safe.
+OWN_DANGER = table("own_danger", DANGERS, DANGERS, MANNERS)  # The most that can be lost, before and after.
+THEIR_DANGER = table("their_danger", DANGERS, DANGERS, MANNERS, YES_NO)
+ADVANCE = table("advance", PHASES, KINDS, RANK_CHANGES)
+NEAR_KING = table("near_king", YES_NO, KINDS, STEPS, STEPS)  # Queens on; from the enemy king, before and after.
+NEAR_OWN_KING = table("near_own_king", YES_NO, KINDS, STEPS, YES_NO)  # Queens on; the origin; may still castle.
+TRADE = table("trade", STANDINGS, KIND_OR_NONE, EXCHANGES, YES_NO)  # By the standing, and whether it takes back.
+FILES = table("files", PHASES, KINDS, FEW, FEW)  # Closed, half-open or open, before and after.
+PASSER = table("passer", PHASES, YES_NO, STEPS, YES_NO)  # A pawn: passed; its rank; safe.
+REACH = table("reach", KINDS, RANK_CHANGES)  # The change in the squares that he attacks.
+DEVELOPING = table("developing", STAGES, KINDS, YES_NO, YES_NO)  # From the back rank; moved last.
+GUARDS = table("guards", KINDS, FEW, FEW)  # Attacked men of his own that he defends, before and after.
+KING_ATTACK = table("king_attack", KINDS, FEW + 1, FEW + 1, YES_NO)  # Squares by the enemy king, before and after.
+# How far the move falls short of the best, by each score.
+STATIC = table("static", MANNERS, SHORTFALLS)
+QUIET = table("quiet", MANNERS, SHORTFALLS)
+SHALLOW = table("shallow", MANNERS, SHORTFALLS)
+DEEP = table("deep", MANNERS, SHORTFALLS + 1)
+BY_STANDING = table("by_standing", STANDINGS, SHORTFALLS)
+BY_PHASE = table("by_phase", PHASES, SHORTFALLS + 1)
+SURPRISE = table("surprise", SHORTFALLS, SHORTFALLS + 1)  # The quiet score against the deep one.
+PLACE = table("place", STEPS, STEPS)  # Among the moves, by the static score and the shallow one.
+MATING = table("mating", FEW, FEW, YES_NO)  # The shallow score and the deep: lost, neither or won by mate; check.
+
+TABLE_COUNT, CELL_COUNT = len(TABLES), sum(one.size for one in TABLES.values())
