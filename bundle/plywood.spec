@@ -2,12 +2,14 @@
 import json
 from pathlib import Path
 
+from PyInstaller.utils.hooks import collect_data_files
+
 stage = Path.cwd()
 modules = [".".join(path.relative_to(stage / "source").with_suffix("").parts) for path in stage.glob("source/**/*.py")]
 analysis = Analysis(
     [str(Path(SPECPATH, "start.py"))],
     pathex=[str(Path(SPECPATH).parent)],
-    datas=[(str(stage / "source"), "."), (str(stage / "builds"), "builds")],
+    datas=[(str(stage / "source"), "."), (str(stage / "builds"), "builds"), *collect_data_files("ocn")],
     # Builds name their modules in pickles, where PyInstaller does not look.
     hiddenimports=[name.removesuffix(".__init__") for name in modules if "plot" not in name],
     excludes=[

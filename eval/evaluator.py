@@ -1,6 +1,7 @@
 """Scoring a `chess.Board`, whole and in parts."""
 
 import copy
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -14,9 +15,12 @@ from chess_core.constants import WHITE
 from chess_core.position import Position
 from eval import entries, network_entries
 from eval.build import EVALUATION_BUILD, NETWORK_BUILD
+from eval.concepts.finding import Floats, Found, valued
+from eval.concepts.fit import Observations, fit_concepts, observe
+from eval.concepts.store import concept_weights
 from eval.explain.components import Component, components_of
 from eval.explain.parts import Part, Share, part_of, ranked, shares_of
-from eval.listing import FeatureLister
+from eval.listing import BOARDS_AT_ONCE, FeatureLister
 from eval.network.file import install_network
 from eval.network.layout import Network
 from eval.weights.file import Weights
@@ -25,7 +29,7 @@ from plywood_base.jit.records import allocate, allocate_array, mirror
 
 
 @dataclass(frozen=True)
-class Evaluation:
+class StaticScore:
     """The static evaluation from White's side. The themes' nets sum to `total` up to rounding, as do the terms."""
 
     total: int
@@ -36,12 +40,12 @@ class Evaluation:
 
 
 class Evaluator:
-    """For one thread at a time. The board must be playable."""
+    """The board must be playable."""
 
     def __init__(self, weights: Weights, network: Network | None = None) -> None:
         EVALUATION_BUILD.load()
         self.weights, self.packed, self._network = copy.deepcopy(weights), pack_weights(weights), network
-        self._scorer = allocate(entries.Scorer)
+        self._scorer, self._lock = allocate(entries.Scorer), threading.RLock()
         self._own_position, self._own_score = allocate_array(Position, 1), np.zeros(1, np.int64)
         self._pos = mirror(self._own_position[0])
         self.packed.install(self._scorer.state)
@@ -49,14 +53,16 @@ class Evaluator:
 
     def __call__(self, board: chess.Board) -> int:
         """The linear score, in centipawns for the side to move."""
-        fill_position(self._pos, board)
-        entries.static_scores(self._scorer, self._own_position, self._own_score)
-        return int(self._own_score[0])
+        with self._lock:
+            fill_position(self._pos, board)
+            entries.static_scores(self._scorer, self._own_position, self._own_score)
+            return int(self._own_score[0])
 
     def scores(self, boards: Sequence[chess.Board]) -> NDArray[np.int64]:
         """For White."""
         positions, scores = positions_of(boards), np.zeros(len(boards), np.int64)
-        entries.static_scores(self._scorer, positions, scores)
+        with self._lock:
+            entries.static_scores(self._scorer, positions, scores)
         return np.where(positions["side"] == WHITE, scores, -scores)
 
     def for_white(self, board: chess.Board) -> int:
@@ -69,11 +75,29 @@ class Evaluator:
     def components(self, board: chess.Board) -> list[Component]:
         return components_of(self.lister, board)
 
-    def explain(self, board: chess.Board) -> Evaluation:
+    def observe(self, boards: Sequence[chess.Board]) -> Observations:
+        """For a fit of the concepts."""
+        parts = (self.lister(boards[first : first + BOARDS_AT_ONCE]) for first in range(0, len(boards), BOARDS_AT_ONCE))
+        return observe(boards, np.concatenate([part.scalings["factors"] for part in parts]), self.scores(boards))
+
+    @cached_property
+    def concept_weights(self) -> Floats:
+        return concept_weights(self.weights, lambda boards: fit_concepts(self.observe(boards)))
+
+    def factors(self, board: chess.Board) -> Floats:
+        """Of each phase. Their sum is the scale."""
+        return np.asarray(self.lister([board]).scalings["factors"][0])
+
+    def concepts(self, board: chess.Board) -> list[Found]:
+        return valued(board, self.concept_weights, self.factors(board))
+
+    def explain(self, board: chess.Board) -> StaticScore:
         total, components = self.for_white(board), self.components(board)
         themes, terms = shares_of(components), [part_of(board, component) for component in ranked(components)]
         if self._network is None:
-            return Evaluation(total, themes, total, None, terms)
+            return StaticScore(total, themes, total, None, terms)
         NETWORK_BUILD.load()
-        printed, final = network_entries.score_for_white(self._scorer.state, self._own_position[0], total)
-        return Evaluation(total, themes, final, printed, terms)
+        with self._lock:
+            self(board)
+            printed, final = network_entries.score_for_white(self._scorer.state, self._own_position[0], total)
+        return StaticScore(total, themes, final, printed, terms)

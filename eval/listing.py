@@ -1,5 +1,6 @@
 """The features of `chess.Board`s, as arrays."""
 
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -38,19 +39,20 @@ class FeatureBatch:
 
 
 class FeatureLister:
-    """For one thread at a time. The weights set the scale, and boards must be playable."""
+    """The weights set the scale, and boards must be playable."""
 
     def __init__(self, weights: Weights, with_pairs: bool = True) -> None:
         FEATURES_BUILD.load()
         self.weights = merged(to_vector(weights)).reshape(-1, PHASE_COUNT)
-        self._features = new_features(with_pairs)
+        self._features, self._lock = new_features(with_pairs), threading.Lock()
 
     def __call__(self, boards: Sequence[chess.Board]) -> FeatureBatch:
         positions, scalings = positions_of(boards), np.zeros(len(boards), dtype_of(Scaling))
         parts, done = [np.empty(0, dtype_of(Feature))], 0
         while done < len(boards):
             out = np.empty(USUAL_FEATURES * (len(boards) - done) + MOST_FEATURES, dtype_of(Feature))
-            count = list_batch(self._features, positions[done:], self.weights.ravel(), out, scalings[done:])
+            with self._lock:
+                count = list_batch(self._features, positions[done:], self.weights.ravel(), out, scalings[done:])
             parts.append(out[: scalings["length"][done : done + count].sum()])
             done += count
         return FeatureBatch(np.concatenate(parts), scalings)

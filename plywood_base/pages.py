@@ -18,7 +18,10 @@ def _environment(*packages: str) -> jinja2.Environment:
     return environment
 
 
-def write_page(path: Path, package: str, template: str, bases: Sequence[str] = (), /, **values: object) -> None:
-    """Render a template from the `templates` folder of `package`. It may build on those of `bases`."""
-    environment = _environment(package, *bases, "plywood_base")
-    write_atomically(path, environment.get_template(template).render(**values))
+def render_page(package: str, template: str, bases: Sequence[str] = (), /, **values: object) -> str:
+    """A template from the `templates` folder of `package`. It may build on those of `bases`."""
+    return _environment(package, *bases, "plywood_base").get_template(template).render(**values)
+
+
+def write_page(path: Path, package: str, template: str, /, **values: object) -> None:
+    write_atomically(path, render_page(package, template, **values))

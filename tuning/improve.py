@@ -4,7 +4,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from eval.weights.file import format_weights
+from eval.weights.file import format_weights, weights_fingerprint
 from plywood_base.files import write_atomically
 from plywood_base.pages import write_page
 from plywood_base.terminal import compile_with_progress, inform
@@ -22,7 +22,7 @@ from tuning.match.scores.report import progress_plots
 from tuning.match.scores.standings import Standings
 from tuning.match.scores.wording import caveats, mishaps
 from tuning.match.tournament import Tournament, run_tournament
-from tuning.runs.folder import RunFolder, read_json, weights_fingerprint, write_json
+from tuning.runs.folder import RunFolder, read_json, write_json
 from tuning.runs.start import starting_weights, weights_to_resume
 from tuning.runs.workers import WorkerConfig
 from tuning.texel.recipe import Recipe

@@ -7,7 +7,7 @@ import math
 import threading
 import time
 from collections.abc import Callable, Iterable, Mapping
-from typing import Concatenate, ParamSpec, Self, TypeVar
+from typing import TYPE_CHECKING, Concatenate, ParamSpec, Self, TypeVar
 
 import chess
 import numpy as np
@@ -16,10 +16,11 @@ from numpy.typing import NDArray
 
 from chess_core.boards import all_playable, playable
 from chess_core.bridge import plies_that_matter, with_true_history
-from eval.evaluator import Evaluation, Evaluator
+from eval.evaluator import Evaluator
 from eval.listing import FeatureArrays, feature_arrays
 from plywood_base.errors import InputError
 from uci_engine import options, stand_in
+from uci_engine.coaching.evaluation import Evaluation
 from uci_engine.results import Event, Line, Notice, Result
 from uci_engine.settings import Settings, search_parameters
 from uci_engine.thinker import Thinker
@@ -28,7 +29,12 @@ from uci_engine.thinking.clock import is_unlimited
 from uci_engine.thinking.job import Job
 from uci_engine.thinking.running import Search
 
-__all__ = ["Engine", "Evaluation", "FeatureArrays", "InputError", "Limit", "Line", "Result", "Search"]
+if TYPE_CHECKING:
+    import chess.pgn
+
+    from uci_engine.analysis.output.data import GameReview
+
+__all__ = ["Engine", "Evaluation", "InputError", "Limit", "Line", "Result", "Search"]
 
 LOGGER = logging.getLogger("plywood")
 
@@ -124,8 +130,18 @@ class Engine:
 
     @_exclusive
     def evaluate(self, board: chess.Board) -> Evaluation:
-        """The static evaluation, theme by theme and term by term."""
-        return self.evaluator().explain(playable(board))
+        """The static evaluation: theme by theme, term by term, and as a coach would put it."""
+        board, evaluator = playable(board), self.evaluator()
+        return Evaluation(**vars(evaluator.explain(board)), board=board, evaluator=evaluator)
+
+    def review(self, game: "chess.pgn.Game", limit: Limit, *, rating: int | None = None) -> "GameReview":
+        """Judge each move of the main line. `limit` is for each position, and `rating` for players without a tag."""
+        from uci_engine.analysis.output.data import review_game  # Late, as the review is a client of this class.
+
+        if limit.time is limit.depth is limit.nodes is None:
+            raise InputError("review needs a limit for each position: a time, a depth or a node count")
+        playable(game.board())
+        return review_game(self, game, limit, rating)
 
     @_exclusive
     def scores(self, boards: Iterable[chess.Board]) -> NDArray[np.int64]:

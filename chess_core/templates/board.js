@@ -23,6 +23,14 @@ const squareName = (square) => FILES[square % 8] + (1 + (square >> 3));
 const isWhite = (man) => man !== man.toLowerCase();
 const endsOf = (move) => [squareOf(move), squareOf(move.slice(2))];
 
+const parseMoves = (text = "") => text.split(" ").filter(Boolean).map((word) => ({ uci: word.split(":")[0], san: word.split(":")[1] }));
+
+function clockText(seconds) {
+  const [hours, minutes, rest] = [seconds / 3600, (seconds / 60) % 60, seconds % 60].map(Math.floor);
+  const twoDigits = (number) => String(number).padStart(2, "0");
+  return `${hours ? `${hours}:${twoDigits(minutes)}` : minutes}:${twoDigits(rest)}`;
+}
+
 function menOf(fen) {
   const ranks = fen.split(" ")[0].split("/").reverse();
   return [...ranks.join("").replace(/\d/g, (count) => NO_MAN.repeat(count))];
@@ -97,7 +105,7 @@ class Board {
   }
 
   // `fills` and `labels` go by square.
-  show({ men, last = [], lit = [], arrow = null, fills = {}, labels = {} }) {
+  show({ men, last = [], lit = [], arrow = null, cursor = null, fills = {}, labels = {} }) {
     const under = [], over = [];
     men.forEach((man, square) => {
       const [x, y] = this.corner(square), box = { x, y, width: SQUARE, height: SQUARE };
@@ -105,6 +113,7 @@ class Board {
       if (fills[square]) under.push(shape("rect", { ...box, fill: fills[square] }));
       if (last.includes(square)) under.push(shape("rect", { ...box, class: "last" }));
       if (lit.includes(square)) under.push(shape("rect", { ...box, class: "lit", "data-square": square }));
+      if (square === cursor) over.push(shape("rect", { ...box, class: "cursor" }));
       if (x === 0) under.push(shape("text", { x: 1, y: y + 8, class: "coordinate" }, squareName(square)[1]));
       if (y === 7 * SQUARE) under.push(shape("text", { x: x + SQUARE - 6, y: y + SQUARE - 2, class: "coordinate" }, FILES[square % 8]));
       if (man !== NO_MAN) over.push(shape("use", { href: `#man-${man}`, x, y, "data-square": square }));
@@ -138,7 +147,7 @@ const savePlace = (place) => location.replace(`#${new URLSearchParams(place)}`);
 // `actions` go by a key's name, and return false to leave the key to the browser.
 function onKeys(actions) {
   document.onkeydown = (event) => {
-    const isOurs = actions[event.key] && !(event.altKey || event.ctrlKey || event.metaKey);
+    const isOurs = actions[event.key] && !(event.target.matches("input") || event.altKey || event.ctrlKey || event.metaKey);
     if (isOurs && actions[event.key](event) !== false) event.preventDefault();
   };
 }

@@ -10,6 +10,7 @@ from eval.terms import ALL_PAIRS, TERMS_BY_NAME
 
 BESIDE = 2  # Men who are at most so many steps apart.
 
+COUNT_WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 PHRASES = {
     "material": "{label}s: {tally}",
     "bishop_pair": "{men}: bishop pair",
@@ -85,6 +86,10 @@ PHRASES = {
     "lone_king_edge": "{men}: how near the mate is",
     "tempo": "{side} is to move",
 }
+
+
+def count_word(count: int) -> str:
+    return COUNT_WORDS[count] if count < len(COUNT_WORDS) else str(count)
 
 
 def listed(words: Iterable[str]) -> str:

@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from numpy.typing import NDArray
 
 from eval.terms import MAX_WEIGHT, PAIR_TERMS, PHASES, TERMS, TERMS_BY_NAME, WEIGHT_COUNT, Term
 from plywood_base.errors import InputError, quoted
+from plywood_base.fingerprints import fingerprint
 
 FORMAT_VERSION = 4
 READABLE_VERSIONS = (1, 2, 3, 4)
@@ -59,6 +61,14 @@ def weight_slots() -> dict[str, int]:
         names = (f"{cell}_{phase}" for cell in term.cell_names() for phase in PHASES) if not term.is_large else ()
         slots.update({name: slot for slot, name in enumerate(names, term.slots.start)})
     return slots
+
+
+def weights_fingerprint(weights: Weights) -> str:
+    """By name and without zeros, so that it stays the same when a later release adds terms."""
+    values = weights.values
+    named = {name: int(values[slot]) for name, slot in weight_slots().items() if values[slot]}
+    large = {term.name: weights.of(term).tobytes() for term in weights.terms_in_use() if term.is_large}
+    return fingerprint([*sorted((named | weights.search).items()), *chain(*sorted(large.items()))])
 
 
 def read_tables(text: str) -> dict[str, Any]:

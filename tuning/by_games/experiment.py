@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-from eval.weights.file import Weights, format_weights
+from eval.weights.file import Weights, format_weights, weights_fingerprint
 from eval.weights.sources import BUILT_IN
 from plywood_base.errors import InputError
 from plywood_base.files import write_atomically
@@ -17,7 +17,7 @@ from tuning.match.engines.limits import Limits
 from tuning.match.engines.pool import check_engine
 from tuning.match.engines.spec import PLYWOOD, EngineSpec
 from tuning.match.game.openings import Opening, load_openings
-from tuning.runs.folder import stored_settings, weights_fingerprint
+from tuning.runs.folder import stored_settings
 from tuning.runs.start import starting_weights, weights_to_resume
 from tuning.runs.workers import WorkerConfig
 from uci_engine import options

@@ -147,3 +147,18 @@ def people(
     from tuning.people.run import run_people
 
     print(*run_people(games, positions, seed, out, WorkerConfig(concurrency, scheduler)), sep="\n")
+
+
+def concepts(
+    games: shared.PeoplesGames,
+    weights: shared.Start = "default",
+    positions: Annotated[int, Option(min=100, max=1_000_000, help="How many to learn from, at most.")] = 60_000,
+    out: Annotated[Path | None, Option(metavar="FILE", help="Default: where explain and the review find it.")] = None,
+    positions_out: Annotated[Path | None, Option(metavar="FILE", help="Write the positions here too.")] = None,
+    seed: shared.Seed = 1,
+) -> None:
+    """Fit what explain's concepts are worth, for any weights."""
+    from tuning.people.concepts import run_concepts
+    from uci_engine.settings import load_checked_weights
+
+    print(*run_concepts(games, load_checked_weights(weights), positions, seed, out, positions_out), sep="\n")

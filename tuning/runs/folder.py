@@ -2,29 +2,18 @@
 
 import json
 from collections.abc import Iterable
-from itertools import chain
 from pathlib import Path
 from typing import Any, Self
 
 from filelock import FileLock, Timeout
 
-from eval.weights.file import Weights, weight_slots
 from plywood_base.errors import InputError, quoted
 from plywood_base.files import drafts_in, write_atomically
-from plywood_base.fingerprints import fingerprint
 from tuning.runs.settings import agrees, as_stored
 
 FORMAT_VERSION = 1
 SETTINGS_FILE = "run.json"
 LOCK_FILE = ".lock"
-
-
-def weights_fingerprint(weights: Weights) -> str:
-    """By name and without zeros, so that it stays the same when a later release adds terms."""
-    values = weights.values
-    named = {name: int(values[slot]) for name, slot in weight_slots().items() if values[slot]}
-    large = {term.name: weights.of(term).tobytes() for term in weights.terms_in_use() if term.is_large}
-    return fingerprint([*sorted((named | weights.search).items()), *chain(*sorted(large.items()))])
 
 
 def write_json(path: Path, content: dict[str, Any]) -> None:

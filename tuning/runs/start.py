@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from eval.weights.file import Weights
+from eval.weights.file import Weights, weights_fingerprint
 from eval.weights.sources import FORMER_DEFAULTS, load_weights
 from plywood_base.terminal import inform
-from tuning.runs.folder import stored_settings, weights_fingerprint
+from tuning.runs.folder import stored_settings
 from uci_engine.settings import load_checked_weights, notes_on
 
 

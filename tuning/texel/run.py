@@ -4,13 +4,13 @@ from pathlib import Path
 
 import numpy as np
 
-from eval.weights.file import Weights, format_weights
+from eval.weights.file import Weights, format_weights, weights_fingerprint
 from eval.weights.vector import to_vector, to_weights
 from plywood_base.files import write_atomically
 from plywood_base.terminal import ProgressBar, compile_with_progress, inform
 from tuning.data.formats.sources import read_labelled, sources_fingerprint
 from tuning.data.samples import Positions
-from tuning.runs.folder import RunFolder, weights_fingerprint
+from tuning.runs.folder import RunFolder
 from tuning.texel.checkpoint import CHECKPOINT_FILE
 from tuning.texel.constraints import frozen_mask, with_presets
 from tuning.texel.course import own_course

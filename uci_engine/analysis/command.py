@@ -66,16 +66,16 @@ def analyse_position(engine: Engine, board: chess.Board, limit: Limit, line_coun
 
 
 def analyse(subject: str, line_count: int, request: ReviewRequest) -> None:
-    limit, options, out, html = request.limit, request.options, request.out, request.html
+    limit, options, outputs = request.limit, request.options, request.outputs
     path, is_file = Path(subject), False
     with suppress(OSError, ValueError):
         is_file = path.exists()
     source = Source(path) if is_file else None
     if source and source.is_pgn:
-        for target in filter(None, (out, html)):
+        for target in outputs:
             check_output(target, path)
-        if out and html and out.resolve() == html.resolve():
-            raise InputError("--out and --html name the same file")
+        if len({target.resolve() for target in outputs}) < len(outputs):
+            raise InputError("two of --out, --html and --puzzles name the same file")
         review = Review(source, replace(request, limit=GAME_LIMIT) if limit == Limit() else request)
         with _pool(request, len(review.texts)) as pool:
             review.run(pool)
@@ -88,8 +88,8 @@ def analyse(subject: str, line_count: int, request: ReviewRequest) -> None:
         raise InputError(f"{quoted(subject, 300)} is neither a file nor a FEN")
     if not boards:
         raise InputError(f"{path} holds no games or positions")
-    if out or html or request.player:
-        raise InputError("--out, --html and --player are for games in a PGN file")
+    if outputs or request.player or request.as_json:
+        raise InputError("--out, --html, --puzzles, --json and --player are for games in a PGN file")
     with _engine(options) as engine:
         inform("Scores are for White.")
         for board in boards:

@@ -1,5 +1,6 @@
 """Reviewing a file of games. Each is saved as it ends, and the same command goes on where it stopped."""
 
+import json
 import threading
 from collections.abc import Mapping
 from concurrent.futures import CancelledError
@@ -14,14 +15,15 @@ from chess_core.notation import GameText, Source
 from chess_core.notation.pgn import Exporter, all_games
 from plywood_base.errors import InputError, quoted
 from plywood_base.files import write_atomically
-from plywood_base.journal import append_durably
-from plywood_base.terminal import ProgressBar, warn
+from plywood_base.listings import Listing
+from plywood_base.terminal import ProgressBar, inform, warn
 from uci_engine.analysis.journal import ReviewJournal
 from uci_engine.analysis.judging.findings import Finding
 from uci_engine.analysis.judging.review import Reviewer
 from uci_engine.analysis.judging.summary import Summary
-from uci_engine.analysis.output.annotate import annotate
+from uci_engine.analysis.output.annotate import annotate, clear_verdicts
 from uci_engine.analysis.output.breakdown import Breakdown
+from uci_engine.analysis.output.data import JSON_VERSION, as_json, puzzles
 from uci_engine.analysis.output.page import game_data, write_games
 from uci_engine.analysis.output.wording import describe, sum_up, symbol
 from uci_engine.analysis.pool import ReviewPool
@@ -39,6 +41,13 @@ class ReviewRequest:
     html: Path | None
     letters: str
     concurrency: int | None = None
+    puzzles: Path | None = None
+    as_json: bool = False
+    rating: int | None = None
+
+    @property
+    def outputs(self) -> list[Path]:
+        return list(filter(None, (self.out, self.html, self.puzzles)))
 
 
 def _folded(name: str) -> str:
@@ -71,10 +80,13 @@ class Review:
             raise InputError(f"{source.path} holds no game of chess")
         self._player = Summary(_full_name(request.player, self.texts)) if request.player else None
         settings = (request.limit, dict(request.options), request.player)
-        self._journal = ReviewJournal(source.path, request.out or request.html, settings)
+        rated = (*settings, request.rating) if request.rating else settings
+        self._journal = ReviewJournal(source.path, next(iter(request.outputs), None), rated)
         self._breakdown, self._faults = Breakdown(), list[InputError]()
         self._pages: list[dict[str, object]] = []
-        self._games_done = self._plies_done = 0
+        self._pgns, self._data = list[str](), list[object]()
+        self._puzzles: list[tuple[float, chess.pgn.Game]] = []
+        self._plies_done = 0
 
     def _sides(self, text: GameText) -> list[chess.Color]:
         wanted = self._player and _folded(self._player.name)
@@ -84,21 +96,32 @@ class Review:
         request = self._request
         try:
             self._review_all(pool)
-        finally:  # After Ctrl-C, the page has the finished games.
+        finally:  # After Ctrl-C, the files have the finished games.
             listings = list(self._breakdown.listings())
-            if request.html and self._pages:
-                write_games(request.html, self._source, self._pages, self._player, listings)
+            self._write_files(listings)
         self._journal.finish()
         if len(self._faults) == len(self.texts):
             raise InputError(f"no game could be reviewed: {self._faults[0]}")
         if self._faults:
             warn(f"{len(self._faults):,} of {len(self.texts):,} games were not reviewed")
-        if self._player:
+        if request.as_json:
+            print(json.dumps({"version": JSON_VERSION, "games": self._data}))
+        elif self._player:
             print(f"In {self._player.games} games, {sum_up(self._player)}")
             print(*(line for listing in listings for line in listing.lines()), sep="\n")
 
+    def _write_files(self, listings: list[Listing]) -> None:
+        request = self._request
+        if request.out and self._pgns:
+            write_atomically(request.out, "\n\n".join(self._pgns) + "\n")
+        if request.html and self._pages:
+            write_games(request.html, self._source, self._pages, self._player, listings)
+        if request.puzzles and self._pgns:
+            easiest_first = sorted(self._puzzles, key=lambda puzzle: -puzzle[0])
+            write_atomically(request.puzzles, "".join(f"{game}\n\n" for _, game in easiest_first))
+            inform(f"{len(self._puzzles):,} puzzles in {request.puzzles}")
+
     def _review_all(self, pool: ReviewPool) -> None:
-        out = self._request.out
         with ProgressBar("Games", len(self.texts)) as bar:
             outcomes = pool.map(partial(self._judge, pool.dismissed, bar), self.texts)
             for text, outcome in zip(self.texts, outcomes, strict=True):
@@ -107,12 +130,8 @@ class Review:
                     if isinstance(outcome, InputError)
                     else self._present(text, *outcome)
                 )
-                if out and self._games_done:
-                    append_durably(out, f"\n{pgn}\n")
-                elif out:
-                    write_atomically(out, f"{pgn}\n")
-                self._games_done += 1
-            bar.update(self._games_done)
+                self._pgns.append(pgn)
+            bar.update(len(self._pgns))
 
     def _judge(
         self, dismissed: threading.Event, bar: ProgressBar, engine: Engine, text: GameText
@@ -125,12 +144,12 @@ class Review:
         findings = self._journal.recall(text) if self._sides(text) else []
         if findings is None:
             findings = []
-            for finding in Reviewer(engine, self._request.limit).review(game, self._sides(text)):
+            for finding in Reviewer(engine, self._request.limit, self._request.rating).review(game, self._sides(text)):
                 if dismissed.is_set():  # Then a search may have been cut short.
                     raise CancelledError
                 findings.append(finding)
                 self._plies_done += 1
-                bar.update(self._games_done, f"{self._plies_done:,} plies")
+                bar.update(len(self._pgns), f"{self._plies_done:,} plies")
             self._journal.keep(text, findings)
         return game, findings
 
@@ -146,12 +165,17 @@ class Review:
         tags, first = game.headers, game.board().turn
         by_side = {side: findings[side != first :: 2] for side in self._sides(text)}
         players = {side: Summary(tags[SIDE_TAGS[side]]).add_game(own) for side, own in by_side.items()}
+        if players:
+            clear_verdicts(game)
+            self._puzzles += puzzles(game, findings) if self._request.puzzles else []
         if players and self._player:
             self._player.add_game(findings)
             self._breakdown.add_game(game, findings)
         if players and self._request.html:
             self._pages.append(game_data(game, findings, players))
-        if players:
+        if players and self._request.as_json:
+            self._data.append(as_json(game, findings))
+        elif players:
             print(f"{tags['White']} - {tags['Black']}, {tags['Result']}")
             _print_comments(game, findings)
             print(*(f"  {sum_up(player)}" for player in players.values()), sep="\n", flush=True)

@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from plywood_base.terminal import make_app, version_flag
-from uci_engine.commands import analyse, bench, compare, explain, genfens, tree, warmup
+from uci_engine.commands import analyse, bench, compare, explain, genfens, play, tree, warmup
 from uci_engine.version import __version__
 
 app = make_app("Plywood, a chess engine. With no command it speaks UCI on standard input and output.")
@@ -19,6 +19,15 @@ def main(
     pass
 
 
-COMMANDS = (warmup.warmup, bench.bench, analyse.analyse, explain.explain, tree.tree, compare.compare, genfens.genfens)
+COMMANDS = (
+    play.play,
+    warmup.warmup,
+    bench.bench,
+    analyse.analyse,
+    explain.explain,
+    tree.tree,
+    compare.compare,
+    genfens.genfens,
+)
 for command in COMMANDS:
     app.command()(command)

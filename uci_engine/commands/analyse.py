@@ -13,6 +13,9 @@ def analyse(
     subject: Annotated[str, Argument(metavar="FEN|FILE", help="A FEN in quotes, startpos, or a PGN or EPD file.")],
     out: Annotated[Path | None, Option(metavar="FILE", help="Write the annotated PGN here.")] = None,
     html: Annotated[Path | None, Option(metavar="FILE", help="Write a page to step through the games here.")] = None,
+    puzzles: Annotated[Path | None, Option(metavar="FILE", help="Write the mistakes here, as puzzles in PGN.")] = None,
+    as_json: Annotated[bool, Option("--json", help="Print the review for programs.")] = False,
+    rating: Annotated[int | None, Option(min=1, help="Of players whose games have none. Default: 1500.")] = None,
     player: Annotated[str | None, Option(metavar="NAME", help="Review only this player's moves.")] = None,
     movetime: Annotated[
         float | None, Option(callback=positive, help="Seconds a position. Default: 5; 0.2 in games.")
@@ -32,6 +35,15 @@ def analyse(
     from uci_engine.engine import Limit
 
     request = ReviewRequest(
-        Limit(movetime, depth, nodes), parse_options(option), player, out, html, letters, concurrency
+        limit=Limit(movetime, depth, nodes),
+        options=parse_options(option),
+        player=player,
+        out=out,
+        html=html,
+        letters=letters,
+        concurrency=concurrency,
+        puzzles=puzzles,
+        as_json=as_json,
+        rating=rating,
     )
     command.analyse(subject, lines, request)

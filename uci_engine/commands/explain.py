@@ -6,17 +6,21 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from eval.build import EVALUATION_BUILD, FEATURES_BUILD
+from eval.build import FEATURES_BUILD
 from plywood_base.files import check_output
 from plywood_base.terminal import compile_with_progress
 from uci_engine.commands.shared import Options, parse_options
+from uci_engine.thinking.build import ENGINE_BUILD
+
+TERMS = 4
 
 
 def explain(
     fen: Annotated[str, Argument(help="A FEN in quotes, or startpos.")],
     move: Annotated[str | None, Option(help="Show what this move changes, in SAN or UCI.")] = None,
-    terms: Annotated[int, Option(min=0, help="The most terms to show for a theme.")] = 4,
-    as_json: Annotated[bool, Option("--json", help="Print every term, for programs.")] = False,
+    raw: Annotated[bool, Option("--raw", help="Show the evaluation's own terms, and not the concepts.")] = False,
+    terms: Annotated[int | None, Option(min=0, help=f"The same, with so many for a theme. Default: {TERMS}.")] = None,
+    as_json: Annotated[bool, Option("--json", help="Print every concept and term, for programs.")] = False,
     html: Annotated[Path | None, Option(metavar="FILE", help="Write a page to explore here.")] = None,
     option: Options = None,
 ) -> None:
@@ -25,16 +29,22 @@ def explain(
 
     from chess_core.boards import parse_fen
     from uci_engine.configured import configured_engine
-    from uci_engine.explaining import account, text
+    from uci_engine.explaining import account, lesson, text
 
     board = chess.Board() if fen == "startpos" else parse_fen(fen)
     played = None if move is None else account.read_move(board, move)
     if html:
         check_output(html)
     with configured_engine(parse_options(option)) as engine:
-        compile_with_progress(EVALUATION_BUILD)
+        compile_with_progress(ENGINE_BUILD)
         compile_with_progress(FEATURES_BUILD)
         found = account.of_move(engine, board, played) if played else account.of_position(engine, board)
+        taught = lesson.of_move(engine, board, played) if played else lesson.of_position(engine, board)
     if html:
-        account.write_page(html, found)
-    print(json.dumps(found.as_json()) if as_json else "\n".join(text.lines(found, terms)))
+        account.write_page(html, found, taught)
+    if as_json:
+        print(json.dumps(found.as_json() | taught.as_json()))
+    elif raw or terms is not None:
+        print(*text.raw_lines(found, TERMS if terms is None else terms), sep="\n")
+    else:
+        print(*text.lesson_lines(taught, found), sep="\n")

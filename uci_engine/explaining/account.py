@@ -12,6 +12,7 @@ from eval.explain.parts import DIGITS, Part, part_of, ranked
 from eval.terms import Theme
 from plywood_base.errors import InputError, quoted
 from uci_engine.engine import Engine
+from uci_engine.explaining.lesson import Lesson
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,7 @@ def _worth(engine: Engine, board: chess.Board) -> dict[chess.Square, int]:
 
 
 def of_position(engine: Engine, board: chess.Board) -> Account:
-    evaluation = engine.evaluate(board)
+    evaluation = engine.evaluator().explain(board)
     return Account(board, evaluation.total, evaluation.terms, _worth(engine, board), evaluation.network)
 
 
@@ -118,8 +119,10 @@ def headline(account: Account) -> str:
     )
 
 
-def write_page(path: Path, account: Account) -> None:
+def write_page(path: Path, account: Account, lesson: Lesson) -> None:
     told = set(telling(account.terms))
     flags = [part in told for part in account.terms]
-    data = account.as_json() | {"themes": {theme.key: theme.value for theme in Theme}, "telling": flags}
-    write_board_page(path, ["uci_engine.explaining"], "explain.html", data, headline=headline(account))
+    data = (
+        account.as_json() | lesson.as_json() | {"themes": {theme.key: theme.value for theme in Theme}, "telling": flags}
+    )
+    write_board_page(path, ["uci_engine.explaining"], "explain.html", data, headline=headline(account), lesson=lesson)

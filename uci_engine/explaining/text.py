@@ -1,14 +1,16 @@
 """An account of a score, for the terminal. Figures are whole centipawns, and add up as they are printed."""
 
+import textwrap
 from collections.abc import Iterator
 
 import chess
 
 from eval.terms import Theme
 from uci_engine.explaining.account import Account, headline, telling
+from uci_engine.explaining.lesson import Lesson
 
-SMALLEST_SHOWN = 2  # Centipawns.
-CELL = 7
+SMALLEST_SHOWN, SMALLEST_CONCEPT = 2, 4  # Centipawns.
+CELL, WIDTH = 7, 100
 
 
 def _pawns(centipawns: int) -> str:
@@ -29,7 +31,26 @@ def _board(account: Account) -> Iterator[str]:
     yield "Under each man: the score, less the score without him."
 
 
-def lines(account: Account, most_terms: int) -> Iterator[str]:
+def lesson_lines(lesson: Lesson, account: Account) -> Iterator[str]:
+    yield from textwrap.wrap(lesson.summary, WIDTH)
+    if lesson.is_over:
+        return
+    shown = [concept for concept in lesson.concepts if abs(concept.value) >= SMALLEST_CONCEPT]
+    total, named = lesson.total - lesson.tempo, sum(round(concept.value) for concept in shown)
+    rest = round(lesson.rest) - lesson.tempo
+    yield from ("", *(f"{_pawns(round(concept.value)):>7}  {concept.name}" for concept in shown))
+    if others := total - named - rest:
+        yield f"{_pawns(others):>7}  {len(lesson.concepts) - len(shown)} smaller concepts, and rounding"
+    yield from (f"{_pawns(rest):>7}  finer points", f"{_pawns(total):>7}  total, for White", "", *_board(account))
+    yield from _network_note(account)
+
+
+def _network_note(account: Account) -> Iterator[str]:
+    if account.network is not None:
+        yield f"The network gives {_pawns(account.network)}. It has no terms: those above are the linear evaluation's."
+
+
+def raw_lines(account: Account, most_terms: int) -> Iterator[str]:
     yield from (*_board(account), "")
     left = account.total
     for theme in Theme:
@@ -45,7 +66,6 @@ def lines(account: Account, most_terms: int) -> Iterator[str]:
     if left:
         yield f"{_pawns(left):>7}  remainder, from rounding or the limit on scores"
     yield from (f"{_pawns(account.total):>7}  total", "", headline(account))
-    if account.network is not None:
-        yield f"The network gives {_pawns(account.network)}. It has no terms: those above are the linear evaluation's."
+    yield from _network_note(account)
     if account.board.is_check() or account.board.is_stalemate():
         yield "The evaluation knows nothing of check, mate or stalemate. The search sees to those."

@@ -13,8 +13,8 @@ from uci_engine.people.records import LARGEST_SCORE, UNSEARCHED, Choice, Situati
 from uci_engine.search.scores import NO_SCORE
 from uci_engine.thinking.searcher import Searcher, Variation
 
-SHALLOW_PLIES, DEEP_PLIES = 2, 4
-BEST_SEARCHED = 6  # So many moves get the deep look.
+SHALLOW_PLIES, DEEP_PLIES = 2, 5
+BEST_SEARCHED = 8  # So many moves get the deep look.
 MOST_NODES = 200_000  # No position from a game comes near it.
 
 

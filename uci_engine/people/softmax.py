@@ -23,7 +23,7 @@ STANDING_STEPS = (-400, -120, 120, 400)
 class Candidates(Record):
     """The cells of each move of one position, and scratch space."""
 
-    view: MoveView
+    scratch: MoveView
     cells: Annotated[Table[Int32], MAX_MOVES, tables.TABLE_COUNT]
     best: Choice  # The highest score of each kind.
 
@@ -68,7 +68,7 @@ def note_scores(view: MoveView, seen: Situation, choices: Table[Choice], choice:
 
 @kernel
 def describe(candidates: Candidates, seen: Situation, choices: Table[Choice]) -> None:
-    view = candidates.view
+    view = candidates.scratch
     complete(seen.pos)
     survey(view, seen.pos)
     find_best(candidates.best, seen, choices)

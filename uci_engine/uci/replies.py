@@ -3,7 +3,7 @@
 import chess
 import chess.polyglot
 
-from eval.evaluator import Evaluation
+from eval.evaluator import StaticScore
 from eval.explain.parts import Share
 from uci_engine.results import CurrentMove, Line, Result
 
@@ -44,7 +44,7 @@ def board_lines(board: chess.Board) -> list[str]:
     ]
 
 
-def evaluation_lines(evaluation: Evaluation) -> list[str]:
+def evaluation_lines(evaluation: StaticScore) -> list[str]:
     total = Share(*map(sum, zip(*evaluation.themes.values(), strict=True)))
     rows = [f"{'theme':16}{'White':>8}{'Black':>8}{'net':>8}"]
     for name, share in (*evaluation.themes.items(), ("total", total)):

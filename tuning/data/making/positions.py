@@ -8,7 +8,7 @@ from pathlib import Path
 import chess
 import numpy as np
 
-from eval.weights.file import Weights
+from eval.weights.file import Weights, weights_fingerprint
 from plywood_base.errors import InputError
 from plywood_base.jit.build import Build
 from plywood_base.jit.records import allocate
@@ -21,7 +21,7 @@ from tuning.data.making import wander
 from tuning.data.making.player import quick_searcher
 from tuning.data.samples import Positions, Samples, blank_samples
 from tuning.match.game.openings import SHIPPED_BOOK
-from tuning.runs.folder import RunFolder, weights_fingerprint
+from tuning.runs.folder import RunFolder
 from tuning.runs.workers import WorkerConfig
 from uci_engine.thinking.build import ENGINE_BUILD
 

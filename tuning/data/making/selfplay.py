@@ -9,7 +9,7 @@ from pathlib import Path
 import chess
 
 from chess_core.bridge import decode_move
-from eval.weights.file import Weights
+from eval.weights.file import Weights, weights_fingerprint
 from plywood_base.terminal import ProgressBar
 from tuning.data.formats.epd import (
     BATCH_PATTERN,
@@ -23,7 +23,7 @@ from tuning.data.formats.epd import (
 from tuning.data.making.player import QuickGame
 from tuning.data.quiet import is_quiet_board
 from tuning.match.game.adjudication import Adjudicator, DrawRule, ResignRule
-from tuning.runs.folder import RunFolder, weights_fingerprint
+from tuning.runs.folder import RunFolder
 from tuning.runs.workers import WorkerConfig
 
 RANDOM_PLIES = (8, 9)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from eval.weights.file import Weights
+from eval.weights.file import Weights, weights_fingerprint
 from plywood_base.errors import InputError
 from plywood_base.terminal import ProgressBar, warn
 from tuning.data.formats.conventions import Format
@@ -18,7 +18,7 @@ from tuning.data.formats.sources import read_unlabelled, sources_fingerprint
 from tuning.data.making.positions import Task, make_positions, pack_tasks
 from tuning.data.samples import MATE_SCORES, Positions, Samples
 from tuning.data.teaching.teacher import Teacher
-from tuning.runs.folder import RunFolder, weights_fingerprint
+from tuning.runs.folder import RunFolder
 from tuning.runs.settings import as_stored
 from tuning.runs.workers import WorkerConfig
 

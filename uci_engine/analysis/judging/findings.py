@@ -5,6 +5,7 @@ from enum import StrEnum, auto
 
 import chess
 
+from uci_engine.analysis.judging.openings import Opening
 from uci_engine.analysis.judging.verdicts import Verdict
 from uci_engine.analysis.reasons.facts import Move, Reason, Written
 
@@ -23,11 +24,35 @@ Praise = OnlyMove | Sacrifice | Written
 
 
 @dataclass(frozen=True)
+class Refutation:
+    """What is wrong with a move that might have been played."""
+
+    line: list[Move]
+    reason: Reason | None
+
+
+@dataclass(frozen=True)
+class Difficulty:
+    rating: int
+    share: float  # Of such players, who would find a good move.
+
+
+@dataclass(frozen=True)
+class Slide:
+    """Small errors that add up to a mistake. The move that has this is the last."""
+
+    errors: list[tuple[str, Move]]  # Each with the FEN before it.
+    start: int  # The score before the first.
+
+
+@dataclass(frozen=True)
 class Fault:
     verdict: Verdict
     reason: Reason
     played: list[Move]  # The move, and how the engine would go on.
     good: list[Move] = field(default_factory=list)  # The moves that are about as good as the best.
+    refutations: list[Refutation] = field(default_factory=list)  # Of the others.
+    difficulty: Difficulty | None = None
 
 
 @dataclass(frozen=True)
@@ -38,3 +63,5 @@ class Finding:
     best_score: int | None = None
     fault: Fault | None = None
     praise: Praise | None = None
+    slide: Slide | None = None
+    left: Opening | None = None  # The opening that the move leaves.

@@ -8,23 +8,25 @@ import chess.pgn
 from chess.engine import Limit
 
 from chess_core.boards import draw_by_rule
-from uci_engine.analysis.judging.findings import Fault, Finding, Praise
+from uci_engine.analysis.judging.alternatives import good_moves, refutations
+from uci_engine.analysis.judging.findings import Difficulty, Fault, Finding, Praise
+from uci_engine.analysis.judging.openings import opening_of
 from uci_engine.analysis.judging.praise import is_hard_to_find, only_move, sacrifice
-from uci_engine.analysis.judging.verdicts import Verdict, share_lost, verdict_on
+from uci_engine.analysis.judging.slides import SlideWatch
+from uci_engine.analysis.judging.verdicts import SUSPECT_LOSS, Verdict, is_suspect, share_lost, verdict_on
 from uci_engine.analysis.lines.exchanges import PlayedLine, ScoredLine, exchange_on, material_gain
 from uci_engine.analysis.lines.finder import EXTENSION, FOLLOWED_PLIES, SHORTEST_SHOWN, LineFinder, shown
-from uci_engine.analysis.lines.scores import DECIDED, MATE, moves_to_mate
-from uci_engine.analysis.reasons.concrete import SHORT_MATE, concrete_reason, is_mate_within
+from uci_engine.analysis.lines.scores import SHORT_MATE, moves_to_mate
+from uci_engine.analysis.reasons.concrete import concrete_reason, is_mate_within
 from uci_engine.analysis.reasons.facts import LOSSES, Kind, Reason
 from uci_engine.analysis.reasons.long_run import slow_material, wrong_exchange
 from uci_engine.analysis.reasons.positional import positional_reason
 from uci_engine.engine import Engine
 
-SUSPECT_LOSS, SUSPECT_CENTIPAWNS = 0.03, 150
+USUAL_RATING, MODELLED_RATINGS = 1500, (600, 2400)
 LEAST_MATERIAL_LOSS = 0.035  # Material that is lost for less than this has been sacrificed.
 DEEPER_FACTOR, DEEPER_PLIES = 4, 3
 DEFENCES, DEFENCE_MARGIN = 3, 60  # How many are tried, and the centipawns within which one is as good as the best.
-GOOD_MOVES_AT_FIRST = 4
 LATEST_CASHING = 6  # Plies.
 SOUND_LOSS = 0.02
 
@@ -34,10 +36,9 @@ def _deeper(limit: Limit) -> Limit:
     return Limit(time=time, nodes=nodes, depth=limit.depth and limit.depth + DEEPER_PLIES)
 
 
-def _is_suspect(best: int, played: int) -> bool:
-    misses_mate = played < best and (moves_to_mate(best) or MATE) <= SHORT_MATE
-    is_worse_than_lost = best <= -DECIDED and moves_to_mate(-best) is None and played <= best - SUSPECT_CENTIPAWNS
-    return misses_mate or is_worse_than_lost or share_lost(best, played) >= SUSPECT_LOSS
+def _rating(game: chess.pgn.Game, side: chess.Color, usual: int) -> int:
+    tag = game.headers.get(f"{chess.COLOR_NAMES[side].title()}Elo", "")
+    return min(max(int(tag) if tag.isdecimal() and int(tag) else usual, MODELLED_RATINGS[0]), MODELLED_RATINGS[-1])
 
 
 def _verdict(loss: float, played: ScoredLine, reason: Reason | None) -> Verdict | None:
@@ -56,10 +57,40 @@ def _verdict(loss: float, played: ScoredLine, reason: Reason | None) -> Verdict 
 
 
 class Reviewer:
-    def __init__(self, engine: Engine, limit: Limit) -> None:
+    def __init__(self, engine: Engine, limit: Limit, rating: int | None = None) -> None:
+        """`rating` is for a player whose game has none."""
         self._engine, self._lines, self._limit = engine, LineFinder(engine), limit
+        self._rating = rating or USUAL_RATING
 
     def review(self, game: chess.pgn.Game, sides: Collection[chess.Color] = chess.COLORS) -> Iterator[Finding]:
+        board, opening = game.board(), opening_of(game)
+        watches = {side: SlideWatch() for side in chess.COLORS}
+        for move, finding in zip(game.mainline_moves(), self._judge(game, sides), strict=False):
+            if finding.fault:
+                fault = self._for_practice(board, finding, _rating(game, board.turn, self._rating))
+                finding = replace(finding, fault=fault)
+            left = opening if opening and move and len(board.move_stack) == opening.plies else None
+            yield replace(finding, slide=watches[board.turn].note(board, move, finding), left=left)
+            board.push(move)
+
+    def _for_practice(self, board: chess.Board, finding: Finding, rating: int) -> Fault:
+        fault, sign = finding.fault, 1 if board.turn == chess.WHITE else -1
+        assert fault and finding.best_score is not None
+        start = board.copy(stack=board.halfmove_clock)
+        best = self._lines.lengthened(ScoredLine(PlayedLine(start, finding.best), sign * finding.best_score))
+        good = good_moves(self._lines, _deeper(self._limit), best, fault.played[0])
+        chances = self._engine.move_chances(board, rating)
+        difficulty = Difficulty(rating, sum(chances.get(move, 0) for move in good)) if chances else None
+        wrong = refutations(self._lines, best, [*good, fault.played[0]])
+        return replace(fault, good=good, refutations=wrong, difficulty=difficulty)
+
+    def fault_of(self, board: chess.Board, move: chess.Move) -> Fault | None:
+        """Of one move, without what practice needs."""
+        best = self._lines.best(board, self._limit)
+        played = best if move in best.line.moves[:1] else self._lines.best(board, self._limit, [move])
+        return self._look_closer(board, move).fault if is_suspect(best.score, played.score) else None
+
+    def _judge(self, game: chess.pgn.Game, sides: Collection[chess.Color]) -> Iterator[Finding]:
         """One search for each position. Where a move looks bad, it and the best get a deeper one."""
         self._engine.new_game()
         board = game.board()
@@ -76,7 +107,7 @@ class Reviewer:
                 yield self._finding(after, None, best)
             elif move in best.line.moves[:1]:
                 yield replace(self._finding(after, 0.0, best), praise=self._praise(before, move, played, True))
-            elif _is_suspect(best.score, played):
+            elif is_suspect(best.score, played):
                 yield self._look_closer(before, move)
             else:
                 loss = share_lost(best.score, played)
@@ -135,21 +166,11 @@ class Reviewer:
                     return self._joined(PlayedLine(line.boards[0], line.moves[:ply]), taking, scored.score)
         return scored
 
-    def _good_moves(self, best: ScoredLine, played: chess.Move) -> list[chess.Move]:
-        board, good = best.line.boards[0], best.line.moves[:1]
-        while untried := [move for move in board.legal_moves if move not in good and move != played]:
-            choices = self._lines.lines(board, _deeper(self._limit), max(GOOD_MOVES_AT_FIRST, len(good)), untried)
-            found = [scored.line.moves[0] for scored in choices if not _is_suspect(best.score, scored.score)]
-            good += found
-            if len(found) < len(choices):
-                break
-        return good
-
     def _quiet_reason(self, best: ScoredLine, played: ScoredLine) -> Reason | None:
         return (
             slow_material(best, played)
             or wrong_exchange(best, played)
-            or positional_reason(best, played, self._engine.evaluator().components)
+            or positional_reason(best, played, self._engine.evaluator().concepts)
         )
 
     def _look_closer(self, board: chess.Board, move: chess.Move) -> Finding:
@@ -171,5 +192,5 @@ class Reviewer:
         if not verdict:
             return self._finding(after, loss, best)
         reason = reason or self._quiet_reason(best, played) or Reason(Kind.UNCLEAR)
-        fault = Fault(verdict, reason, shown(played.line, len(reason.line)), self._good_moves(best, move))
+        fault = Fault(verdict, reason, shown(played.line, len(reason.line)))
         return replace(self._finding(after, loss, best, len(reason.line)), fault=fault)

@@ -32,6 +32,10 @@ class PlayedLine:
         """These plies, with move numbers."""
         return self.boards[first].variation_san(self.moves[first : last + 1])
 
+    def in_uci(self) -> list[str]:
+        """With castling as king takes rook."""
+        return [board.uci(move, chess960=True) for board, move in zip(self.boards, self.moves, strict=False)]
+
     def capture(self, ply: int) -> Capture | None:
         board, move = self.boards[ply], self.moves[ply]
         if board.is_en_passant(move):

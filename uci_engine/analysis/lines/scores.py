@@ -1,9 +1,13 @@
 """A review's scores are plain numbers: centipawns, or MATE less the moves to mate."""
 
+import chess
+from chess.engine import Cp, Mate, PovScore
+
 from chess_core.constants import PLAIN_MATE
 from plywood_base.logistic import sigmoid
 
 MATE, LONGEST_MATE = PLAIN_MATE, 1000
+SHORT_MATE = 3  # Moves.
 CENTIPAWNS_PER_LOGIT = 300
 DECIDED = 500  # A win that is still this large is only slower, and a game this bad was lost anyway.
 
@@ -15,3 +19,10 @@ def moves_to_mate(score: int) -> int | None:
 
 def expected_points(score: int) -> float:
     return sigmoid(score / CENTIPAWNS_PER_LOGIT)
+
+
+def as_pov_score(for_white: int) -> PovScore:
+    moves = moves_to_mate(abs(for_white))
+    if moves is None:
+        return PovScore(Cp(for_white), chess.WHITE)
+    return PovScore(Mate(-moves), for_white < 0)  # The loser's, since a checkmate has no sign.

@@ -6,22 +6,22 @@ from collections.abc import Iterator
 import chess
 import chess.pgn
 
-from chess_core.points import piece_points_of
+from eval.concepts.side import is_ending
 from plywood_base.listings import Listing
 from uci_engine.analysis.judging.findings import Finding
+from uci_engine.analysis.judging.openings import opening_of
 from uci_engine.analysis.output.wording import KINDS
 
 PHASE, COLOUR, OPENING, KIND, TIME_LEFT = GROUPINGS = ("phase", "colour", "opening", "kind of mistake", "time left")
 PHASES = ("opening", "middlegame", "endgame")
-LAST_OPENING_MOVE, MOST_ENDGAME_POINTS = 12, 26  # The pieces' points of both sides.
+LAST_OPENING_MOVE = 12
 TIME_BANDS = {"over 5 minutes": 300, "1 to 5 minutes": 60, "10 to 60 seconds": 10, "under 10 seconds": 0}
-NAMING_PLIES, MOST_OPENINGS = 2, 10
+MOST_OPENINGS = 10
 
 
 def _phase(board: chess.Board) -> str:
-    piece_points = sum(piece_points_of(board, side) for side in chess.COLORS)
     opening, middlegame, endgame = PHASES
-    if piece_points <= MOST_ENDGAME_POINTS:
+    if is_ending(board):
         return endgame
     return opening if board.fullmove_number <= LAST_OPENING_MOVE else middlegame
 
@@ -33,9 +33,9 @@ def known_tags(game: chess.pgn.Game, *names: str) -> list[str]:
 def _opening(game: chess.pgn.Game) -> str:
     if named := known_tags(game, "Opening")[:1] or known_tags(game, "ECO"):
         return named[0].partition(":")[0]  # Lichess puts the variation after a colon.
-    if game.board() != chess.Board():
-        return "a set-up position"
-    return game.board().variation_san(list(game.mainline_moves())[:NAMING_PLIES])
+    if opening := opening_of(game):
+        return opening.name.partition(",")[0]
+    return "no known opening"
 
 
 class Breakdown:

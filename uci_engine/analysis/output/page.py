@@ -7,27 +7,36 @@ from pathlib import Path
 import chess
 import chess.pgn
 
-from chess_core.pages import write_board_page
+from chess_core.pages import legal_moves_of, spelt, write_board_page
 from plywood_base.listings import Listing
-from uci_engine.analysis.judging.findings import Finding
+from uci_engine.analysis.judging.findings import Finding, Refutation
+from uci_engine.analysis.judging.openings import opening_of
 from uci_engine.analysis.judging.summary import Summary
 from uci_engine.analysis.judging.verdicts import Verdict
-from uci_engine.analysis.lines.scores import expected_points, moves_to_mate
+from uci_engine.analysis.lines.exchanges import PlayedLine
+from uci_engine.analysis.lines.scores import expected_points
 from uci_engine.analysis.output.breakdown import known_tags
-from uci_engine.analysis.output.wording import VERDICTS, describe, format_accuracy, format_score, sum_up, symbol
+from uci_engine.analysis.output.wording import (
+    VERDICTS,
+    describe,
+    difficulty,
+    format_accuracy,
+    name_opening,
+    refute,
+    score_for,
+    sum_up,
+    symbol,
+)
+from uci_engine.coaching.summary import side_name
 
 COMMAND = re.compile(r"\[%[^\]]*\]")
 NAG_SYMBOLS = dict(enumerate(("!", "?", "!!", "??", "!?", "?!"), chess.pgn.NAG_GOOD_MOVE))
 
 
-def _spelt(board: chess.Board, move: chess.Move) -> str:
-    return f"{board.uci(move, chess960=True)}:{board.san(move)}"
-
-
 def _line(start: chess.Board, moves: Iterable[chess.Move]) -> Iterator[str]:
     board = start.copy(stack=False)
     for move in moves:
-        yield _spelt(board, move)
+        yield spelt(board, move)
         board.push(move)
 
 
@@ -35,25 +44,38 @@ def _text(comments: Iterable[str]) -> str:
     return " ".join(COMMAND.sub("", " ".join(comments)).split())
 
 
-def _score(score: int | None) -> list[object] | None:
-    if score is None:
-        return None
-    return ["checkmate" if moves_to_mate(abs(score)) == 0 else format_score(score), round(100 * expected_points(score))]
+def _score(side: chess.Color, score: int | None) -> list[object] | None:
+    return None if score is None else [score_for(side, score), round(100 * expected_points(score))]
 
 
 def _review(board: chess.Board, finding: Finding) -> dict[str, object]:
+    """All that one move's box says is from its player's point of view."""
     fields: dict[str, object] = {
-        "score": _score(finding.score),
+        "score": _score(board.turn, finding.score),
         "best": " ".join(_line(board, finding.best)),
-        "bestScore": _score(finding.best_score),
+        "bestScore": _score(board.turn, finding.best_score),
         "text": describe(board, finding),
+        "kind": finding.fault.verdict
+        if finding.fault
+        else "praised"
+        if finding.praise
+        else "slide" * bool(finding.slide),
     }
     if fault := finding.fault:
         fields["verdict"] = fault.verdict
         fields["reply"] = " ".join([*_line(board, fault.played)][1:])
-        fields["legal"] = " ".join(_spelt(board, move) for move in board.legal_moves)
+        fields["legal"] = legal_moves_of(board)
         fields["good"] = [board.uci(move, chess960=True) for move in fault.good]
+        fields["wrong"] = dict(_refuted(board, one) for one in fault.refutations)
+        fields["ease"] = fault.difficulty.share if fault.difficulty else 0
+        fields["difficulty"] = difficulty(fault.difficulty)
     return fields | ({"symbol": symbol(finding)} if symbol(finding) else {})
+
+
+def _refuted(board: chess.Board, refutation: Refutation) -> tuple[str, list[str]]:
+    """The move, with the words and the reply."""
+    move, *reply = PlayedLine(board, refutation.line[:2]).in_uci()
+    return move, [refute(board, refutation), *reply]
 
 
 def _moves(game: chess.pgn.Game, findings: list[Finding]) -> list[dict[str, object]]:
@@ -68,7 +90,7 @@ def _moves(game: chess.pgn.Game, findings: list[Finding]) -> list[dict[str, obje
             after.push(node.move)
             if after.was_into_check():
                 continue
-            fields: dict[str, object] = {"parent": number, "move": _spelt(board, node.move), "clock": node.clock()}
+            fields: dict[str, object] = {"parent": number, "move": spelt(board, node.move), "clock": node.clock()}
             fields["comment"] = _text([*node.starting_comments, *node.comments])
             fields["symbol"] = "".join(NAG_SYMBOLS.get(nag, "") for nag in sorted(node.nags))
             if id(node) in reviewed:
@@ -81,28 +103,27 @@ def _moves(game: chess.pgn.Game, findings: list[Finding]) -> list[dict[str, obje
 def game_data(game: chess.pgn.Game, findings: list[Finding], players: dict[chess.Color, Summary]) -> dict[str, object]:
     tags = game.headers
     names = [tags[tag] + "".join(f" ({elo})" for elo in known_tags(game, f"{tag}Elo")) for tag in ("White", "Black")]
+    opening = opening_of(game)
+    named = (
+        known_tags(game, "ECO", "Opening", "Variation") if "Opening" in tags or not opening else [name_opening(opening)]
+    )
     return {
         "title": f"{tags['White']} – {tags['Black']}, {tags['Result']}",
         "names": names,
-        "details": " · ".join(known_tags(game, "ECO", "Opening", "Variation", "Event", "Site", "Date", "TimeControl")),
+        "details": " · ".join(named + known_tags(game, "Event", "Site", "Date", "TimeControl")),
         "fen": game.board().fen(),
         "comment": _text(game.comments),
         "flipped": chess.WHITE not in players,
         "moves": _moves(game, findings),
-        "players": [
-            [
-                f"{chess.COLOR_NAMES[side].title()}: {one.name}",
-                format_accuracy(one),
-                *(one.verdicts[name] for name in Verdict),
-            ]
-            for side, one in players.items()
-        ],
+        "judged": [side_name(side) for side in players],
+        "players": [[format_accuracy(one), *(one.verdicts[name] for name in Verdict)] for one in players.values()],
     }
 
 
 def write_games(
     path: Path, source: Path, games: list[dict[str, object]], player: Summary | None, listings: list[Listing]
 ) -> None:
-    values = {"source": source.name, "player": player, "listings": listings, "verdicts": VERDICTS.values()}
+    measures = ["Accuracy", *VERDICTS.values()]
+    values = {"source": source.name, "player": player, "listings": listings, "measures": measures}
     values["summary"] = sum_up(player) if player else ""
     write_board_page(path, ["uci_engine.analysis.output"], "games.html", games, **values)

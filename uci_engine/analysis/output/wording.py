@@ -5,8 +5,21 @@ from collections import Counter
 import chess
 
 from chess_core.points import points
-from eval.explain.wording import listed, name_men
-from uci_engine.analysis.judging.findings import Finding, OnlyMove, Praise, Sacrifice
+from eval.concepts.side import Sighting
+from eval.concepts.table import CONCEPTS
+from eval.concepts.wording import as_sentence
+from eval.explain.wording import count_word, listed
+from uci_engine.analysis.judging.findings import (
+    Difficulty,
+    Fault,
+    Finding,
+    OnlyMove,
+    Praise,
+    Refutation,
+    Sacrifice,
+    Slide,
+)
+from uci_engine.analysis.judging.openings import Opening
 from uci_engine.analysis.judging.summary import Summary
 from uci_engine.analysis.judging.verdicts import Verdict
 from uci_engine.analysis.lines.exchanges import Capture, PlayedLine
@@ -21,13 +34,15 @@ from uci_engine.analysis.reasons.facts import (
     Observation,
     Promotion,
     Reason,
+    Trap,
     WayToDraw,
     Written,
 )
+from uci_engine.coaching.summary import side_name
+from uci_engine.results import SHOWN_TABLE_WIN
 
 NAMED_PLIES = 4
 LOSING = 300
-COUNT_WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 VERDICTS = {
     Verdict.BLUNDER: "Blunder",
     Verdict.MISTAKE: "Mistake",
@@ -50,6 +65,7 @@ KINDS = {
     Kind.KING: "letting the king's safety slip",
     Kind.PASSED_PAWN: "misjudging a passed pawn",
     Kind.POSITIONAL: "misplacing pieces or pawns",
+    Kind.TRAPPED_PIECE: "letting a piece be trapped",
     Kind.UNCLEAR: "no plain reason",
 }
 DEVICES = {
@@ -74,47 +90,30 @@ ONLY_MOVES = {
     OnlyMove.HOLDS: "the only move that holds",
     OnlyMove.KEEPS_ADVANTAGE: "the only move that keeps the advantage",
 }
-OBSERVATIONS = {
-    "shelter": "{men} lacks pawn cover on the {label}-file",
-    "safe_checks": "{men} is open to check from {squares}",
-    "weak_ring": "{men} is under attack, and short of defenders on {squares}",
-    "discovery": "{men} is open to a discovered check from {squares}",
-    "ring_attacks": "a {label} attacks {squares} beside {men}",
-    "rook_file": "{men} has the open file",
-    "bishop_pair": "{men} are the only bishop pair",
-    "outpost": "{men} has an outpost",
-    "centre_pawns": "{men} holds the centre",
-    "long_diagonal": "{men} rakes the long diagonal",
-    "passed": "{men} is a passed pawn",
-    "passed_file": "{men} is a passed pawn",
-    "passed_own_king": "{men} is passed, and the kings stand in its favour",
-    "passed_connected": "{men} is a connected passed pawn",
-    "passed_clear_path": "{men} is passed, with a clear path",
-    "unstoppable": "{men} cannot be caught",
-    "candidate": "{men} can become a passed pawn",
-    "isolated": "{men} is isolated",
-    "backward": "{men} is backward",
-    "doubled": "{men} is doubled",
-    "pinned": "{men} is pinned to its king",
-    "double_threat": "{men} are in danger at once",
-}
-FEW_SQUARES = ("no safe square", "only one safe square", "only two safe squares")
+MOST_PLAYERS, FEW_PLAYERS = 0.5, 0.15
 
 
 def format_score(score: int) -> str:
-    moves = moves_to_mate(abs(score))
-    return f"{score / 100:+.2f}" if moves is None else f"#{'-' * (score < 0)}{moves}"
+    if (moves := moves_to_mate(abs(score))) is not None:
+        return f"#{'-' * (score < 0)}{moves}"
+    return f"{score / 100:+.2f}" if abs(score) < SHOWN_TABLE_WIN else "wins" if score > 0 else "loses"
 
 
-def _count_word(count: int) -> str:
-    return COUNT_WORDS[count] if count < len(COUNT_WORDS) else str(count)
+def score_for(side: chess.Color, white_score: int) -> str:
+    """From one side's point of view, or else with the winner's name."""
+    winner, moves = side_name(white_score > 0), moves_to_mate(abs(white_score))
+    if moves is not None:
+        return f"{winner} mates in {moves}" if moves else "checkmate"
+    if abs(white_score) >= SHOWN_TABLE_WIN:
+        return f"{winner} wins"
+    return f"{format_score(white_score if side == chess.WHITE else -white_score)} for {side_name(side)}"
 
 
 def _captured(captures: list[Capture]) -> str:
     """As in "the queen and two pawns"."""
     counts = Counter(chess.piece_name(capture.kind) for capture in captures)
     return " and ".join(
-        f"{_count_word(count)} {name}s" if count > 1 else f"the {name}" if name == "queen" else f"a {name}"
+        f"{count_word(count)} {name}s" if count > 1 else f"the {name}" if name == "queen" else f"a {name}"
         for name, count in counts.items()
     )
 
@@ -148,13 +147,7 @@ def _material(reason: Reason, material: Material, moves: str, last: str) -> str:
 
 
 def _observation(board: chess.Board, seen: Observation) -> str:
-    men = f"the {name_men(board, chess.SquareSet(seen.men))}"
-    if seen.table in OBSERVATIONS:
-        squares = listed(map(chess.square_name, chess.SquareSet(seen.squares & ~seen.men)))
-        return OBSERVATIONS[seen.table].format(men=men, squares=squares, label=seen.label)
-    if seen.is_asset:
-        return f"{men} is active, and reaches {seen.figure} safe squares"
-    return f"{men} reaches {FEW_SQUARES[seen.figure]}"
+    return as_sentence(board, seen.side, Sighting(CONCEPTS[seen.concept], seen.men, seen.squares))
 
 
 def why(board: chess.Board, reason: Reason) -> str:
@@ -165,7 +158,7 @@ def why(board: chess.Board, reason: Reason) -> str:
     match reason.fact:
         case Mate(count):
             start = f": {last}" if count == 1 else f", starting with {last}"
-            return f"{verb} mate in {_count_word(count)}{start if last else ''}"
+            return f"{verb} mate in {count_word(count)}{start if last else ''}"
         case Draw(way):
             return f"{verb} {DRAWS[way].format(last)}" if last or way != WayToDraw.STALEMATE else DRAWS[way]
         case Material():
@@ -178,6 +171,9 @@ def why(board: chess.Board, reason: Reason) -> str:
         case Observation():
             start = f"misses {moves}, when" if reason.missed else f"after {moves},"
             return f"{start} {_observation(line.boards[-1], reason.fact)}"
+        case Trap(square):
+            piece = chess.piece_name(line.boards[-1].piece_type_at(square) or chess.PAWN)
+            return f"lets the {piece} be trapped on {chess.square_name(square)}, after {moves}"
         case Written(text):
             return text
     return ""
@@ -189,21 +185,54 @@ def _praise(praise: Praise) -> str:
     return praise.text if isinstance(praise, Written) else ONLY_MOVES[praise]
 
 
-def describe(board: chess.Board, finding: Finding) -> str:
-    """The comment on a move, if it gets one. `board` is before it."""
-    fault = finding.fault
-    if not fault:
-        return f"Well played: {_praise(finding.praise)}." if finding.praise else ""
+def difficulty(found: Difficulty | None) -> str:
+    if found and found.share >= MOST_PLAYERS:
+        return f"Most players rated {found.rating} find a good move here."
+    return f"Few players rated {found.rating} find a good move here." if found and found.share <= FEW_PLAYERS else ""
+
+
+def blame(board: chess.Board, fault: Fault) -> str:
+    cause = why(board, fault.reason)
+    return f"{VERDICTS[fault.verdict]}: {cause}." if cause else f"{VERDICTS[fault.verdict]}."
+
+
+def _fault(board: chess.Board, finding: Finding, fault: Fault) -> list[str]:
     assert finding.best_score is not None
-    kind, cause = fault.reason.kind, why(board, fault.reason)
-    sentences = [f"{VERDICTS[fault.verdict]}: {cause}." if cause else f"{VERDICTS[fault.verdict]}."]
-    score = finding.best_score if board.turn == chess.WHITE else -finding.best_score
+    kind, sentences = fault.reason.kind, [blame(board, fault)]
     if kind != Kind.MISSED_MATE:  # That has named the move.
-        moves = board.san(finding.best[0]) if cause else board.variation_san(finding.best[:NAMED_PLIES])
-        sentences.append(f"{moves} was better ({format_score(score)} for {chess.COLOR_NAMES[board.turn].title()}).")
+        moves = board.san(finding.best[0]) if fault.reason.fact else board.variation_san(finding.best[:NAMED_PLIES])
+        sentences.append(f"{moves} was better ({score_for(board.turn, finding.best_score)}).")
+    score = finding.best_score if board.turn == chess.WHITE else -finding.best_score
     if fault.verdict == Verdict.INACCURACY and kind in (Kind.ALLOWED_MATE, Kind.HUNG_PIECE) and score <= -LOSING:
         sentences.append("It counts for little only because the game was already lost.")
-    return " ".join(sentences)
+    return [*sentences, difficulty(fault.difficulty)]
+
+
+def _slide(board: chess.Board, slide: Slide, score: int) -> str:
+    moves = listed(chess.Board(fen, chess960=board.chess960).variation_san([move]) for fen, move in slide.errors)
+    start = format_score(slide.start if board.turn == chess.WHITE else -slide.start)
+    return f"A slow slide: {moves} each give a little away, from {start} to {score_for(board.turn, score)}."
+
+
+def name_opening(opening: Opening) -> str:
+    return f"{opening.name} ({opening.eco})" if opening.eco else opening.name
+
+
+def describe(board: chess.Board, finding: Finding) -> str:
+    """The comment on a move, if it gets one. `board` is before it."""
+    sentences = _fault(board, finding, finding.fault) if finding.fault else []
+    sentences += [f"Well played: {_praise(finding.praise)}."] if finding.praise else []
+    sentences += [_slide(board, finding.slide, finding.score)] if finding.slide else []
+    sentences += [f"This leaves the known lines of: {name_opening(finding.left)}."] if finding.left else []
+    return " ".join(filter(None, sentences))
+
+
+def refute(board: chess.Board, refutation: Refutation) -> str:
+    """It completes "This move ..."."""
+    if refutation.reason:
+        return f"fails: it {why(board, refutation.reason)}" if len(refutation.reason.line) > 1 else "is stalemate"
+    line = PlayedLine(board, refutation.line)
+    return f"is not good enough, after {line.san(1, len(line.moves))}" if len(line.moves) > 1 else "is not good enough"
 
 
 def symbol(finding: Finding) -> str:

@@ -6,11 +6,11 @@ import chess
 
 from chess_core.points import points
 from uci_engine.analysis.lines.exchanges import MaterialGain, PlayedLine, ScoredLine, material_gain
-from uci_engine.analysis.lines.scores import moves_to_mate
+from uci_engine.analysis.lines.scores import SHORT_MATE, moves_to_mate
 from uci_engine.analysis.reasons.facts import Device, Draw, Kind, Mate, Material, Promotion, Reason, WayToDraw
 from uci_engine.analysis.reasons.tactics import find_device
+from uci_engine.analysis.reasons.traps import trapped_piece
 
-SHORT_MATE = 3
 MINOR = points(chess.KNIGHT)
 FEWEST_CHECKS = 2
 PLAIN_PLIES = 4  # A gain that takes longer is not plainly missed, nor a later draw plainly of one kind.
@@ -117,6 +117,12 @@ def _kind_of_loss(gain: MaterialGain, point: Point) -> Kind:
     return Kind.HUNG_PIECE if point.last_ply == prize.ply == 1 and not gain.given else Kind.LOST_MATERIAL
 
 
+def is_taken_anyway(gain: MaterialGain, played: PlayedLine) -> bool:
+    """A move cannot miss the very man that it takes."""
+    taken = played.capture(0)
+    return taken is not None and any(man.kind == taken.kind for man in gain.taken)
+
+
 def _material(best: ScoredLine, played: ScoredLine, missed: bool) -> Reason | None:
     """What the opponent wins after the move, or if `missed`, what the better move would have won."""
     line, other = (best.line, played.line) if missed else (played.line, best.line)
@@ -124,6 +130,8 @@ def _material(best: ScoredLine, played: ScoredLine, missed: bool) -> Reason | No
     winner = line.boards[first].turn
     gain, anyway = material_gain(line, winner), material_gain(other, winner)
     if not gain or (anyway and anyway.points >= gain.points):
+        return None
+    if missed and is_taken_anyway(gain, played.line):
         return None
     if (ply := _promotion_ply(line, first, gain)) is not None:
         kind = Kind.MISSED_GAIN if missed else Kind.LOST_MATERIAL
@@ -143,12 +151,16 @@ def concrete_reason(best: ScoredLine, played: ScoredLine) -> Reason | None:
     if played.line.boards[1].is_stalemate():
         return Reason(Kind.ALLOWED_DRAW, Draw(WayToDraw.STALEMATE), played.line.moves[:1])
     mate = _missed_mate(best, played)
+    draw, loss = _draw(played, missed=False), _material(best, played, missed=False)
+    is_distant = draw is not None and draw.fact == Draw(WayToDraw.DISTANT)
+    is_plain_loss = loss is not None and (loss.kind == Kind.TACTIC or len(loss.line) <= PLAIN_PLIES // 2)
     return (
         _allowed_mate(best, played)
         or (mate if is_mate_within(mate, SHORT_MATE) else None)
-        or _draw(played, missed=False)
-        or _material(best, played, missed=False)
+        or (None if is_distant else draw)
+        or (loss if is_plain_loss else trapped_piece(best, played) or loss)
         or mate
         or _draw(best, missed=True)
         or _material(best, played, missed=True)
+        or draw
     )

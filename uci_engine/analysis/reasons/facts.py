@@ -30,6 +30,7 @@ class Kind(StrEnum):
     PASSED_PAWN = auto()
     POSITIONAL = auto()
     UNCLEAR = auto()
+    TRAPPED_PIECE = auto()
 
 
 LOSSES = (Kind.HUNG_PIECE, Kind.TACTIC, Kind.LOST_MATERIAL, Kind.LOST_PAWN)
@@ -86,14 +87,19 @@ class Exchange:
 
 @dataclass(frozen=True)
 class Observation:
-    """A term of the evaluation that a player can see at the line's end."""
+    """A concept that the board shows at the line's end."""
 
-    table: str
+    concept: str
+    side: chess.Color
     men: chess.Bitboard
     squares: chess.Bitboard
-    label: str
-    figure: int
-    is_asset: bool  # For the men's side.
+
+
+@dataclass(frozen=True)
+class Trap:
+    """At the line's end, a piece is attacked and has nowhere to go."""
+
+    trapped: chess.Square
 
 
 @dataclass(frozen=True)
@@ -106,7 +112,7 @@ class Written:
 @dataclass(frozen=True)
 class Reason:
     kind: Kind
-    fact: Mate | Draw | Material | Promotion | Exchange | Observation | Written | None = None
+    fact: Mate | Draw | Material | Promotion | Exchange | Observation | Trap | Written | None = None
     line: list[Move] = field(default_factory=list)  # That shows it, from before the move.
     missed: bool = False  # The line is the better move's.
     points: int = 0  # Of material that changes hands.

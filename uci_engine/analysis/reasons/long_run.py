@@ -4,7 +4,7 @@ import chess
 
 from uci_engine.analysis.lines.exchanges import MaterialGain, PlayedLine, ScoredLine, gain_within
 from uci_engine.analysis.lines.finder import LONGEST_SHOWN
-from uci_engine.analysis.reasons.concrete import CENTIPAWNS_PER_POINT, PLAIN_PLIES
+from uci_engine.analysis.reasons.concrete import CENTIPAWNS_PER_POINT, PLAIN_PLIES, is_taken_anyway
 from uci_engine.analysis.reasons.facts import Exchange, Kind, Material, Reason
 
 LAST_PLIES = 4  # What a line leaves is judged over these, as it may stop in the middle of a fight.
@@ -28,7 +28,11 @@ def slow_material(best: ScoredLine, played: ScoredLine) -> Reason | None:
     mover = played.line.boards[0].turn
     lost, missed = _slow_gain(played.line, best.line, not mover), _slow_gain(best.line, played.line, mover)
     gain, line = (lost, played.line) if lost else (missed, best.line)
-    if not gain or best.score - played.score < gain.points * CENTIPAWNS_PER_POINT:
+    if (
+        not gain
+        or (not lost and is_taken_anyway(gain, played.line))
+        or best.score - played.score < gain.points * CENTIPAWNS_PER_POINT
+    ):
         return None
     return Reason(Kind.SLOW_MATERIAL, Material(gain.taken, gain.given), line.moves[: gain.plies], not lost, gain.points)
 

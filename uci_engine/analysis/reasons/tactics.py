@@ -15,7 +15,7 @@ def _worth(board: chess.Board, square: chess.Square) -> int:
     return KING_POINTS if board.piece_type_at(square) == chess.KING else points(board.piece_type_at(square))
 
 
-def _traced_back(line: PlayedLine, square: chess.Square, later: int, earlier: int) -> chess.Square:
+def traced_back(line: PlayedLine, square: chess.Square, later: int, earlier: int) -> chess.Square:
     """Where the man who stands on a square after `later` plies stood after `earlier`."""
     for move in reversed(line.moves[earlier:later]):
         square = move.from_square if move.to_square == square else square
@@ -38,7 +38,7 @@ def _lined_up(board: chess.Board, side: chess.Color) -> Iterator[tuple[chess.Squ
                 yield slider, front, behind
 
 
-def _is_trapped(board: chess.Board, square: chess.Square) -> bool:
+def is_trapped(board: chess.Board, square: chess.Square) -> bool:
     """The man's side is to move. He is under threat, and is no better off on any other square."""
 
     def is_lost(position: chess.Board, at: chess.Square) -> bool:
@@ -58,8 +58,8 @@ def _device(line: PlayedLine, ply: int, prize: Capture) -> Device | None:
     """Of the move at `ply`, which comes before the capture."""
     before, after, mover = line.boards[ply], line.boards[ply + 1], line.moves[ply].to_square
     side, enemies = before.turn, after.occupied_co[not before.turn]
-    victim = _traced_back(line, prize.square, prize.ply, ply + 1)
-    taker = _traced_back(line, line.moves[prize.ply].from_square, prize.ply, ply + 1)
+    victim = traced_back(line, prize.square, prize.ply, ply + 1)
+    taker = traced_back(line, line.moves[prize.ply].from_square, prize.ply, ply + 1)
     if after.checkers() - chess.BB_SQUARES[mover] and not before.is_castling(line.moves[ply]):
         return Device.DOUBLE_CHECK if mover in after.checkers() else Device.DISCOVERED_CHECK
     if taker != mover and victim in after.attacks(taker) and victim not in before.attacks(taker):
@@ -74,7 +74,7 @@ def _device(line: PlayedLine, ply: int, prize: Capture) -> Device | None:
     targets = [target for target in after.attacks(mover) & enemies if _is_threat(after, mover, target)]
     if taker == mover and len(targets) > 1 and victim in targets:
         return Device.FORK
-    if _is_trapped(after, victim):
+    if is_trapped(after, victim):
         return Device.TRAP
     return None
 

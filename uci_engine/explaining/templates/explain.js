@@ -1,8 +1,8 @@
-const SHOWN_TERMS = 5, SMALLEST_SHOWN = 0.5;
+const SHOWN_TERMS = 5, SMALLEST_SHOWN = 0.5, SMALLEST_CONCEPT = 4;
 const board = new Board(byId("board")), men = menOf(data.fen), telling = new Set(data.terms.filter((_, at) => data.telling[at]));
 const pawns = (centipawns, digits = 2) => (centipawns < 0 ? "−" : "+") + Math.abs(centipawns / 100).toFixed(digits);
 const sum = (terms) => terms.reduce((total, term) => total + term.value, 0);
-const labels = Object.fromEntries(Object.entries(data.worth).map(([name, value]) => [squareOf(name), pawns(value, 1)]));
+const labels = Object.fromEntries(Object.entries(IS_OVER ? {} : data.worth).map(([name, value]) => [squareOf(name), pawns(value, 1)]));
 const opened = new Set();
 let chosen = null, pointed = null, rows = [];
 
@@ -30,11 +30,21 @@ function themeRows(key, terms) {
   return [row(sum(sorted), data.themes[key], { class: "row theme" }), ...shown.map(termRow), ...(shown.length < sorted.length ? [rest] : [])];
 }
 
+function conceptRows() {
+  const own = data.concepts.filter((concept) => chosen === null || concept.squares.includes(chosen));
+  const shown = own.filter((concept) => chosen || opened.has("concepts") || Math.abs(concept.value) >= SMALLEST_CONCEPT);
+  const open = () => { opened.add("concepts"); listTerms(); };
+  const smaller = row(sum(own) - sum(shown), `${own.length - shown.length} smaller concepts…`, { class: "row term note", onclick: open });
+  const ending = [row(data.rest - data.tempo, "finer points", { class: "row note" }), row(data.total - data.tempo, "total", { class: "row theme" })];
+  return [...shown.map(termRow), ...(shown.length < own.length ? [smaller] : []), ...(chosen ? [] : ending)];
+}
+
 function listTerms() {
   const terms = data.terms.filter((term) => chosen === null || term.squares.includes(chosen));
   const ending = [row(data.remainder, "remainder", { class: "row note" }), row(data.total, "total", { class: "row theme" })];
   rows = [];
-  byId("subject").textContent = chosen === null ? "" : `The terms that involve ${chosen}:`;
+  byId("subject").textContent = chosen === null ? "" : `What involves ${chosen}:`;
+  byId("concepts").replaceChildren(...conceptRows());
   byId("terms").replaceChildren(...Object.keys(data.themes).flatMap((key) => themeRows(key, terms)), ...(chosen ? [] : ending));
   light([], () => false);
 }

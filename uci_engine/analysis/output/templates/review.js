@@ -1,20 +1,14 @@
 const GRAPH_WIDTH = 400, GRAPH_HEIGHT = 60, EVEN = 50;
 const board = new Board(byId("board"));
-let game, nodes, main, node, exercise = null;
+const mover = new Mover(board, attempt, drawBoard);
+let game, nodes, main, node, practice, exercise = null;
 
-const classOf = (one) => (one.verdict ? one.verdict : one.text ? "praised" : "");
+const classOf = (one) => one.kind ?? "";
 const faults = () => main.filter((one) => one.verdict);
 const inGame = () => node.line?.back ?? node;
-const scoreText = (score) => (score[0] === "checkmate" ? "checkmate" : `${score[0]} for White`);
 const paragraph = (kind, ...content) => make("p", { class: kind }, ...content);
 const nodeButton = (one, isFirst, kind = classOf(one)) => moveButton(moveName(one, isFirst) + (one.symbol ?? ""), one === node, () => show(one), kind);
 const lineOf = (title, line) => paragraph("", title, ...line.map((one, at) => nodeButton(one, at === 0)));
-
-function clockText(seconds) {
-  const [hours, minutes, rest] = [seconds / 3600, (seconds / 60) % 60, seconds % 60].map(Math.floor);
-  const twoDigits = (number) => String(number).padStart(2, "0");
-  return `${hours ? `${hours}:${twoDigits(minutes)}` : minutes}:${twoDigits(rest)}`;
-}
 
 function drawPlayers() {
   const played = main.slice(1, main.indexOf(inGame()) + (exercise ? 0 : 1));
@@ -26,26 +20,28 @@ function drawPlayers() {
 
 function drawBoard() {
   const best = node.line?.isEngine ? node.next : node.next?.bestLine?.[0];
-  board.show(exercise?.view ?? { ...positionAt(game, node), arrow: best?.uci });
+  mover.offer(exercise?.position.men ?? [], exercise?.legal ?? []);
+  board.show(exercise ? { ...exercise.view, ...mover.marks } : { ...positionAt(game, node), arrow: best?.uci });
   board.svg.classList.toggle("side-line", Boolean(node.line));
-  board.svg.classList.toggle("movable", Boolean(exercise));
 }
 
 function exerciseComment() {
-  const heading = paragraph("note", `Mistake ${faults().indexOf(node) + 1} of ${faults().length} in this game`);
-  const asked = [heading, paragraph(exercise.solution ? "praised" : "", exercise.message, " ", ...exercise.promotionButtons)];
-  return exercise.solution ? [...asked, paragraph("", `${moveName(node)}: ${node.text}`), lineOf("Best:", node.bestLine)] : asked;
+  const heading = paragraph("note", `Mistake ${practice.placeOf(game, node) + 1} of ${practice.queue.length}`);
+  const asked = [heading, paragraph(exercise.solution ? "praised" : "", exercise.message)];
+  const step = (one, at) => moveButton(moveName(one, at === 0), one === exercise.shown, () => { exercise.shown = one; draw(); });
+  return exercise.solution ? [...asked, paragraph("", `${moveName(node)}: ${node.text}`), paragraph("", "Best:", ...node.bestLine.map(step))] : asked;
 }
 
 function gameComment() {
   const at = inGame(), { line } = node, parts = [];
   if (line) {
     const back = make("button", { id: "to-game", onclick: () => show(at) }, "Back to the game");
-    parts.push(paragraph("", back, ` ${line.title}${line.score ? `: ${scoreText(line.score)}` : ""}`));
+    parts.push(paragraph("", back, ` ${line.title}${line.score ? `: ${line.score[0]}` : ""}`));
   } else {
-    parts.push(paragraph("note", (node.parent ? moveName(node) : "Start") + (node.score ? `: ${scoreText(node.score)}` : "")));
+    parts.push(paragraph("note", (node.parent ? moveName(node) : "Start") + (node.score ? `: ${node.score[0]}` : "")));
     if (node.text) parts.push(paragraph(classOf(node), node.text));
   }
+  if (!node.parent && game.judged.length === 1) parts.push(paragraph("note", `Only ${game.judged[0]}'s moves are judged.`));
   if (node.comment) parts.push(paragraph("own", node.comment));
   if (line && !line.isEngine) return parts;
   if (at.bestLine?.length) parts.push(lineOf(at.bestLine[0].uci === at.uci ? "Best move:" : "Best instead:", at.bestLine));
@@ -55,6 +51,7 @@ function gameComment() {
 
 function drawComment() {
   byId("comment").replaceChildren(...(exercise ? exerciseComment() : gameComment()));
+  byId("comment").scrollTop = 0;
   byId("comment").classList.toggle("side-line", Boolean(node.line));
 }
 
@@ -89,7 +86,9 @@ function drawGraph() {
 function draw() {
   for (const part of [drawPlayers, drawBoard, drawComment, drawMoves, drawGraph]) part();
   byId("stepping").hidden = Boolean(exercise);
-  byId("practising").hidden = !exercise;
+  byId("practising").hidden = mover.form.hidden = !exercise;
+  byId("moves").hidden = Boolean(exercise);
+  byId("hint").disabled = byId("answer").disabled = Boolean(exercise?.solution);
   byId("practise").textContent = exercise ? "Review" : "Practise";
   byId("practise").disabled = !faults().length;
   savePlace({ game: data.indexOf(game) + 1, move: node.id, ...(board.flipped && { flipped: 1 }), ...(exercise && { practice: 1 }) });
@@ -100,10 +99,28 @@ function show(wanted) {
   draw();
 }
 
-function practise(fault) {
-  [node, exercise] = [fault, new Exercise(game, fault, draw)];
-  board.flipped = moverOf(fault) === "Black";
+function practise({ game: its, id }) {
+  if (its !== game) openGame(data.indexOf(its));
+  [node, exercise] = [nodes[id], new Exercise(game, nodes[id])];
+  board.flipped = moverOf(node) === "Black";
   draw();
+}
+
+function startPractice(id = null) {
+  practice = new Practice(data, data.indexOf(game));
+  practise(id === null ? practice.queue[0] : { game, id });
+}
+
+function attempt(move) {
+  exercise.attempt(move);
+  draw();
+}
+
+// A wrong move stays on the board with its refutation, until the next touch or key.
+function takeBackSlip() {
+  if (!exercise?.tried) return;
+  exercise.tried = null;
+  drawBoard();
 }
 
 function openGame(number) {
@@ -112,19 +129,20 @@ function openGame(number) {
   board.flipped = game.flipped;
   byId("games").value = number;
   byId("details").textContent = game.details;
-  byId("players").replaceChildren(...game.players.map((row) => make("tr", {}, ...row.map((cell) => make("td", {}, cell)))));
+  const columns = game.players.map((column, at) => [game.judged[at], ...column]);
+  [...byId("players").rows].forEach((row, at) => row.replaceChildren(row.cells[0], ...columns.map((column) => make(at ? "td" : "th", {}, column[at]))));
   show(main[0]);
 }
 
 const nextFault = (ply) => faults().find((one) => one.ply > ply);
 
-// After a game's last mistake come those of the next game that has any.
 function nextExercise() {
-  if (nextFault(node.ply)) return practise(nextFault(node.ply));
-  const number = data.findIndex((other, at) => at > data.indexOf(game) && other.moves.some((move) => move.verdict));
-  if (number < 0) return show(node);
-  openGame(number);
-  practise(faults()[0]);
+  const place = practice.placeOf(game, node);
+  practice.outcomes.set(place, exercise.outcome);
+  if (practice.queue[place + 1]) return practise(practice.queue[place + 1]);
+  show(node);
+  byId("comment").replaceChildren(paragraph("", practice.summary));
+  byId("practise").focus();
 }
 
 const buttons = {
@@ -134,9 +152,9 @@ const buttons = {
   last: () => show(main.at(-1)),
   "next-fault": () => show(nextFault(inGame().ply) ?? faults()[0]),
   flip: () => { board.flipped = !board.flipped; draw(); },
-  practise: () => (exercise ? show(node) : practise(nextFault(inGame().ply - 1) ?? faults()[0])),
-  hint: () => exercise.hint(),
-  answer: () => exercise.answer(),
+  practise: () => (exercise ? show(node) : startPractice(inGame().verdict ? inGame().id : null)),
+  hint: () => { mover.selected = exercise.hint(); draw(); },
+  answer: () => { exercise.answer(); draw(); byId("next-exercise").focus(); },
   "next-exercise": nextExercise,
 };
 for (const [id, action] of Object.entries(buttons)) byId(id).onclick = action;
@@ -153,12 +171,13 @@ byId("graph").onclick = (event) => {
   const box = byId("graph").getBoundingClientRect();
   show(main[Math.round(((event.clientX - box.left) / box.width) * (main.length - 1))]);
 };
-letMenMove(board, () => exercise);
+for (const kind of ["pointerdown", "keydown"]) board.svg.parentNode.addEventListener(kind, takeBackSlip, { capture: true });
+byId("practising").after(mover.form);
 byId("games").append(...data.map((one, number) => make("option", { value: number }, `${number + 1}. ${one.title}`)));
 byId("games").onchange = (event) => { event.target.blur(); openGame(event.target.value); };
 
 const place = savedPlace();
 openGame(data[place.game - 1] ? place.game - 1 : 0);
 if (place.game) board.flipped = Boolean(place.flipped);
-if (place.practice && nodes[place.move]?.verdict) practise(nodes[place.move]);
+if (place.practice && nodes[place.move]?.verdict) startPractice(Number(place.move));
 else show(nodes[place.move]);

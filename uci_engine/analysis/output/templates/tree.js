@@ -2,10 +2,6 @@
 // A node off the game has a `line`, with a title, perhaps a score, and the game's node to go `back` to.
 const SIDES = ["White", "Black"];
 
-function parseMoves(text = "") {
-  return text.split(" ").filter(Boolean).map((word) => ({ uci: word.split(":")[0], san: word.split(":")[1] }));
-}
-
 function growTree(game) {
   const root = { id: 0, ply: plyOf(game.fen), children: [], comment: game.comment }, nodes = [root];
   const add = (parent, fields) => {

@@ -1,0 +1,1 @@
+"""A position as a coach would put it: its concepts, and a few sentences."""

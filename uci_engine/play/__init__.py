@@ -1,0 +1,1 @@
+"""`plywood play`: a game against a person, in the browser."""
