@@ -1,11 +1,10 @@
-"""How well game review agrees with Stockfish: python -m benchmarks.review FOLDER [GAMES] [SEED]
+"""How well game review agrees with Stockfish: python -m benchmarks.review GAMES FOLDER [COUNT] [SEED]
 
-Seeded games between levels 1200 and 2400 are reviewed at 100,000 nodes. Stockfish judges every position at
+A seeded sample of people's games is reviewed at 100,000 nodes. Stockfish judges every position at
 200,000 nodes, and at 2 million where the two disagree. A claim of material holds if Stockfish, going on from the
 reply or the better move that the review names, sees at least half as much change hands, or a mate. Any other reason is
 a fact about a line. It holds if at the line's end Stockfish still sees at least half an inaccuracy between the moves.
-FOLDER keeps the games and
-Stockfish's lines, so a second run costs only the review. Each failure is printed.
+FOLDER keeps Stockfish's lines, so a second run costs only the review. Each failure is printed.
 """
 
 import random
@@ -20,6 +19,7 @@ import chess.pgn
 
 from plywood_base.journal import Journal
 from plywood_base.terminal import ProgressBar
+from tuning.people.games import RatedGame, read_games
 from tuning.runs.workers import WorkerConfig
 from uci_engine import Engine, Limit
 from uci_engine.analysis.judging.findings import Fault, Finding
@@ -32,7 +32,6 @@ from uci_engine.analysis.output.wording import describe
 from uci_engine.analysis.reasons.facts import LOSSES, Kind, Mate
 
 OUR_NODES, QUICK_NODES, DEEP_NODES = 100_000, 200_000, 2_000_000
-LEVELS, LONGEST_GAME, RESIGN_SCORE = range(1200, 2401, 100), 160, 1000
 MEASURES = (
     "our blunders that are at least its mistakes",
     "its blunders that we mark",
@@ -42,25 +41,6 @@ MEASURES = (
 )
 PRECISION, RECALL, REASONS, TACTICS, CLAIMS = MEASURES
 UNFORCED = (Kind.SLOW_MATERIAL, Kind.EXCHANGE, Kind.KING, Kind.PASSED_PAWN, Kind.POSITIONAL)
-
-
-def play(seed: str, journal: Journal) -> chess.Board:
-    board = chess.Board()
-    for record in journal.replay():
-        for move in record["game"]:
-            board.push_uci(move)
-        return board
-    rng = random.Random(seed)
-    players = [Engine({"UCI_LimitStrength": True, "UCI_Elo": rng.choice(LEVELS), "Hash": 8}) for _ in chess.COLORS]
-    for player in players:
-        player._thinker.random.seed(rng.random())
-    while not board.is_game_over(claim_draw=True) and board.ply() < LONGEST_GAME:
-        result = players[board.turn].play(board, Limit(nodes=OUR_NODES))
-        if not result.move or -RESIGN_SCORE > result.lines[0].score.relative.score(mate_score=MATE) > -MATE / 2:
-            break
-        board.push(result.move)
-    journal.append({"game": [move.uci() for move in board.move_stack]})
-    return board
 
 
 class Judge:
@@ -106,7 +86,7 @@ class Judge:
         if isinstance(reason.fact, Mate):
             score = self.line(played.boards[fault.reason.kind == Kind.ALLOWED_MATE], nodes).score
             return (moves_to_mate(score) or MATE) <= reason.fact.moves
-        if fault.reason.kind in LOSSES:
+        if fault.reason.kind in (*LOSSES, Kind.TRAPPED_PIECE):
             return self._wins_material(played, not board.turn, reason.points, nodes)
         if fault.reason.kind == Kind.MISSED_GAIN:
             return self._wins_material(PlayedLine(board, best[:1]), board.turn, reason.points, nodes)
@@ -135,9 +115,10 @@ class Judge:
         return found
 
 
-def measure(task: tuple[Path, str]) -> Counter[tuple[str, bool]]:
-    journal, counts = Journal(task[0] / f"{task[1]}.jsonl"), Counter[tuple[str, bool]]()
-    game, board = chess.pgn.Game.from_board(play(task[1], journal)), chess.Board()
+def measure(task: tuple[Path, RatedGame]) -> Counter[tuple[str, bool]]:
+    journal, counts = Journal(task[0]), Counter[tuple[str, bool]]()
+    game, board = chess.pgn.Game(), chess.Board()
+    game.add_line([move for _, move in task[1].plies()])
     path = shutil.which("stockfish") or "/usr/games/stockfish"
     with Engine() as engine, chess.engine.SimpleEngine.popen_uci(path) as stockfish:
         judge, findings = Judge(stockfish, journal), Reviewer(engine, Limit(nodes=OUR_NODES)).review(game)
@@ -151,10 +132,12 @@ def measure(task: tuple[Path, str]) -> Counter[tuple[str, bool]]:
     return counts
 
 
-def main(folder: str, games: str = "100", seed: str = "1") -> None:
+def main(source: str, folder: str, games: str = "100", seed: str = "1") -> None:
     Path(folder).mkdir(parents=True, exist_ok=True)
+    sample = read_games([Path(source)], rated=False)
+    random.Random(seed).shuffle(sample)
     with WorkerConfig().open() as workers:
-        tasks = ((Path(folder), f"{seed}-{number}") for number in range(int(games)))
+        tasks = ((Path(folder, f"{seed}-{number}.jsonl"), sample[number]) for number in range(int(games)))
         counts = Counter[tuple[str, bool]]()
         with ProgressBar("Games", int(games)) as bar:
             for done, found in enumerate(workers.run(measure, tasks), 1):

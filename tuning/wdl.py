@@ -9,7 +9,7 @@ from plywood_base.files import check_output, write_atomically
 from plywood_base.logistic import sigmoid
 from tuning.data.formats.sources import read_labelled
 from tuning.data.samples import material
-from tuning.texel.model import Floats
+from tuning.texel.targets import Floats
 from uci_engine.knowledge.wdl import FORMAT_VERSION, FULL_MATERIAL, WdlModel
 
 FEWEST_POSITIONS, MOST_POSITIONS = 1000, 200_000

@@ -50,6 +50,8 @@ for line in sys.stdin:
         moves += 1
         if fault == "fragile" and skill > 5:
             sys.exit("too skilful")
+        if fault == "mortal" and moves == 500:
+            sys.exit("worn out")
         if fault == "learner":
             with open(notes, "a") as file:  # noqa: PTH123
                 file.write(line)
@@ -65,5 +67,6 @@ for line in sys.stdin:
             while fault == "flood":
                 sys.stdout.write("x" * 65536)
             move = {"illegal": "a1a1q", "null": "0000"}.get(fault, move)
-        print(f"info depth 3 score cp 0 pv {move}\ninfo depth 4 score cp -900 upperbound")
+        line = f"{move} {move}" if fault == "dreamer" else move
+        print(f"info depth 3 score cp 0 pv {line}\ninfo depth 4 score cp -900 upperbound")
         print(f"bestmove {move} ponder {choose(board)}", flush=True)

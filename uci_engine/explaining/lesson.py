@@ -89,7 +89,8 @@ def of_move(engine: Engine, board: chess.Board, move: chess.Move) -> Lesson:
     tempo = round(sum(change.value for change in everything if change.key == table.TEMPO.key))
     sign = 1 if board.turn == chess.WHITE else -1
     gain = sign * (total - tempo) / 100
-    opening = f"{played} {'gains' if gain >= 0 else 'costs'} {side_name(board.turn)} {abs(gain):.2f} pawns, with the tempo left out."
+    verb = "gains" if gain >= 0 else "costs"
+    opening = f"{played} {verb} {side_name(board.turn)} {abs(gain):.2f} pawns, with the tempo left out."
     news = " ".join(filter(None, [_news("For it", changes, sign), _news("Against it", changes, -sign)]))
     tactic = tactic_sentence(later, assess(evaluator, later).tactic)
     summary = " ".join(filter(None, [opening, news or "It changes little that a book has a name for.", tactic]))

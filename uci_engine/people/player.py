@@ -34,7 +34,8 @@ def needs_technique(board: chess.Board, look: Look) -> bool:
 
 def _losses(look: Look) -> NDArray[np.int64]:
     shallow, deep = (look.choices[name].astype(np.int64) for name in ("shallow", "deep"))
-    return np.minimum(np.where(deep == UNSEARCHED, shallow.max() - shallow, deep.max() - deep), LARGEST_LOSS)
+    losses = np.where(deep == UNSEARCHED, shallow.max() - shallow, deep.max() - deep)
+    return losses.clip(max=LARGEST_LOSS)
 
 
 def _spoils(board: chess.Board, code: int) -> bool:

@@ -8,7 +8,7 @@ from tuning.data.formats.text import samples_of
 from tuning.data.teaching.network_teacher import NetworkTeacher
 from tuning.data.teaching.uci_teacher import UciTeacher
 from tuning.match.engines.spec import EngineSpec
-from uci_engine import Engine, Limit
+from uci_engine import Engine, InputError, Limit
 from uci_engine.thinking.searcher import FIRST_ITERATION_NODES
 
 from helpers import debian_engine, random_games, run, scattered_board, slow, write
@@ -92,6 +92,7 @@ def test_a_bad_file_is_refused_and_the_evaluation_stays(uci, network, network_fi
         "too long": content + b"0",
         "damaged": content[:-100_000] + bytes(100_000),
         "another Stockfish version": content[:4] + b"else" + content[8:100],
+        "too new": (0x6A448AFA).to_bytes(4, "little") + content[4:100],
         "not a Stockfish network": b"version = 2",
     }
     for reason, wrong in bad.items():
@@ -101,3 +102,11 @@ def test_a_bad_file_is_refused_and_the_evaluation_stays(uci, network, network_fi
     assert "no such file" in uci.sync(f"setoption name NetworkFile value {tmp_path / 'none'}")[0]
     assert uci.sync("eval") == in_use
     assert uci.sync("setoption name NetworkFile value <empty>", "eval") == linear
+
+
+def test_stockfish_15s_network_is_refused_by_name(tmp_path):
+    older = RandomNetwork(2)
+    for _, (_, second), _ in older.stacks:
+        second[:, 15:30] = 0
+    with pytest.raises(InputError, match="Stockfish 15's"):
+        Engine({"NetworkFile": older.write(tmp_path / "15.nnue")})

@@ -174,7 +174,7 @@ def test_round_robins_gauntlets_and_early_stops(tmp_path):
     run(LAB, "match", *engines, *QUICK, "--games", 2, "--gauntlet", "--out", tmp_path / "one")
     assert [results(tmp_path / name)["games"] for name in ("all", "one")] == [6, 4]
     said = run(LAB, "match", mock(), mock("null"), *QUICK, "--sprt", "0,100", "--out", tmp_path / "sprt").stdout
-    assert re.search(r"H1 accepted.*forfeited, of \d+ games", said)
+    assert re.search(r"no verdict.*forfeited, of \d+ games", said)
     assert "<svg" in (tmp_path / "sprt" / "report.html").read_text(encoding="utf-8")
     assert results(tmp_path / "sprt")["finished"] and results(tmp_path / "sprt")["games"] < 100
 

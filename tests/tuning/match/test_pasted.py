@@ -10,7 +10,7 @@ from chess_core.notation import read_games
 from plywood_base.errors import InputError
 from tuning.cli.pasted import translate
 from tuning.match.game.record import Cause, GameRecord
-from tuning.match.pgn_out import PgnOut
+from tuning.match.pgn_out import PgnFile, PgnOut
 
 from helpers import LAB, refusal, run, write
 from matches import MOCK_ENGINE, QUICK, games_played, mock, results
@@ -32,12 +32,21 @@ def translated(line):
         ("-rounds 5 -games 2 -repeat -tournament round-robin", "--games 10"),
         ("-sprt elo0=-3 elo1=1 alpha=0.1 beta=0.05", "--sprt=-3,1,0.1,0.05 --sprt-model normalized"),
         ("-sprt elo0=0 elo1=5 -games 2 -debug", "--sprt-model logistic"),
-        ("-draw movenumber=40 movecount=8 score=10 -resign movecount=3 score=400", "40,8,10 --resign 3,400 --resign-o"),
+        ("-draw movenumber=40 movecount=8 score=10 -resign movecount=3 score=400", "quiet --resign 3,400 --resign-o"),
         ("-draw movenumber=1 movecount=8 score=10 -games 2 -each restart=auto", "--draw 1,8,10 --draw-quiet"),
         ("-resign movecount=3 score=400 twosided=true", "--resign 3,400 --concurrency"),
         ("-openings file=b.pgn format=pgn order=random plies=8 -srand 7", "--opening-order random --opening-plies 8"),
-        ("-each timemargin=50 plies=3 'args=-x y'", "'depth=3 arg=-x arg=y cmd=b' --margin 50"),
-        ("-variant fischerandom -tournament gauntlet -ratinginterval 10", "--gauntlet --chess960"),
+        ("-each timemargin=50 plies=3 'args=-x y'", "'cmd=b depth=3 arg=-x arg=y' --margin 50"),
+        ("-variant fischerandom -openings file=b -tournament gauntlet -ratinginterval 10", "--gauntlet --chess960"),
+        ("option.Hash=8 tc=1 -each option.Hash=64 tc=5", "'cmd=b tc=5' --each option.Hash=64"),
+        ("-games 1000 -repeat", "--games 1000"),
+        ("-games 100 -rounds 2", "--games 200"),
+        ("-rounds 10 -repeat --dialect cutechess", "--games 10 "),
+        ("-rounds 10 -repeat -pgnout notation=uci pv=true", "fastchess.pgn --pgn-notation uci --pgn-fields pv"),
+        ("-draw movenumber=0 movecount=8 score=10 -games 2 --dialect cutechess", "startpos --concurrency"),
+        ("-draw movecount=8", "--draw 0,8,0"),
+        ("-openings file=b order=random policy=round", "--fresh-seed"),
+        ("-testEnv -crc32 pgn=true -strict -use-affinity -config outname=c.json -event Batch 7", "--event 'Batch 7'"),
     ],
 )
 def test_a_line_in_our_flags(line, ours):
@@ -54,7 +63,9 @@ def test_a_line_in_our_flags(line, ours):
         ("-rounds 3 -games 1", "odd"),
         ("-sprt elo0=0 elo1=5 model=bayesian", "bayesian"),
         ("-tournament gauntlet -seeds 2", "-seeds"),
-        ("-draw movenumber=3", "movecount="),
+        ("-draw movenumber=3 --dialect cutechess", "movecount="),
+        ("-variant fischerandom", "without -openings"),
+        ("-testEnv -debug", "this line is read as"),
         ("timemargin=5", "timemargin"),
     ],
 )
@@ -95,7 +106,7 @@ def test_a_game_is_appended_once_wherever_the_run_was_cut(tmp_path):
     for length in (None, *range(len(games[0].exported), len(whole) + 1)):
         if length:
             path.write_bytes(whole[:length].encode())
-        out = PgnOut(path, tmp_path)
+        out = PgnOut(PgnFile(path), tmp_path)
         for game in games:
             out.add(game)
         assert path.read_text() == whole

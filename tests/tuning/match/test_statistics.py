@@ -106,3 +106,19 @@ def test_ratings_keep_their_scale_and_95_in_100_intervals_hold_the_truth(schedul
     true, found, errors = np.hstack(rows)
     assert 0.9 <= true @ found / (true @ true) <= 1.1
     assert 0.92 <= np.mean(abs(found - true) <= errors) <= 0.98
+
+
+def pairs_to_pass(test, outcomes):
+    pairs = [0] * 5
+    for count, outcome in enumerate(outcomes, 1):
+        pairs[outcome] += 1
+        if test.verdict(pairs) == "H1":
+            return count
+    return None
+
+
+def test_lopsided_matches_end_as_soon_as_the_exact_likelihood_has_it():
+    test, rng = Sprt(0, 5, model=EloModel.NORMALIZED), np.random.default_rng(4)
+    assert pairs_to_pass(test, [4] * 200) == pytest.approx(147, abs=2)
+    lengths = [pairs_to_pass(test, rng.choice(5, 400, p=pair_chances(368, 0.1, 0))) for _ in range(10)]
+    assert np.mean(lengths) == pytest.approx(166, abs=10)

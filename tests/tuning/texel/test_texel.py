@@ -124,11 +124,11 @@ def test_piles_hold_each_position_once_and_an_interrupted_fit_ends_alike(boards,
         sizes.append(len(batch))
         if len(sizes) == 11:
             raise KeyboardInterrupt
-        assert len(self._data.training) + len(self._data.validation) == len(boards)
+        assert len(self._training) + len(self._validation) == len(boards)
         return step(self, batch, pace)
 
     whole = run_texel(*arguments, tmp_path / "whole")
-    monkeypatch.setattr("tuning.texel.run.CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr("tuning.texel.fit.CHECKPOINT_SECONDS", 0)
     monkeypatch.setattr(fit.Fit, "_step", step_or_stop)
     with pytest.raises(KeyboardInterrupt):
         run_texel(*arguments, tmp_path / "cut")

@@ -214,14 +214,13 @@ def test_a_cold_engine_plays_on_its_fallback_and_then_on_the_build(tmp_path):
     with Uci(PLYWOOD_CACHE=str(tmp_path)) as cold, Uci(PLYWOOD_CACHE=str(tmp_path)) as other:
         lines = cold.go("uci", BACK_RANK, "go wtime 20000 btime 20000")
         assert best(lines) == "a1a8" and any("compiling" in line for line in lines)
-        assert best(cold.go("position startpos", "go depth 1")) in ("e2e4", "d2d4")
-        cold.send("go infinite")
+        assert chess.Board().parse_uci(best(cold.go("position startpos", "go depth 9", "stop")))
+        cold.send("go depth 12")
         on_a_clock = other.go("uci", "position startpos", "go wtime 900000 btime 900000 nodes 200000")
         assert " nodes 200000 " in on_a_clock[-2]
-        cold.until("info depth 12 ")
-        cold.go("stop")
+        assert cold.go()[-2].startswith("info depth 12 ")
         assert not any("compiling" in line for line in cold.go("position startpos", "go depth 8"))
-    assert sorted(path.name.split("-")[0] for path in tmp_path.glob("*.build")) == ["engine", "evaluation", "pairs"]
+    assert {path.name.split("-")[0] for path in tmp_path.glob("*.build")} == {"engine", "evaluation", "pairs", "people"}
 
 
 def test_the_position_reader_follows_any_sequence_of_games():

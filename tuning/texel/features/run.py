@@ -98,8 +98,8 @@ def _course(spool: Spool, start: Vector, scale: LabelScale, count: int, recipe: 
     if positions is None:
         positions = LEAST_PULL + RESULTS_PULL * reliance_on_results(spool.lines, recipe.score_weight)
     pulls = pull_of(positions, 1 / scale.ours, count) * typical**2
-    rates, pulls = (np.repeat(values, PHASE_COUNT).astype(np.float32) for values in (rates, pulls))
-    return Course(start, start, rates, pulls, {"features": slice(0, len(start))}, slowness=SLOWNESS)
+    both_rates, both_pulls = (np.repeat(values, PHASE_COUNT).astype(np.float32) for values in (rates, pulls))
+    return Course(start, start, both_rates, both_pulls, {"features": slice(0, len(start))}, slowness=SLOWNESS)
 
 
 def _write_report(path: Path, summary: FitSummary, fitted: Fitted, start: Vector, held_out: Batch) -> None:

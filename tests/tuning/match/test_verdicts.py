@@ -1,0 +1,60 @@
+"""What a match concludes, and how it says so."""
+
+import os
+import signal
+import subprocess
+import time
+
+import pytest
+
+from browser import opened, photograph
+from helpers import LAB, refusal, run, slow, wait_until, write
+from matches import COLD, QUICK, games_played, mock, results
+
+
+def test_a_test_that_forfeits_decide_gives_no_verdict(tmp_path):
+    said = run(LAB, "match", mock(), mock("crash"), *QUICK, "--sprt", "0,100", "--out", tmp_path, cwd=tmp_path).stdout
+    assert "No verdict" in said.splitlines()[0] and "crash" in said.splitlines()[0] and "accepted" not in said
+    with opened(tmp_path / "report.html") as page:
+        assert page.inner_text(".verdict").startswith("No verdict")
+        photograph(page, "match-void")
+
+
+@pytest.mark.usefixtures("undrawn")
+def test_a_tie_is_shared(tmp_path):
+    engines = [mock(extra=f"name={name}") for name in "abcd"]
+    said = run(LAB, "match", *engines, *QUICK, "--swiss", 2, "--games", 2, "--out", tmp_path).stdout
+    assert "a, b, c and d share first place" in said
+
+
+@pytest.mark.usefixtures("undrawn")
+def test_an_illegal_line_gets_one_warning(tmp_path):
+    done = run(LAB, "match", mock(), mock("dreamer", "name=dreamer"), *QUICK, "--games", 4, "--out", tmp_path)
+    assert done.stdout.count("dreamer gave a PV with an illegal move") == 1 and results(tmp_path)["games"] == 4
+
+
+def test_tables_without_results_are_refused(tmp_path):
+    (tmp_path / "KQvKR.rtbz").write_bytes(bytes(80))
+    assert "rtbw" in refusal(LAB, "match", mock(), mock(), *QUICK, "--tb", tmp_path, "--out", tmp_path / "out")
+
+
+@pytest.mark.usefixtures("undrawn")
+def test_one_line_with_stale_rights_makes_no_match_chess960(tmp_path):
+    book = write(tmp_path / "book.epd", ["r4rk1/ppp2ppp/8/8/8/8/PPP2PPP/R4RK1 w KQkq - 0 10"])
+    run(LAB, "match", mock(), mock("b"), *QUICK, "--games", 2, "--openings", book, "--out", tmp_path / "out")
+    text = (tmp_path / "out/games.pgn").read_text()
+    assert "R4RK1 w - -" in text and "960" not in text.replace("0.960", "")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
+@slow
+def test_an_early_stall_excuses_no_later_loss_on_time(tmp_path):
+    engines = [mock(extra=f"arg=log:{tmp_path / 'log'} tc=60", **COLD), mock("slow", "tc=1", **COLD)]
+    command = [*LAB, "match", *engines, "--games", "2", "--concurrency", "1", "--out", tmp_path / "out"]
+    with subprocess.Popen(command, start_new_session=True, stdout=subprocess.PIPE, text=True) as match:
+        wait_until(lambda: (tmp_path / "log").exists() and "go " in (tmp_path / "log").read_text())
+        os.killpg(match.pid, signal.SIGSTOP)
+        time.sleep(0.2)
+        os.killpg(match.pid, signal.SIGCONT)
+        assert "played again" not in match.stdout.read()
+    assert games_played(tmp_path / "out") == (tmp_path / "log").read_text().count("ucinewgame") == 2

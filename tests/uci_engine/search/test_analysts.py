@@ -1,0 +1,52 @@
+"""What an analyst relies on: shortest mates, dead draws and whole lines."""
+
+import chess
+import pytest
+from chess.engine import Mate
+
+from uci_engine import Limit
+
+from helpers import slow
+
+KING_HUNT = "rn3rk1/pbppq1pp/1p2pb2/4N2Q/3PN3/3B4/PPP2PPP/R3K2R w KQ"  # Lasker - Thomas, London 1912.
+DRAWS = [
+    "3k4/8/8/1p1p1p1p/1P1P1P1P/8/8/3KB3 w",  # The bishop has its own pawns' colour.
+    "7R/1k6/2r4P/8/5K2/8/8/8 w",  # Vancura.
+    "1k6/1p6/2r5/8/8/8/4Q3/3K4 w",
+    "3k4/R7/7r/3PK3/8/8/8/8 b",  # Philidor.
+]
+WINS = ["3k4/8/8/1p1p1p1p/1P1P1P1P/8/8/3K1B2 w", "4k1K1/6P1/8/8/8/8/7r/5R2 w", "1k6/8/2r5/8/8/8/4Q3/3K4 w"]
+
+
+def test_go_mate_finds_the_king_hunt(engine):
+    board = chess.Board(KING_HUNT)
+    result = engine.play(board, Limit(mate=7, nodes=1_000_000))
+    for move in result.lines[0].pv:
+        board.push(move)
+    assert result.score.white() == Mate(7) and board.is_checkmate()
+
+
+def test_go_mate_sees_a_quiet_key_and_zugzwang(engine):
+    result = engine.play(chess.Board("kbK5/pp6/1P6/8/8/8/8/R7 w"), Limit(mate=2, nodes=100_000))  # Morphy.
+    assert (result.move.uci(), result.score.white()) == ("a1a6", Mate(2))
+
+
+@slow
+@pytest.mark.parametrize("fen", DRAWS + WINS)
+def test_dead_draws_sink_and_their_won_twins_do_not(engine, fen):
+    score = -engine.play(chess.Board(fen).mirror(), Limit(nodes=2_000_000)).score.white().score(mate_score=9999)
+    assert abs(score) <= 50 if fen in DRAWS else score > 150
+
+
+def test_the_last_line_is_whole_wherever_the_search_stops(engine):
+    board = chess.Board("r1bq1rk1/pp2bpp1/2np3p/3Np3/2B1P3/5N2/PPP2PPP/R2Q1RK1 w")
+    for nodes in range(3000, 40_000, 900):
+        engine.new_game()
+        result = engine.play(board, Limit(nodes=nodes))
+        assert result.lines[0].pv[0] == result.move and len(result.lines[0].pv) > 1
+
+
+def test_wdl_knows_no_contempt(uci):
+    uci.send("setoption name Contempt value 100", "setoption name UCI_ShowWDL value true")
+    for fen in ("8/8/4k3/8/8/4K3/8/8 w", "8/8/4k3/8/8/4K3/8/6N1 b"):
+        assert " wdl 0 1000 0 " in uci.go(f"position fen {fen} - - 0 1", "go depth 4")[-2]
