@@ -20,7 +20,7 @@ from tuning.match.game.openings import load_openings
 from tuning.match.game.referee import Rules
 from tuning.match.scores.report import progress_plots
 from tuning.match.scores.standings import Standings
-from tuning.match.scores.wording import caveats, mishaps
+from tuning.match.scores.wording import caveats, headline, mishaps
 from tuning.match.tournament import Tournament, run_tournament
 from tuning.runs.folder import RunFolder, read_json, write_json
 from tuning.runs.start import starting_weights, weights_to_resume
@@ -121,7 +121,7 @@ def run_improve(
             positions=state["positions"],
             fit=fit,
             limits=MATCH_LIMITS,
-            standings=standings,
+            result=headline(standings),
             weights=(out / WEIGHTS_FILE).absolute(),
             plots=progress_plots(standings),
         )

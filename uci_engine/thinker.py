@@ -94,7 +94,7 @@ class Thinker:
         self.equip_searchers()
         waited = control.clock_used()
         budget = self.plan(stand_in.after_waiting(job.limit, waited), job.board.turn)
-        control.budget = Budget(control.elapsed() + budget.soft, waited + budget.hard)
+        control.budget, control.waited = Budget(budget.soft, waited + budget.hard), control.elapsed()
 
     def _rating(self) -> int:
         settings = self._settings

@@ -13,7 +13,7 @@ from eval.terms import PHASE_COUNT
 
 CLOSE_POINTS = 4  # With a larger lead in material, little else needs explaining.
 LOPSIDED_WEIGHT = 0.03  # Of such a position.
-RIDGE = 3.0  # As so many positions that want a weight to be zero.
+RIDGE = 1.0  # As so many positions that want a weight to be zero.
 MOST_SWEEPS, TOLERANCE = 3000, 0.002
 ROWS_AT_ONCE = 10_000
 

@@ -8,7 +8,6 @@ from chess import BB_KING_ATTACKS, BB_SQUARES, Bitboard, scan_forward, square_di
 from eval.concepts import table
 from eval.concepts.side import OUR_HALF, Side, Sighting, ahead, beside, file_of
 
-WINGS = chess.BB_A1 | chess.BB_B1 | chess.BB_C1 | chess.BB_G1 | chess.BB_H1 | chess.BB_H2 | chess.BB_G2 | chess.BB_B2
 MIDDLE_FILES = chess.BB_FILE_D | chess.BB_FILE_E | chess.BB_FILE_F
 QUEEN_SIDE = chess.BB_FILE_A | chess.BB_FILE_B | chess.BB_FILE_C | chess.BB_FILE_D
 ADVANCED_COVER, NO_COVER, OPEN_FILE = range(3)
@@ -46,14 +45,12 @@ def _cover(side: Side) -> Iterator[Sighting]:
 def _home(side: Side) -> Iterator[Sighting]:
     board, king, theirs = side.board, side.king, side.theirs
     if board.castling_rights & side.ours.men:
-        yield Sighting(table.MAY_CASTLE, king)
-    else:
-        yield from _cover(side)
+        yield Sighting(table.UNCASTLED, king)
+        return
+    yield from _cover(side)
     if (rank := min(square_rank(side.ours.king), MOST_RANKS_OUT)) > 1:
         yield Sighting(table.KING_IN_OPEN, king, 0, 2 * (rank - 2) + theirs.has_queen)
-    elif king & WINGS:
-        yield Sighting(table.CASTLED, king)
-    elif king & MIDDLE_FILES and not board.castling_rights & side.ours.men:
+    elif king & MIDDLE_FILES:
         yield Sighting(table.KING_IN_CENTRE, king, 0, rank)
 
 
@@ -73,10 +70,14 @@ def _dangers(side: Side) -> Iterator[Sighting]:
     for square in scan_forward(ours.men & (board.knights | board.bishops) & ~chess.BB_RANK_1):
         if square_distance(square, ours.king) < NEAR and ours.attacks[square] & zone:
             yield Sighting(table.DEFENDERS, BB_SQUARES[square], king, side.kind_on(square) - chess.KNIGHT)
+
+
+def _back_rank(side: Side) -> Iterator[Sighting]:
+    ours, theirs, heavy = side.ours, side.theirs, side.board.rooks | side.board.queens
     exits = BB_KING_ATTACKS[ours.king] & chess.BB_RANK_2
-    has_guard = (board.rooks | board.queens) & ours.men & chess.BB_RANK_1
-    if king & chess.BB_RANK_1 and not exits & ~(ours.men | theirs.once) and not has_guard:
-        yield Sighting(table.BACK_RANK, king, exits)
+    is_shut_in = side.king & chess.BB_RANK_1 and not exits & ~(ours.men | theirs.once)
+    if is_shut_in and heavy & theirs.men and not heavy & ours.men & chess.BB_RANK_1:
+        yield Sighting(table.BACK_RANK, side.king, exits)
 
 
 def _attack(side: Side) -> Iterator[Sighting]:
@@ -109,7 +110,7 @@ def _fighting_king(side: Side) -> Iterator[Sighting]:
         if (steps := square_distance(ours.king, pawn)) <= NEAR:
             yield Sighting(table.KING_AT_PAWNS, king, BB_SQUARES[pawn], steps - 1)
     nearest = min((square_distance(ours.king, pawn) for pawn in scan_forward(board.pawns)), default=0)
-    if nearest > 1:
+    if nearest > NEAR:
         yield Sighting(table.KING_AWAY, king, 0, 0, nearest - 1)
     flights = BB_KING_ATTACKS[ours.king] & ~ours.men & ~theirs.once
     if flights.bit_count() < FEW_FLIGHTS:
@@ -133,6 +134,7 @@ def king_concepts(side: Side) -> Iterator[Sighting]:
     if side.theirs.can_attack:
         yield from _home(side)
         yield from _dangers(side)
+    yield from _back_rank(side)
     if side.ours.can_attack:
         yield from _attack(side)
     if side.is_ending:

@@ -60,7 +60,7 @@ def _one_pawn(side: Side, square: chess.Square) -> Iterator[Sighting]:
         yield Sighting(table.BACKWARD, pawn, stop, is_open)
     if twins := ours.pawns & path:
         yield Sighting(table.DOUBLED, pawn | twins, 0, not neighbours)
-    if partner := ours.pawns & chess.shift_right(pawn):
+    if partner := ours.pawns & chess.shift_right(pawn) & ~chess.BB_RANK_2:
         yield Sighting(table.PAWN_DUO, pawn | partner, 0, grade)
     if support := ours.pawns & beside(shift_down(pawn)):
         yield Sighting(table.PAWN_CHAIN, pawn | support, 0, grade, support.bit_count())

@@ -17,6 +17,12 @@ WIDE_CENTRE = int(chess.SquareSet(chess.square(file, rank) for file in range(2, 
 MANY_PAWNS, RAMS_WHEN_CLOSED, FEWEST_INVADED, MANY_AT_HOME = 4, 3, 2, 2
 
 
+def _is_on_seventh(side: Side, piece: chess.Bitboard, kind: chess.PieceType) -> bool:
+    """With pawns to attack there, or a king to shut in."""
+    has_work = side.theirs.pawns & chess.BB_RANK_7 or side.theirs.king >= chess.A8
+    return bool(kind >= ROOK and piece & chess.BB_RANK_7 and has_work)
+
+
 def _rammed(side: Side) -> Bitboard:
     return side.ours.pawns & shift_down(side.theirs.pawns)
 
@@ -29,7 +35,7 @@ def _activity(side: Side, square: chess.Square, kind: chess.PieceType) -> Iterat
         yield Sighting(table.TRAPPED, piece, 0, grade)
     elif more:
         yield Sighting(table.ACTIVE if more > 0 else table.PASSIVE, piece, safe & ~ours.men, grade, abs(more))
-    if (invaded := safe & ~OUR_HALF).bit_count() >= FEWEST_INVADED:
+    if (invaded := safe & ~OUR_HALF).bit_count() >= FEWEST_INVADED and not _is_on_seventh(side, piece, kind):
         yield Sighting(table.INVASION, piece, invaded, grade, invaded.bit_count() - 1)
 
 
@@ -44,7 +50,7 @@ def _post(side: Side, square: chess.Square, kind: chess.PieceType) -> Iterator[S
         yield Sighting(table.CENTRALISED, piece, 0, kind - KNIGHT)
     if kind == KNIGHT and piece & (RIM | chess.BB_RANK_8):
         yield Sighting(table.ON_THE_RIM, piece, 0, bool(piece & chess.BB_CORNERS))
-    if kind >= ROOK and piece & chess.BB_RANK_7 and (their_pawns & chess.BB_RANK_7 or side.theirs.king >= chess.A8):
+    if _is_on_seventh(side, piece, kind):
         yield Sighting(table.SEVENTH_RANK, piece, their_pawns & chess.BB_RANK_7, kind - ROOK)
 
 

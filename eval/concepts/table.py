@@ -102,8 +102,7 @@ UNDER_PRESSURE = concept("under_pressure", _, BAD, "a", "{man} under pressure on
 KICKABLE = concept("kickable", _, BAD, "a", "{man} on {at} that a pawn can drive off", 2)
 
 _ = Family.KING_SAFETY
-CASTLED = concept("castled", _, GOOD, "a", "king tucked away on {at}")
-MAY_CASTLE = concept("may_castle", _, GOOD, "the", "right to castle")
+UNCASTLED = concept("uncastled", _, BAD, "a", "king that has yet to castle")
 KING_IN_CENTRE = concept("king_in_centre", _, BAD, "a", "king stuck in the centre, on {at}", 2)
 KING_IN_OPEN = concept("king_in_open", _, BAD, "a", "king out in the open, on {at}", 4)
 PAWN_COVER = concept("pawn_cover", _, BAD, "a", "king that lacks pawn cover on the {other_file}-file", 6)

@@ -19,7 +19,7 @@ def _noun(board: chess.BaseBoard, seen: Sighting) -> str:
     man, count = next(iter(men.values()), ""), round(seen.amount)
     return seen.concept.phrase.format(
         man=man,
-        men=listed(f"{name} on {chess.square_name(square)}" for square, name in men.items()),
+        men=listed(f"the {name} on {chess.square_name(square)}" for square, name in men.items()).removeprefix("the "),
         at=_names(seen.men),
         file=_file(seen.men),
         squares=_names(seen.squares),

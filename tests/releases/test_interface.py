@@ -9,12 +9,22 @@ import pytest
 
 import tuning.cli
 import uci_engine.commands
+from tuning.texel.recipe import MOST_EPOCHS, RATE, REGULARISATION
+from uci_engine.commands.explain import TERMS
 from uci_engine.search.parameters import by_todays_names
 
 from helpers import ROOT, parse_weights, write
 from interface import describe
 
 OPTION = re.compile(r"option name (.+) type (\w+)(?: default (\S+))?(?: min (\S+) max (\S+))?(.*)")
+# The command applies these itself, as it has to know whether the flag was given.
+OPEN_DEFAULTS = {
+    ("explain", "--terms"): TERMS,
+    ("texel", "--regularisation"): REGULARISATION,
+    ("texel", "--rate"): RATE,
+    ("texel", "--epochs"): MOST_EPOCHS,
+    ("export", "--format"): "epd",
+}
 
 
 @pytest.fixture(params=sorted((ROOT / "tests" / "formats").iterdir()), ids=lambda path: path.name)
@@ -44,6 +54,8 @@ def test_every_released_flag_means_what_it_meant(release):
             current = flags.pop(flag)
             assert set(facts.pop("choices")) <= set(current.pop("choices")), where
             assert facts.pop("required") >= current.pop("required"), where
+            if (command, flag) in OPEN_DEFAULTS:
+                current["default"] = OPEN_DEFAULTS[command, flag]
             assert current == facts, where
         flags["released"] = {"required": False}
     for flags in (flags for commands in now.values() for flags in commands.values() if "released" in flags):

@@ -11,6 +11,7 @@ from eval.evaluator import Evaluator
 from eval.weights.sources import load_weights
 from tuning.data.formats.sources import read_labelled, read_unlabelled
 from tuning.match.engines.limits import Limits
+from tuning.texel.checkpoint import CHECKPOINT_FILE
 
 from helpers import LAB, PLYWOOD, ROOT, refusal, run, slow
 from matches import results
@@ -80,13 +81,18 @@ def test_a_match_keeps_the_names_of_its_games(stored):
 
 @pytest.mark.usefixtures("undrawn")
 def test_fits(stored):
+    def losses(folder):
+        with np.load(folder / CHECKPOINT_FILE) as checkpoint:
+            return checkpoint["training_losses"].tolist()
+
     finished, unfinished = stored("texel"), stored("unfinished/texel")
     theirs = load_weights(finished / "weights.toml")
     (finished / "weights.toml").unlink()
+    begun = losses(unfinished)
     for out in (finished, unfinished):
         run(LAB, *TEXEL, "--out", out)
     assert load_weights(finished / "weights.toml") == theirs
-    assert np.abs(load_weights(unfinished / "weights.toml").values - theirs.values).max() <= 1
+    assert 1 < len(begun) < len(losses(unfinished)) and losses(unfinished)[: len(begun)] == begun
 
 
 @slow

@@ -72,7 +72,7 @@ def test_positions_and_labels(stored):
 )
 def test_positions_from_games(command, stored):
     said = resume(out := stored(command[0]), "*.epd", *command)
-    assert said.startswith(f"{len(read_labelled(out)):,} positions")
+    assert said.startswith(f"{len(read_unlabelled(out)):,} positions")
 
 
 def test_a_match_gives_the_same_figures(stored):

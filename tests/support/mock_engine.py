@@ -50,7 +50,7 @@ for line in sys.stdin:
         moves += 1
         if fault == "fragile" and skill > 5:
             sys.exit("too skilful")
-        if fault == "mortal" and moves == 500:
+        if fault == "mortal" and moves == 300:
             sys.exit("worn out")
         if fault == "learner":
             with open(notes, "a") as file:  # noqa: PTH123

@@ -19,7 +19,18 @@ GIT = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
 
 
 def test_selfplay_of_another_engine_gives_both_labels_and_resumes(tmp_path):
-    command = [*LAB, "selfplay", "--engine", debian_engine("stockfish"), "--nodes", 300, "--games", 30, "--out", tmp_path]
+    command = [
+        *LAB,
+        "selfplay",
+        "--engine",
+        debian_engine("stockfish"),
+        "--nodes",
+        300,
+        "--games",
+        30,
+        "--out",
+        tmp_path,
+    ]
     run(command)
     samples = whole(read_labelled(tmp_path))
     assert len(set(samples["game"])) > 25 and (samples["score"] * (samples["result"] - 0.5)).mean() > 10
@@ -30,7 +41,7 @@ def test_selfplay_of_another_engine_gives_both_labels_and_resumes(tmp_path):
 
 
 def test_an_engine_that_dies_is_restarted_but_not_for_ever(tmp_path):
-    done = run(LAB, "selfplay", "--engine", mock("mortal"), "--games", 6, "--out", tmp_path / "some")
+    done = run(LAB, "selfplay", "--engine", mock("mortal"), "--games", 20, "--out", tmp_path / "some")
     assert "it was restarted" in done.stderr and "positions in" in done.stdout
     assert "giving up" in refusal(LAB, "selfplay", "--engine", mock("crash"), "--games", 1, "--out", tmp_path / "all")
 
@@ -50,7 +61,11 @@ def test_commits_are_built_once_in_copies_and_a_failure_is_shown(tmp_path):
     source.write_text(source.read_text() + "# Changed.\n")
     assert "2 games" in run(LAB, "test", *brief, tmp_path / "b", **here).stdout
     run(LAB, "match", "rev=HEAD", mock(), *brief, tmp_path / "c", **here)
-    assert builds.read_text() == "\n\n" and {path.name for path in tree.iterdir()} == {".git", "source.py", "plywood.toml"}
+    assert builds.read_text() == "\n\n" and {path.name for path in tree.iterdir()} == {
+        ".git",
+        "source.py",
+        "plywood.toml",
+    }
     failed = run(LAB, "test", "--build", "expr 6 '*' 7; false", *brief, tmp_path / "d", ok=False, **here)
     assert "\n42\n" in failed.stderr and "failed" in failed.stderr
 

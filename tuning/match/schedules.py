@@ -119,10 +119,8 @@ class Swiss(Schedule):
     def _keeping_played(self, order: list[int], met: Met, number: int, count: int, pairs: int) -> list[Duel]:
         """The round's duels in the order of their games, and then any bye."""
         slots = count // 2
-        first_game, games = (number - 1) * 2 * pairs * slots, range(2 * pairs * slots)
-        begun = {
-            game // 2 % slots: self.played[first_game + game] for game in games if first_game + game in self.played
-        }
+        games = 2 * pairs * slots
+        begun = {game % games // 2 % slots: duel for game, duel in self.played.items() if game // games == number - 1}
         duels = sorted(self._pair(order, met, number), key=lambda duel: count in duel)
         if all(duels[slot] == duel for slot, duel in begun.items()):
             return duels

@@ -26,7 +26,7 @@ from uci_engine.thinking.searcher import Searcher
 FORMAT_VERSION = 1
 POSITIONS_PER_GAME, GAMES_PER_TASK = 12, 200
 FIRST_PLY = 4
-BAND, EVENNESS = 200, 0.75  # Rare ratings get more of the examples, as the model has to serve them too.
+BAND = 200
 
 
 class Examples(NamedTuple):
@@ -63,10 +63,11 @@ class Examples(NamedTuple):
         return Examples(*arrays)
 
 
-def chosen_games(games: list[RatedGame], positions: int, seed: int) -> list[RatedGame]:
+def chosen_games(games: list[RatedGame], positions: int, evenness: float, seed: int) -> list[RatedGame]:
+    """With `evenness` 0 it is a plain sample, and with 1 all bands of ratings are alike in it."""
     bands = [sum(game.ratings) // (2 * BAND) for game in games]
     sizes = Counter(bands)
-    weights = np.array([sizes[band] for band in bands], float) ** -EVENNESS
+    weights = np.array([sizes[band] for band in bands], float) ** -evenness
     count = min(max(positions // POSITIONS_PER_GAME, 1), len(games))
     return [games[at] for at in np.random.default_rng(seed).choice(len(games), count, False, weights / weights.sum())]
 

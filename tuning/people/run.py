@@ -26,8 +26,9 @@ from uci_engine.thinking.build import ENGINE_BUILD, PEOPLE_BUILD
 
 LEARNING_BUILD = Build("move learner", learning.__name__, PEOPLE_BUILD)
 MODEL_FILE, EXAMPLES_PATTERN = SHIPPED_FILE.name, "examples-*.npz"
-PASSES = (1, 0.6, 0.3)  # Each one's share of the rates.
-RATES, FIRST_SQUARES = (0.06, 0.02), 1.0
+PASSES = (1, 0.6, 0.3, 0.1)  # Each one's share of the rates.
+RATES, FIRST_SQUARES = (0.07, 0.012), 4.0
+EVENNESS = 0.75  # Rare ratings get more of the training examples, as the model has to serve them too.
 FIRST_JUDGED_MOVE = 6  # Before it, the book has most positions.
 BANDS = (0, 1200, 1400, 1600, 1800, 2000, 4000)
 
@@ -82,9 +83,9 @@ def run_people(paths: list[Path], positions: int, seed: int, out: Path, where: W
     with RunFolder(out, "people", settings, [MODEL_FILE, EXAMPLES_PATTERN]):
         compile_with_progress(ENGINE_BUILD)
         training = _examples(
-            _tasks("training", chosen_games(kept, positions, seed), seed), out, where, "Training games"
+            _tasks("training", chosen_games(kept, positions, EVENNESS, seed), seed), out, where, "Training games"
         )
-        judged = chosen_games(held_out, positions // HELD_OUT_ONE_IN, seed)
+        judged = chosen_games(held_out, positions // HELD_OUT_ONE_IN, 0, seed)
         validation = _examples(_tasks("held-out", judged, seed), out, where, "Held-out games")
         compile_with_progress(PEOPLE_BUILD)
         compile_with_progress(LEARNING_BUILD)

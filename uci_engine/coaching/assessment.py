@@ -22,6 +22,7 @@ DECIDED = 600  # Beyond it on the same side, only a mate is news.
 DRAWISH_SCALE = 0.5
 FORCING_PLIES = 3
 SMALLEST_REASON = 5
+MINOR_GRADES = {chess.KNIGHT - chess.PAWN, chess.BISHOP - chess.PAWN}
 
 
 class Tactic(NamedTuple):
@@ -50,14 +51,20 @@ def without_twins(found: Iterable[Found]) -> list[Found]:
     return sorted((one for ones in kept.values() for one in ones), key=lambda one: -abs(one.value))
 
 
+def _is_matched(extra: Found, found: list[Found]) -> bool:
+    """Knights against as many bishops are no lead in material."""
+    theirs = (one.seen for one in found if one.seen.concept == table.EXTRA and one.side != extra.side)
+    return any({seen.grade, extra.seen.grade} == MINOR_GRADES and seen.amount == extra.seen.amount for seen in theirs)
+
+
 def reasons_for(side: chess.Color, found: list[Found]) -> list[Found]:
     """For each concept that favours the side on balance, its largest case. Material comes first, and all of it."""
     sign, balance = 1 if side == chess.WHITE else -1, defaultdict[str, float](float)
     for one in found:
         balance[one.seen.concept.key] += sign * one.value
     favourable = [one for one in found if sign * one.value > 0 and one.seen.concept != table.TEMPO]
-    material = [one for one in favourable if one.seen.concept == table.EXTRA]
-    largest = {one.seen.concept.key: one for one in reversed(favourable) if one not in material}
+    material = [one for one in favourable if one.seen.concept == table.EXTRA and not _is_matched(one, found)]
+    largest = {one.seen.concept.key: one for one in reversed(favourable) if one.seen.concept != table.EXTRA}
     sizes = {key: min(balance[key], sign * one.value) for key, one in largest.items()}
     return material + [
         largest[key] for key in sorted(sizes, key=lambda key: -sizes[key]) if sizes[key] >= SMALLEST_REASON
@@ -97,6 +104,5 @@ def concepts_of(evaluator: Evaluator, board: chess.Board) -> list[Found]:
 def assess(evaluator: Evaluator, board: chess.Board) -> Assessment:
     total = evaluator.for_white(board)
     tactic = _tactic(evaluator, board, total) if any(board.legal_moves) else None
-    return Assessment(
-        board, total, concepts_of(evaluator, board), evaluator.factors(board).sum() < DRAWISH_SCALE, tactic
-    )
+    is_drawish = bool(evaluator.factors(board).sum() < DRAWISH_SCALE)
+    return Assessment(board, total, concepts_of(evaluator, board), is_drawish, tactic)

@@ -80,20 +80,25 @@ def of_position(engine: Engine, board: chess.Board) -> Account:
 def _carried(subject: Subject, move: chess.Move) -> Subject:
     """A component is the same though its man has moved."""
     origin, target = chess.BB_SQUARES[move.from_square], chess.BB_SQUARES[move.to_square]
-    return subject._replace(men=subject.men ^ origin | target) if subject.men & origin else subject
+    return subject._replace(men=subject.men ^ origin ^ target) if subject.men & origin else subject
 
 
 def of_move(engine: Engine, board: chess.Board, move: chess.Move) -> Account:
     """The total and the terms are changes."""
     evaluator, later = engine.evaluator(), board.copy()
     later.push(move)
-    old = {_carried(component.subject, move): component for component in ranked(evaluator.components(board))}
+    old, taken = {}, []
+    for component in ranked(evaluator.components(board)):
+        if component.subject.men & chess.BB_SQUARES[move.to_square]:
+            taken.append(component)
+        else:
+            old[_carried(component.subject, move)] = component
     changes = []
     for new in ranked(evaluator.components(later)):
         earlier = old.pop(new.subject, None)
         part = part_of(later, new, earlier.figure if earlier else None)
         changes.append(replace(part, value=round(new.value - earlier.value, DIGITS)) if earlier else part)
-    gone = (part_of(board, component) for component in old.values())
+    gone = (part_of(board, component) for component in (*taken, *old.values()))
     changes += [replace(part, name=f"no longer: {part.name}", value=-part.value) for part in gone]
     after, before = of_position(engine, later), evaluator.for_white(board)
     terms, played = [part for part in changes if part.value], board.variation_san([move])

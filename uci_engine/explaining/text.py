@@ -40,7 +40,7 @@ def lesson_lines(lesson: Lesson, account: Account) -> Iterator[str]:
     rest = round(lesson.rest) - lesson.tempo
     yield from ("", *(f"{_pawns(round(concept.value)):>7}  {concept.name}" for concept in shown))
     if others := total - named - rest:
-        yield f"{_pawns(others):>7}  {len(lesson.concepts) - len(shown)} smaller concepts, and rounding"
+        yield f"{_pawns(others):>7}  {'smaller concepts, and ' * (len(shown) < len(lesson.concepts))}rounding"
     yield from (f"{_pawns(rest):>7}  finer points", f"{_pawns(total):>7}  total, for White", "", *_board(account))
     yield from _network_note(account)
 

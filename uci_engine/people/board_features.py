@@ -32,6 +32,7 @@ POINTS = constant(PIECE_POINTS)
 DANGER_BY_POINTS = constant([0, 1, 2, 2, 3, 3, 4, 4, 4, 4])
 PIECES_BY_PHASE = constant([2] * 5 + [1] * 6 + [0] * (SQUARES - 11))
 STAGE_BY_MOVE = constant([0] * 5 + [1] * 3 + [2] * 3 + [3] * 4 + [4] * 10 + [5])
+WING_BY_FILE = constant([0, 0, 0, 1, 1, 1, 2, 2])
 EXCHANGE_STEPS = (-200, 0, 1, 201)  # The least that each class but the worst wins.
 EVEN_EXCHANGE = 2
 FORWARD, BACKWARD, CAPTURE, CHECK, ESCAPE = range(tables.MANNERS)
@@ -126,6 +127,12 @@ def few(men: int) -> int:
     return min(popcount(men), MOST)
 
 
+@inline
+def hash_of_moves(earlier_kind: int, earlier_target: int, kind: int, target: int) -> int:
+    both = ((earlier_kind * SQUARES + earlier_target) * SQUARES + kind) * SQUARES + target
+    return multiply_high(both * HASH_FACTOR, REPLY_SQUARES)
+
+
 @kernel
 def note_squares(view: MoveView, seen: Situation, move: int, is_safe: bool) -> None:
     pos, us, phase = seen.pos, seen.pos.side, view.phase
@@ -140,6 +147,7 @@ def note_squares(view: MoveView, seen: Situation, move: int, is_safe: bool) -> N
     note(view, tables.NEAR_KING[queens_on, kind, distance(origin, theirs), distance(target, theirs)])
     note(view, tables.NEAR_OWN_KING[queens_on, kind, distance(origin, ours), pos.castling & pos.by_side[us] != 0])
     note(view, tables.FILES[phase, kind, openness(pos, origin), openness(pos, target)])
+    note(view, tables.BY_WINGS[WING_BY_FILE[file_of(ours)], WING_BY_FILE[file_of(theirs)], kind, target ^ flip])
     path = ahead(us, bit(target))
     is_passed = kind == PAWN and men_of(pos, us ^ 1, PAWN) & (path | beside(path)) == 0
     note(view, tables.PASSER[phase, is_passed, relative_rank(us, target) * (kind == PAWN), is_safe])
@@ -156,8 +164,8 @@ def note_replies(view: MoveView, seen: Situation, move: int, takes: bool) -> Non
     note(view, tables.NEAR_OWN[kind, from_own, seen.own_move != NO_MOVE and target == origin_of(seen.own_move), takes])
     last_kind, climb = min(pos.kind_on[last], KING), relative_rank(us, target) - relative_rank(us, origin)
     note(view, tables.REPLY[last_kind, last ^ flip, kind, min(max(climb, -1), 1) + 1])
-    both = ((last_kind * SQUARES + (last ^ flip)) * SQUARES + kind) * SQUARES + (target ^ flip)
-    note(view, tables.REPLY_SQUARE[multiply_high(both * HASH_FACTOR, REPLY_SQUARES)])
+    note(view, tables.REPLY_SQUARE[hash_of_moves(last_kind, last ^ flip, kind, target ^ flip)])
+    note(view, tables.SEQUEL[hash_of_moves(pos.kind_on[own], own ^ flip, kind, target ^ flip)])
     stage = STAGE_BY_MOVE[min(seen.move_number, len(STAGE_BY_MOVE) - 1)]
     note(view, tables.DEVELOPING[stage, kind, relative_rank(us, origin) == FIRST_RANK, from_own == 0])
 
@@ -196,6 +204,28 @@ def note_attacks(view: MoveView, seen: Situation, move: int, takes: bool, is_saf
 
 
 @kernel
+def note_contacts(view: MoveView, pos: Position, move: int, is_safe: bool) -> None:
+    """What the man comes up against, short of a threat."""
+    after, us, them, target = view.after, pos.side, pos.side ^ 1, target_of(move)
+    kind, man = pos.kind_on[origin_of(move)], bit(target)
+    before, now = attacks_from(pos, us, origin_of(move)), attacks_from(after, us, target)
+    lines = 0 if kind == PAWN else piece_attacks(kind, target, pos.by_kind[PAWN])
+    note(
+        view,
+        tables.LINES_UP[kind, lines & men_of(pos, them, KING) != 0, lines & men_of(pos, them, QUEEN) != 0, is_safe],
+    )
+    likes = men_of(after, them, kind)
+    note(view, tables.OFFERS[view.standing, kind, before & likes != 0, now & likes != 0])
+    own_pawns, their_pawns = men_of(after, us, PAWN), men_of(after, them, PAWN)
+    pressed = now & ~before & after.by_side[them]
+    note(view, tables.PRESSES[kind, few(pressed & their_pawns), few(pressed & ~their_pawns), is_safe])
+    is_backed, can_be_kicked = pawn_attacks(them, man) & own_pawns != 0, beside(ahead(us, man)) & their_pawns != 0
+    next_to = king_attacks(target) & file_mask(target)
+    blocks_own, blocks_theirs = next_to & ahead(them, man) & own_pawns != 0, next_to & ahead(us, man) & their_pawns != 0
+    note(view, tables.AMONG_PAWNS[kind, is_backed, can_be_kicked, blocks_own, blocks_theirs])
+
+
+@kernel
 def note_board(view: MoveView, seen: Situation, move: int) -> None:
     pos, us, origin, target = seen.pos, seen.pos.side, origin_of(move), target_of(move)
     view.after = pos
@@ -210,6 +240,9 @@ def note_board(view: MoveView, seen: Situation, move: int) -> None:
     note(view, tables.TRADE[view.standing, victim, exchange, seen.was_capture and target == target_of(seen.last_move)])
     note(view, tables.OWN_DANGER[view.own_danger, own_danger, view.manner])
     note(view, tables.THEIR_DANGER[view.their_danger, danger(view.after, us ^ 1), view.manner, is_safe])
+    is_fresh = seen.last_move != NO_MOVE and target == target_of(seen.last_move)
+    note(view, tables.FRESH[pos.kind_on[origin], victim, exchange, is_fresh])
+    note_contacts(view, pos, move, is_safe)
     note_squares(view, seen, move, is_safe)
     note_replies(view, seen, move, takes)
     note_attacks(view, seen, move, takes, is_safe)

@@ -7,10 +7,11 @@ import numpy as np
 
 from chess_core.constants import MAX_MOVES
 from chess_core.makemove import complete
+from chess_core.moves import origin_of
 from plywood_base.jit.decorators import entry, inline, kernel
 from plywood_base.jit.records import Float32, Int32, Record, Table, constant
 from uci_engine.people import tables
-from uci_engine.people.board_features import FARTHEST, MoveView, note, note_board, survey
+from uci_engine.people.board_features import CAPTURE, FARTHEST, MoveView, note, note_board, survey
 from uci_engine.people.records import LARGEST_SCORE, UNSEARCHED, Choice, Situation
 
 MIDDLE_RATING, RATING_UNIT = 1600, 400
@@ -51,17 +52,22 @@ def find_best(best: Choice, seen: Situation, choices: Table[Choice]) -> None:
 def note_scores(view: MoveView, seen: Situation, choices: Table[Choice], choice: Choice, best: Choice) -> None:
     quiet, shallow = SHORTFALL_CLASSES[best.quiet - choice.quiet], SHORTFALL_CLASSES[best.shallow - choice.shallow]
     deep = tables.SHORTFALLS if choice.deep == UNSEARCHED else SHORTFALL_CLASSES[best.deep - choice.deep]
-    note(view, tables.STATIC[view.manner, SHORTFALL_CLASSES[best.static - choice.static]])
+    static, kind = SHORTFALL_CLASSES[best.static - choice.static], seen.pos.kind_on[origin_of(choice.move)]
+    note(view, tables.STATIC[view.manner, static])
     note(view, tables.QUIET[view.manner, quiet])
     note(view, tables.SHALLOW[view.manner, shallow])
     note(view, tables.DEEP[view.manner, deep])
     note(view, tables.BY_STANDING[view.standing, shallow])
     note(view, tables.BY_PHASE[view.phase, deep])
     note(view, tables.SURPRISE[quiet, deep])
-    static_place = shallow_place = 0
+    note(view, tables.OVERLOOKED[static, quiet])
+    note(view, tables.BY_KIND[kind, view.manner == CAPTURE, deep])
+    static_place = shallow_place = deep_place = 0
     for index in range(seen.first, seen.first + seen.count):
         static_place += choices[index].static > choice.static
         shallow_place += choices[index].shallow > choice.shallow
+        deep_place += choices[index].deep > choice.deep
+    note(view, tables.DEEP_PLACE[view.manner, min(deep_place, tables.STEPS)])
     note(view, tables.PLACE[min(static_place, FARTHEST), min(shallow_place, FARTHEST)])
     note(view, tables.MATING[mating(choice.shallow), mating(choice.deep), view.after.checkers != 0])
 

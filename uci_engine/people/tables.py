@@ -27,11 +27,11 @@ NEAR_LAST = table("near_last", KINDS, STEPS, YES_NO, YES_NO)  # To the last move
 NEAR_OWN = table("near_own", KINDS, STEPS, YES_NO, YES_NO)  # To the own last move; going back; capture.
 REPLY = table("reply", KINDS, SQUARES, KINDS, FEW)  # The last man and his square; this man; forward, level or back.
 REPLY_SQUARE = table("reply_square", 1 << 14)  # A hash of both men and both squares.
+SEQUEL = table("sequel", 1 << 14)  # The same, for the own last move.
 LEAVES = table("leaves", KINDS, KIND_OR_NONE, YES_NO, YES_NO, YES_NO)  # Attacker; defended; by the last move; safe.
 ENTERS = table("enters", KINDS, KIND_OR_NONE, FEW, FEW, YES_NO)  # Attacker; attackers; defenders; capture.
-AIMS = table(
-    "aims", KINDS, KIND_OR_NONE, FEW, YES_NO, YES_NO, YES_NO
-)  # Best target; how many; loose; last mover; safe.
+# The best target; how many; whether one is loose, or moved last; safe.
+AIMS = table("aims", KINDS, KIND_OR_NONE, FEW, YES_NO, YES_NO, YES_NO)
 OWN_DANGER = table("own_danger", DANGERS, DANGERS, MANNERS)  # The most that can be lost, before and after.
 THEIR_DANGER = table("their_danger", DANGERS, DANGERS, MANNERS, YES_NO)
 ADVANCE = table("advance", PHASES, KINDS, RANK_CHANGES)
@@ -44,6 +44,14 @@ REACH = table("reach", KINDS, RANK_CHANGES)  # The change in the squares that he
 DEVELOPING = table("developing", STAGES, KINDS, YES_NO, YES_NO)  # From the back rank; moved last.
 GUARDS = table("guards", KINDS, FEW, FEW)  # Attacked men of his own that he defends, before and after.
 KING_ATTACK = table("king_attack", KINDS, FEW + 1, FEW + 1, YES_NO)  # Squares by the enemy king, before and after.
+BY_WINGS = table("by_wings", FEW, FEW, KINDS, SQUARES)  # Where the two kings live; the target.
+LINES_UP = table("lines_up", KINDS, YES_NO, YES_NO, YES_NO)  # With their king; with their queen; safe.
+OFFERS = table("offers", STANDINGS, KINDS, YES_NO, YES_NO)  # He attacks one of his own kind, before and after.
+PRESSES = table("presses", KINDS, FEW, FEW, YES_NO)  # Pawns and pieces that he newly attacks; safe.
+AMONG_PAWNS = table(
+    "among_pawns", KINDS, YES_NO, YES_NO, YES_NO, YES_NO
+)  # Backed by one; can be kicked; blocks either's.
+FRESH = table("fresh", KINDS, KIND_OR_NONE, EXCHANGES, YES_NO)  # Whether the victim has just moved.
 # How far the move falls short of the best, by each score.
 STATIC = table("static", MANNERS, SHORTFALLS)
 QUIET = table("quiet", MANNERS, SHORTFALLS)
@@ -52,6 +60,9 @@ DEEP = table("deep", MANNERS, SHORTFALLS + 1)
 BY_STANDING = table("by_standing", STANDINGS, SHORTFALLS)
 BY_PHASE = table("by_phase", PHASES, SHORTFALLS + 1)
 SURPRISE = table("surprise", SHORTFALLS, SHORTFALLS + 1)  # The quiet score against the deep one.
+OVERLOOKED = table("overlooked", SHORTFALLS, SHORTFALLS)  # The static score against the quiet one.
+BY_KIND = table("by_kind", KINDS, YES_NO, SHORTFALLS + 1)  # Capture; the deep score.
+DEEP_PLACE = table("deep_place", MANNERS, STEPS + 1)
 PLACE = table("place", STEPS, STEPS)  # Among the moves, by the static score and the shallow one.
 MATING = table("mating", FEW, FEW, YES_NO)  # The shallow score and the deep: lost, neither or won by mate; check.
 

@@ -27,6 +27,7 @@ class Control:
         self.pondering = pondering
         self.report = report
         self.started = self.clock_started = started
+        self.waited = 0.0  # For the compiler. It was no thinking time.
         self.stopped = budget.hard <= 0 and not pondering
         self.satisfied = False  # The soft limit passed while pondering.
         self.on_stop: Callable[[], None] = lambda: None
@@ -43,7 +44,7 @@ class Control:
 
     def has_thought_enough(self, factor: float = 1.0) -> bool:
         """Time spent pondering counts here, but not toward the hard limit."""
-        self.satisfied = self.budget.soft < math.inf and self.elapsed() >= self.budget.soft * factor
+        self.satisfied = self.budget.soft < math.inf and self.elapsed() - self.waited >= self.budget.soft * factor
         return self.satisfied and not self.pondering
 
     def stop(self) -> None:

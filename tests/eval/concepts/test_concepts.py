@@ -37,12 +37,12 @@ SHOWN = [
     ("development", "c4", "rnbqkbnr/ppp2pp1/3p3p/4p3/2B1P3/2N2N2/PPPP1PPP/R1BQK2R w KQkq"),
     ("early_queen", "h5", "r1bqkbnr/ppp2ppp/2np4/4p2Q/4P3/8/PPPP1PPP/RNB1KBNR w KQkq"),
     ("pinned", "c3", "r2qk2r/ppp2ppp/4pn2/3p4/1b1P4/2N1PN2/PP3PPP/R2QK2R w KQkq"),
-    ("king_in_centre", "e1", "r2qr1k1/ppp2ppp/2n2n2/8/8/2N2N2/PPP1BPPP/1R1QK1R1 w -"),
+    ("king_in_open", "e3", "r2qr1k1/ppp2ppp/2n2n2/4p3/4P3/2N1KN2/PPP1B1PP/R2Q3R w -"),
     ("pawn_cover", "g1", "r2q1rk1/ppp2ppp/3p1n2/4p3/4P3/3P1N2/PPP2P2/R2Q1RK1 w -"),
     ("attackers", "h5", "r1bq1rk1/ppp2ppp/2n1p3/3pP1NQ/3P4/3B4/PPP2PPP/R4RK1 b -"),
     ("back_rank", "g1", "3r2k1/pp3pp1/7p/8/8/2R5/PP3PPP/6K1 w -"),
     ("active_king", "d4", "7k/pp3ppp/8/8/3K4/8/PP3PPP/8 w -"),
-    ("opposition", "e4", "8/p7/4k3/8/4K3/8/P7/8 b -"),
+    ("opposition", "e4", "8/8/4k3/1p5p/1P2K2P/8/8/8 b -"),
 ]
 DENIED = [
     ("isolated", "r2qk2r/pp3ppp/4pn2/8/3P4/2P2N2/PP3PPP/R2QK2R w KQkq"),
@@ -87,14 +87,19 @@ def test_colours_are_alike_signs_hold_and_the_sum_is_exact(engine):
         assert sorted((one.key, one.value) for one in ours.concepts) == sorted(
             (one.key, -one.value) for one in mirrored.concepts
         )
-        assert all(one.value * table.CONCEPTS[one.key].sign * (1 - 2 * (one.side == "black")) >= 0 for one in ours.concepts)
+        assert all(
+            one.value * table.CONCEPTS[one.key].sign * (1 - 2 * (one.side == "black")) >= 0 for one in ours.concepts
+        )
 
 
 def test_the_shipped_figures_are_for_the_shipped_weights():
     assert np.any(store.concept_weights(load_weights("default"), fit_to=pytest.fail))
 
 
-def test_other_weights_get_figures_of_their_own():
-    with Engine({"EvalFile": "classic"}) as classic:
-        found = classic.evaluate(chess.Board("r2qk2r/ppp2ppp/3p4/4p3/4P3/3P1N2/PPP2PPP/R2QK2R w KQkq")).concepts
-    assert next(one.value for one in found if one.key == "extra") == pytest.approx(300, abs=25)
+def test_other_weights_get_figures_of_their_own(engine):
+    board = chess.Board("r2q1rk1/pp2bppp/3p4/3Np3/4P3/8/PPP2PPP/R2Q1RK1 w")
+    with Engine({"EvalFile": "classic"}) as classic:  # It knows no outposts.
+        theirs, ours = (
+            sum(one.value for one in e.evaluate(board).concepts if one.key == "outpost") for e in (classic, engine)
+        )
+    assert theirs < 10 < 20 < ours

@@ -92,7 +92,7 @@ def test_a_bad_file_is_refused_and_the_evaluation_stays(uci, network, network_fi
         "too long": content + b"0",
         "damaged": content[:-100_000] + bytes(100_000),
         "another Stockfish version": content[:4] + b"else" + content[8:100],
-        "too new": (0x6A448AFA).to_bytes(4, "little") + content[4:100],
+        "a newer Stockfish": (0x6A448AFA).to_bytes(4, "little") + content[4:100],
         "not a Stockfish network": b"version = 2",
     }
     for reason, wrong in bad.items():
@@ -108,5 +108,5 @@ def test_stockfish_15s_network_is_refused_by_name(tmp_path):
     older = RandomNetwork(2)
     for _, (_, second), _ in older.stacks:
         second[:, 15:30] = 0
-    with pytest.raises(InputError, match="Stockfish 15's"):
+    with pytest.raises(InputError, match="Stockfish 15, "):
         Engine({"NetworkFile": older.write(tmp_path / "15.nnue")})

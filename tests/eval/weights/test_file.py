@@ -26,7 +26,7 @@ def test_a_term_that_a_file_lacks_is_zero():
     ("text", "message"),
     [
         ("[tempo]\nmg = 1\neg = 1", "no version"),
-        ("version = 4", "version '4'"),
+        ("version = 5", "version '5'"),
         ("version = 2\n[relative_pairs]\npacked = 'AAAA'", "relative_pairs. is damaged"),
         ("version = 2\nrelative_pairs = 1", "relative_pairs. is damaged"),
         ("version = 1\n[temp]\nmg = 1\neg = 1", "unknown table 'temp'"),

@@ -63,7 +63,7 @@ def test_a_line_in_our_flags(line, ours):
         ("-rounds 3 -games 1", "odd"),
         ("-sprt elo0=0 elo1=5 model=bayesian", "bayesian"),
         ("-tournament gauntlet -seeds 2", "-seeds"),
-        ("-draw movenumber=3 --dialect cutechess", "movecount="),
+        ("-draw movenumber=3 -games 2 --dialect cutechess", "movecount="),
         ("-variant fischerandom", "without -openings"),
         ("-testEnv -debug", "this line is read as"),
         ("timemargin=5", "timemargin"),
@@ -84,7 +84,7 @@ def test_a_pasted_line_plays_and_its_folder_alone_resumes(tmp_path, monkeypatch)
     line += [f"args={shlex.join(arguments)}", "-each", f"cmd={python}", "nodes=1", "-maxmoves", 3, "-event", "Cup"]
     line += ["-openings", "file=book.epd", "start=3", "-pgnout", "file=all.pgn", "-rounds", 2, "-repeat"]
     done = run(LAB, "match", *line)
-    assert "fastchess's: 4 games" in done.stderr and "--out plywood-match-1" in done.stderr
+    assert "as fastchess's" in done.stderr and ": 4 games" in done.stderr and "--out plywood-match-1" in done.stderr
     assert "2 points: [0, 0, 2, 0, 0]" in done.stdout
     assert (tmp_path / "a.log").read_text().splitlines().count("uci") >= 4
     same = shlex.split(done.stderr.partition("plywood-lab match")[2].splitlines()[0])

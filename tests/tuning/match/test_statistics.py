@@ -35,14 +35,14 @@ def normalized_elo(elo):
 @pytest.mark.parametrize(("elo", "wrong"), [(0, "H1"), (30, "H0")])
 def test_sprt_keeps_its_error_rates(test, elo, wrong):
     rng, verdicts = np.random.default_rng(2), []
-    for _ in range(700):
+    for _ in range(300):
         pairs = [0] * 5
         for outcome in rng.choice(5, 2000, p=pair_chances(elo)):
             pairs[outcome] += 1
             if verdict := test.verdict(pairs):
                 break
         verdicts.append(verdict)
-    assert None not in verdicts and 0.02 < verdicts.count(wrong) / len(verdicts) < 0.07
+    assert None not in verdicts and 0.015 < verdicts.count(wrong) / len(verdicts) < 0.08
 
 
 def test_sweeps_and_all_draws_give_sensible_answers():

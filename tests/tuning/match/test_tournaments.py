@@ -141,7 +141,7 @@ def test_a_swiss_repeats_no_pairing_or_bye(count):
 
 
 @pytest.mark.usefixtures("undrawn")
-def test_a_swiss_has_one_ranking_and_its_headline_names_the_winner(tmp_path):
+def test_a_swiss_has_one_ranking_and_its_headline_names_the_winners(tmp_path):
     engines = [mock("null" if name == "a" else name, f"name={name}") for name in "abcde"]
     said = run(
         LAB, "match", *engines, "--nodes", 1, "--draw", "1,4,0", "--swiss", 2, "--games", 2, "--out", tmp_path
@@ -149,7 +149,7 @@ def test_a_swiss_has_one_ranking_and_its_headline_names_the_winner(tmp_path):
     places = re.findall(r"Place \d: (\w), (\S+) points", said)
     assert places == re.findall(r"^ \d (\w) +\S+ +(\S+)", said, re.MULTILINE) and len(places) == 5
     assert [engine["name"] for engine in results(tmp_path)["engines"]] == [name for name, _ in places]
-    assert said.startswith(f"{places[0][0]} wins") and "by a (illegal move)" in said.splitlines()[0]
+    assert said.startswith("b, c, d and e share first place") and "by a (illegal move)" in said.splitlines()[0]
 
 
 @pytest.mark.usefixtures("undrawn")

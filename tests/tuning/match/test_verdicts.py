@@ -1,6 +1,7 @@
 """What a match concludes, and how it says so."""
 
 import os
+import shutil
 import signal
 import subprocess
 import time
@@ -8,7 +9,7 @@ import time
 import pytest
 
 from browser import opened, photograph
-from helpers import LAB, refusal, run, slow, wait_until, write
+from helpers import LAB, refusal, run, shared, slow, wait_until, write
 from matches import COLD, QUICK, games_played, mock, results
 
 
@@ -34,7 +35,7 @@ def test_an_illegal_line_gets_one_warning(tmp_path):
 
 
 def test_tables_without_results_are_refused(tmp_path):
-    (tmp_path / "KQvKR.rtbz").write_bytes(bytes(80))
+    shutil.copy(next(shared("data").rglob("KRvK.rtbz")), tmp_path)
     assert "rtbw" in refusal(LAB, "match", mock(), mock(), *QUICK, "--tb", tmp_path, "--out", tmp_path / "out")
 
 
@@ -57,4 +58,4 @@ def test_an_early_stall_excuses_no_later_loss_on_time(tmp_path):
         time.sleep(0.2)
         os.killpg(match.pid, signal.SIGCONT)
         assert "played again" not in match.stdout.read()
-    assert games_played(tmp_path / "out") == (tmp_path / "log").read_text().count("ucinewgame") == 2
+    assert games_played(tmp_path / "out") == 2

@@ -28,7 +28,9 @@ def games(tmp_path_factory):
 @slow
 def test_a_model_of_ones_own_plays_as_its_people_did(games, tmp_path):
     said = run(LAB, "people", games, "--out", tmp_path).stdout
-    assert re.search(r"1200 to 1399 +\d+ +\d+\.\d%", said) and run(LAB, "people", games, "--out", tmp_path).stdout == said
+    assert (
+        re.search(r"1200 to 1399 +\d+ +\d+\.\d%", said) and run(LAB, "people", games, "--out", tmp_path).stdout == said
+    )
     board, pawn_moves = chess.Board("rnbqkbnr/pp3ppp/2pp4/4p3/4P3/2PP4/PP3PPP/RNBQKBNR w KQkq - 0 8"), []
     with Engine({"UCI_LimitStrength": True, "PeopleFile": str(tmp_path)}) as engine:
         for elo in (1200, 2000):

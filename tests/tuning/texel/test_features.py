@@ -21,7 +21,9 @@ def made_up(count, label, tapered=True):
     for number in range(count):
         counts, phase, scale = rng.integers(-1, 2, len(NAMES)), rng.integers(5) / 4, rng.choice([0.5, 1])
         score = counts @ PLANTED @ ((phase, (1 - phase) * scale) if tapered else (1, 0))
-        words = [f"phase={phase} scale={scale}"] * tapered + [f"{name}={n}" for name, n in zip(NAMES, counts, strict=True)]
+        words = [f"phase={phase} scale={scale}"] * tapered + [
+            f"{name}={n}" for name, n in zip(NAMES, counts, strict=True)
+        ]
         yield f"{label(score)} game=g{number // 4} {' '.join(words)}"
 
 
@@ -34,10 +36,10 @@ def test_known_weights_are_recovered_in_the_scores_units_and_every_form(tmp_path
     weights = fitted(tmp_path, made_up(3000, "score={}".format))
     assert np.array([weights[name] for name in NAMES]) == pytest.approx(PLANTED, abs=0.5)
     tables = runpy.run_path(str(tmp_path / "out/weights.py"))
-    assert (tables["KNIGHT_MIDDLEGAME"], tables["PASSED_ENDGAME"][5:], tables["PSQT_ENDGAME"][0][63]) == (320, [90, 160], 25)
-    assert tomllib.loads((tmp_path / "out/weights.toml").read_text())["knight"]["endgame"] == weights["knight"][1]
-    assert "int PSQT_ENDGAME[2][64] = {" in (tmp_path / "out/weights.h").read_text()
-    assert "PSQT_ENDGAME: [[i32; 64]; 2] = [" in (tmp_path / "out/weights.rs").read_text()
+    assert (tables["KNIGHT_MG"], tables["PASSED_EG"][5:], tables["PSQT_EG"][0][63]) == (320, [90, 160], 25)
+    assert tomllib.loads((tmp_path / "out/weights.toml").read_text())["knight"]["eg"] == weights["knight"][1]
+    assert "int PSQT_EG[2][64] = {" in (tmp_path / "out/weights.h").read_text()
+    assert "PSQT_EG: [[i32; 64]; 2] = [" in (tmp_path / "out/weights.rs").read_text()
     with opened(tmp_path / "out/report.html") as page:
         assert "psqt" in page.inner_text("body")
         photograph(page, "features-phone")

@@ -17,8 +17,9 @@ def test_the_slopes_make_up_the_score(monkeypatch):
     weights, is_added = load_weights("default"), np.ones(terms.WEIGHT_COUNT, bool)
     for term in terms.SCALE_TERMS:
         is_added[term.span] = False
-    mean = np.mean(list(map(abs, map(Evaluator(weights), influence.positions_from_play()))))
-    assert abs(influence.measure_influence(weights).of(influence.in_centipawns(weights), is_added) - mean) < 0.5
+    boards = list(influence.positions_from_play())
+    mean = np.mean(list(map(abs, map(Evaluator(weights), boards))))
+    assert abs(influence.measure_influence(weights, boards).of(influence.in_centipawns(weights), is_added) - mean) < 0.5
 
 
 def test_a_difference_counts_by_how_often_it_occurs(tmp_path, monkeypatch):
@@ -47,7 +48,7 @@ def test_the_page_draws_the_tables_and_the_pairs(tmp_path, monkeypatch):
             }"""
             return page.locator(f"{boards} svg").nth(number).evaluate(script, square)
 
-        assert shown("#piece_square", 2, chess.F5) == weights.table(terms.PIECE_SQUARE, 0)[64 + chess.F5]
+        assert shown("#squares", 0, chess.F5) == weights.table(terms.PIECE_SQUARE, 0)[64 + chess.F5]
         page.locator("#pair-choices select").first.select_option("black pawn")
         page.locator("#pair-boards").locator("svg").first.scroll_into_view_if_needed()
         page.mouse.click(*middle_of(page, "a7", "#chooser"))

@@ -44,10 +44,10 @@ def test_one_players_review_goes_on_after_a_kill(tmp_path):
     games = [f'[White "{white}"] [Black "{black}"] {moves}' for white, black in ("AB", "BA", "CD", "EB")]
     (tmp_path / "in.pgn").write_text("\n".join(games))
     command = [*PLYWOOD, "analyse", tmp_path / "in.pgn", "--nodes", "20000", "--player", "b", "--out"]
-    with subprocess.Popen([*command, tmp_path / "cut.pgn"]) as first:
-        wait_until((tmp_path / "cut.pgn").exists)
-        first.kill()
     progress = tmp_path / "cut.pgn.progress"
+    with subprocess.Popen([*command, tmp_path / "cut.pgn", "--concurrency", "1"]) as first:
+        wait_until(lambda: progress.exists() and progress.read_text().endswith("\n"))
+        first.kill()
     progress.write_text(progress.read_text().replace('"kind": "hung_piece"', '"kind": "lost_material"', 1))
     said = run(command, tmp_path / "cut.pgn").stdout
     assert (said.count("loses the queen"), said.count("hangs the queen")) == (1, 1) and "C - D" not in said
@@ -64,7 +64,7 @@ def test_games_side_by_side_give_the_same_review(tmp_path):
     assert alone == together and (tmp_path / "1.pgn").read_bytes() == (tmp_path / "3.pgn").read_bytes()
     assert "A: no moves to judge" in alone
     rows = dict(re.findall(r"^  (\S.*?)  +(\d+)  +[\d.]+  +[\d.]+$", alone, re.MULTILINE))
-    counts = {"opening": "8", "White": "6", "Black": "2", "C40": "6", "1. f3 e5": "2", "over 5 minutes": "1"}
+    counts = {"opening": "8", "White": "6", "Black": "2", "C40": "6", "over 5 minutes": "1"}
     assert rows.items() >= counts.items() and "missing mate" in rows
 
 

@@ -43,8 +43,9 @@ def test_stepping_through_games_on_a_phone(review):
     nodes = list(next(iter(read_games(review / "out.pgn"))).mainline())
     with opened(review / "out.html") as page:
         boxes = lambda: [page.locator(f"#{name}").bounding_box() for name in ("board", "comment", "moves")]  # noqa: E731
-        at_first = boxes()
-        assert all(box["y"] + box["height"] <= 640 and box["height"] > 50 for box in at_first)
+        assert all(box["y"] + box["height"] <= 640 for box in boxes()[:2]) and boxes()[2]["height"] > 100
+        buttons = lambda: page.eval_on_selector("#stepping", "row => row.offsetTop")  # noqa: E731
+        at_first = buttons()
         assert page.inner_text("#lower") == "White: <script>alert(1)</script> (1500)"
         assert "C40 · King's Knight" in page.inner_text("#details")
         page.keyboard.press("ArrowRight")
@@ -55,7 +56,7 @@ def test_stepping_through_games_on_a_phone(review):
         assert men_on(page) == nodes[1].board().piece_map() and page.locator("#board .arrow").count() == 1
 
         page.click("#next-fault")
-        assert "hangs the queen on g5" in page.inner_text("#comment") and boxes() == at_first
+        assert "hangs the queen on g5" in page.inner_text("#comment") and buttons() == at_first
         photograph(page, "review-phone")
         page.keyboard.press("ArrowDown")
         page.keyboard.press("ArrowRight")
@@ -89,7 +90,7 @@ def test_practice_by_touch_hides_the_answer_and_takes_any_good_move(review):
         before = men_on(page)
         assert before[chess.D8] == chess.Piece.from_symbol("q") and not page.locator("#board .arrow").count()
         assert "better (" not in page.inner_text("#review") and "Nc6" not in page.inner_text("#review")
-        assert "not good enough" in tap("d8", "h4") and "move of the game" in tap("d8", "g5")
+        assert "hangs the queen on h4: Nxh4" in tap("d8", "h4") and "move of the game" in tap("d8", "g5")
         tap("d8", "d5")
         assert men_on(page) == before
         page.click("#hint")
@@ -101,10 +102,10 @@ def test_practice_by_touch_hides_the_answer_and_takes_any_good_move(review):
         page.select_option("#games", index=2)
         page.click("#practise")
         tap("f7", "f8")
-        page.click("#comment >> text=Queen")
-        assert "not good enough" in page.inner_text("#comment")
+        page.click(".promotion >> text=Queen")
+        assert "is stalemate" in page.inner_text("#comment")
         tap("f7", "f8")
-        page.click("#comment >> text=Rook")
+        page.click(".promotion >> text=Rook")
         assert "Right" in page.inner_text("#comment")
 
 

@@ -77,13 +77,13 @@ def test_mates_and_draws():
     )
 
 
-def test_a_positional_reason_is_a_term_that_one_line_has_and_the_other_lacks(engine):
+def test_a_positional_reason_is_a_concept_that_one_line_has_and_the_other_lacks(engine):
     def reason(better, played):
-        found = positional_reason(scored(fen, better), scored(fen, played), engine.evaluator().components)
+        found = positional_reason(scored(fen, better), scored(fen, played), engine.evaluator().concepts)
         return text(fen, found)
 
     fen = "r5k1/ppp2ppp/8/3P4/4P3/8/PP3PPP/R3K3 b"
-    assert re.fullmatch(r"after 2. Kd2, the white pawn on d5 is .*passed.*", reason("a6 Kd2", "c5 Kd2"))
+    assert re.fullmatch(r"after 2. Kd2, White has .*passed pawn on d5", reason("a6 Kd2", "c5 Kd2"))
     assert reason("c5 Kd2", "c5 Kd2") is None
 
 

@@ -56,7 +56,7 @@ def test_json_puzzles_and_a_second_review(tmp_path):
     outputs = ["--puzzles", tmp_path / "puzzles.pgn", "--out", tmp_path / "once.pgn"]
     data = json.loads(run(PLYWOOD, "analyse", source, "--nodes", 5000, "--json", *outputs).stdout)
     blunder = data["games"][0]["moves"][4]
-    assert (blunder["move"], blunder["verdict"], blunder["kind"]) == ("g1f3", "blunder", "hung_piece")
+    assert (blunder["move"], blunder["verdict"]) == ("g1f3", "blunder") and "queen" in blunder["reason"]
     puzzle = next(game for game in read_games(tmp_path / "puzzles.pgn") if game.variations[-1].san() == "Nf3")
     assert puzzle.next().move.from_square == chess.H5 and len(data["games"]) == 2
     run(PLYWOOD, "analyse", tmp_path / "once.pgn", "--nodes", 9000, "--out", tmp_path / "twice.pgn")
@@ -79,7 +79,9 @@ def test_practice_is_strict_in_a_lost_game_and_ends_with_a_summary(tmp_path):
             page.click("#next-exercise")
         page.fill("#typed", "Ng5")
         page.keyboard.press("Enter")
-        assert "Qxg5" in page.inner_text("#comment") and "Right" not in page.inner_text("#comment")
+        assert "hangs the knight on g5: Qxg5" in page.inner_text("#comment") and "Right" not in page.inner_text(
+            "#comment"
+        )
         photograph(page, "review-refutation")
         page.click("#answer")
         page.click("#comment .move")

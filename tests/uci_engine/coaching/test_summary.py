@@ -23,14 +23,16 @@ def test_the_summary_says(engine, fen, words):
 def test_a_quiet_position_has_a_verdict_and_reasons_but_no_tactic(engine):
     evaluation = engine.evaluate(chess.Board("r3r1k1/pppR1ppp/8/8/8/7P/PPP2PP1/5RK1 b"))
     assert f"{evaluation.total / 100:.2f} pawns" in evaluation.summary and "short search" not in evaluation.summary
-    assert "In White's favour: a rook on the seventh rank, on d7" in evaluation.summary
+    assert "a rook on the seventh rank, on d7" in evaluation.summary.partition("In Black's favour")[0]
     assert pickle.loads(pickle.dumps(evaluation)).concepts == evaluation.concepts
 
 
 def test_the_shared_cases(engine):
     boards = [chess.Board.from_epd(line)[0] for line in shared("cases/concepts.epd").read_text().splitlines()]
     isolated, outpost, hole, ending, seventh, gambit, mate = map(engine.evaluate, boards)
-    values = lambda found, key, square: [one.value for one in found.concepts if one.key == key and square in one.squares]  # noqa: E731
+    values = lambda found, key, square: [
+        one.value for one in found.concepts if one.key == key and square in one.squares
+    ]
     assert values(isolated, "isolated", "d4")[0] < 0 < values(hole, "backward", "d6")[0]
     assert "outpost for the knight on d5" in outpost.summary and "outpost for the knight on d5" in hole.summary
     assert "outside passed pawn on a4" in ending.summary and "attack" not in repr(ending.concepts)

@@ -16,7 +16,7 @@ def explained(*arguments):
 
 
 def test_the_printed_figures_add_up(engine):
-    said = run(PLYWOOD, "explain", OUTPOST).stdout
+    said = run(PLYWOOD, "explain", OUTPOST, "--raw").stdout
     rows = [
         (len(at + value) > 7, round(float(value) * 100)) for at, value in re.findall(r"^( +)([-+][\d.]+)  ", said, re.M)
     ]
@@ -25,6 +25,15 @@ def test_the_printed_figures_add_up(engine):
     for at, (is_term, value) in enumerate(rows):
         under = [term for _, term in itertools.takewhile(lambda row: row[0], rows[at + 1 :])]
         assert is_term or not under or sum(under) == value
+
+
+def test_the_concepts_add_up_and_a_move_leaves_out_the_tempo():
+    for flags in ([], ["--move", "Nxe7+"], ["--move", "h3"]):
+        *rows, total = re.findall(r"^  ([-+][\d.]+)  (.*)", run(PLYWOOD, "explain", OUTPOST, *flags).stdout, re.M)
+        assert (
+            sum(float(value) for value, _ in rows) == pytest.approx(float(total[0])) and rows[-1][1] == "finer points"
+        )
+        assert any("has the move" in name for _, name in rows) == (not flags)
 
 
 def test_json_has_the_terms_of_the_api_and_each_mans_worth(engine):
@@ -58,6 +67,10 @@ def test_options_apply_and_bad_input_is_named():
 def test_on_the_page_men_and_terms_light_each_other(tmp_path):
     run(PLYWOOD, "explain", OUTPOST, "--html", tmp_path / "why.html")
     with opened(tmp_path / "why.html", DESKTOP) as page:
+        page.hover("#concepts >> text=outpost for the knight on d5")
+        assert page.get_attribute("#board .lit", "data-square") in (str(chess.D5), str(chess.E4))
+        photograph(page, "explain-concepts")
+        page.click("#raw summary")
         page.hover("text=black bishop on e7: attacked by a knight")
         assert page.get_attribute("#board .lit", "data-square") == str(chess.E7)
         page.mouse.move(*middle_of(page, "e7"))

@@ -15,6 +15,7 @@ from plywood_base.errors import InputError
 from tuning.data.formats.conventions import PointOfView
 
 NUMBER = r"(?P<sign>[-+]?)(?:(?P<mate>[M#][-+]?\d+)|(?P<number>\d+(?:\.\d+|,\d\d(?!\d))?))"
+IN_PAWNS = r"[-+]?(?:M|\d+\.|\d+,\d\d(?!\d))"
 CLEAR_SCORE, FEWEST_VOTES, AGREEMENT = 50, 10, 0.8
 
 
@@ -29,10 +30,10 @@ class Spelling(NamedTuple):
 SPELLINGS = (
     Spelling("[%eval 0.31,12]", re.compile(rf"\[%eval\s+{NUMBER}\s*[,/]\s*\d+\s*\]"), PointOfView.WHITE, True, True),
     Spelling("[%eval 0.31]", re.compile(rf"\[%eval\s+{NUMBER}\s*\]"), PointOfView.WHITE, False, True),
-    Spelling("wv=0.31", re.compile(rf"\bwv={NUMBER}(?=[\s,]|$)"), PointOfView.WHITE, False),
+    Spelling("wv=0.31", re.compile(rf"\bwv=(?>{NUMBER})(?=[\s,]|$)"), PointOfView.WHITE, False),
     Spelling("+0.31 12/19", re.compile(rf"^{NUMBER}\s+\d+/\d+(?=[\s,]|$)"), PointOfView.MOVER, True),
     Spelling("+0.31/12", re.compile(rf"^(?:\([^)]*\)\s*)?(?!1/2\b){NUMBER}/\d+(?=[\s,]|$)"), PointOfView.MOVER, True),
-    Spelling("0.31", re.compile(rf"^(?=[-+]?(?:M|\d+\.|\d+,\d\d(?!\d))){NUMBER}(?=[\s,]|$)"), PointOfView.WHITE, False),
+    Spelling("0.31", re.compile(rf"^(?={IN_PAWNS})(?>{NUMBER})(?=[\s,]|$)"), PointOfView.WHITE, False),
 )
 LOOKS_LIKE_SCORE = re.compile(r"%eval|^\(?[-+]\d|\d[.,]\d+/\d|\b(?:ev|eval|score|cp)\b[=: ]+[-+]?\d", re.IGNORECASE)
 

@@ -61,7 +61,7 @@ class Spool:
                 raise InputError(f"{path} has no lines of features")
         if not self.tables.cells:
             raise InputError("the lines have labels, but no counts")
-        self.lines = np.concatenate(parts)
+        self.lines = np.concatenate(parts, dtype=dtype_of(Line))
         sizes = np.add.reduceat(self.lines["length"], np.arange(0, len(self.lines), RUN_LINES), dtype=np.int64)
         self._run_starts = np.concatenate([[0], np.cumsum(sizes)])
 

@@ -5,7 +5,7 @@ from chess.engine import Limit
 
 from uci_engine.analysis.judging.findings import Refutation
 from uci_engine.analysis.judging.verdicts import is_suspect
-from uci_engine.analysis.lines.exchanges import ScoredLine, material_gain
+from uci_engine.analysis.lines.exchanges import PlayedLine, ScoredLine, exchange_on, material_gain
 from uci_engine.analysis.lines.finder import LineFinder
 from uci_engine.analysis.lines.scores import moves_to_mate
 from uci_engine.analysis.reasons.concrete import concrete_reason
@@ -39,11 +39,21 @@ def good_moves(finder: LineFinder, limit: Limit, best: ScoredLine, played: chess
     return good
 
 
+def _plainest(finder: LineFinder, scored: ScoredLine) -> ScoredLine:
+    """Where a man can simply be taken, the engine may prefer to put that off. A learner should see it at once."""
+    move, (board, after, *_) = scored.line.moves[0], scored.line.boards
+    if exchange_on(after, move.to_square) <= 0:
+        return scored
+    reply = finder.best(after, GLANCE, list(after.generate_legal_moves(to_mask=chess.BB_SQUARES[move.to_square])))
+    taken = ScoredLine(PlayedLine(board, [move, *reply.line.moves]), -reply.score)
+    return taken if moves_to_mate(reply.score) is None and taken.score <= scored.score + LARGEST_GAP else scored
+
+
 def refutations(finder: LineFinder, best: ScoredLine, judged: list[chess.Move]) -> list[Refutation]:
     """Of all moves but the `judged`. A reason that names the better move would give the answer away."""
     board, found = best.line.boards[0], []
     for move in (move for move in board.legal_moves if move not in judged):
-        scored = finder.best(board, GLANCE, [move])
+        scored = _plainest(finder, finder.best(board, GLANCE, [move]))
         reason = concrete_reason(best, scored) if scored.score < best.score else None
         found.append(Refutation(scored.line.moves[:SHOWN_PLIES], reason if reason and not reason.missed else None))
     return found

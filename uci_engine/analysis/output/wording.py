@@ -223,7 +223,7 @@ def describe(board: chess.Board, finding: Finding) -> str:
     sentences = _fault(board, finding, finding.fault) if finding.fault else []
     sentences += [f"Well played: {_praise(finding.praise)}."] if finding.praise else []
     sentences += [_slide(board, finding.slide, finding.score)] if finding.slide else []
-    sentences += [f"This leaves the known lines of: {name_opening(finding.left)}."] if finding.left else []
+    sentences += [f"{name_opening(finding.left)}: this move leaves its known lines."] if finding.left else []
     return " ".join(filter(None, sentences))
 
 

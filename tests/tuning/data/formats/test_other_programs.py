@@ -92,8 +92,7 @@ def test_a_file_that_is_not_what_it_should_be_is_named(some, tmp_path):
 
 def test_missing_results_stay_missing_through_a_binary_file(some, tmp_path):
     lines = ["fen,score", *(f"{board.shredder_fen()},{labels_of(board)[0]}" for board in some)]
-    said = run(LAB, "export", write(tmp_path / "in", lines), "--format", "bullet", "--out", tmp_path / "a.bf").stderr
-    assert "have no result, and got a draw" in said
+    run(LAB, "export", write(tmp_path / "in", lines), "--missing", "fill", "--out", tmp_path / "a.bf")
     assert np.isnan(whole(read_labelled(tmp_path / "a.bf"))["result"]).all()
 
 

@@ -20,7 +20,10 @@ WHITE, BLACK = (f"4k3/pp6/8/8/8/8/PP6/R3K3 {side} - - 0 1" for side in "wb")
         ["FEN,Evaluation,Move", f"{WHITE},+512,a1b1", f"{BLACK},+480,a7a6"],
         ["fen_board,cp_score", f"{WHITE},512", f"{BLACK},480"],
         [f"512,{WHITE}", f"480,{BLACK}"],
-        [f"fen {WHITE}\nmove a1b1\nscore 512\nply 0\nresult 1\ne", f"fen {BLACK}\nmove a7a6\nscore -480\nply 1\nresult -1\ne"],
+        [
+            f"fen {WHITE}\nmove a1b1\nscore 512\nply 0\nresult 1\ne",
+            f"fen {BLACK}\nmove a7a6\nscore -480\nply 1\nresult -1\ne",
+        ],
     ],
 )
 def test_a_fen_and_a_score_are_read_whatever_else_there_is(lines, tmp_path):
@@ -35,7 +38,9 @@ def test_columns_settle_a_doubt(tmp_path):
     assert whole(read_labelled(tmp_path / "out.epd"))["score"].tolist() == [512, 480]
 
 
-@pytest.mark.parametrize("bad", ['"evals": []}', '"evals": [{"pvs": [{"cp": 1e999}], "depth": 9}]}', '"evals": ' + "[" * 10**5], ids=len)
+@pytest.mark.parametrize(
+    "bad", ['"evals": []}', '"evals": [{"pvs": [{"cp": 1e999}], "depth": 9}]}', '"evals": ' + "[" * 10**5], ids=len
+)
 def test_a_bad_lichess_record_is_dropped_even_as_the_first(bad, tmp_path):
     good = json.dumps({"fen": WHITE[:-4], "evals": [{"pvs": [{"cp": 512, "line": "a1b1"}], "knodes": 1, "depth": 9}]})
     read = read_labelled(write(tmp_path / "data.jsonl", [f'{{"fen": "{WHITE[:-4]}", {bad}', good, good, good]))
