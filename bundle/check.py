@@ -3,6 +3,7 @@
 It is unpacked to a read-only folder with an awkward name, and run with an empty home folder and no PATH.
 """
 
+import json
 import os
 import shutil
 import stat
@@ -11,6 +12,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from urllib.request import ProxyHandler, Request, build_opener
 
 import chess
 import chess.engine
@@ -19,6 +21,7 @@ from uci_engine.bench import run_bench
 from uci_engine.commands.warmup import PROGRAM
 
 GAME = '[White "Zoë"]\n\n1. e4 e5 2. Nf3 Qg5 3. Nxg5 *\n'
+OPENING_SECONDS = 10
 READ_ONLY = ~(stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH)
 
 
@@ -38,6 +41,10 @@ class Download:
         done = subprocess.run(command, cwd=self.home, env=self._environment, capture_output=True, input=b"")
         return (done.stdout + done.stderr).decode(errors="replace")
 
+    def start(self, *arguments: str) -> subprocess.Popen[str]:
+        command = [str(self.folder / PROGRAM), *arguments]
+        return subprocess.Popen(command, env=self._environment, stdout=subprocess.PIPE, text=True, errors="replace")
+
     def engine(self) -> chess.engine.SimpleEngine:
         return chess.engine.SimpleEngine.popen_uci([str(self.folder / PROGRAM)], cwd=self.home, env=self._environment)
 
@@ -54,7 +61,7 @@ def check_play(download: Download) -> None:
         print(f"The first readyok took {time.perf_counter() - started:.2f} s.")
         with download.engine() as black:
             board = chess.Board()
-            black.configure({"EvalFile": "attacker"})
+            black.configure({"EvalFile": "attacker", "Skill Level": 2})
             while not board.is_game_over(claim_draw=True):
                 move = (white if board.turn else black).play(board, chess.engine.Limit(nodes=5000)).move
                 board.push(move or sys.exit(f"No move in {board.fen()}"))
@@ -68,10 +75,26 @@ def check_commands(download: Download) -> None:
     (download.home / "game.pgn").write_text(GAME, encoding="utf-8")
     expect("hangs the queen", download.run("analyse", "game.pgn", "--nodes", "5000", "--html", "review.html"))
     expect("Practise", (download.home / "review.html").read_text(encoding="utf-8"))
-    expect("White is to move", download.run("explain", "startpos", "--html", "why.html"))
+    expect("King's Knight", download.run("analyse", "game.pgn", "--nodes", "500", "--json"))
+    expect("White has the move", download.run("explain", "startpos", "--html", "why.html"))
+    expect("finer points", download.run("explain", "startpos", "--option", "EvalFile=solid"))
     expect("matplotlib", download.run("compare", "--depth", "1", "--out", "plot.svg"))
     expect("Best line", download.run("tree", "chess", "--depth", "1", "--out", "tree.svg"))
     expect("Usage", download.run("--help"))
+
+
+def check_board(download: Download) -> None:
+    """Plywood has White, and must open."""
+    with download.start("play", "--no-browser", "--port", "0") as server:
+        try:
+            assert server.stdout
+            url, opener = server.stdout.readline().split()[-1], build_opener(ProxyHandler({}))
+            expect("Play Plywood", opener.open(url).read().decode())
+            opener.open(Request(f"{url}new", b'{"setup": {"side": false}}', {"Content-Type": "application/json"}))
+            time.sleep(OPENING_SECONDS)
+            expect("e5", json.load(opener.open(f"{url}state"))["game"]["legal"])
+        finally:
+            server.kill()
 
 
 def check_damage(download: Download) -> None:
@@ -84,7 +107,7 @@ def check_damage(download: Download) -> None:
 def main(archive: str) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         download = Download(archive, Path(scratch))
-        for check in (check_play, check_commands, check_damage):
+        for check in (check_play, check_commands, check_board, check_damage):
             check(download)
     print(f"{Path(archive).name}, {Path(archive).stat().st_size / 1e6:.0f} MB: all checks passed")
 

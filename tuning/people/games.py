@@ -1,9 +1,10 @@
 """Games between people with their ratings, from PGN or from a table."""
 
 import csv
+import re
 import zlib
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,7 +16,8 @@ from plywood_base.errors import InputError
 from plywood_base.terminal import ProgressBar, inform
 
 COLUMNS = ("white_rating", "black_rating", "moves")
-RATINGS = range(100, 4000)
+DELIMITERS = ",;\t"
+RATING, RATINGS = re.compile(r"(\d{3,4})(?:\.0*)?"), range(100, 4000)
 MOST_GAMES = 300_000  # More add next to nothing.
 HELD_OUT_ONE_IN = 10
 
@@ -40,9 +42,13 @@ class RatedGame(NamedTuple):
             board.push(move)
 
 
+def _rating(text: str) -> int:
+    found = RATING.fullmatch(text.strip())
+    return int(found[1]) if found and int(found[1]) in RATINGS else 0
+
+
 def _game(white: str, black: str, moves: list[str]) -> RatedGame:
-    first, second = (int(text) if text.isdecimal() and int(text) in RATINGS else 0 for text in (white, black))
-    return RatedGame((first, second), " ".join(moves))
+    return RatedGame((_rating(white), _rating(black)), " ".join(moves))
 
 
 def _games_in(path: Path) -> Iterator[RatedGame]:
@@ -53,8 +59,12 @@ def _games_in(path: Path) -> Iterator[RatedGame]:
                 yield _game(text.tags.get("WhiteElo", ""), text.tags.get("BlackElo", ""), text.main_line)
         return
     try:
-        table = csv.DictReader((line for _, line in source.lines), restval="")
-        if not set(COLUMNS) <= set(table.fieldnames or ()):
+        lines = (line for _, line in source.lines)
+        header = next(lines, "").lower()
+        delimiter = max(DELIMITERS, key=header.count)
+        names = [name.strip(' "') for name in header.split(delimiter)]
+        table = csv.DictReader(lines, names, restval="", delimiter=delimiter, skipinitialspace=True)
+        if not set(COLUMNS) <= set(names):
             raise InputError(f"{path} is neither PGN nor a CSV file with the columns {', '.join(COLUMNS)}")
         for white, black, moves in ((row[name] for name in COLUMNS) for row in table):
             yield _game(white, black, main_line_of(moves))
@@ -64,12 +74,16 @@ def _games_in(path: Path) -> Iterator[RatedGame]:
 
 def read_games(paths: list[Path], rated: bool) -> list[RatedGame]:
     """Those from the usual start, each once."""
-    usable = (game for game in chain(*map(_games_in, paths)) if game.moves and (all(game.ratings) or not rated))
-    games = dict[RatedGame, None]()
+    games, unusable = dict[RatedGame, None](), 0
     with ProgressBar("Games", None) as bar:
-        for game in islice(usable, MOST_GAMES):
-            games[game] = None
+        for game in takewhile(lambda _: len(games) < MOST_GAMES, chain(*map(_games_in, paths))):
+            if game.moves and (all(game.ratings) or not rated):
+                games[game] = None
+            else:
+                unusable += 1
             bar.update(len(games))
+    if unusable:
+        inform(f"Games passed over, as they lack moves{' or a rating as a plain number' * rated}: {unusable:,}")
     if len(games) == MOST_GAMES:
         inform(f"Only the first {MOST_GAMES:,} games are used.")
     if len({game.is_held_out for game in games}) < 2:

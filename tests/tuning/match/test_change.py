@@ -7,6 +7,7 @@ import sys
 import chess
 import pytest
 
+from plywood_base.folders import cache_folder
 from tuning.copies import DEFAULT_WEIGHTS, read_sources
 
 from helpers import LAB, ROOT, refusal, run, slow, write
@@ -42,8 +43,13 @@ def test_openbench_keeps_only_the_launcher(tree, tmp_path):
     shutil.copy(ROOT / "Makefile", tree)
     shutil.copytree(ROOT / "tuning", tree / "tuning")
     launcher, weights = tmp_path / "Plywood-ABC", tree / "eval/weights/classic.toml"
-    run(["make", "-j", f"EXE={launcher}", "CC=gcc", f"EVALFILE={weights}", f"PYTHON={sys.executable}"], cwd=tree)
+    (cache := tmp_path / "cache").mkdir()
+    for build in cache_folder().glob("*.build"):
+        shutil.copy(build, cache)
+    flags = [f"EXE={launcher}", "CC=gcc", f"EVALFILE={weights}", f"PYTHON={sys.executable}", f"PLYWOOD_CACHE={cache}"]
+    run(["make", "-j", *flags], cwd=tree)
     shutil.rmtree(tree)
+    shutil.rmtree(cache / "copies")
     assert "39.00" in run([launcher], input="eval\n").stdout
     book = write(tmp_path / "book.epd", ["4k3/pppppppp/8/8/8/8/PPPPPPPP/4K3 w - -"])
     one, again, other = (

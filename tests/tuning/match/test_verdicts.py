@@ -5,12 +5,13 @@ import shutil
 import signal
 import subprocess
 import time
+from pathlib import Path
 
 import pytest
 
 from browser import opened, photograph
 from helpers import LAB, refusal, run, shared, slow, wait_until, write
-from matches import COLD, QUICK, games_played, mock, results
+from matches import COLD, MOCK_ENGINE, QUICK, games_played, mock, results
 
 
 def test_a_test_that_forfeits_decide_gives_no_verdict(tmp_path):
@@ -59,3 +60,33 @@ def test_an_early_stall_excuses_no_later_loss_on_time(tmp_path):
         os.killpg(match.pid, signal.SIGCONT)
         assert "played again" not in match.stdout.read()
     assert games_played(tmp_path / "out") == 2
+
+
+@slow
+def test_tablebases_stall_no_game_on_a_clock(tmp_path):
+    book = write(tmp_path / "book.epd", ["8/8/8/3k4/8/8/8/Q3K3 b - -"])
+    engines = [mock(extra=f"arg=log:{tmp_path / 'log'}", **COLD), mock(**COLD)]
+    flags = ["--tb", shared("data/syzygy"), "--tc", 9, "--games", 2, "--openings", book, "--concurrency", 1]
+    said = run(LAB, "match", *engines, *flags, "--out", tmp_path / "out", cwd=tmp_path).stdout
+    assert "played again" not in said and (tmp_path / "log").read_text().count("go ") == 1
+
+
+@pytest.mark.usefixtures("undrawn")
+def test_a_rebuilt_engine_does_not_resume_a_tuning_run(tmp_path):
+    script = Path(shutil.copy(MOCK_ENGINE, tmp_path))
+    command = [
+        *LAB,
+        "spsa",
+        "--engine",
+        mock(script=script),
+        "--param",
+        "Skill",
+        "--nodes",
+        1,
+        "--out",
+        tmp_path / "out",
+    ]
+    run(command, "--iterations", 1)
+    script.write_text(script.read_text() + "# Rebuilt.\n")
+    assert "--allow-changed" in refusal(command, "--iterations", 2)
+    run(command, "--iterations", 2, "--allow-changed")

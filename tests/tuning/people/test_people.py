@@ -5,6 +5,7 @@ import chess
 import chess.pgn
 import pytest
 
+from tuning.people.games import read_games
 from uci_engine import Engine, Limit
 
 from helpers import LAB, refusal, run, slow, write
@@ -55,3 +56,13 @@ def test_concepts_fitted_to_some_weights_are_the_ones_that_explain_them(games, t
     before = concepts("solid"), concepts("default")
     assert "middlegames" in run(LAB, "concepts", games, "--weights", "solid", "--positions", 200).stdout
     assert concepts("solid") != before[0] and concepts("default") == before[1]
+
+
+@pytest.mark.parametrize("separator", [",", ";", "\t", ", "])
+def test_a_table_is_read_however_it_was_saved(separator, tmp_path):
+    rows = [
+        ("White_Rating", "black_rating", "moves"),
+        *(("1617.0", "1342", f"e4 e5 {'Nf3 Nf6 Ng1 Ng8 ' * n}") for n in range(40)),
+    ]
+    found = read_games([write(tmp_path / "games.csv", map(separator.join, rows))], rated=True)
+    assert len(found) == 40 and found[0] == ((1617, 1342), "e4 e5")

@@ -2,12 +2,14 @@
 
 import json
 import runpy
+import tempfile
 import tomllib
 
 import numpy as np
 import pytest
 
 from plywood_base.logistic import sigmoid
+from tuning.texel.features.spool import READER_BUILD, Spool
 
 from browser import opened, photograph
 from helpers import LAB, refusal, run, write
@@ -60,3 +62,14 @@ def test_results_alone_with_a_start_and_a_frozen_term(tmp_path):
 def test_a_bad_line_is_named_with_its_number(bad, tmp_path):
     data = write(tmp_path / "data.txt", [*made_up(6, "score={}".format, tapered=False), bad])
     assert "data.txt:7" in refusal(LAB, "texel", "--features", data, "--out", tmp_path / "out")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_each_spelling_of_a_label(encoding, tmp_path):
+    results = {"1-0": 1, "1/2-1/2": 0.5, "0-1": 0, "1/2": 0.5, "0.25": 0.25, "1": 1}
+    text = "# A title.\r\n\r\n" + "\r\n".join(f"result={word}\tscore=-1.5e2 knight=+1 " for word in results)
+    (tmp_path / "data.txt").write_bytes(text.encode(encoding))
+    READER_BUILD.load()
+    with tempfile.TemporaryFile() as file:
+        lines = Spool([tmp_path / "data.txt"], file, lambda count: None).lines
+    assert lines["result"].tolist() == list(results.values()) and set(lines["score"]) == {-150}

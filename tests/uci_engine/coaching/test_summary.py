@@ -27,12 +27,13 @@ def test_a_quiet_position_has_a_verdict_and_reasons_but_no_tactic(engine):
     assert pickle.loads(pickle.dumps(evaluation)).concepts == evaluation.concepts
 
 
+def values(evaluation, key, square):
+    return [one.value for one in evaluation.concepts if one.key == key and square in one.squares]
+
+
 def test_the_shared_cases(engine):
     boards = [chess.Board.from_epd(line)[0] for line in shared("cases/concepts.epd").read_text().splitlines()]
     isolated, outpost, hole, ending, seventh, gambit, mate = map(engine.evaluate, boards)
-    values = lambda found, key, square: [
-        one.value for one in found.concepts if one.key == key and square in one.squares
-    ]
     assert values(isolated, "isolated", "d4")[0] < 0 < values(hole, "backward", "d6")[0]
     assert "outpost for the knight on d5" in outpost.summary and "outpost for the knight on d5" in hole.summary
     assert "outside passed pawn on a4" in ending.summary and "attack" not in repr(ending.concepts)

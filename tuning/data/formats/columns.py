@@ -9,6 +9,7 @@ from itertools import takewhile
 from plywood_base.errors import quoted
 
 FEN = re.compile(r"([1-8pnbrqkPNBRQK/]{15,})\s+([wb])\s+([-KQkqA-Ha-h]+)\s+(-|[a-h][36])(?:\s+\d+\s+\d+(?![\d./-]))?")
+RANKS = re.compile(r"(?:[1-8pnbrqkPNBRQK]+/){4}")  # A line with these is a record, though its FEN be damaged.
 PLAIN_RESULT = re.compile(r"1-0|0-1|1/2-1/2|1/2|[01]\.[05]0*")
 EPD_RESULT = re.compile(rf'\b(?:c[0-8]\s+"?({PLAIN_RESULT.pattern})"?|c9\s+"?([^";*]+)"?)\s*(?:;|$)')
 EPD_SCORE = re.compile(r'\bce\s+"?([^\s;"]+)')
@@ -208,7 +209,7 @@ def choose_reader(lines: list[str], told: str | None) -> Callable[[str], Labels]
     epd_lines = [line for line in samples if EPD_RESULT.search(line) or EPD_SCORE.search(line)]
     if not samples or 2 * len(epd_lines) > len(samples):
         return read_epd
-    return Columns(list(takewhile(lambda line: not FEN.search(line), lines)), samples, told)
+    return Columns(list(takewhile(lambda line: not RANKS.search(line), lines)), samples, told)
 
 
 def is_header(line: str) -> bool:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from plywood_base.jit.decorators import entry, inline, kernel
 from plywood_base.jit.intrinsics import multiply_high
-from plywood_base.jit.records import Int8, Int32, Record, Table, signed
+from plywood_base.jit.records import Int8, Int32, Record, Table, constant, signed
 from tuning.data.samples import GUESSED_GAME_LENGTH
 from tuning.texel.features.records import Count, Line
 
@@ -28,7 +28,8 @@ def _hash_of(word: bytes) -> int:
 
 RESERVED = ("result", "score", "phase", "scale", "game")
 RESULT, SCORE, PHASE, SCALE, GAME = (_hash_of(word.encode()) for word in RESERVED)
-WON, DRAWN, LOST, HALF = map(_hash_of, (b"1-0", b"1/2-1/2", b"0-1", b"1/2"))
+HALVES_BY_RESULT = {b"1-0": 2, b"1/2-1/2": 1, b"1/2": 1, b"0-1": 0}
+RESULT_WORDS, RESULT_HALVES = constant(list(map(_hash_of, HALVES_BY_RESULT))), constant(list(HALVES_BY_RESULT.values()))
 
 
 class Slot(Record):
@@ -114,8 +115,9 @@ def number(scanner: Scanner, text: Table[Int8]) -> float:
 @kernel
 def result_of(scanner: Scanner, text: Table[Int8]) -> float:
     start, word = scanner.at, hashed(scanner, text, SPACE)
-    if word in (WON, DRAWN, LOST, HALF):
-        return 1.0 if word == WON else 0.0 if word == LOST else 0.5
+    for index in range(len(RESULT_WORDS)):
+        if word == RESULT_WORDS[index]:
+            return RESULT_HALVES[index] / 2
     scanner.at = start
     return number(scanner, text)
 

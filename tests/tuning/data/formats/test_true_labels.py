@@ -89,3 +89,8 @@ def test_tags_alone_are_games(tmp_path):
 def test_the_shared_cases(command, name, said, tmp_path):
     out = [] if command == "rate" else ["--out", tmp_path / "out"]
     assert said in run(LAB, command, shared(f"cases/{name}"), *out).stdout
+
+
+def test_a_damaged_first_record_is_no_title(tmp_path):
+    read = read_labelled(write(tmp_path / "data", ["fen,score", f"{WHITE.replace('-', '–')},1", *[f"{WHITE},512"] * 3]))
+    assert (len(read), read.skipped) == (3, 1)
