@@ -27,13 +27,13 @@ from tuning.people.games import RatedGame, read_games
 from uci_engine import Engine, Limit
 from uci_engine.people.looking import Look
 from uci_engine.people.model import Floats, shipped_model
-from uci_engine.people.player import playing_chances
+from uci_engine.people.player import losses_of, playing_chances
 from uci_engine.thinking.build import PEOPLE_BUILD
 
 BANDS = [range(low, low + 200) for low in range(1200, 2200, 200)]
 FIRST_PLY, POSITIONS_PER_GAME = 10, 6
 DEPTH, LARGEST_SCORE, BLUNDER = 9, 1000, 200
-LEAST_CHANCE = 0.004  # By the model. Rarer moves are left out.
+LEAST_CHANCE = 0.004  # By the model. A rarer move's loss is that of our own short search.
 HABITS_RATING, HABITS_GAMES, CASTLING_PLIES = 1500, 200, 40
 MAIN_OPENINGS = ("e4", "d4", "c4", "Nf3")
 
@@ -41,7 +41,7 @@ MAIN_OPENINGS = ("e4", "d4", "c4", "Nf3")
 class Case(NamedTuple):
     board: chess.Board
     look: Look
-    losses: Floats  # For each choice, in centipawns. NaN where it was not scored.
+    losses: Floats  # For each choice, in centipawns.
 
 
 def _losses(stockfish: chess.engine.SimpleEngine, board: chess.Board, look: Look) -> list[float | None]:
@@ -64,16 +64,15 @@ def cases_of(games: list[RatedGame], band: range, journal: Journal) -> Iterator[
                 if board.fen() not in known:
                     known[board.fen()] = _losses(stockfish, board, look)
                     journal.append({"fen": board.fen(), "losses": known[board.fen()]})
-                yield Case(board.copy(), look, np.array(known[board.fen()], float))
+                losses = np.array(known[board.fen()], float)
+                yield Case(board.copy(), look, np.where(np.isnan(losses), losses_of(look), losses))
 
 
 def figures_of(case: Case) -> list[float]:
     """The chance of the person's move; then the loss and the chance of a blunder, for the level and the person."""
-    played, is_scored = case.look.situation["played"][0], np.isfinite(case.losses)
+    played, losses = case.look.situation["played"][0], case.losses
     chances = playing_chances(shipped_model(), case.board, case.look, case.look.situation["rating"][0])
-    losses, shares = case.losses[is_scored], chances[is_scored] / chances[is_scored].sum()
-    theirs = case.losses[played]
-    return [chances[played], shares @ losses, theirs, shares @ (losses >= BLUNDER), theirs >= BLUNDER]
+    return [chances[played], chances @ losses, losses[played], chances @ (losses >= BLUNDER), losses[played] >= BLUNDER]
 
 
 def row_of(name: str, cases: list[Case]) -> list[str]:
@@ -96,7 +95,7 @@ def _habits(name: str, games: list[list[str]]) -> list[str]:
     return [name, f"{len(games):,}", f"{np.mean([moves[0] in MAIN_OPENINGS for moves in games]):.0%}", f"{castled:.0%}"]
 
 
-def main(source: str, folder: str, positions: str = "1000") -> None:
+def main(source: str, folder: str, positions: str = "800") -> None:
     Path(folder).mkdir(parents=True, exist_ok=True)
     games = [game for game in read_games([Path(source)], rated=True) if game.is_held_out]
     with Engine({"UCI_LimitStrength": True, "UCI_Elo": HABITS_RATING}) as engine:

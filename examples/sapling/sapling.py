@@ -22,11 +22,9 @@ def features(board: chess.Board) -> Counter[str]:
     counts = Counter[str]()
     for square, man in board.piece_map().items():
         sign, kind = 1 if man.color else -1, man.piece_type
-        rank, file = divmod(square if man.color else chess.square_mirror(square), 8)
         counts[f"material[{kind}]"] += sign
-        counts[f"rank[{kind}][{rank}]"] += sign
-        counts[f"file[{kind}][{min(file, 7 - file)}]"] += sign
-        counts[f"mobility[{kind}]"] += sign * (board.attacks_mask(square) & ~board.occupied_co[man.color]).bit_count()
+        if kind == chess.PAWN:
+            counts[f"pawn_rank[{chess.square_rank(square if man.color else chess.square_mirror(square))}]"] += sign
     return counts
 
 

@@ -12,13 +12,14 @@ from uci_engine.people.model import Floats, MoveModel
 from uci_engine.people.records import UNSEARCHED
 
 # From the first rating to the second, ever fewer moves are the model's, and ever more the limited search's.
-FADE = (2200, 2400)
+FADE = (2200, 2600)
 # By rating: the temperature, and what a pawn's loss takes off a move's logit. benchmarks/people.py sets them.
 RATINGS = (600, 900, 1200, 1500, 1800, 2100, 2400)
-TEMPERATURES = (1.15, 0.95, 0.8, 0.75, 0.7, 0.65, 0.6)
-CARE = (0, 0, 0, 0, 0, 0.5, 1)
+TEMPERATURES = (0.9, 0.8, 0.77, 0.75, 0.68, 0.62, 0.55)
+CARE = (-0.08, -0.08, -0.14, -0.14, -0.04, 0.4, 1.5)
 LARGEST_LOSS = 500  # Centipawns.
 WINNING = 300
+FREE_QUEEN, MOST_OVERLOOKED = 700, 0.02  # People miss one more often, but then a learner is taught nothing.
 LONGEST_DITHER = 24  # Plies without a capture or a pawn move.
 
 
@@ -32,7 +33,7 @@ def needs_technique(board: chess.Board, look: Look) -> bool:
     return bool(look.choices["shallow"].max() >= WINNING and (is_bare or board.halfmove_clock >= LONGEST_DITHER))
 
 
-def _losses(look: Look) -> NDArray[np.int64]:
+def losses_of(look: Look) -> NDArray[np.int64]:
     shallow, deep = (look.choices[name].astype(np.int64) for name in ("shallow", "deep"))
     losses = np.where(deep == UNSEARCHED, shallow.max() - shallow, deep.max() - deep)
     return losses.clip(max=LARGEST_LOSS)
@@ -45,10 +46,18 @@ def _spoils(board: chess.Board, code: int) -> bool:
     return is_draw
 
 
+def _seeing_a_free_queen(chances: Floats, look: Look) -> Floats:
+    static, quiet, shallow = (look.choices[name].max() - look.choices[name] for name in ("static", "quiet", "shallow"))
+    overlooks = np.minimum.reduce([static, quiet, shallow]) >= FREE_QUEEN
+    if (share := chances[overlooks].sum()) <= MOST_OVERLOOKED:
+        return chances
+    return chances * np.where(overlooks, MOST_OVERLOOKED / share, (1 - MOST_OVERLOOKED) / chances[~overlooks].sum())
+
+
 def tempered(chances: Floats, look: Look, rating: int) -> Floats:
     """People's errors come in runs, and in hard positions. Drawn one by one at their own rate, they would cost more."""
     temperature, care = (np.interp(rating, RATINGS, values) for values in (TEMPERATURES, CARE))
-    weights = chances ** (1 / temperature) * np.exp(-care * _losses(look) / 100)
+    weights = chances ** (1 / temperature) * np.exp(-care * losses_of(look) / 100)
     return np.asarray(weights / weights.sum())
 
 
@@ -57,6 +66,7 @@ def playing_chances(model: MoveModel, board: chess.Board, look: Look, rating: in
     if (from_book := model.book_chances(board, moves, rating)) is not None:
         return from_book
     chances = tempered(model.chances(look.situation, look.choices), look, rating)
+    chances = _seeing_a_free_queen(chances, look)
     if look.choices["shallow"].max() >= WINNING:
         kept = chances * [not _spoils(board, move) for move in moves]
         return np.asarray(kept / kept.sum()) if kept.any() else chances

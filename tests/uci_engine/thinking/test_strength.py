@@ -33,7 +33,7 @@ def test_skill_levels_rise_to_full_strength_and_yield_to_an_elo(engine):
         engine.new_game()
         return engine.play(chess.Board(), Limit(nodes=30_000)).lines[-1].nodes
 
-    counts = [engine.set_option("Skill Level", level) or nodes() for level in (20, 19, 15, 11)]
+    counts = [engine.set_option("Skill Level", level) or nodes() for level in (20, 19, 16, 13)]
     assert counts == sorted(set(counts), reverse=True) and counts[0] >= 30_000
     engine.set_option("UCI_LimitStrength", True)
     engine.set_option("UCI_Elo", 3900)
