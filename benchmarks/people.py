@@ -72,7 +72,8 @@ def figures_of(case: Case) -> list[float]:
     """The chance of the person's move; then the loss and the chance of a blunder, for the level and the person."""
     played, losses = case.look.situation["played"][0], case.losses
     chances = playing_chances(shipped_model(), case.board, case.look, case.look.situation["rating"][0])
-    return [chances[played], chances @ losses, losses[played], chances @ (losses >= BLUNDER), losses[played] >= BLUNDER]
+    blunders = losses >= BLUNDER
+    return [chances[played], float(chances @ losses), losses[played], float(chances @ blunders), blunders[played]]
 
 
 def row_of(name: str, cases: list[Case]) -> list[str]:

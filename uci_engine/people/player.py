@@ -36,7 +36,7 @@ def needs_technique(board: chess.Board, look: Look) -> bool:
 def losses_of(look: Look) -> NDArray[np.int64]:
     shallow, deep = (look.choices[name].astype(np.int64) for name in ("shallow", "deep"))
     losses = np.where(deep == UNSEARCHED, shallow.max() - shallow, deep.max() - deep)
-    return losses.clip(max=LARGEST_LOSS)
+    return np.asarray(losses.clip(max=LARGEST_LOSS))
 
 
 def _spoils(board: chess.Board, code: int) -> bool:
@@ -51,7 +51,8 @@ def _seeing_a_free_queen(chances: Floats, look: Look) -> Floats:
     overlooks = np.minimum.reduce([static, quiet, shallow]) >= FREE_QUEEN
     if (share := chances[overlooks].sum()) <= MOST_OVERLOOKED:
         return chances
-    return chances * np.where(overlooks, MOST_OVERLOOKED / share, (1 - MOST_OVERLOOKED) / chances[~overlooks].sum())
+    factors = np.where(overlooks, MOST_OVERLOOKED / share, (1 - MOST_OVERLOOKED) / chances[~overlooks].sum())
+    return np.asarray(chances * factors)
 
 
 def tempered(chances: Floats, look: Look, rating: int) -> Floats:
