@@ -25,6 +25,7 @@ from uci_engine.bench import BENCH_POSITIONS
 
 PLYWOOD = [sys.executable, "-m", "uci_engine"]
 LAST_RELEASE = "e9da557"
+PROCESSES = 4  # Two of the same engine can differ by a tenth, by the luck of their memory.
 MEGABYTE = 1 << 20
 
 
@@ -112,7 +113,8 @@ def network() -> None:
 def release() -> None:
     """Against the last release, which needs a clone."""
     commands = [PLYWOOD, engine_at(LAST_RELEASE, None, None).command_line()]
-    ours, theirs = nodes_per_second([Uci(command).ready("WaitForCompile value true") for command in commands])
+    speeds = nodes_per_second([Uci(command).ready("WaitForCompile value true") for command in commands * PROCESSES])
+    ours, theirs = statistics.mean(speeds[::2]), statistics.mean(speeds[1::2])
     print(f"search: {ours / theirs:.2f} x {LAST_RELEASE} ({ours / 1e6:.2f} against {theirs / 1e6:.2f} M nodes/s)")
     starts: list[list[tuple[float, float]]] = [[], []]
     for _ in range(5):

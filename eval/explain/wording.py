@@ -108,15 +108,20 @@ def name_men(board: chess.BaseBoard, men: chess.SquareSet) -> str:
 
 def squares_in_order(board: chess.BaseBoard, component: Component) -> list[chess.Square]:
     """Its men come first, and of a pair the lower."""
-    men = list(chess.SquareSet(component.men))
+    men = list(chess.scan_forward(component.men))
     if component.table == ALL_PAIRS:
-        men.sort(key=lambda square: board.piece_type_at(square) or 0)
-    return [*men, *chess.SquareSet(component.squares & ~component.men)]
+        return sorted(men, key=lambda square: board.piece_type_at(square) or 0)
+    return [*men, *chess.scan_forward(component.squares & ~component.men)]
+
+
+def _name_man(board: chess.BaseBoard, square: chess.Square) -> str:
+    colour, kind = chess.COLOR_NAMES[bool(board.color_at(square))], chess.PIECE_NAMES[board.piece_type_at(square) or 0]
+    return f"{colour} {kind} on {chess.SQUARE_NAMES[square]}"
 
 
 def _name_pair(board: chess.BaseBoard, component: Component) -> str:
     squares = squares_in_order(board, component)
-    first, second = (name_men(board, chess.SquareSet([square])) for square in squares)
+    first, second = (_name_man(board, square) for square in squares)
     return f"{first} {'beside' if chess.square_distance(*squares) <= BESIDE else 'with'} the {second}"
 
 
