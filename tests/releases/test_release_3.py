@@ -15,7 +15,7 @@ from eval.weights.sources import load_weights
 from tuning.data.formats.sources import read_labelled, read_unlabelled
 from tuning.match.engines.limits import Limits
 
-from helpers import LAB, PLYWOOD, refusal, run, slow
+from helpers import LAB, PLYWOOD, long, refusal, run, slow
 from matches import results
 from releases import FORMATS, check_tuned_from, restore, resume
 
@@ -117,8 +117,8 @@ def test_spsa(stored):
     check_tuned_from(ITS_DEFAULT, out / "weights.toml", said, 2)
 
 
-@slow
-def test_bayes(stored):
+@long
+def test_its_unfinished_bayes(stored):
     resume(out := stored("unfinished/bayes"), "out.pgn", "bayes", *KNOBS, "--iterations", 3, "--rounds", 1)
     with np.load(VERSION_3 / "unfinished/bayes/data.npz") as before, np.load(out / "data.npz") as after:
         assert after["arr_0"][:-1].tolist() == before["arr_0"].tolist()

@@ -107,7 +107,7 @@ class Review:
         if request.as_json:
             print(json.dumps({"version": JSON_VERSION, "games": self._data}))
         elif self._player:
-            print(f"In {self._player.games} games, {sum_up(self._player)}")
+            print(f"In {self._player.games} game{'s' * (self._player.games != 1)}, {sum_up(self._player)}")
             print(*(line for listing in listings for line in listing.lines()), sep="\n")
 
     def _write_files(self, listings: list[Listing]) -> None:

@@ -35,16 +35,19 @@ def explain(
     played = None if move is None else account.read_move(board, move)
     if html:
         check_output(html)
+    is_raw = (raw or terms is not None) and not as_json
     with configured_engine(parse_options(option)) as engine:
-        compile_with_progress(ENGINE_BUILD)
         compile_with_progress(FEATURES_BUILD)
         found = account.of_move(engine, board, played) if played else account.of_position(engine, board)
+        if is_raw:
+            print(*text.raw_lines(found, TERMS if terms is None else terms), sep="\n")
+        if is_raw and not html:  # The rest needs a search, whose first compile takes long.
+            return
+        compile_with_progress(ENGINE_BUILD)
         taught = lesson.of_move(engine, board, played) if played else lesson.of_position(engine, board)
     if html:
         account.write_page(html, found, taught)
     if as_json:
         print(json.dumps(found.as_json() | taught.as_json()))
-    elif raw or terms is not None:
-        print(*text.raw_lines(found, TERMS if terms is None else terms), sep="\n")
-    else:
+    elif not is_raw:
         print(*text.lesson_lines(taught, found), sep="\n")

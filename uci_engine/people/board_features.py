@@ -160,6 +160,10 @@ def note_replies(view: MoveView, seen: Situation, move: int, takes: bool) -> Non
     kind, flip, last, own = pos.kind_on[origin], us * FLIP_RANK, target_of(seen.last_move), target_of(seen.own_move)
     from_last = distance(target, last) if seen.last_move != NO_MOVE else FARTHEST
     from_own = distance(origin, own) if seen.own_move != NO_MOVE else FARTHEST
+    if seen.own_move == NO_MOVE:  # In a position that was set up. Both colours must see the same there.
+        own = king_square(pos, us)
+    if seen.last_move == NO_MOVE:
+        last = king_square(pos, us ^ 1)
     note(view, tables.NEAR_LAST[kind, from_last, seen.was_capture, takes])
     note(view, tables.NEAR_OWN[kind, from_own, seen.own_move != NO_MOVE and target == origin_of(seen.own_move), takes])
     last_kind, climb = min(pos.kind_on[last], KING), relative_rank(us, target) - relative_rank(us, origin)

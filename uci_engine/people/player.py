@@ -19,7 +19,7 @@ TEMPERATURES = (0.9, 0.8, 0.77, 0.75, 0.68, 0.62, 0.55)
 CARE = (-0.08, -0.08, -0.14, -0.14, -0.04, 0.4, 1.5)
 LARGEST_LOSS = 500  # Centipawns.
 WINNING = 300
-FREE_QUEEN, MOST_OVERLOOKED = 700, 0.02  # People miss one more often, but then a learner is taught nothing.
+FREE_QUEEN, MOST_OVERLOOKED = 450, 0.02  # People miss one more often, but then a learner is taught nothing.
 LONGEST_DITHER = 24  # Plies without a capture or a pawn move.
 
 
@@ -46,10 +46,11 @@ def _spoils(board: chess.Board, code: int) -> bool:
     return is_draw
 
 
-def _seeing_a_free_queen(chances: Floats, look: Look) -> Floats:
-    static, quiet, shallow = (look.choices[name].max() - look.choices[name] for name in ("static", "quiet", "shallow"))
-    overlooks = np.minimum.reduce([static, quiet, shallow]) >= FREE_QUEEN
-    if (share := chances[overlooks].sum()) <= MOST_OVERLOOKED:
+def _seeing_a_free_queen(chances: Floats, board: chess.Board, look: Look) -> Floats:
+    static, shallow = (look.choices[name].max() - look.choices[name] for name in ("static", "shallow"))
+    best = decode_move(int(look.choices["move"][shallow.argmin()]), board.chess960)
+    overlooks = np.minimum(static, shallow) >= FREE_QUEEN
+    if board.piece_type_at(best.to_square) != chess.QUEEN or (share := chances[overlooks].sum()) <= MOST_OVERLOOKED:
         return chances
     factors = np.where(overlooks, MOST_OVERLOOKED / share, (1 - MOST_OVERLOOKED) / chances[~overlooks].sum())
     return np.asarray(chances * factors)
@@ -67,7 +68,7 @@ def playing_chances(model: MoveModel, board: chess.Board, look: Look, rating: in
     if (from_book := model.book_chances(board, moves, rating)) is not None:
         return from_book
     chances = tempered(model.chances(look.situation, look.choices), look, rating)
-    chances = _seeing_a_free_queen(chances, look)
+    chances = _seeing_a_free_queen(chances, board, look)
     if look.choices["shallow"].max() >= WINNING:
         kept = chances * [not _spoils(board, move) for move in moves]
         return np.asarray(kept / kept.sum()) if kept.any() else chances

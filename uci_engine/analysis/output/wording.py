@@ -249,4 +249,5 @@ def sum_up(player: Summary) -> str:
     counts = (
         f", {VERDICTS[verdict].lower()} {player.verdicts[verdict]}" for verdict in Verdict if player.verdicts[verdict]
     )
-    return f"{player.name}: accuracy {format_accuracy(player)} over {player.moves} moves{''.join(counts)}"
+    moves = f"{player.moves} move{'s' * (player.moves != 1)}"
+    return f"{player.name}: accuracy {format_accuracy(player)} over {moves}{''.join(counts)}"
