@@ -5,7 +5,7 @@ import chess
 from chess_core.constants import WHITE
 from plywood_base.jit.decorators import inline
 from plywood_base.jit.intrinsics import highest_bit, lowest_bit, shift_right
-from plywood_base.jit.records import signed
+from plywood_base.jit.records import constant, signed
 
 ALL_SQUARES = -1
 FILE_A = signed(chess.BB_FILE_A)
@@ -23,6 +23,8 @@ WING_FILES = 4
 # XOR a square with these to mirror it.
 FLIP_FILE = 7
 FLIP_RANK = 56
+
+DISTANCES = constant([[chess.square_distance(a, b) for b in chess.SQUARES] for a in chess.SQUARES], "int8")
 
 
 @inline
@@ -74,7 +76,7 @@ def edge_distance(file_or_rank: int) -> int:
 @inline
 def distance(first: int, second: int) -> int:
     """In king steps."""
-    return max(abs(file_of(first) - file_of(second)), abs(rank_of(first) - rank_of(second)))
+    return DISTANCES[first, second]
 
 
 @inline

@@ -1,8 +1,8 @@
 """Changing a position. The search copies a position and plays on the copy, so nothing is undone."""
 
-from chess_core.attacks import pawn_attacks
+from chess_core.attacks import knight_attacks, pawn_attacks
 from chess_core.bitboards import bit, contains, pawn_step, without_lowest
-from chess_core.constants import KINDS, KING, NO_PIECE, NO_SQUARE, PAWN, ROOK, SIDES, SQUARES, WHITE
+from chess_core.constants import KINDS, KING, KNIGHT, NO_PIECE, NO_SQUARE, PAWN, ROOK, SIDES, SQUARES, WHITE
 from chess_core.legality import can_take_en_passant, castled_squares
 from chess_core.moves import (
     CASTLING,
@@ -14,7 +14,7 @@ from chess_core.moves import (
     promoted_kind,
     target_of,
 )
-from chess_core.position import Position, attackers, king_square, men_of, occupied
+from chess_core.position import Position, checks_and_shields, king_square, men_of
 from chess_core.zobrist import WHITE_TO_MOVE_KEY, castling_key, en_passant_key, material_key, piece_key
 from plywood_base.jit.decorators import inline, kernel
 from plywood_base.jit.intrinsics import lowest_bit
@@ -60,8 +60,13 @@ def promote(pos: Position, side: int, kind: int, square: int) -> None:
 
 
 @inline
-def find_checkers(pos: Position) -> None:
-    pos.checkers = attackers(pos, pos.side ^ 1, king_square(pos, pos.side), occupied(pos))
+def find_checks_and_pins(pos: Position) -> None:
+    us, them = pos.side, pos.side ^ 1
+    king = king_square(pos, us)
+    sliders, pos.king_shields[us] = checks_and_shields(pos, us, king)
+    _, pos.king_shields[them] = checks_and_shields(pos, them, king_square(pos, them))
+    leapers = pawn_attacks(us, bit(king)) & pos.by_kind[PAWN] | knight_attacks(king) & pos.by_kind[KNIGHT]
+    pos.checkers = sliders | leapers & pos.by_side[them]
 
 
 @kernel
@@ -122,7 +127,7 @@ def make_move(pos: Position, move: int) -> None:
             pos.halfmove_clock = pos.reversible_plies = 0
         if flag == DOUBLE_PUSH:
             offer_en_passant(pos, target - pawn_step(us))
-    find_checkers(pos)
+    find_checks_and_pins(pos)
 
 
 @inline
@@ -159,7 +164,7 @@ def complete(pos: Position) -> None:
             toggle_keys(pos, side, kind, square)
             pos.material_key += material_key(side, kind, square)
             men = without_lowest(men)
-    find_checkers(pos)
+    find_checks_and_pins(pos)
     target, pos.en_passant = pos.en_passant, NO_SQUARE
     if target != NO_SQUARE:
         offer_en_passant(pos, target)

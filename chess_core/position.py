@@ -31,6 +31,7 @@ class Position(Record):
     material_key: int  # How many there are of each man, with bishops by their colour.
     castling: int  # The rooks that may still castle.
     checkers: int
+    king_shields: Annotated[Table[int], SIDES]  # Men of either colour that alone keep a slider from the side's king.
     side: Int16
     en_passant: Int16  # NO_SQUARE unless the capture is legal.
     halfmove_clock: Int16
@@ -92,22 +93,22 @@ def attacks_by(pos: Position, side: int, kind: int) -> int:
 
 
 @inline
-def shields(pos: Position, side: int, square: int) -> int:
-    """Men of either colour that stand alone between a square and a slider of the other side."""
+def checks_and_shields(pos: Position, side: int, square: int) -> tuple[int, int]:
+    """The other side's sliders that attack a square, and the men of either colour that alone keep one from it."""
     aimed = bishop_rays(square) & diagonal_sliders(pos) | rook_rays(square) & straight_sliders(pos)
     snipers = aimed & pos.by_side[side ^ 1]
-    found = 0
+    checks = shields = 0
     while snipers:
         in_the_way = between(square, lowest_bit(snipers)) & occupied(pos)
-        if not several(in_the_way):
-            found |= in_the_way
+        checks |= 0 if in_the_way else bit(lowest_bit(snipers))
+        shields |= 0 if several(in_the_way) else in_the_way
         snipers = without_lowest(snipers)
-    return found
+    return checks, shields
 
 
 @inline
 def pinned_men(pos: Position, side: int) -> int:
-    return shields(pos, side, king_square(pos, side)) & pos.by_side[side]
+    return pos.king_shields[side] & pos.by_side[side]
 
 
 @inline
@@ -134,10 +135,9 @@ def gives_direct_check(pos: Position, move: int) -> bool:
 @inline
 def may_give_check(pos: Position, move: int) -> bool:
     """True of every check, and of a few other moves."""
-    king = king_square(pos, pos.side ^ 1)
     if flag_of(move) >= CASTLING or gives_direct_check(pos, move):
         return True
-    return contains(shields(pos, pos.side ^ 1, king), origin_of(move))
+    return contains(pos.king_shields[pos.side ^ 1], origin_of(move))
 
 
 @inline

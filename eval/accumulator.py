@@ -20,7 +20,7 @@ NETWORK_UNITS_PER_LOGIT = 540
 class EvalState(Record):
     """A thread's caches and scratch space. `PackedWeights.install` and `install_network` ready it."""
 
-    sink: WeightSum  # First, so that its caches lie on cache lines.
+    sink: WeightSum
     network: NetworkState
     maps: AttackMaps
 

@@ -3,33 +3,34 @@
 from chess_core.constants import BLACK, KING, SIDES, WHITE
 from chess_core.position import Position, king_square, men_of
 from chess_core.zobrist import piece_key
-from eval.board.attack_maps import AttackMaps, Structure, start_maps
+from eval.board.attack_maps import AttackMaps, map_pawns, start_maps
 from eval.board.balance import Balance
 from eval.board.caches import recall_material, recall_pawns, remember_material, remember_pawns
 from eval.board.phases import endgame_part, middlegame_part
-from eval.board.sinks import NO_MEN, Sink, WeightSum, add, focus_on, weight_of
-from eval.terms import EIGHTHS, NO_CELL, TEMPO
+from eval.board.sinks import NO_MEN, Sink, WeightSum, add, focus_on
+from eval.terms import EIGHTHS, TEMPO
 from eval.themes.centre import centre
 from eval.themes.endings import conversion, hunts_lone_king, lead_by_structure, mop_up
+from eval.themes.idle import idle_terms
 from eval.themes.king_safety import king_safety
 from eval.themes.material import imbalance, material
-from eval.themes.mobility import freedom, piece_activity
+from eval.themes.mobility import piece_activity
 from eval.themes.passed_pawns import passed_pawns, race
-from eval.themes.pawns import pawn_structure, survey_pawns, three_files
-from eval.themes.placement import minor_posts, square_tables
+from eval.themes.pawns import hindmost_ranks, pawn_structure, survey_pawns, three_files
+from eval.themes.placement import outposts_in_reach, square_tables
 from eval.themes.scale import (
-    BY_BOOK,
     LEAST_SCALE,
     MOST_SCALE,
     TAPER,
     UNCORRECTED,
-    find_structure_cells,
+    scale_by_material,
+    scale_by_structure,
     settle_scale,
     weigh_material,
 )
 from eval.themes.shelter import cover, shelter
 from eval.themes.threats import threats
-from plywood_base.jit.decorators import disjoint, inline, kernel
+from plywood_base.jit.decorators import disjoint, inline, kernel, one_copy
 
 WHOLE = TAPER * UNCORRECTED * EIGHTHS
 
@@ -41,15 +42,25 @@ def by_material(sink: Sink, pos: Position, balance: Balance) -> None:
         material(sink, pos, side)
         imbalance(sink, pos, side)
     conversion(sink, pos, balance)
+    scale_by_material(sink, pos, balance)
 
 
 @inline
-def pawns_and_king(sink: Sink, pos: Position, structure: Structure, us: int) -> None:
-    pawn_structure(sink, pos, structure, us)
-    three_files(sink, pos, us)
+def pawns_and_king(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
+    pawn_structure(sink, pos, maps, us)
     focus_on(sink, men_of(pos, us, KING))
     square_tables(sink, pos, us, KING, king_square(pos, us))
-    shelter(sink, pos, structure, us)
+    shelter(sink, pos, maps.structure, us)
+
+
+@inline
+def by_pawns_and_kings(sink: Sink, pos: Position, maps: AttackMaps) -> None:
+    survey_pawns(pos, maps.structure)
+    white, black = hindmost_ranks(pos, WHITE), hindmost_ranks(pos, BLACK)
+    three_files(sink, pos, WHITE, white, black)
+    three_files(sink, pos, BLACK, black, white)
+    pawns_and_king(sink, pos, maps, WHITE)
+    pawns_and_king(sink, pos, maps, BLACK)
 
 
 @inline
@@ -60,8 +71,7 @@ def pawn_king_key(pos: Position) -> int:
 
 @inline
 def with_attacks_known(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
-    freedom(sink, pos, maps, us)
-    minor_posts(sink, pos, maps, us)
+    outposts_in_reach(sink, pos, maps, us)
     king_safety(sink, pos, maps, us)
     cover(sink, pos, maps.structure, us)
     centre(sink, pos, maps, us)
@@ -86,23 +96,25 @@ def collect_features(sink: Sink, pos: Position, maps: AttackMaps) -> bool:
         by_material(sink, pos, maps.balance)
         remember_material(sink, pos.material_key, maps)
     settle_scale(pos, maps.balance)
+    maps.passed = map_pawns(pos, maps, WHITE) | map_pawns(pos, maps, BLACK)
     key = pawn_king_key(pos)
     if not recall_pawns(sink, key, maps):
-        survey_pawns(pos, maps.structure)
-        pawns_and_king(sink, pos, maps.structure, WHITE)
-        pawns_and_king(sink, pos, maps.structure, BLACK)
+        by_pawns_and_kings(sink, pos, maps)
         remember_pawns(sink, key, maps)
-    find_structure_cells(pos, maps.structure, maps.balance)
+    scale_by_structure(sink, pos, maps)
     start_maps(pos, maps, WHITE)
     start_maps(pos, maps, BLACK)
     piece_activity(sink, pos, maps, WHITE)
     piece_activity(sink, pos, maps, BLACK)
     with_attacks_known(sink, pos, maps, WHITE)
     with_attacks_known(sink, pos, maps, BLACK)
-    lead_by_structure(sink, pos, maps.structure, maps.balance)
+    lead_by_structure(sink, pos, maps)
     race(sink, pos, maps)
     focus_on(sink, NO_MEN)
     add(sink, pos.side, TEMPO[0])
+    if sink.with_idle_terms:
+        idle_terms(sink, pos, maps, WHITE)
+        idle_terms(sink, pos, maps, BLACK)
     return True
 
 
@@ -113,13 +125,9 @@ def corrected_scale(correction: int) -> int:
 
 
 @inline
-def factors(sink: WeightSum, balance: Balance, contested: bool) -> tuple[int, int]:
+def factors(sink: WeightSum, balance: Balance) -> tuple[int, int]:
     """For middlegame and endgame weights, in parts of WHOLE."""
-    correction = 0
-    for index in range(len(balance.scale_cells) if contested else 0):
-        if index < BY_BOOK or balance.scale_cells[index] != NO_CELL:
-            correction += weight_of(sink, balance.scale_cells[index])
-    middlegame, endgame = corrected_scale(middlegame_part(correction)), corrected_scale(endgame_part(correction))
+    middlegame, endgame = corrected_scale(middlegame_part(sink.scale)), corrected_scale(endgame_part(sink.scale))
     return balance.middlegame * middlegame, balance.endgame * endgame
 
 
@@ -129,10 +137,11 @@ def blend(packed: int, factors: tuple[int, int]) -> int:
 
 
 @kernel
+@one_copy
 def evaluate(sink: WeightSum, pos: Position, maps: AttackMaps, pair_total: int) -> int:
     """Centipawns for the side to move."""
-    sink.total = 0
+    sink.total = sink.scale = 0
     contested = collect_features(sink, pos, maps)
     total = sink.total + pair_total * contested
-    blended = blend(total if pos.side == WHITE else -total, factors(sink, maps.balance, contested))
+    blended = blend(total if pos.side == WHITE else -total, factors(sink, maps.balance))
     return (blended + WHOLE * EIGHTHS // 2) // (WHOLE * EIGHTHS)

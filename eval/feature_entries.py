@@ -39,5 +39,5 @@ def list_batch(
         for phase in range(PHASE_COUNT):
             row.factors[phase], row.scale_slopes[phase] = features.factors[phase], features.scale_slopes[phase]
         for index in range(len(row.scale_cells)):
-            row.scale_cells[index] = features.scale_cells[index] if index < features.scale_length else NO_CELL
+            row.scale_cells[index] = listed.scale_cells[index] if index < listed.scale_length else NO_CELL
     return len(positions)

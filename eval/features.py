@@ -5,6 +5,8 @@ Weights are a flat vector here: for each cell its phases in turn, in centipawns.
 
 from typing import Annotated
 
+from numpy import float32
+
 from chess_core.bitboards import bit
 from chess_core.constants import SQUARES
 from chess_core.position import Position
@@ -13,10 +15,10 @@ from eval.board.sinks import MOST_FEATURES, NO_MEN, Feature, FeatureList
 from eval.evaluate import collect_features
 from eval.pairs.cells import cell_of, pair_codes_at, sign_of
 from eval.pairs.totals import PAIRS, PairSum, list_men
-from eval.terms import ENDGAME, MIDDLEGAME, NO_CELL, PHASE_COUNT, SCALE_SLOTS, WING_PAIRS
-from eval.themes.scale import BY_BOOK, LEAST_SCALE, MOST_SCALE, TAPER, UNCORRECTED
+from eval.terms import ENDGAME, MIDDLEGAME, PHASE_COUNT, WING_PAIRS
+from eval.themes.scale import LEAST_SCALE, MOST_SCALE, TAPER, UNCORRECTED
 from plywood_base.jit.decorators import inline, kernel
-from plywood_base.jit.records import Float32, Int32, Record, Table
+from plywood_base.jit.records import Float32, Record, Table
 
 __all__ = ["MOST_FEATURES", "Feature", "Features", "add_gradient", "list_features", "weigh"]
 
@@ -25,10 +27,7 @@ class Features(Record):
     """The score is the sum over the phases of factor x the sum over the list of count x weight."""
 
     listed: FeatureList
-    taper: Annotated[Table[float], PHASE_COUNT]  # Each phase's factor, as the rules have it.
-    # The weights of these cells are added to that, in per cent.
-    scale_length: int
-    scale_cells: Annotated[Table[Int32], SCALE_SLOTS]
+    taper: Annotated[Table[float], PHASE_COUNT]  # Each phase's factor, by the rules. The scale cells add per cents.
     # From `weigh`: each phase's factor, and what one more per cent of its scale would add to the score.
     factors: Annotated[Table[float], PHASE_COUNT]
     scale_slopes: Annotated[Table[float], PHASE_COUNT]
@@ -47,30 +46,29 @@ def list_pairs(features: Features, pos: Position) -> None:
         row, square = PAIRS[pairs.layout, pairs.men[first], 0], pairs.men[first] % SQUARES ^ pairs.mirror
         for second in range(first + 1, pairs.length):
             code, feature = codes[row + pairs.men[second]], listed.items[length]
+            if code == 0:
+                continue
             feature.cell, feature.for_white = WING_PAIRS[0] + cell_of(code), sign_of(code)
             feature.men, feature.squares = bit(square) | bit(pairs.men[second] & (SQUARES - 1) ^ pairs.mirror), 0
-            length += code != 0
+            length += 1
     listed.length = length
 
 
 @kernel
 def list_features(features: Features, pos: Position) -> None:
     listed, balance = features.listed, features.maps.balance
-    listed.length, listed.men, listed.squares = 0, NO_MEN, 0
+    listed.length, listed.scale_length, listed.men, listed.squares = 0, 0, NO_MEN, 0
     is_contested = collect_features(listed, pos, features.maps)
     if is_contested and features.pair_codes:
         list_pairs(features, pos)
     features.taper[MIDDLEGAME], features.taper[ENDGAME] = balance.middlegame / TAPER, balance.endgame / TAPER
-    features.scale_length = (SCALE_SLOTS - (balance.scale_cells[BY_BOOK] == NO_CELL)) * is_contested
-    for index in range(features.scale_length):
-        features.scale_cells[index] = balance.scale_cells[index]
 
 
 @inline
 def scale_of(features: Features, weights: Table[Float32], phase: int) -> float:
     per_cent = float(UNCORRECTED)
-    for index in range(features.scale_length):
-        per_cent += weights[PHASE_COUNT * features.scale_cells[index] + phase]
+    for index in range(features.listed.scale_length):
+        per_cent += weights[PHASE_COUNT * features.listed.scale_cells[index] + phase]
     return min(max(per_cent, LEAST_SCALE), MOST_SCALE) / UNCORRECTED
 
 
@@ -94,12 +92,12 @@ def weigh(features: Features, weights: Table[Float32]) -> float:
 @kernel
 def add_gradient(features: Features, times: float, gradient: Table[Float32]) -> None:
     """Add so many times the gradient of the score that `weigh` has just given."""
-    middlegame, endgame = times * features.factors[MIDDLEGAME], times * features.factors[ENDGAME]
+    middlegame, endgame = float32(times * features.factors[MIDDLEGAME]), float32(times * features.factors[ENDGAME])
     for index in range(features.listed.length):
         feature = features.listed.items[index]
         slot, count = PHASE_COUNT * feature.cell, feature.for_white
         gradient[slot + MIDDLEGAME] += middlegame * count
         gradient[slot + ENDGAME] += endgame * count
-    for index in range(features.scale_length):
+    for index in range(features.listed.scale_length):
         for phase in (MIDDLEGAME, ENDGAME):
-            gradient[PHASE_COUNT * features.scale_cells[index] + phase] += times * features.scale_slopes[phase]
+            gradient[PHASE_COUNT * features.listed.scale_cells[index] + phase] += times * features.scale_slopes[phase]

@@ -12,7 +12,7 @@ from enum import StrEnum
 
 import chess
 
-from chess_core.constants import KING, PAWN, PIECE_NAMES
+from chess_core.constants import KING, PAWN, PIECE_NAMES, SQUARES
 from plywood_base.jit.records import Block
 
 PHASES = ("mg", "eg")
@@ -24,7 +24,7 @@ MAX_WEIGHT, MAX_LARGE_WEIGHT, MAX_PAIR_WEIGHT = 10_000, 4000, 250
 CENTIPAWNS_PER_LOGIT = 190  # The scale of our weights, which the search's margins suit.
 EACH_ROW = "each row"
 NO_CELL = -1
-ALL_PAIRS = "pairs"  # The pair terms as one.
+ALL_PAIRS, ALL_IDLE = "pairs", "idle"  # The pair terms as one, and the idle ones.
 
 
 class Theme(StrEnum):
@@ -66,6 +66,8 @@ class Term(Block):
     # For what results cannot teach, as every such position is won. The tuner sets it and leaves it.
     preset: int | None
     since: int  # The first version of weights files that had it.
+    # The default leaves it at zero, as it does not earn its time. Weights that use no such term skip them all.
+    is_idle: bool
 
     @property
     def is_large(self) -> bool:
@@ -112,10 +114,11 @@ def term(
     once_per: str | None = None,
     preset: int | None = None,
     since: int = 1,
+    idle: bool = False,
 ) -> Term:
     offset = TERMS[-1].span.stop if TERMS else 0
     shape = tuple(len(axis.labels) for axis in axes) or (1,)
-    TERMS.append(Term(offset, shape, name, theme, meaning, axes, once_per, preset, since))
+    TERMS.append(Term(offset, shape, name, theme, meaning, axes, once_per, preset, since, idle))
     return TERMS[-1]
 
 
@@ -170,6 +173,8 @@ LOPSIDED = count("files with pawns of one side only", 8)
 PASSERS = count("passed pawns", 3)
 FOREMOST = Axis("foremost passed pawn; rank 1 is none", RANK.labels)
 TWICE = either("once", "twice")
+STANDING = Axis("lead in points", ("behind2", "behind1", "level", "ahead1", "ahead2"))
+POST = count("a bit each for an own pawn ahead, an enemy pawn ahead, one on a file beside, and a pawn's defence", 16)
 
 # fmt: off
 _ = Theme.MATERIAL
@@ -191,20 +196,23 @@ NEAR_OWN_KING = term("near_own_king", _, "a man's place relative to its king",
                      NON_KING, RANKS_AHEAD, FILES_APART, once_per=EACH_ROW)
 NEAR_ENEMY_KING = term("near_enemy_king", _, "a man's place relative to the enemy king",
                        NON_KING, RANKS_AHEAD, FILES_APART, once_per=EACH_ROW)
-OUTPOST = term("outpost", _, "an advanced minor that no pawn can drive off", MINOR, either("alone", "supported"))
+OUTPOST = term("outpost", _, "an advanced minor that no pawn can drive off", MINOR, either("alone", "supported"),
+               idle=True)
 OUTPOST_IN_REACH = term("outpost_in_reach", _, "a minor one move from a supported outpost", MINOR)
-BEHIND_PAWN = term("behind_pawn", _, "a minor right behind a pawn", MINOR)
+BEHIND_PAWN = term("behind_pawn", _, "a minor right behind a pawn", MINOR, idle=True)
 KNIGHT_CLOSEDNESS = term("knight_closedness", _, "a knight, by rammed pawns", count("rammed pawns", 9),
                          once_per="knight")
 BISHOP_PAWNS = term("bishop_pawns", _, "a bishop, by own pawns on its colour", count("pawns", 9),
                     once_per="bishop")
 BISHOP_RAMMED_PAWNS = term("bishop_rammed_pawns", _, "each rammed own pawn on a bishop's colour")
 BISHOP_TARGETS = term("bishop_targets", _, "each enemy pawn on a bishop's colour")
-LONG_DIAGONAL = term("long_diagonal", _, "a bishop that sees two centre squares past the pawns")
+LONG_DIAGONAL = term("long_diagonal", _, "a bishop that sees two centre squares past the pawns", idle=True)
 ROOK_FILE = term("rook_file", _, "a rook, by the pawns on its file",
-                 Axis("file", ("closed", "rammed", "half_open", "open")), once_per="rook")
-ROOKS_CONNECTED = term("rooks_connected", _, "a rook that sees the other")
-QUEEN_EXPOSED = term("queen_exposed", _, "a queen open to a pin or discovered attack")
+                 Axis("file", ("closed", "rammed", "half_open", "open")), once_per="rook", idle=True)
+ROOKS_CONNECTED = term("rooks_connected", _, "a rook that sees the other", idle=True)
+PIECE_POST = term("piece_post", _, "a piece on a square, by the pawns that bear on it", PIECE, TURN, POST, SQUARE,
+                  since=4)
+QUEEN_EXPOSED = term("queen_exposed", _, "a queen open to a pin or discovered attack", idle=True)
 
 _ = Theme.MOBILITY
 KNIGHT_MOBILITY = term("knight_mobility", _, "a knight, by safe squares", count("squares", 9), once_per="knight")
@@ -212,27 +220,33 @@ BISHOP_MOBILITY = term("bishop_mobility", _, "a bishop, by safe squares", count(
 ROOK_MOBILITY = term("rook_mobility", _, "a rook, by safe squares", count("squares", 15), once_per="rook")
 QUEEN_MOBILITY = term("queen_mobility", _, "a queen, by safe squares", count("squares", 28), once_per="queen")
 KING_MOBILITY = term("king_mobility", _, "a king, by unattacked free squares", count("squares", 9))
-FORWARD_MOBILITY = term("forward_mobility", _, "each safe square in the enemy half", PIECE)
-PAWN_MOBILITY = term("pawn_mobility", _, "each pawn that can safely advance")
-RESTRICTION = term("restriction", _, "each square that the enemy attacks but does not hold, and we attack too")
+FORWARD_MOBILITY = term("forward_mobility", _, "each safe square in the enemy half", PIECE, idle=True)
+PAWN_MOBILITY = term("pawn_mobility", _, "each pawn that can safely advance", idle=True)
+RESTRICTION = term("restriction", _, "each square that the enemy attacks but does not hold, and we attack too",
+                   idle=True)
 
 _ = Theme.KING_SAFETY
 RING_ATTACKS = term("ring_attacks", _, "each attack on a square around the king", ASSAULT, PIECE)
 WEAK_RING = term("weak_ring", _, "each attacked square there that only king or queen defends", ASSAULT)
 SAFE_CHECKS = term("safe_checks", _, "each square for a safe check", ASSAULT, PIECE)
-UNSAFE_CHECKS = term("unsafe_checks", _, "each square for a check that can be taken", QUEEN_ON, PIECE)
-RING_DEFENDERS = term("ring_defenders", _, "each square around the king that a minor defends", ASSAULT)
+UNSAFE_CHECKS = term("unsafe_checks", _, "each square for a check that can be taken", QUEEN_ON, PIECE, idle=True)
+RING_DEFENDERS = term("ring_defenders", _, "each square around the king that a minor defends", ASSAULT, idle=True)
 KING_PRESSURE = term("king_pressure", _, "all signs of an attack, counted together", QUEEN_ON, count("signs", 32))
 PRESSURE_BY_TURN = term("pressure_by_turn", _, "the signs again, by whether the king's side is to move",
                         QUEEN_ON, TURN, SIGN_PAIRS, since=2)
 PRESSURE_BY_FORCE = term("pressure_by_force", _, "the signs again, by what the enemy has to attack with",
                          count("pieces, in fours of points", 8), SIGN_PAIRS, since=2)
-CHECK_AT_HAND = term("check_at_hand", _, "a safe check that the enemy can give at once", QUEEN_ON, PIECE, since=2)
+PRESSURE_BY_LEAD = term("pressure_by_lead", _, "the signs again, by the material lead of the king's side",
+                        STANDING, QUEEN_ON, TURN, SIGN_PAIRS, since=4)
+CHECKS_AND_FLIGHTS = term("checks_and_flights", _, "which kinds of piece can safely check, and the king's free squares",
+                          ENEMY_KINDS, TURN, count("free squares", 9), Axis("checking kinds", KIND_SETS), since=4)
+CHECK_AT_HAND = term("check_at_hand", _, "a safe check that the enemy can give at once", QUEEN_ON, PIECE, since=2,
+                     idle=True)
 RING_FLIGHTS = term("ring_flights", _, "which squares the king can go to",
-                    QUEEN_ON, TURN, OWN_KING, RING_PATTERN, since=3)
+                    QUEEN_ON, TURN, OWN_KING, RING_PATTERN, since=3, idle=True)
 KING_LINES = term("king_lines", _, "each square on an open line to the king", ASSAULT)
 FLANK_ATTACKS = term("flank_attacks", _, "each enemy attack on the king's flank", QUEEN_ON)
-FLANK_DEFENCE = term("flank_defence", _, "each defended square on the king's flank", QUEEN_ON)
+FLANK_DEFENCE = term("flank_defence", _, "each defended square on the king's flank", QUEEN_ON, idle=True)
 PINNED = term("pinned", _, "a man pinned to the king", NON_KING)
 DISCOVERY = term("discovery", _, "an enemy piece that can give a discovered check")
 SHELTER = term("shelter", _, "the nearest own pawn on a file by the king; rank 1 is none",
@@ -246,7 +260,7 @@ CASTLING_RIGHTS = term("castling_rights", _, "each right to castle")
 
 _ = Theme.CENTRE
 CENTRE_ATTACKS = term("centre_attacks", _, "each centre square that a kind of piece attacks", NON_KING)
-CENTRE_PAWNS = term("centre_pawns", _, "each pawn on a centre square")
+CENTRE_PAWNS = term("centre_pawns", _, "each pawn on a centre square", idle=True)
 SPACE = term("space", _, "each safe square behind the central pawns, by own pieces", count("pieces", 8))
 
 _ = Theme.PAWNS
@@ -283,27 +297,31 @@ PASSED_BY_RUN = term("passed_by_run", _, "a passed pawn, by how far it can safel
                      since=3)
 RACE = term("race", _, "the foremost passed pawns of the side to move and of the other",
             ALL_PIECES, FOREMOST, FOREMOST, since=3)
-PASSED_CLEAR_PATH = term("passed_clear_path", _, "a passed pawn with nothing hostile on its path", RANK)
-PASSED_ESCORTED = term("passed_escorted", _, "a passed pawn whose next square is defended", RANK)
+PASSED_CLEAR_PATH = term("passed_clear_path", _, "a passed pawn with nothing hostile on its path", RANK, idle=True)
+PASSED_ESCORTED = term("passed_escorted", _, "a passed pawn whose next square is defended", RANK, idle=True)
 PASSED_ROOK = term("passed_rook", _, "a rook or queen right behind a passed pawn", either("own", "enemy"), RANK)
 PASSED_TO_MOVE = term("passed_to_move", _, "a passed pawn whose side is to move", either("held", "free"), RANK,
-                      since=2)
+                      since=2, idle=True)
 PASSED_AGAINST = term("passed_against", _, "a passed pawn, by what can stop it", ENEMY_FORCE, RANK, since=2)
+PASSED_BY_LEAD = term("passed_by_lead", _, "a passed pawn, by its side's material lead", STANDING, TURN,
+                      either("free", "blocked"), either("safe", "attacked"), RANK, since=4)
 PASSED_SEVERAL = term("passed_several", _, "two or more passed pawns", ENEMY_FORCE, since=2)
 UNSTOPPABLE = term("unstoppable", _, "a passed pawn that a lone king cannot catch", RANK)
 CANDIDATE = term("candidate", _, "a pawn that can force its way through", either("alone", "supported"), RANK)
 
 _ = Theme.THREATS
 THREAT = term("threat", _, "an attack on a man", TURN, Axis("attacker", PIECE_NAMES), VICTIM,
-              either("weak", "defended"))
+              either("weak", "defended"), idle=True)
 ATTACKED = term("attacked", _, "an attacked man, by who attacks and defends him", TURN, VICTIM,
                 Axis("cheapest attacker", PIECE_NAMES), TWICE,
                 Axis("cheapest defender", (*PIECE_NAMES, "none")), TWICE, since=3)
-HANGING = term("hanging", _, "each attacked piece that nothing defends", TURN)
-DOUBLE_THREAT = term("double_threat", _, "two pieces in danger at once", TURN)
-PUSH_THREAT = term("push_threat", _, "each piece that a safe pawn push would attack", TURN)
+KNIGHT_FORK = term("knight_fork", _, "a safe square from which a knight would attack king or queen",
+                   TURN, either("queen", "king"), either("alone", "fork"), since=4)
+HANGING = term("hanging", _, "each attacked piece that nothing defends", TURN, idle=True)
+DOUBLE_THREAT = term("double_threat", _, "two pieces in danger at once", TURN, idle=True)
+PUSH_THREAT = term("push_threat", _, "each piece that a safe pawn push would attack", TURN, idle=True)
 QUEEN_HUNT = term("queen_hunt", _, "each safe square from which to attack the queen",
-                  Axis("piece", PIECE_NAMES[1:4]))
+                  Axis("piece", PIECE_NAMES[1:4]), idle=True)
 
 _ = Theme.ENDINGS
 BOTH_WINGS = term("both_wings", _, "a material lead with pawns on both wings")
@@ -339,9 +357,15 @@ SCALE_BY_STRUCTURE = term("scale_by_structure", _, "per cent added to the scale,
 SCALE_BY_RACE = term("scale_by_race", _, "per cent added to the scale, by the foremost passed pawns: first the "
                      "leader's, or else the mover's", Axis("leader", ("waiting", "moving", "none")), ALL_PIECES,
                      FOREMOST, FOREMOST, since=3)
+SCALE_BY_PAWN = term("scale_by_pawn", _, "per cent added to the scale, for each pawn", either("other", "passed"),
+                     either("connected", "isolated"), PAWN_STATE, SQUARE, since=4)
+SCALE_BY_PIECE = term("scale_by_piece", _, "per cent added to the scale, for each piece", STANDING, PIECE, SQUARE,
+                      since=4)
+SCALE_BY_PRESSURE = term("scale_by_pressure", _, "per cent added to the scale, by the signs of an attack on each king",
+                         STANDING, QUEEN_ON, TURN, SIGN_PAIRS, since=4)
 GENERAL_SCALE_TERMS = (SCALE_BY_FORCES, SCALE_BY_LEAD, SCALE_BY_PAWNS, SCALE_BY_RUNNER, SCALE_BY_ARMIES,
-                       SCALE_BY_STRUCTURE, SCALE_BY_RACE)
-# A position has a cell in each of those, and in at most one of these.
+                       SCALE_BY_STRUCTURE, SCALE_BY_RACE, SCALE_BY_PAWN, SCALE_BY_PIECE, SCALE_BY_PRESSURE)
+# A position has a cell in at most one of these.
 SCALE_BY_DEFENCE = term("scale_by_defence", _, "per cent added to the scale, with rook and pawn against rook",
                         TURN, Axis("attacking rook", ("elsewhere", "in_front")),
                         Axis("defending rook", ("elsewhere", "beside", "behind")),
@@ -355,7 +379,7 @@ SCALE_BY_BLOCKADE = term("scale_by_blockade", _, "per cent added to the scale, w
                          Axis("leader's pieces", ("harmless", "minor", "major")), since=4)
 BOOK_SCALE_TERMS = (SCALE_BY_DEFENCE, SCALE_BY_FORTRESS, SCALE_BY_BLOCKADE)
 SCALE_TERMS = (*GENERAL_SCALE_TERMS, *BOOK_SCALE_TERMS)
-SCALE_SLOTS = len(GENERAL_SCALE_TERMS) + 1
+SCALE_SLOTS = len(SCALE_TERMS) + SQUARES  # More than any position fills.
 
 TEMPO = term("tempo", Theme.TEMPO, "being the side to move")
 
@@ -370,6 +394,7 @@ PAIR_TERMS = (RELATIVE_PAIRS, ABSOLUTE_PAIRS, WING_PAIRS)
 
 WEIGHT_COUNT = TERMS[-1].span.stop
 THEME_WEIGHT_COUNT = PAIR_TERMS[0].offset  # Those that the themes count.
+IDLE_TERMS = tuple(term for term in TERMS if term.is_idle)
 TERMS_BY_NAME = {term.name: term for term in TERMS}
 _OFFSETS = [term.offset for term in TERMS]
 

@@ -5,21 +5,21 @@ from typing import Annotated
 import chess
 
 from chess_core.attacks import king_attacks, pawn_attacks
-from chess_core.bitboards import bit, east, forward, west
+from chess_core.bitboards import ahead, beside, bit, east, forward, west
 from chess_core.constants import KINDS, KING, KNIGHT, PAWN, SIDES
-from chess_core.position import Position, king_square, men_of, occupied, shields
+from chess_core.position import Position, king_square, men_of, occupied
 from eval.board.balance import Balance
 from plywood_base.jit.decorators import inline
 from plywood_base.jit.records import Int8, Int16, Record, Table, constant, signed
 from plywood_base.jit.vectors import loader, nonzero_lanes
 
 KIND_LANES = 8  # The kinds, padded to whole vector registers.
+BEHIND_OWN_PAWN, FACING_PAWN, IN_PAWNS_REACH, PAWN_DEFENDED, POST_BITS = range(5)
 
 
 class Structure(Record):
     """What the pawns and kings say. It is small, since the search caches it."""
 
-    passed: int  # The passed pawns of both sides.
     cover: Annotated[Table[Int16], SIDES]  # The pattern of pawns in front of each king.
     foremost: Annotated[Table[Int8], SIDES]  # The rank of each side's foremost passed pawn.
     lopsided_files: Int8
@@ -29,12 +29,13 @@ class Structure(Record):
 class AttackMaps(Record):
     balance: Balance
     structure: Structure
+    passed: int  # The passed pawns of both sides.
+    posts: Annotated[Table[int], SIDES, POST_BITS]  # For each bit of the axis POST, the squares that have it.
     by_kind: Annotated[Table[int], SIDES, KIND_LANES]
     once: Annotated[Table[int], SIDES]
     twice: Annotated[Table[int], SIDES]
     mobility_area: Annotated[Table[int], SIDES]
     king_ring: Annotated[Table[int], SIDES]
-    king_shields: Annotated[Table[int], SIDES]
     # What each side's pieces do to the other king's ring.
     ring_attackers: Annotated[Table[int], SIDES]
     ring_attacks: Annotated[Table[int], SIDES, KINDS]
@@ -48,7 +49,7 @@ def _ring_around(king: int) -> int:
 
 
 KING_RINGS = constant([_ring_around(king) for king in chess.SQUARES])
-load_kinds = loader(KIND_LANES)
+load_kinds, load_posts = loader(KIND_LANES), loader(POST_BITS)
 
 
 @inline
@@ -56,6 +57,22 @@ def note_attacks(maps: AttackMaps, side: int, kind: int, attacks: int) -> None:
     maps.twice[side] |= maps.once[side] & attacks
     maps.once[side] |= attacks
     maps.by_kind[side, kind] |= attacks
+
+
+@inline
+def map_pawns(pos: Position, maps: AttackMaps, us: int) -> int:
+    """Returns the side's passed pawns."""
+    ours, theirs = men_of(pos, us, PAWN), men_of(pos, us ^ 1, PAWN)
+    behind, facing = ahead(us ^ 1, ours), ahead(us ^ 1, theirs)
+    maps.posts[us, BEHIND_OWN_PAWN], maps.posts[us, FACING_PAWN] = behind, facing
+    maps.posts[us, IN_PAWNS_REACH], maps.posts[us, PAWN_DEFENDED] = beside(facing), pawn_attacks(us, ours)
+    return ours & ~(behind | facing | beside(facing))
+
+
+@inline
+def post_of(maps: AttackMaps, us: int, square: int) -> int:
+    """An index for the axis POST."""
+    return nonzero_lanes(load_posts(maps.posts[us], 0) & bit(square))  # type: ignore[arg-type]  # One index gives a row.
 
 
 @inline
@@ -71,7 +88,6 @@ def start_maps(pos: Position, maps: AttackMaps, us: int) -> None:
     stuck_pawns = pawns & forward(us ^ 1, occupied(pos))
     maps.mobility_area[us] = ~(stuck_pawns | bit(king) | pawn_attacks(us ^ 1, men_of(pos, us ^ 1, PAWN)))
     maps.king_ring[us] = KING_RINGS[king]
-    maps.king_shields[us] = shields(pos, us, king)
     maps.ring_attackers[us] = 0
 
 

@@ -5,10 +5,10 @@ from typing import Annotated
 from chess_core.bitboards import LIGHT_SQUARES, several, without_lowest
 from chess_core.constants import BISHOP, BLACK, KING, KNIGHT, PAWN, PIECE_POINTS, QUEEN, SIDES, WHITE
 from chess_core.position import Position, men_of, pieces_of, straight_sliders
-from eval.terms import FORCES, SCALE_SLOTS
+from eval.terms import FORCES
 from plywood_base.jit.decorators import inline
 from plywood_base.jit.intrinsics import lowest_bit, popcount
-from plywood_base.jit.records import Int8, Int16, Int32, Record, Table
+from plywood_base.jit.records import Int8, Int16, Record, Table
 
 # Set-up positions can exceed the tables, so counts are capped at those of a real game.
 FULL_PAWNS = 8
@@ -23,6 +23,7 @@ class Balance(Record):
     leader: Int8
     lacks_pawns: bool  # The leader can hardly win, but the other side's pawns may.
     lead: Int16
+    standing: Annotated[Table[Int8], SIDES]  # An index for the axis STANDING.
     forces: Annotated[Table[Int8], SIDES]
     kinds: Annotated[Table[Int8], SIDES]
     piece_points: Annotated[Table[Int16], SIDES]
@@ -32,7 +33,6 @@ class Balance(Record):
     # By the rules, in parts of TAPER.
     middlegame: Int16
     endgame: Int16
-    scale_cells: Annotated[Table[Int32], SCALE_SLOTS]  # The last may be NO_CELL.
 
 
 @inline

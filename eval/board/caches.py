@@ -23,21 +23,22 @@ def _recall_material(sink: WeightSum, key: int, maps: AttackMaps) -> bool:
     entry = sink.material_cache[material_slot(key)]
     if entry.key != key:
         return False
-    sink.total, maps.balance = entry.total, entry.balance
+    sink.total, sink.scale, maps.balance = entry.total, entry.scale, entry.balance
     return True
 
 
 def _remember_material(sink: WeightSum, key: int, maps: AttackMaps) -> None:
     entry = sink.material_cache[material_slot(key)]
-    entry.key, entry.total, entry.balance = key, sink.total, maps.balance
+    entry.key, entry.total, entry.scale, entry.balance = key, sink.total, sink.scale, maps.balance
 
 
 def _recall_pawns(sink: WeightSum, key: int, maps: AttackMaps) -> bool:
     entry = sink.pawn_cache[pawn_slot(key)]
     if entry.key != key:
-        entry.total = -sink.total  # It is to hold only what the total grows by.
+        entry.total, entry.scale = -sink.total, -sink.scale  # It is to hold only what these grow by.
         return False
     sink.total += entry.total
+    sink.scale += entry.scale
     maps.structure = entry.structure
     return True
 
@@ -46,6 +47,7 @@ def _remember_pawns(sink: WeightSum, key: int, maps: AttackMaps) -> None:
     entry = sink.pawn_cache[pawn_slot(key)]
     entry.key, entry.structure = key, maps.structure
     entry.total += sink.total
+    entry.scale += sink.scale
 
 
 @by_record(_recall_material, _forget)

@@ -9,10 +9,10 @@ from typing import Annotated
 from chess_core.constants import WHITE
 from eval.board.attack_maps import Structure
 from eval.board.balance import Balance
-from eval.terms import THEME_WEIGHT_COUNT
+from eval.terms import SCALE_SLOTS, THEME_WEIGHT_COUNT
 from plywood_base.jit.decorators import by_record, inline
 from plywood_base.jit.intrinsics import popcount, record_at
-from plywood_base.jit.records import Float32, Int32, Record, Table
+from plywood_base.jit.records import Float32, Int32, LineRecord, Record, Table
 
 PAWN_CACHE_SIZE, MATERIAL_CACHE_SIZE = 1 << 15, 1 << 12
 MOST_FEATURES = 8192  # Enough for a board with a man on every square.
@@ -31,24 +31,28 @@ weight_table_at = record_at(WeightTable)
 class PawnEntry(Record):
     key: int
     total: int
+    scale: int
     structure: Structure
 
 
-class MaterialEntry(Record):
+class MaterialEntry(LineRecord):
     key: int
     total: int
+    scale: int
     balance: Balance
 
 
-class WeightSum(Record):
+class WeightSum(LineRecord):
     """Sums weights, White's less Black's."""
 
     material_cache: Annotated[Table[MaterialEntry], MATERIAL_CACHE_SIZE]
     pawn_cache: Annotated[Table[PawnEntry], PAWN_CACHE_SIZE]
     total: int
+    scale: int  # The scale terms' sum.
     weight_table: int  # Its address.
     pair_table: int  # Its address, or 0 if there are no pair weights.
     folded: bool  # The pair table holds the square tables too.
+    with_idle_terms: bool
 
 
 class Feature(Record):
@@ -60,9 +64,12 @@ class Feature(Record):
 
 class FeatureList(Record):
     folded: bool  # Never: each term is listed apart.
+    with_idle_terms: bool
     men: int
     squares: int
     length: int
+    scale_length: int
+    scale_cells: Annotated[Table[Int32], SCALE_SLOTS]
     items: Annotated[Table[Feature], MOST_FEATURES]
 
 
@@ -90,6 +97,20 @@ def _add_feature(sink: FeatureList, side: int, index: int, count: int = 1) -> No
 @by_record(_add_weight, _add_feature)
 def add(sink: Sink, side: int, index: int, count: int = 1) -> None:
     """`side` has the feature `index`, `count` times."""
+
+
+def _add_scale_weight(sink: WeightSum, index: int) -> None:
+    sink.scale += weight_of(sink, index)
+
+
+def _add_scale_cell(sink: FeatureList, index: int) -> None:
+    sink.scale_cells[sink.scale_length] = index
+    sink.scale_length += 1
+
+
+@by_record(_add_scale_weight, _add_scale_cell)
+def add_scale(sink: Sink, index: int) -> None:
+    """The position has this cell of a scale term."""
 
 
 def _ignore(sink: WeightSum, bitboard: int) -> None:

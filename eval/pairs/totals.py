@@ -20,6 +20,7 @@ from plywood_base.jit.vectors import lanes_with, loader
 
 MEN = SIDES * KINDS * SQUARES
 NOBODY = 0  # A white pawn on a1, whose row is all zeros.
+MEN_AT_ONCE = 4
 SAME_WING, OPPOSITE_WINGS, LAYOUTS = range(3)
 PAIRS = Block(0, (LAYOUTS, MEN, MEN))
 
@@ -74,6 +75,8 @@ def list_men(pos: Position, pairs: PairSum) -> None:
         pairs.men[pairs.length] = man_on(pos, lowest_bit(squares), pairs.mirror)
         pairs.length += 1
         squares = without_lowest(squares)
+    for spare in range(pairs.length, pairs.length + -pairs.length % MEN_AT_ONCE):
+        pairs.men[spare] = NOBODY
 
 
 @inline
@@ -106,29 +109,41 @@ def refresh_pairs(table: PairTable, pos: Position, pairs: PairSum) -> None:
     pairs.total = widened(cells, middlegame)
 
 
+@inline
+def change_of_rows(table: PairTable, pairs: PairSum, comer: int, mover: int, victim: int, is_capture: bool) -> int:
+    """The row of the man that arrives, less the rows of those that left, over the men in the list."""
+    arrived, left, taken = (
+        PAIRS[pairs.layout, comer, 0],
+        PAIRS[pairs.layout, mover, 0],
+        PAIRS[pairs.layout, victim, 0],
+    )
+    cells = -table.cells[left + victim] if is_capture else 0
+    middlegame = middlegame_half(cells)
+    for first in range(0, pairs.length, MEN_AT_ONCE):
+        for step in range(MEN_AT_ONCE):
+            other = pairs.men[first + step]
+            change = table.cells[arrived + other] - table.cells[left + other]
+            change -= table.cells[taken + other] if is_capture else 0
+            cells += change
+            middlegame += middlegame_half(change)
+    return widened(cells, middlegame)
+
+
 @disjoint
 def update_pairs(table: PairTable, old: PairSum, before: Position, move: int, after: Position, new: PairSum) -> None:
-    """`new` starts as a copy of `old`. Add the row of the man that arrives, and take away those that left."""
+    """`new` starts as a copy of `old`."""
     layout, mirror = orientation(after)
     if flag_of(move) in (CASTLING, EN_PASSANT) or (layout, mirror) != (old.layout, old.mirror):
         refresh_pairs(table, after, new)
         return
     target = target_of(move)
     mover, comer = man_on(before, origin_of(move), mirror), man_on(after, target, mirror)
-    victim = NOBODY
-    if before.kind_on[target] != NO_PIECE:
-        victim = man_on(before, target, mirror)
-        new.men[place_of(old, victim)] = NOBODY
     place = place_of(old, mover)
     new.men[place] = NOBODY
-
-    arrived, left, taken = PAIRS[layout, comer, 0], PAIRS[layout, mover, 0], PAIRS[layout, victim, 0]
-    cells = -table.cells[left + victim]
-    middlegame = middlegame_half(cells)
-    for index in range(old.length):
-        other = new.men[index]
-        change = table.cells[arrived + other] - table.cells[left + other] - table.cells[taken + other]
-        cells += change
-        middlegame += middlegame_half(change)
+    if before.kind_on[target] == NO_PIECE:
+        new.total += change_of_rows(table, new, comer, mover, NOBODY, False)
+    else:
+        victim = man_on(before, target, mirror)
+        new.men[place_of(old, victim)] = NOBODY
+        new.total += change_of_rows(table, new, comer, mover, victim, True)
     new.men[place] = comer
-    new.total += widened(cells, middlegame)

@@ -13,7 +13,7 @@ from chess_core.bitboards import (
 from chess_core.constants import BISHOP, BLACK, PAWN, WHITE
 from chess_core.position import Position, king_square, men_of, pieces_of, straight_sliders
 from eval import terms
-from eval.board.attack_maps import Structure
+from eval.board.attack_maps import AttackMaps
 from eval.board.balance import Balance, can_force_mate, count_pawns, has_bishop_pair
 from eval.board.sinks import NO_MEN, Sink, add, focus_on
 from eval.themes.pawn_ending import pawn_wins
@@ -42,13 +42,14 @@ def conversion(sink: Sink, pos: Position, balance: Balance) -> None:
 
 
 @inline
-def lead_by_structure(sink: Sink, pos: Position, structure: Structure, balance: Balance) -> None:
+def lead_by_structure(sink: Sink, pos: Position, maps: AttackMaps) -> None:
+    balance = maps.balance
     leader, lead = balance.leader, min(balance.lead, CLEAR_LEAD)
-    ours = count_passers(structure.passed & pos.by_side[leader])
-    theirs = count_passers(structure.passed & pos.by_side[leader ^ 1])
+    ours = count_passers(maps.passed & pos.by_side[leader])
+    theirs = count_passers(maps.passed & pos.by_side[leader ^ 1])
     focus_on(sink, NO_MEN)
     add(sink, leader, terms.BOTH_WINGS[0], (lead > 0) & has_both_wings(pos))
-    cell = terms.LEAD_BY_STRUCTURE[lead, balance.all_pieces, structure.lopsided_files, ours, theirs]
+    cell = terms.LEAD_BY_STRUCTURE[lead, balance.all_pieces, maps.structure.lopsided_files, ours, theirs]
     add(sink, leader, cell, lead > 0)
 
 

@@ -6,7 +6,7 @@ the tables here are indexed by the size of the assault, and by a plain count of 
 
 import chess
 
-from chess_core.attacks import bishop_attacks, knight_attacks, rook_attacks
+from chess_core.attacks import piece_attacks
 from chess_core.bitboards import (
     FIFTH_RANK,
     FLIP_RANK,
@@ -15,12 +15,11 @@ from chess_core.bitboards import (
     file_of,
     without_lowest,
 )
-from chess_core.constants import BISHOP, KING, KNIGHT, QUEEN, ROOK, SIDES
+from chess_core.constants import KING, KNIGHT, QUEEN, SIDES
 from chess_core.position import Position, king_square, men_of, occupied, pieces_of
 from eval import terms
 from eval.board.attack_maps import AttackMaps, king_flights
-from eval.board.sinks import Sink, add, add_each, focus_on, mark
-from eval.board.viewpoint import king_cell, ring_pattern
+from eval.board.sinks import Sink, add, add_each, add_scale, focus_on, mark
 from plywood_base.jit.decorators import inline
 from plywood_base.jit.intrinsics import lowest_bit, popcount
 from plywood_base.jit.records import constant, signed
@@ -43,25 +42,49 @@ FLANKS = constant([[_flank(side, file) for file in range(8)] for side in range(S
 
 
 @inline
-def checks_by(
-    sink: Sink, pos: Position, maps: AttackMaps, us: int, kind: int, squares: int, safe: int, assault: int
-) -> int:
-    """Count the checks that a kind of enemy piece has from `squares`, and return their signs."""
-    if not men_of(pos, us ^ 1, kind):
-        return 0
-    checks = squares & maps.by_kind[us ^ 1, kind]
-    add_each(sink, us, terms.SAFE_CHECKS[assault, kind - KNIGHT], checks & safe)
-    add_each(sink, us, terms.UNSAFE_CHECKS[assault > 0, kind - KNIGHT], checks & ~safe)
-    mark(sink, checks & safe)
-    add(sink, us, terms.CHECK_AT_HAND[assault > 0, kind - KNIGHT], (checks & safe != 0) & (pos.side != us))
-    return SAFE_CHECK_SIGNS if checks & safe else int(checks != 0)
+def assault_on(pos: Position, maps: AttackMaps, us: int) -> int:
+    """An index for the axis ASSAULT."""
+    return 1 + min(maps.ring_attackers[us ^ 1], MOST_ATTACKERS) if men_of(pos, us ^ 1, QUEEN) else 0
 
 
 @inline
-def pins(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
-    mark(sink, maps.king_shields[us] & pieces_of(pos, us ^ 1))
-    add(sink, us, terms.DISCOVERY[0], maps.king_shields[us] & pieces_of(pos, us ^ 1) != 0)
-    pinned = maps.king_shields[us] & pos.by_side[us]
+def weak_squares(maps: AttackMaps, us: int) -> int:
+    """Attacked, and defended at most by king or queen."""
+    return maps.once[us ^ 1] & ~maps.twice[us] & (~maps.once[us] | maps.by_kind[us, KING] | maps.by_kind[us, QUEEN])
+
+
+@inline
+def checks_by(pos: Position, maps: AttackMaps, us: int, kind: int) -> tuple[int, int]:
+    """The squares from which a kind of enemy piece can check: safely, and not."""
+    them = us ^ 1
+    squares = piece_attacks(kind, king_square(pos, us), occupied(pos)) & maps.by_kind[them, kind] & ~pos.by_side[them]
+    safe = ~maps.once[us] | weak_squares(maps, us) & maps.twice[them]
+    if kind == QUEEN:
+        safe &= ~maps.by_kind[us, QUEEN]
+    return squares & safe, squares & ~safe
+
+
+@inline
+def checks(sink: Sink, pos: Position, maps: AttackMaps, us: int, assault: int) -> int:
+    """Returns their signs."""
+    signs = kinds = 0
+    for kind in range(KNIGHT, KING):
+        safe, unsafe = checks_by(pos, maps, us, kind)
+        add_each(sink, us, terms.SAFE_CHECKS[assault, kind - KNIGHT], safe)
+        kinds |= int(safe != 0) << (kind - KNIGHT)
+        signs += SAFE_CHECK_SIGNS if safe else int(unsafe != 0)
+    flights = king_flights(pos, maps, us)
+    add(sink, us, terms.KING_MOBILITY[popcount(flights)])
+    mark(sink, flights)
+    add(sink, us, terms.CHECKS_AND_FLIGHTS[maps.balance.kinds[us ^ 1], pos.side == us, popcount(flights), kinds])
+    return signs
+
+
+@inline
+def pins(sink: Sink, pos: Position, us: int) -> None:
+    mark(sink, pos.king_shields[us] & pieces_of(pos, us ^ 1))
+    add(sink, us, terms.DISCOVERY[0], pos.king_shields[us] & pieces_of(pos, us ^ 1) != 0)
+    pinned = pos.king_shields[us] & pos.by_side[us]
     while pinned:
         focus_on(sink, bit(lowest_bit(pinned)))
         add(sink, us, terms.PINNED[pos.kind_on[lowest_bit(pinned)]])
@@ -71,55 +94,42 @@ def pins(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
 @inline
 def pressure(sink: Sink, pos: Position, maps: AttackMaps, us: int, queen_on: bool, signs: int) -> None:
     force = min(maps.balance.piece_points[us ^ 1] // POINTS_PER_ROW, LAST_ROW)
+    standing, moving, sign_pairs = maps.balance.standing[us], pos.side == us, signs >> 1
     add(sink, us, terms.KING_PRESSURE[queen_on, signs])
-    add(sink, us, terms.PRESSURE_BY_TURN[queen_on, pos.side == us, signs >> 1])
-    add(sink, us, terms.PRESSURE_BY_FORCE[force, signs >> 1])
+    add(sink, us, terms.PRESSURE_BY_TURN[queen_on, moving, sign_pairs])
+    add(sink, us, terms.PRESSURE_BY_FORCE[force, sign_pairs])
+    add(sink, us, terms.PRESSURE_BY_LEAD[standing, queen_on, moving, sign_pairs])
+    add_scale(sink, terms.SCALE_BY_PRESSURE[standing, queen_on, moving, sign_pairs])
 
 
 @inline
-def flights(sink: Sink, pos: Position, maps: AttackMaps, us: int, queen_on: bool) -> None:
-    king, squares = king_square(pos, us), king_flights(pos, maps, us)
-    pattern = ring_pattern(us, king, maps.king_ring[us], squares)
-    mark(sink, squares)
-    add(sink, us, terms.RING_FLIGHTS[queen_on, pos.side == us, king_cell(us, king), pattern])
+def king_flank(pos: Position, us: int) -> int:
+    return FLANKS[us, file_of(king_square(pos, us))]
 
 
 @inline
 def king_safety(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
     them, king, ring = us ^ 1, king_square(pos, us), maps.king_ring[us]
-    queen_on = men_of(pos, them, QUEEN) != 0
-    signs = maps.ring_attackers[them]
-    assault = 1 + min(signs, MOST_ATTACKERS) if queen_on else 0
+    signs, assault = maps.ring_attackers[them], assault_on(pos, maps, us)
+    queen_on = assault > 0
 
     focus_on(sink, bit(king))
-    flights(sink, pos, maps, us, queen_on)
     for kind in range(KNIGHT, KING):
         mark(sink, ring & maps.by_kind[them, kind])
         add(sink, us, terms.RING_ATTACKS[assault, kind - KNIGHT], maps.ring_attacks[them, kind])
         signs += maps.ring_attacks[them, kind]
-    poorly_defended = ~maps.twice[us] & (~maps.once[us] | maps.by_kind[us, KING] | maps.by_kind[us, QUEEN])
-    weak = maps.once[them] & poorly_defended
-    add_each(sink, us, terms.WEAK_RING[assault], weak & ring)
-    signs += WEAK_SQUARE_SIGNS * popcount(weak & ring)
-    defended = ring & (maps.by_kind[us, KNIGHT] | maps.by_kind[us, BISHOP])
-    add_each(sink, us, terms.RING_DEFENDERS[assault], defended)
+    weak = weak_squares(maps, us) & ring
+    add_each(sink, us, terms.WEAK_RING[assault], weak)
+    signs += WEAK_SQUARE_SIGNS * popcount(weak)
 
-    safe = ~maps.once[us] | weak & maps.twice[them]
-    open_to_them = ~pos.by_side[them]
-    diagonals = bishop_attacks(king, occupied(pos)) & open_to_them
-    straights = rook_attacks(king, occupied(pos)) & open_to_them
-    signs += checks_by(sink, pos, maps, us, KNIGHT, knight_attacks(king) & open_to_them, safe, assault)
-    signs += checks_by(sink, pos, maps, us, BISHOP, diagonals, safe, assault)
-    signs += checks_by(sink, pos, maps, us, ROOK, straights, safe, assault)
-    signs += checks_by(sink, pos, maps, us, QUEEN, diagonals | straights, safe & ~maps.by_kind[us, QUEEN], assault)
-    add_each(sink, us, terms.KING_LINES[assault], (diagonals | straights) & ~pos.by_side[us])
+    signs += checks(sink, pos, maps, us, assault)
+    add_each(sink, us, terms.KING_LINES[assault], piece_attacks(QUEEN, king, occupied(pos)) & ~occupied(pos))
 
-    camp = FLANKS[us, file_of(king)]
-    flank_attacks = popcount(camp & maps.once[them]) + popcount(camp & maps.twice[them])
+    flank = king_flank(pos, us)
+    flank_attacks = popcount(flank & maps.once[them]) + popcount(flank & maps.twice[them])
     add(sink, us, terms.FLANK_ATTACKS[queen_on], flank_attacks)
-    add_each(sink, us, terms.FLANK_DEFENCE[queen_on], camp & maps.once[us])
     signs += flank_attacks // FLANK_ATTACKS_PER_SIGN
 
     pressure(sink, pos, maps, us, queen_on, min(signs, MOST_SIGNS))
     add_each(sink, us, terms.CASTLING_RIGHTS[0], pos.castling & pos.by_side[us])
-    pins(sink, pos, maps, us)
+    pins(sink, pos, us)

@@ -58,15 +58,15 @@ def by_run(sink: Sink, pos: Position, maps: AttackMaps, us: int, square: int, pa
 def race(sink: Sink, pos: Position, maps: AttackMaps) -> None:
     us, foremost = pos.side, maps.structure.foremost
     focus_on(sink, NO_MEN)
-    mark(sink, maps.structure.passed)
+    mark(sink, maps.passed)
     cell = terms.RACE[maps.balance.all_pieces, foremost[us], foremost[us ^ 1]]
-    add(sink, us, cell, maps.structure.passed != 0)
+    add(sink, us, cell, maps.passed != 0)
 
 
 @inline
 def passed_pawns(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
     them = us ^ 1
-    passers = maps.structure.passed & pos.by_side[us]
+    passers = maps.passed & pos.by_side[us]
     force = maps.balance.forces[them]
     focus_on(sink, passers)
     add(sink, us, terms.PASSED_SEVERAL[force], several(passers))
@@ -75,10 +75,9 @@ def passed_pawns(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
         pawn, rank = bit(square), relative_rank(us, square)
         stop, path = forward(us, pawn), ahead(us, pawn)
         focus_on(sink, pawn)
-        add(sink, us, terms.PASSED[stop & occupied(pos) != 0, stop & maps.once[them] != 0, rank])
-        add(sink, us, terms.PASSED_CLEAR_PATH[rank], path & (maps.once[them] | pos.by_side[them]) == 0)
-        add(sink, us, terms.PASSED_ESCORTED[rank], stop & maps.once[us] != 0)
-        add(sink, us, terms.PASSED_TO_MOVE[stop & (occupied(pos) | maps.once[them]) == 0, rank], pos.side == us)
+        is_blocked, is_barred = stop & occupied(pos) != 0, stop & maps.once[them] != 0
+        add(sink, us, terms.PASSED[is_blocked, is_barred, rank])
+        add(sink, us, terms.PASSED_BY_LEAD[maps.balance.standing[us], pos.side == us, is_blocked, is_barred, rank])
         add(sink, us, terms.PASSED_AGAINST[force, rank])
         passer_by_kings(sink, pos, us, square, maps.balance.kinds[them])
         by_run(sink, pos, maps, us, square, path)

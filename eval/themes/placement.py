@@ -1,31 +1,24 @@
-"""Where each man stands: square tables, outposts, files and diagonals."""
+"""Where each man stands: square tables, and the pawns that bear on a piece."""
 
-from chess_core.attacks import bishop_attacks, pawn_attacks
 from chess_core.bitboards import (
-    CENTRE,
     FIFTH_RANK,
     FOURTH_RANK,
     LAST_RANK,
     SIXTH_RANK,
-    ahead,
-    file_mask,
     file_of,
     forward,
     rank_mask,
     relative_rank,
     same_colour,
-    several,
 )
 from chess_core.constants import BISHOP, KING, KNIGHT, PAWN, ROOK
-from chess_core.position import Position, king_square, men_of, shields
+from chess_core.position import Position, king_square, men_of
 from eval import terms
-from eval.board.attack_maps import AttackMaps
+from eval.board.attack_maps import IN_PAWNS_REACH, AttackMaps, post_of
 from eval.board.balance import count_pawns
-from eval.board.sinks import NO_MEN, Sink, add, add_each, focus_on, mark
+from eval.board.sinks import NO_MEN, Sink, add, add_each, add_scale, focus_on, mark
 from eval.board.viewpoint import mirror_for
 from plywood_base.jit.decorators import inline
-
-CLOSED, RAMMED, HALF_OPEN, OPEN = range(4)
 
 
 @inline
@@ -62,23 +55,19 @@ def rammed_pawns(pos: Position, us: int) -> int:
 
 
 @inline
-def minor_posts(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
-    them = us ^ 1
-    their_pawns = men_of(pos, them, PAWN)
+def outposts(maps: AttackMaps, us: int) -> int:
     advanced = rank_mask(us, FOURTH_RANK) | rank_mask(us, FIFTH_RANK) | rank_mask(us, SIXTH_RANK)
-    outposts = advanced & ~pawn_attacks(them, their_pawns | ahead(them, their_pawns))
-    supported = outposts & maps.by_kind[us, PAWN]
+    return advanced & ~maps.posts[us, IN_PAWNS_REACH]
+
+
+@inline
+def outposts_in_reach(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
+    free = outposts(maps, us) & maps.by_kind[us, PAWN] & ~pos.by_side[us]
     focus_on(sink, NO_MEN)
     for kind in range(KNIGHT, ROOK):
-        minors, row = men_of(pos, us, kind), kind - KNIGHT
-        if not minors:
-            continue
-        add_each(sink, us, terms.OUTPOST[row, False], minors & outposts & ~supported)
-        add_each(sink, us, terms.OUTPOST[row, True], minors & supported)
-        in_reach = maps.by_kind[us, kind] & supported & ~pos.by_side[us]
+        in_reach = maps.by_kind[us, kind] & free
         mark(sink, in_reach)
-        add(sink, us, terms.OUTPOST_IN_REACH[row], in_reach != 0)
-        add_each(sink, us, terms.BEHIND_PAWN[row], minors & forward(them, pos.by_kind[PAWN]))
+        add(sink, us, terms.OUTPOST_IN_REACH[kind - KNIGHT], in_reach != 0)
 
 
 @inline
@@ -87,27 +76,16 @@ def bishop_placement(sink: Sink, pos: Position, us: int, square: int) -> None:
     add(sink, us, terms.BISHOP_PAWNS[count_pawns(men_of(pos, us, PAWN) & colour)])
     add_each(sink, us, terms.BISHOP_RAMMED_PAWNS[0], rammed_pawns(pos, us) & colour)
     add_each(sink, us, terms.BISHOP_TARGETS[0], men_of(pos, us ^ 1, PAWN) & colour)
-    add(sink, us, terms.LONG_DIAGONAL[0], several(bishop_attacks(square, pos.by_kind[PAWN]) & CENTRE))
 
 
 @inline
-def file_state(pos: Position, us: int, square: int) -> int:
-    file = file_mask(square)
-    with_own_pawn = RAMMED if file & rammed_pawns(pos, us) else CLOSED
-    without = HALF_OPEN if file & pos.by_kind[PAWN] else OPEN
-    return with_own_pawn if file & men_of(pos, us, PAWN) else without
-
-
-@inline
-def piece_placement(sink: Sink, pos: Position, us: int, kind: int, square: int, attacks: int) -> None:
+def piece_placement(sink: Sink, pos: Position, maps: AttackMaps, us: int, kind: int, square: int) -> None:
     if not sink.folded:
         square_tables(sink, pos, us, kind, square)
+    seen = square ^ mirror_for(us, king_square(pos, us))
+    add(sink, us, terms.PIECE_POST[kind - KNIGHT, pos.side == us, post_of(maps, us, square), seen])
+    add_scale(sink, terms.SCALE_BY_PIECE[maps.balance.standing[us], kind - KNIGHT, seen])
     if kind == KNIGHT:
         add(sink, us, terms.KNIGHT_CLOSEDNESS[count_pawns(rammed_pawns(pos, us))])
     elif kind == BISHOP:
         bishop_placement(sink, pos, us, square)
-    elif kind == ROOK:
-        add(sink, us, terms.ROOK_FILE[file_state(pos, us, square)])
-        add(sink, us, terms.ROOKS_CONNECTED[0], attacks & men_of(pos, us, ROOK) != 0)
-    else:
-        add(sink, us, terms.QUEEN_EXPOSED[0], shields(pos, us, square) != 0)

@@ -8,7 +8,7 @@ from chess_core.bitboards import FIRST_RANK, LIGHT_SQUARES, QUEEN_SIDE, SIXTH_RA
 from chess_core.constants import BISHOP, BLACK, KNIGHT, PAWN, PIECE_POINTS, QUEEN, ROOK, SIDES, WHITE
 from chess_core.position import Position, men_of
 from eval import terms
-from eval.board.attack_maps import Structure
+from eval.board.attack_maps import AttackMaps
 from eval.board.balance import (
     FULL_PAWNS,
     Balance,
@@ -21,6 +21,7 @@ from eval.board.balance import (
     piece_kinds,
     piece_points,
 )
+from eval.board.sinks import Sink, add_scale
 from eval.themes import book_endings
 from eval.themes.known_draws import is_known_draw
 from plywood_base.jit.decorators import inline, kernel
@@ -38,7 +39,7 @@ OPPOSITE_BISHOPS, OPPOSITE_BISHOPS_PER_PAWN, OPPOSITE_BISHOPS_WITH_PIECES = 12, 
 
 MINOR_POINTS = PIECE_POINTS[BISHOP]
 CLEAR_LEAD, MANY_PAWNS = (length - 1 for length in terms.SCALE_BY_LEAD.shape[1:])
-BY_FORCES, BY_LEAD, BY_PAWNS, BY_RUNNER, BY_ARMIES, BY_STRUCTURE, BY_RACE, BY_BOOK = range(terms.SCALE_SLOTS)
+LEVEL = terms.STANDING.labels.index("level")
 MOST_PIECES, MOST_PASSERS = len(terms.ALL_PIECES.labels) - 1, len(terms.PASSERS.labels) - 1
 NO_LEADER = terms.SCALE_BY_RACE.axes[0].labels.index("none")
 MOST_RUNNERS = terms.SCALE_BY_RUNNER.shape[0] - 1
@@ -80,6 +81,8 @@ def pick_leader(pos: Position, balance: Balance) -> None:
     pawns = popcount(men_of(pos, WHITE, PAWN)) - popcount(men_of(pos, BLACK, PAWN))
     balance.leader = WHITE if (lead or pawns or white - black) > 0 else BLACK
     balance.lead, balance.forces[WHITE], balance.forces[BLACK] = abs(lead), white, black
+    steps = min(max(lead, -LEVEL), LEVEL)
+    balance.standing[WHITE], balance.standing[BLACK] = LEVEL + steps, LEVEL - steps
 
 
 @inline
@@ -95,15 +98,14 @@ def phase_of(pos: Position) -> int:
 
 
 @inline
-def find_scale_cells(pos: Position, balance: Balance) -> None:
-    us, them, cells = balance.leader, balance.leader ^ 1, balance.scale_cells
+def scale_by_material(sink: Sink, pos: Position, balance: Balance) -> None:
+    us, them = balance.leader, balance.leader ^ 1
     pawns, their_pawns = count_pawns(men_of(pos, us, PAWN)), count_pawns(men_of(pos, them, PAWN))
-    cells[BY_FORCES] = terms.SCALE_BY_FORCES[balance.forces[us], balance.forces[them], min(pawns, MANY_PAWNS)]
-    cells[BY_LEAD] = terms.SCALE_BY_LEAD[balance.forces[us], min(balance.lead, CLEAR_LEAD), min(pawns, MANY_PAWNS)]
-    cells[BY_PAWNS] = terms.SCALE_BY_PAWNS[has_opposite_bishops(pos), pawns, their_pawns]
-    cells[BY_RUNNER] = terms.SCALE_BY_RUNNER[0, FIRST_RANK]
+    add_scale(sink, terms.SCALE_BY_FORCES[balance.forces[us], balance.forces[them], min(pawns, MANY_PAWNS)])
+    add_scale(sink, terms.SCALE_BY_LEAD[balance.forces[us], min(balance.lead, CLEAR_LEAD), min(pawns, MANY_PAWNS)])
+    add_scale(sink, terms.SCALE_BY_PAWNS[has_opposite_bishops(pos), pawns, their_pawns])
     armies = army_of(pos, WHITE), army_of(pos, BLACK)
-    cells[BY_ARMIES] = terms.SCALE_BY_ARMIES[max(armies), min(armies)]
+    add_scale(sink, terms.SCALE_BY_ARMIES[max(armies), min(armies)])
 
 
 @inline
@@ -117,16 +119,27 @@ def has_both_wings(pos: Position) -> bool:
 
 
 @inline
-def find_structure_cells(pos: Position, structure: Structure, balance: Balance) -> None:
-    cells, pieces, foremost = balance.scale_cells, balance.all_pieces, structure.foremost
-    pairs, passers = min(popcount(pos.by_kind[PAWN]) >> 1, FULL_PAWNS), count_passers(structure.passed)
-    cells[BY_STRUCTURE] = terms.SCALE_BY_STRUCTURE[
-        pieces, has_both_wings(pos), pairs, structure.lopsided_files, structure.rammed, passers
-    ]
+def runner_cell(pos: Position, balance: Balance) -> int:
+    if not balance.lacks_pawns:
+        return terms.SCALE_BY_RUNNER[0, FIRST_RANK]
+    them = balance.leader ^ 1
+    return terms.SCALE_BY_RUNNER[min(popcount(men_of(pos, them, PAWN)), MOST_RUNNERS), runners_rank(pos, them)]
+
+
+@inline
+def scale_by_structure(sink: Sink, pos: Position, maps: AttackMaps) -> None:
+    balance, structure = maps.balance, maps.structure
+    pieces, foremost = balance.all_pieces, structure.foremost
+    pairs, passers = min(popcount(pos.by_kind[PAWN]) >> 1, FULL_PAWNS), count_passers(maps.passed)
+    wings, lopsided = has_both_wings(pos), structure.lopsided_files
+    add_scale(sink, terms.SCALE_BY_STRUCTURE[pieces, wings, pairs, lopsided, structure.rammed, passers])
     us = balance.leader if balance.lead else pos.side
     turn = int(us == pos.side) if balance.lead else NO_LEADER
-    cells[BY_RACE] = terms.SCALE_BY_RACE[turn, pieces, foremost[us], foremost[us ^ 1]]
-    cells[BY_BOOK] = book_endings.book_cell(pos, balance) if pieces <= book_endings.MOST_PIECES else terms.NO_CELL
+    add_scale(sink, terms.SCALE_BY_RACE[turn, pieces, foremost[us], foremost[us ^ 1]])
+    add_scale(sink, runner_cell(pos, balance))
+    cell = book_endings.book_cell(pos, balance) if pieces <= book_endings.MOST_PIECES else terms.NO_CELL
+    if cell != terms.NO_CELL:
+        add_scale(sink, cell)
 
 
 @kernel
@@ -142,18 +155,14 @@ def weigh_material(pos: Position, balance: Balance) -> None:
     balance.lacks_pawns = balance.chances <= SLIM_PAWNLESS_LEAD and pos.by_kind[PAWN] != 0
     if balance.lead == 0:
         balance.chances = max(balance.chances, winning_chances(pos, balance.leader ^ 1))
-    find_scale_cells(pos, balance)
 
 
 @inline
 def settle_scale(pos: Position, balance: Balance) -> None:
     """The rest, for which it matters where the men stand."""
     scale, them = int(balance.chances), balance.leader ^ 1
-    if balance.lacks_pawns:
-        runners, rank = popcount(men_of(pos, them, PAWN)), runners_rank(pos, them)
-        balance.scale_cells[BY_RUNNER] = terms.SCALE_BY_RUNNER[min(runners, MOST_RUNNERS), rank]
-        if rank >= SIXTH_RANK:
-            scale = max(scale, winning_chances(pos, them))
+    if balance.lacks_pawns and runners_rank(pos, them) >= SIXTH_RANK:
+        scale = max(scale, winning_chances(pos, them))
     if balance.phase <= 2 * QUEEN_PHASE and is_known_draw(pos, balance.leader):
         scale = 0
     balance.middlegame = balance.phase * (scale if scale <= SLIM_PAWNLESS_LEAD else FULL_SCALE)

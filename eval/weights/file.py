@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from eval.terms import MAX_WEIGHT, PAIR_TERMS, PHASES, TERMS, TERMS_BY_NAME, WEIGHT_COUNT, Term
+from eval.terms import IDLE_TERMS, MAX_WEIGHT, PAIR_TERMS, PHASES, TERMS, TERMS_BY_NAME, WEIGHT_COUNT, Term
 from plywood_base.errors import InputError, quoted
 from plywood_base.fingerprints import fingerprint
 
@@ -51,6 +51,10 @@ class Weights:
     @property
     def has_pairs(self) -> bool:
         return any(self.of(term).any() for term in PAIR_TERMS)
+
+    @property
+    def has_idle_terms(self) -> bool:
+        return any(self.of(term).any() for term in IDLE_TERMS)
 
 
 @cache

@@ -47,6 +47,7 @@ class PackedWeights:
             if term not in PAIR_TERMS:
                 packed = pack(weights.of(term), ENDGAME_SHIFT)
                 view(self._weights.cells)[term.span] = packed * (EIGHTHS // term.steps_per_centipawn)
+        self._has_idle_terms = weights.has_idle_terms
         self._pairs = sum_pair_terms(weights) if weights.has_pairs else None
         self._folded = self._pairs is not None and self._fold_square_tables(self._pairs)
 
@@ -54,7 +55,7 @@ class PackedWeights:
         sink = state.sink
         sink.weight_table = address_of_record(self._weights)
         sink.pair_table = 0 if self._pairs is None else address_of_record(self._pairs)
-        sink.folded = self._folded
+        sink.folded, sink.with_idle_terms = self._folded, self._has_idle_terms
         erase(view(sink.material_cache))
         erase(view(sink.pawn_cache))
 

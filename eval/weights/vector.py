@@ -39,8 +39,9 @@ def groupings() -> list[Grouping]:
     return [Grouping(term, FINEST_TERM, *decode(pair_codes(term)[example])) for term in COARSE_TERMS]
 
 
-def new_features(with_pairs: bool = True) -> Features:
+def new_features(with_pairs: bool = True, with_idle_terms: bool = True) -> Features:
     features = allocate(Features)
+    features.listed.with_idle_terms = with_idle_terms
     features.pair_codes = _finest_codes().ctypes.data if with_pairs else 0
     return features
 

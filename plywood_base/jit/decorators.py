@@ -15,7 +15,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 from numba.extending import overload
 
-from plywood_base.jit.pipeline import DisjointPipeline, Pipeline
+from plywood_base.jit.pipeline import NEVER_INLINED, DisjointPipeline, Pipeline
 from plywood_base.jit.records import Table, dtype_of
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -24,7 +24,8 @@ T = TypeVar("T")
 
 # Kernels allocate nothing, so they do without Numba's reference counting (_nrt).
 OPTIONS = {"nopython": True, "nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
-KERNEL_OPTIONS = {**OPTIONS, "no_cpython_wrapper": True}
+# Unless it is told, a kernel is inlined by force wherever the one that first called it is.
+KERNEL_OPTIONS = {**OPTIONS, "no_cpython_wrapper": True, "forceinline": False}
 INLINE_OPTIONS = {**KERNEL_OPTIONS, "forceinline": True}
 
 
@@ -59,6 +60,12 @@ def inline(function: F) -> F:
 def disjoint(function: F) -> F:
     """A kernel whose record arguments never overlap, so a write to one forces no reload from another."""
     return cast(F, Kernel(function, targetoptions=KERNEL_OPTIONS, pipeline_class=DisjointPipeline))
+
+
+def one_copy(function: F) -> F:
+    """Under `kernel` or `disjoint`: never inlined. Copies of a large kernel would crowd the processor's cache."""
+    NEVER_INLINED.add(function)
+    return function
 
 
 def _numba_type(annotation: Any) -> Any:

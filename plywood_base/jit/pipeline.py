@@ -6,6 +6,7 @@ once, as a whole program. Indices are unsigned, which removes Python's wrap-arou
 """
 
 import operator
+from collections.abc import Callable
 from typing import Any
 
 from llvmlite.binding import Linkage, get_process_triple, parse_assembly, set_option
@@ -21,11 +22,15 @@ from numba.extending import register_model, typeof_impl
 
 from plywood_base.jit.records import Block
 
+IS_X86 = get_process_triple().startswith("x86")
+
 # Past 100 uses of a record LLVM assumes that any pointer may lead to it, and stores each partial sum.
 set_option("plywood", "-capture-tracking-max-uses-to-explore=100000")
 # It would skip the load in `weight * flag` by a branch, which the processor cannot predict.
-if get_process_triple().startswith("x86"):
+if IS_X86:
     set_option("plywood", "-x86-cmov-converter=false")
+
+NEVER_INLINED: set[Callable[..., Any]] = set()
 
 
 class KernelLibrary(JITCodeLibrary):
@@ -75,6 +80,15 @@ def _with_unsigned_index(signature: Any) -> Any:
 
 
 class UnsignedIndexLower(Lower):
+    def pre_lower(self) -> None:
+        super().pre_lower()
+        attributes = self.builder.function.attributes
+        if self.func_ir.func_id.func in NEVER_INLINED:
+            attributes.add("noinline")
+        if IS_X86:  # Many of Intel's processors gather a vector far more slowly than they load its parts.
+            features = f"{self.context.codegen().magic_tuple()[-1]},+prefer-no-gather".lstrip(",")
+            set.add(attributes, f'"target-features"="{features}"')  # llvmlite's own `add` knows no such attribute.
+
     def lower_getitem(self, result: Any, expression: Any, value: Any, index: Any, signature: Any) -> Any:
         return super().lower_getitem(result, expression, value, index, _with_unsigned_index(signature))
 
@@ -85,7 +99,7 @@ class UnsignedIndexLower(Lower):
 @register_pass(mutates_CFG=True, analysis_only=False)
 class WholeProgramLowering(NativeLowering):
     _name = "whole_program_lowering"
-    lowering_class = UnsignedIndexLower
+    lowering_class: type[Lower] = UnsignedIndexLower
 
     def run_pass(self, state: Any) -> bool:
         is_kernel = state.flags.no_cpython_wrapper

@@ -38,6 +38,10 @@ class Record:
     """Base of the classes whose annotations describe a record. Make instances with `allocate`."""
 
 
+class LineRecord(Record):
+    """Starts on a cache line, and is padded to whole lines."""
+
+
 @dataclass(frozen=True)
 class Block:
     """A shaped stretch of a flat array. `block[row, column]` is the flat index, also in kernels."""
@@ -62,6 +66,20 @@ class Block:
         return self.offset + sum(i * stride for i, stride in zip(indices, self.strides, strict=True))
 
 
+def _rounded_up(size: int, alignment: int) -> int:
+    return size + -size % alignment
+
+
+@cache
+def _alignment(annotation: Any) -> int:
+    if get_origin(annotation) is Annotated and get_origin(table := get_args(annotation)[0]) is Table:
+        return _alignment(get_args(table)[0])
+    if isinstance(annotation, type) and issubclass(annotation, Record):
+        fields = get_type_hints(annotation, include_extras=True).values()
+        return CACHE_LINE if issubclass(annotation, LineRecord) else max(map(_alignment, fields))
+    return _layout(annotation).alignment
+
+
 @cache
 def _layout(annotation: Any) -> "np.dtype[Any]":
     import numpy as np
@@ -75,7 +93,12 @@ def _layout(annotation: Any) -> "np.dtype[Any]":
         hints = get_type_hints(annotation, include_extras=True)
         if hidden := [name for name in hints if hasattr(np.record, name)]:
             raise TypeError(f"{annotation.__name__}: NumPy's own attributes would hide the fields {hidden}")
-        return np.dtype([(name, _layout(hint)) for name, hint in hints.items()], align=True)
+        offsets, end = [], 0
+        for hint in hints.values():
+            offsets.append(_rounded_up(end, _alignment(hint)))
+            end = offsets[-1] + _layout(hint).itemsize
+        formats, size = list(map(_layout, hints.values())), _rounded_up(end, _alignment(annotation))
+        return np.dtype({"names": list(hints), "formats": formats, "offsets": offsets, "itemsize": size})
     return np.dtype({int: "int64", float: "float64", bool: "bool"}[annotation])
 
 

@@ -95,6 +95,10 @@ def positions(
         Option("--from", metavar="FILES...", help="Positions or games to play on from. Default: openings."),
     ] = None,
     more: Annotated[list[Path] | None, Argument(hidden=True)] = None,
+    men: Annotated[
+        tuple[int, int] | None, Option(metavar="FEWEST MOST", min=3, max=32, help="Level games, at this stage alone.")
+    ] = None,
+    detours: Annotated[int, Option(min=0, max=20, help="From each level position. They cost little time.")] = 1,
     read_as: shared.ReadAs = None,
     weights: shared.Start = "default",
     seed: shared.Seed = 1,
@@ -102,14 +106,14 @@ def positions(
     scheduler: shared.Scheduler = None,
 ) -> None:
     """Make varied, quiet positions without labels, by short noisy play."""
-    from tuning.data.making.positions import run_positions
+    from tuning.data.making.positions import Aim, run_positions
 
     if more and not sources:
         raise InputError(f"put --from before {more[0]}")
-    starts = (sources or []) + (more or [])
-    made = run_positions(
-        out, count, starts, read_as, shared.starting_weights(weights, out), seed, WorkerConfig(concurrency, scheduler)
-    )
+    if men and men[0] > men[1]:
+        raise InputError("--men takes the fewest first, and then the most")
+    starts, aim, where = (sources or []) + (more or []), Aim(men, detours), WorkerConfig(concurrency, scheduler)
+    made = run_positions(out, count, starts, read_as, shared.starting_weights(weights, out), seed, aim, where)
     print(f"{made:,} positions in {out}")
 
 

@@ -24,6 +24,7 @@ def texel(
     start: shared.Start = "classic",
     freeze: Annotated[list[str] | None, Option(metavar="TERM", help="A term or theme to leave as it is.")] = None,
     only: Annotated[list[str] | None, Option(metavar="TERM", help="Fit this term or theme, and no other.")] = None,
+    drop: Annotated[list[str] | None, Option(metavar="TERM", help="A term or theme to set to zero.")] = None,
     score_weight: Annotated[
         float, Option(min=0, max=1, help="The search score's share of a label.")
     ] = Recipe.score_weight,
@@ -66,10 +67,13 @@ def texel(
         read_as=read_as,
         rate=rate,
         columns=columns,
+        drop=drop or None,
     )
     summary: FitSummary
     if features and recipe.conventions != Conventions():
         raise InputError("--features has one spelling, with labels for White, and takes no flag that names another")
+    if features and drop:
+        raise InputError("--drop is for Plywood's own terms; leave yours out of the file")
     if features:
         summary = run_features(features + (data or []), None if start == "classic" else Path(start), recipe, out)
     elif data:

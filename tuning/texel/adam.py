@@ -4,7 +4,7 @@ import math
 
 from plywood_base.jit.build import Build
 from plywood_base.jit.decorators import entry
-from plywood_base.jit.records import Float32, Table
+from plywood_base.jit.records import Float32, Int32, Table
 
 ADAM_BUILD = Build("optimiser", __name__)
 MOMENTUM, VARIANCE_DECAY, EPSILON = 0.9, 0.999, 1e-12
@@ -22,14 +22,19 @@ def adam_step(
     momentum: Table[Float32],
     variance: Table[Float32],
     weights: Table[Float32],
+    last_steps: Table[Int32],
 ) -> None:
-    """`gradient` is summed over so many positions, and `pace` is the share of the rates that still applies."""
+    """`gradient` is summed over so many positions, and `pace` is the share of the rates that still applies.
+
+    Only the weights that those positions have move. Each then gets the pull of all steps since its last.
+    """
     pace *= math.sqrt(1 - VARIANCE_DECAY**step) / (1 - MOMENTUM**step)
     share = 1 / positions
     for at in range(len(gradient)):
-        if gradient[at] == 0 and variance[at] == 0 and weights[at] == anchor[at]:
-            continue  # No position has had this cell yet, which is so for most of the large terms.
-        slope = gradient[at] * share + pulls[at] * (weights[at] - anchor[at])
+        if gradient[at] == 0:
+            continue
+        slope = gradient[at] * share + (step - last_steps[at]) * pulls[at] * (weights[at] - anchor[at])
+        last_steps[at] = step
         momentum[at] += (1 - MOMENTUM) * (slope - momentum[at])
         variance[at] += (1 - VARIANCE_DECAY) * (slope * slope - variance[at])
         weights[at] -= pace * rates[at] * momentum[at] / (math.sqrt(variance[at]) + EPSILON)

@@ -1,15 +1,18 @@
 """Which weights a fit may move, and how it settles what the data leaves open."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from chess_core.constants import PIECE_NAMES
 from eval.terms import (
+    ALL_IDLE,
     ALL_PAIRS,
     EACH_ROW,
     GENERAL_SCALE_TERMS,
+    IDLE_TERMS,
     MATERIAL,
     PAIR_TERMS,
     PHASES,
@@ -18,29 +21,42 @@ from eval.terms import (
     THEMES_BY_NAME,
 )
 from eval.weights.cells import cells_of, for_each_cell
+from eval.weights.file import Weights
 from eval.weights.vector import Vector
 from plywood_base.errors import InputError, quoted
+from tuning.texel.recipe import Recipe
 
 NEVER_SEEN = 1e-12
+GROUPS = {ALL_PAIRS: PAIR_TERMS, ALL_IDLE: IDLE_TERMS}
 
 
-def _named(flag: str, names: list[str]) -> NDArray[np.bool_]:
-    """The weights of these terms and themes. `material` is the term."""
-    wanted = {name.strip().lower().replace(" ", "_") for text in names for name in text.split(",")}
+def _wanted(names: list[str]) -> set[str]:
+    return {name.strip().lower().replace(" ", "_") for text in names for name in text.split(",")}
+
+
+def named_weights(flag: str, names: list[str]) -> NDArray[np.bool_]:
+    """Those of these terms, groups and themes. `material` is the term."""
+    wanted = _wanted(names)
     themes = [THEMES_BY_NAME[name] for name in wanted - TERMS_BY_NAME.keys() if name in THEMES_BY_NAME]
-    known = {ALL_PAIRS, *TERMS_BY_NAME, *THEMES_BY_NAME}
-    for name in wanted - known:
+    for name in wanted - {*GROUPS, *TERMS_BY_NAME, *THEMES_BY_NAME}:
         raise InputError(f"{flag}: no term or theme is called {quoted(name)}")
-    if ALL_PAIRS in wanted:
-        wanted |= {term.name for term in PAIR_TERMS}
+    wanted |= {term.name for name in wanted & GROUPS.keys() for term in GROUPS[name]}
     cells = for_each_cell(lambda term: term.name in wanted)
     return np.repeat(cells | cells_of(themes), len(PHASES))
 
 
-def frozen_mask(freeze: list[str], only: list[str] | None = None) -> NDArray[np.bool_]:
-    """The weights that stay as they are, the preset ones among them."""
-    frozen = _named("--freeze", freeze + [term.name for term in TERMS if term.preset is not None])
-    return frozen | ~_named("--only", only) if only else frozen
+def without(weights: Weights, drop: list[str]) -> Weights:
+    return replace(weights, values=weights.values * ~named_weights("--drop", drop))
+
+
+def frozen_mask(start: Weights, recipe: Recipe) -> NDArray[np.bool_]:
+    """The weights that stay as they are. Among them are the preset ones, and idle terms if the start uses none."""
+    only = _wanted(recipe.only or [])
+    kept = [term.name for term in TERMS if term.preset is not None]
+    if not start.has_idle_terms and ALL_IDLE not in only:
+        kept += [term.name for term in IDLE_TERMS if term.name not in only]
+    frozen = named_weights("--freeze", recipe.freeze + (recipe.drop or []) + kept)
+    return frozen | ~named_weights("--only", recipe.only) if recipe.only else frozen
 
 
 def with_presets(weights: Vector) -> Vector:

@@ -19,13 +19,17 @@ from tuning.texel.targets import SCALE_SAMPLES, LabelScale
 PILE_SIZE, MOST_PILES = 500_000, 200
 # Each step goes over every weight, which with millions of them takes longer than a small batch does.
 SMALLEST_BATCH, LARGEST_BATCH, AMPLE_STEPS = 16_384, 65_536, 500
-
-
+RUN = 16  # Neighbours are shuffled together. They share most of their weights, which are then in the processor's cache.
 GOLDEN, MIXERS = 0x9E3779B97F4A7C15, ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB))
 
 
 def _labelled(source: Positions) -> Iterator[Samples]:
     return (chunk[np.isfinite(chunk["result"]) | np.isfinite(chunk["score"])] for chunk in source.chunks())
+
+
+def _shuffled_rows(count: int, rng: np.random.Generator) -> NDArray[np.int64]:
+    rows = (rng.permutation(math.ceil(count / RUN))[:, None] * RUN + np.arange(RUN)).ravel()
+    return rows[rows < count]
 
 
 def _hashes(games: NDArray[np.int32], seed: int) -> NDArray[np.uint64]:
@@ -75,7 +79,7 @@ class ShuffledFiles:
         return min(max(self._length // AMPLE_STEPS, SMALLEST_BATCH), LARGEST_BATCH)
 
     def deal(self, samples: Samples, rng: np.random.Generator) -> None:
-        hands = np.array_split(rng.permutation(len(samples)), len(self._files))
+        hands = np.array_split(_shuffled_rows(len(samples), rng), len(self._files))
         for file, rows in zip(self._files, hands, strict=True):
             file.write(samples.take(rows).tobytes())
         self._length += len(samples)
@@ -89,7 +93,7 @@ class ShuffledFiles:
 
     def batches(self, rng: np.random.Generator) -> Iterator[Samples]:
         for pile in map(self.pile, rng.permutation(len(self._files))):
-            for rows in np.array_split(rng.permutation(len(pile)), max(round(len(pile) / self.batch_size), 1)):
+            for rows in np.array_split(_shuffled_rows(len(pile), rng), max(round(len(pile) / self.batch_size), 1)):
                 yield pile.take(rows)
 
 

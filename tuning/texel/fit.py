@@ -68,6 +68,7 @@ class Fit(Generic[Batch]):
         steps_per_epoch = max(len(training) / training.batch_size, 1)
         enough = max(math.ceil(FEWEST_STEPS * course.slowness / steps_per_epoch), FEWEST_EPOCHS)
         zeros = np.zeros_like(course.start)
+        self._last_steps = np.zeros(len(zeros), np.int32)
         epochs = recipe.epochs or min(enough, MOST_EPOCHS)
         self.progress = Checkpoint(course.anchor.copy(), course.start.copy(), zeros, zeros.copy(), epochs)
 
@@ -98,6 +99,7 @@ class Fit(Generic[Batch]):
             progress.validation_losses.append(least)
         while progress.epoch < progress.last_epoch:
             seen, total = 0, 0.0
+            self._last_steps.fill(progress.steps)  # So a checkpoint need not keep them.
             for batch in training.batches(np.random.default_rng([self._recipe.seed, progress.steps])):
                 epoch = progress.epoch + seen / len(training)
                 if seen:
@@ -119,6 +121,6 @@ class Fit(Generic[Batch]):
         loss, gradient = self._model.gradient(batch, state.weights)
         state.steps += 1
         vectors = (course.anchor, course.pulls, course.rates, state.momentum, state.variance, state.weights)
-        adam_step(gradient, len(batch), state.steps, pace, *vectors)
+        adam_step(gradient, len(batch), state.steps, pace, *vectors, self._last_steps)
         course.settle(state.weights)
         return loss

@@ -28,12 +28,12 @@ SHARDS, SMALLEST_SHARD = 4, 2048
 
 
 class Model:
-    def __init__(self, with_pairs: bool = True) -> None:
+    def __init__(self, with_pairs: bool = True, with_idle_terms: bool = True) -> None:
         TUNER_BUILD.load()
         self.with_pairs = with_pairs
         self.steepness = np.ones(1)  # For each source.
         self._groupings = groupings() if with_pairs else []
-        self._workspaces = [(new_features(with_pairs), allocate(Position)) for _ in range(SHARDS)]
+        self._workspaces = [(new_features(with_pairs, with_idle_terms), allocate(Position)) for _ in range(SHARDS)]
         self._pool = ThreadPoolExecutor(min(usable_cores(), SHARDS))
         # Kept from step to step: new memory of this size is slow.
         size = VECTOR_SIZE if with_pairs else THEMES_PART.stop

@@ -27,6 +27,7 @@ class Recipe:
     read_as: Format | None = None
     rate: float | None = None
     columns: str | None = None
+    drop: list[str] | None = None
 
     @property
     def conventions(self) -> Conventions:

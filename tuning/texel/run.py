@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
+from eval.terms import IDLE_TERMS
 from eval.weights.file import Weights, format_weights, weights_fingerprint
 from eval.weights.vector import to_vector, to_weights
 from plywood_base.files import write_atomically
@@ -12,7 +13,7 @@ from tuning.data.formats.sources import read_labelled, sources_fingerprint
 from tuning.data.samples import Positions
 from tuning.runs.folder import RunFolder
 from tuning.texel.checkpoint import CHECKPOINT_FILE
-from tuning.texel.constraints import frozen_mask, with_presets
+from tuning.texel.constraints import frozen_mask, with_presets, without
 from tuning.texel.course import own_course
 from tuning.texel.dataset import Dataset, HeldOut, Survey
 from tuning.texel.fit import Fit
@@ -20,7 +21,7 @@ from tuning.texel.model import THEMES_PART, TUNER_BUILD, Model
 from tuning.texel.recipe import Recipe
 from tuning.texel.report import OwnFit, write_report
 from tuning.texel.summary import REPORT_FILE
-from tuning.texel.targets import fit_label_scale, reliance_on_results
+from tuning.texel.targets import LabelScale, fit_label_scale, reliance_on_results
 
 WEIGHTS_FILE = "weights.toml"
 
@@ -38,23 +39,28 @@ def _read(sources: list[Path], recipe: Recipe) -> list[Positions]:
     return read
 
 
-def run_texel(sources: list[Path], start: Weights, recipe: Recipe, out: Path) -> OwnFit:
-    frozen = frozen_mask(recipe.freeze, recipe.only)
-    settings = {"data": sources_fingerprint(sources), "start": weights_fingerprint(start), **recipe.settings()}
+def _label_scales(surveys: list[Survey], weights: Weights, recipe: Recipe) -> list[LabelScale]:
+    model, vector, scales = Model(weights.has_pairs), with_presets(to_vector(weights)), []
+    for found in surveys:
+        scales.append(
+            fit_label_scale(found.sample, model.scores(found.sample, vector), recipe.score_weight, recipe.scale)
+        )
+        if bonus := scales[-1].turn_bonus:
+            inform(f"{found.source.name}: taking off {bonus:.0f} centipawns that its scores give for the move")
+    return scales
+
+
+def run_texel(sources: list[Path], given: Weights, recipe: Recipe, out: Path) -> OwnFit:
+    start = without(given, recipe.drop or [])
+    frozen = frozen_mask(start, recipe)
+    settings = {"data": sources_fingerprint(sources), "start": weights_fingerprint(given), **recipe.settings()}
     surveys = list(map(Survey, _read(sources, recipe)))
     held_out = HeldOut(np.concatenate([found.games for found in surveys]), recipe.held_out, recipe.seed)
     compile_with_progress(TUNER_BUILD)
     first = with_presets(to_vector(start))
-    model = Model(with_pairs=start.has_pairs or not frozen[THEMES_PART.stop :].all())
-    scales = [
-        fit_label_scale(found.sample, model.scores(found.sample, first), recipe.score_weight, recipe.scale)
-        for found in surveys
-    ]
-    for found, scale in zip(surveys, scales, strict=True):
-        if scale.turn_bonus:
-            inform(
-                f"{found.source.name}: taking off {scale.turn_bonus:.0f} centipawns that its scores give for the move"
-            )
+    with_pairs = start.has_pairs or not frozen[THEMES_PART.stop :].all()
+    model = Model(with_pairs, start.has_idle_terms or not all(frozen[term.slots].all() for term in IDLE_TERMS))
+    scales = _label_scales(surveys, given, recipe)
     model.steepness = 1 / np.array([scale.ours for scale in scales])
     with_results = [reliance_on_results(found.sample, recipe.score_weight) for found in surveys]
     results = float(np.average(with_results, weights=[len(found.source) for found in surveys]))
@@ -67,7 +73,7 @@ def run_texel(sources: list[Path], start: Weights, recipe: Recipe, out: Path) ->
         fit = Fit(model, data.training, data.validation, course, recipe)
         fit.finish(out / CHECKPOINT_FILE)
         counts = [(found.source.name, len(found.source), found.source.skipped) for found in surveys]
-        summary = OwnFit(counts, scales, fit.progress, start, to_weights(fit.progress.best, start.search))
+        summary = OwnFit(counts, scales, fit.progress, given, to_weights(fit.progress.best, start.search))
         write_atomically(out / WEIGHTS_FILE, format_weights(summary.after))
         write_report(out / REPORT_FILE, summary, model, data.validation.pile(0))
     return summary

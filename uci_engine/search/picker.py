@@ -61,7 +61,7 @@ def add_noisy_moves(worker: Worker, node: Node) -> None:
     """Ranked by the victim, then by how such captures have fared."""
     picker = node.picker
     generate(node.pos, picker.list, NOISY)
-    if picker.list.length and picker.stage == ONLY_GENERATE:
+    if picker.list.length > 1 and picker.stage == ONLY_GENERATE:  # One move needs no rank.
         map_threats(node)
     for index in range(picker.list.length):
         move = picker.list.moves[index]

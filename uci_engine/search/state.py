@@ -8,7 +8,7 @@ from chess_core.position import Position
 from eval.accumulator import Accumulator, EvalState
 from plywood_base.jit.decorators import inline
 from plywood_base.jit.intrinsics import atomic_load
-from plywood_base.jit.records import Block, Int16, Int32, Record, Table
+from plywood_base.jit.records import Block, Int8, Int16, Int32, LineRecord, Record, Table
 from uci_engine.search.parameters import Parameters
 from uci_engine.search.scores import MAX_PLY
 from uci_engine.syzygy.layout import Prober
@@ -25,6 +25,8 @@ CORRECTIONS = Block(0, (CORRECTION_KINDS, CORRECTION_SLOTS, SIDES))
 REDUCTION_AXIS = 64
 MOVES_REMEMBERED = 32
 RANKS_AT_ONCE = 16
+# Without it nodes lie about 4,096 bytes apart, and so compete for the same places in the processor's cache.
+NODE_SPACING = 768
 
 
 class Picker(Record):
@@ -41,7 +43,7 @@ class Picker(Record):
     ranks: Annotated[Table[Int32], MAX_MOVES + RANKS_AT_ONCE]  # Each holds its own index too.
 
 
-class Node(Record):
+class Node(LineRecord):
     pos: Position
     accumulator: Accumulator
     ply: int
@@ -73,6 +75,7 @@ class Node(Record):
     pv_length: int
     pv: Annotated[Table[Int16], MAX_PLY + 1]
     picker: Picker
+    spacer: Annotated[Table[Int8], NODE_SPACING]
 
 
 class History(Record):
@@ -86,7 +89,7 @@ class History(Record):
 
 
 class Worker(Record):
-    eval_state: EvalState  # First, so that its caches lie on cache lines.
+    eval_state: EvalState
     params: Parameters
     selective: bool
     draw_scores: Annotated[Table[int], SIDES]  # For the side to move. Without contempt, both are DRAW.

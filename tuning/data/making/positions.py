@@ -8,6 +8,7 @@ from pathlib import Path
 import chess
 import numpy as np
 
+from chess_core.constants import SQUARES
 from eval.weights.file import Weights, weights_fingerprint
 from plywood_base.errors import InputError
 from plywood_base.jit.build import Build
@@ -19,9 +20,10 @@ from tuning.data.formats.sources import read_unlabelled, sources_fingerprint
 from tuning.data.formats.text import samples_of
 from tuning.data.making import wander
 from tuning.data.making.player import quick_searcher
-from tuning.data.samples import Positions, Samples, blank_samples
+from tuning.data.samples import Positions, Samples, blank_samples, codes_of
 from tuning.match.game.openings import SHIPPED_BOOK
 from tuning.runs.folder import RunFolder
+from tuning.runs.settings import Added
 from tuning.runs.workers import WorkerConfig
 from uci_engine.thinking.build import ENGINE_BUILD
 
@@ -31,6 +33,28 @@ WANDER_BUILD = Build("position maker", wander.__name__, ENGINE_BUILD)
 GAME_PLIES, SHORT_PLIES = 300, 20
 CHESS960_STARTS = 960
 STARTS_PER_PACK, MOST_STARTS = 4000, 2_000_000
+HOPELESS_SCORE, UNEVEN_SCORE = 1500, 400
+ALL_STAGES = (2, SQUARES)
+
+
+@dataclass(frozen=True)
+class Aim:
+    """Which positions are wanted."""
+
+    men: tuple[int, int] | None = None  # The fewest and the most. Such games are given up once they are uneven.
+    detours: int = 1
+
+    def route(self, plies: int) -> wander.Route:
+        route = allocate(wander.Route)
+        route.plies, route.detours = plies, self.detours
+        route.fewest_men, route.most_men = self.men or ALL_STAGES
+        route.hopeless_score = UNEVEN_SCORE if self.men else HOPELESS_SCORE
+        return route
+
+    def among(self, starts: Samples) -> Samples:
+        fewest, most = self.men or ALL_STAGES
+        men = np.count_nonzero(codes_of(starts), axis=1)
+        return starts[(fewest <= men) & (men <= most)]
 
 
 @dataclass(frozen=True)
@@ -41,6 +65,7 @@ class Task:
     plies: int
     seed: int
     weights: Weights
+    aim: Aim
 
 
 def make_positions(task: Task) -> Samples:
@@ -49,7 +74,7 @@ def make_positions(task: Task) -> Samples:
     dice.state = task.seed
     samples, count = blank_samples(task.count), 0
     while count < task.count:
-        found = wander.wander(searcher.worker, dice, task.starts, task.plies, samples[count:])
+        found = wander.wander(searcher.worker, dice, task.starts, task.aim.route(task.plies), samples[count:])
         if not found:
             raise InputError("no quiet position can be reached: the starting positions are all over or decided")
         count += found
@@ -65,15 +90,18 @@ def _shipped_starts() -> Samples:
     return np.concatenate([*read_unlabelled(SHIPPED_BOOK).chunks(), shuffled])
 
 
-def users_starts(sources: list[Path], read_as: Format | None) -> Samples:
-    """Of very many, an even sample."""
+def users_starts(sources: list[Path], read_as: Format | None, aim: Aim) -> Samples:
+    """Those that suit the aim, and of very many, an even sample."""
     positions = Positions.joined([read_unlabelled(source, read_as) for source in sources])
     stride = len(positions) // MOST_STARTS + 1
-    return np.concatenate([chunk[::stride].copy() for chunk in positions.chunks()])
+    starts = np.concatenate([aim.among(chunk[::stride]) for chunk in positions.chunks()])
+    if not len(starts):
+        raise InputError("none of the starting positions has as many men as --men asks for")
+    return starts
 
 
 def pack_tasks(
-    count: int | None, given: Samples | None, weights: Weights, seed: int, each: int = PACK_SIZE
+    count: int | None, given: Samples | None, weights: Weights, seed: int, aim: Aim, each: int = PACK_SIZE
 ) -> Iterator[Task]:
     """With no `count` there is no end."""
     starts = _shipped_starts() if given is None else given
@@ -85,20 +113,27 @@ def pack_tasks(
         chosen = starts[rng.integers(len(starts), size=STARTS_PER_PACK)]
         if given is None:  # Whole games from one opening soon have nothing in common.
             chosen["game"] = rng.integers(1 << 31, size=len(chosen))
-        yield Task(
-            number, size, chosen, GAME_PLIES if given is None else SHORT_PLIES, int(rng.integers(1 << 63)), weights
-        )
+        plies = GAME_PLIES if given is None else SHORT_PLIES
+        yield Task(number, size, chosen, plies, int(rng.integers(1 << 63)), weights, aim)
 
 
 def run_positions(
-    out: Path, count: int, sources: list[Path], read_as: Format | None, weights: Weights, seed: int, where: WorkerConfig
+    out: Path,
+    count: int,
+    sources: list[Path],
+    read_as: Format | None,
+    weights: Weights,
+    seed: int,
+    aim: Aim,
+    where: WorkerConfig,
 ) -> int:
     settings = {"count": count, "from": sources_fingerprint(sources), "weights": weights_fingerprint(weights)}
-    tasks = pack_tasks(count, users_starts(sources, read_as) if sources else None, weights, seed)
+    aimed = {"men": aim.men, "detours": Added(aim.detours, absence=Aim.detours)}
+    tasks = pack_tasks(count, users_starts(sources, read_as, aim) if sources else None, weights, seed, aim)
     tasks = itertools.chain([next(tasks)], tasks)  # Bad input is found before the folder is claimed.
     waiting = (task for task in tasks if not pack_path(out, task.number).exists())
     with (
-        RunFolder(out, "positions", {**settings, "seed": seed, "read_as": read_as}, [PACK_PATTERN]),
+        RunFolder(out, "positions", {**settings, **aimed, "seed": seed, "read_as": read_as}, [PACK_PATTERN]),
         where.open() as workers,
     ):
         if not where.scheduler:

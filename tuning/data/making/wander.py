@@ -7,7 +7,7 @@ from chess_core.movegen import legal_moves
 from chess_core.moves import NO_MOVE, MoveList
 from chess_core.position import Position, attackers, king_square, occupied
 from plywood_base.jit.decorators import entry, inline, kernel
-from plywood_base.jit.intrinsics import multiply_high
+from plywood_base.jit.intrinsics import multiply_high, popcount
 from plywood_base.jit.records import Record, Table
 from tuning.data.quiet import is_quiet, winning_capture
 from tuning.data.sample_record import Sample, pack, unpack
@@ -16,7 +16,7 @@ from uci_engine.search.scores import INFINITE
 from uci_engine.search.state import Worker, must_stop, node_at
 
 DEPTH, MOST_NODES = 2, 20_000
-LARGEST_SCORE, HOPELESS_SCORE, LONGEST_SHUFFLE = 900, 1500, 24
+LARGEST_SCORE, LONGEST_SHUFFLE = 900, 24
 # Chances, in per cent. Only the side that can afford it errs, so that games last into the ending.
 KEEP_CHANCE, ERROR_CHANCE, LEADERS_ERROR_CHANCE = 85, 12, 30
 BEHIND, AHEAD = -100, 300
@@ -27,6 +27,14 @@ MULTIPLIER, INCREMENT = 6364136223846793005, 1442695040888963407
 
 class Dice(Record):
     state: int
+
+
+class Route(Record):
+    plies: int  # From each start.
+    detours: int  # From each level position.
+    fewest_men: int
+    most_men: int
+    hopeless_score: int
 
 
 @inline
@@ -81,7 +89,7 @@ def detour(worker: Worker, dice: Dice, start: Sample, out: Table[Sample], count:
 
 
 @kernel
-def walk(worker: Worker, dice: Dice, start: Sample, plies: int, out: Table[Sample], count: int) -> int:
+def walk(worker: Worker, dice: Dice, start: Sample, route: Route, out: Table[Sample], count: int) -> int:
     """Play on from `start`, append positions at `count`, and return the new count."""
     root = node_at(worker, 0)
     pos = root.pos
@@ -89,23 +97,25 @@ def walk(worker: Worker, dice: Dice, start: Sample, plies: int, out: Table[Sampl
     if attackers(pos, pos.side, king_square(pos, pos.side ^ 1), occupied(pos)):
         return count
     worker.root_index, best, score = 0, NO_MOVE, 0
-    for _ in range(plies):
+    for _ in range(route.plies):
         if count == len(out) or pos.halfmove_clock > LONGEST_SHUFFLE or legal_moves(pos, worker.root_moves) == 0:
             break
-        if is_draw(pos, worker.keys, worker.root_index, 0, worker.scratch):
+        men = popcount(occupied(pos))
+        if men < route.fewest_men or is_draw(pos, worker.keys, worker.root_index, 0, worker.scratch):
             break
         reply = NO_MOVE
         if best == NO_MOVE:
             worker.nodes = 0
             score = search_from_root(worker, -INFINITE, INFINITE, DEPTH)
-            if must_stop(worker) or abs(score) > HOPELESS_SCORE:
+            if must_stop(worker) or abs(score) > route.hopeless_score:
                 break
             best, reply = root.pv[0], root.pv[1] if root.pv_length > 1 else NO_MOVE
-        is_usable = abs(score) <= LARGEST_SCORE and is_quiet(pos, best, worker.scratch)
+        is_usable = men <= route.most_men and abs(score) <= LARGEST_SCORE and is_quiet(pos, best, worker.scratch)
         if is_usable and roll(dice, 100) < KEEP_CHANCE:
             count = keep(pos, start, out, count)
-        if abs(score) <= AHEAD:  # Games are decided in level positions, so the fit gets more of them.
-            count = detour(worker, dice, start, out, count)
+        if men <= route.most_men and abs(score) <= AHEAD:  # Games are decided here, so the fit gets more of these.
+            for _ in range(route.detours):
+                count = detour(worker, dice, start, out, count)
         move = choose_move(dice, pos, worker.root_moves, best, score)
         worker.keys[worker.root_index] = pos.key
         make_move(pos, move)
@@ -116,11 +126,11 @@ def walk(worker: Worker, dice: Dice, start: Sample, plies: int, out: Table[Sampl
 
 
 @entry
-def wander(worker: Worker, dice: Dice, starts: Table[Sample], plies: int, out: Table[Sample]) -> int:
+def wander(worker: Worker, dice: Dice, starts: Table[Sample], route: Route, out: Table[Sample]) -> int:
     """Walk from each start in turn until `out` is full, and return how much of it is."""
     worker.node_limit, worker.root_hint, worker.all_root_moves = MOST_NODES, NO_MOVE, True
     count = 0
     for index in range(len(starts)):
         if count < len(out):
-            count = walk(worker, dice, starts[index], plies, out, count)
+            count = walk(worker, dice, starts[index], route, out, count)
     return count

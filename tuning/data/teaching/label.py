@@ -15,7 +15,7 @@ from tuning.data.formats.conventions import Format
 from tuning.data.formats.extent import OPEN_ENDED, record_extent
 from tuning.data.formats.packs import PACK_PATTERN, Pack, pack_length, pack_path
 from tuning.data.formats.sources import read_unlabelled, sources_fingerprint
-from tuning.data.making.positions import Task, make_positions, pack_tasks
+from tuning.data.making.positions import Aim, Task, make_positions, pack_tasks
 from tuning.data.samples import MATE_SCORES, Positions, Samples
 from tuning.data.teaching.teacher import Teacher
 from tuning.runs.folder import RunFolder
@@ -101,7 +101,7 @@ def label_new_positions(
         teacher, described = teacher.examined(workers)
         settings = {**described, "weights": weights_fingerprint(weights), "seed": seed}
         with RunFolder(out, OPEN_ENDED, settings, [PACK_PATTERN]):
-            tasks = pack_tasks(None, None, weights, seed, teacher.pack_size)
+            tasks = pack_tasks(None, None, weights, seed, Aim(), teacher.pack_size)
             waiting = (task for task in tasks if not pack_path(out, task.number).exists())
             in_time = itertools.takewhile(lambda task: task.number == 0 or has_time(), waiting)
             return _collect(workers.run(make_and_teach, ((task, teacher) for task in in_time)), out, None)
