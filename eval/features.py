@@ -5,8 +5,6 @@ Weights are a flat vector here: for each cell its phases in turn, in centipawns.
 
 from typing import Annotated
 
-from numpy import float32
-
 from chess_core.bitboards import bit
 from chess_core.constants import SQUARES
 from chess_core.position import Position
@@ -92,7 +90,7 @@ def weigh(features: Features, weights: Table[Float32]) -> float:
 @kernel
 def add_gradient(features: Features, times: float, gradient: Table[Float32]) -> None:
     """Add so many times the gradient of the score that `weigh` has just given."""
-    middlegame, endgame = float32(times * features.factors[MIDDLEGAME]), float32(times * features.factors[ENDGAME])
+    middlegame, endgame = times * features.factors[MIDDLEGAME], times * features.factors[ENDGAME]
     for index in range(features.listed.length):
         feature = features.listed.items[index]
         slot, count = PHASE_COUNT * feature.cell, feature.for_white

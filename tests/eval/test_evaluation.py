@@ -73,6 +73,8 @@ def only(name, value=100):
         ("centre_pawns", "4k3/5ppp/8/8/3PP3/8/5PPP/4K3 w", 2),
         ("safe_checks_queenless_rook", "6k1/5ppp/8/8/8/8/4PPPP/R3K3 w", -1),
         ("threat_moving_pawn_knight_weak", "4k3/4pppp/8/3n4/4P3/8/5PPP/4K3 w", 1),
+        ("knight_fork_moving_king_fork", "r3k3/4pppp/8/3N4/8/8/4PPPP/4K3 w", 1),
+        ("knight_fork_waiting_queen_alone", "7k/q4ppp/8/8/8/2N5/5PPP/7K b", -1),
         ("tempo", chess.STARTING_FEN, 1),
     ],
 )
@@ -85,6 +87,14 @@ def test_drawish_material_is_scaled_down():
     assert abs(evaluate(chess.Board("8/8/3k4/3r4/8/3BK3/4R3/8 w"))) < 100
     assert abs(evaluate(chess.Board("8/8/3k4/8/8/3NK3/4N3/8 w"))) < 50
     assert evaluate(chess.Board("8/8/3k4/8/8/4K3/4R3/8 w")) > 800
+
+
+def test_the_default_skips_the_idle_terms_until_one_is_set():
+    weights, board = load_weights("default"), chess.Board("6k1/r4ppp/p7/8/8/8/P4PPP/3R2K1 w")
+    plain = Evaluator(weights)
+    assert not weights.has_idle_terms
+    weights.of(terms.ROOK_FILE)[-1] = 100
+    assert Evaluator(weights)(board) - plain(board) == pytest.approx(100 * plain.factors(board).sum(), abs=1)
 
 
 def test_classic_is_the_textbook_count():

@@ -10,7 +10,7 @@ import pytest
 from eval.build import EVALUATION_BUILD
 from plywood_base.jit.build import BUILDS_KEPT
 from plywood_base.jit.decorators import entry, kernel
-from plywood_base.jit.records import Block, Int8, Record, Table, allocate
+from plywood_base.jit.records import Block, Int8, LineRecord, Record, Table, allocate, dtype_of
 from plywood_base.jit.sources import sources_of
 from tuning.copies import ENGINE_PACKAGES, write_sources
 from tuning.data.making.positions import WANDER_BUILD
@@ -42,6 +42,19 @@ def call_with_all_kinds(cells: Cells) -> int:
 @entry
 def read(cells: Cells, index: int) -> int:
     return cells.values[index] + GRID[2, 1]
+
+
+def test_a_line_record_starts_on_a_cache_line_wherever_it_stands():
+    class Line(LineRecord):
+        cells: Cells
+
+    class Holder(Record):
+        before: Int8
+        lines: Annotated[Table[Line], 2]
+        after: Int8
+
+    layout = dtype_of(Holder)
+    assert [layout.fields[name][1] for name in layout.names] == [0, 64, 192] and layout.itemsize == 256
 
 
 def test_a_recursive_kernel_has_one_signature():

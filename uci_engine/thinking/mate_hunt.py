@@ -1,4 +1,4 @@
-"""The mate search's turns between iterations: for `go mate`, and to shorten a mate that has been found."""
+"""The mate search's turns between iterations: for `go mate`, and to shorten or keep a mate that has been found."""
 
 from plywood_base.jit.records import allocate
 from uci_engine.search.mates import MateMemory
@@ -13,8 +13,8 @@ FEWEST_NODES = 1000  # In a turn.
 class MateHunt:
     """The ordinary search finds long mates, but its pruning can hide a short one for good. This hides nothing."""
 
-    def __init__(self, searcher: Searcher, moves: list[int], asked: int | None) -> None:
-        self._searcher, self._moves = searcher, moves
+    def __init__(self, searcher: Searcher, moves: list[int], asked: int | None, promised: int) -> None:
+        self._searcher, self._moves, self._promised = searcher, moves, promised
         self._asked = None if asked is None else min(max(asked, 1), MAX_DEPTH // 2)
         self._memory: MateMemory | None = None
         self._found: Variation | None = None
@@ -31,8 +31,10 @@ class MateHunt:
         known = self._known()
         if self._asked is not None:
             target = 0 if known and known <= self._asked else self._asked
+        elif self._searcher.state.selective:
+            target = min(known - 1 if known else self._promised, MAX_DEPTH // 2)
         else:
-            target = min(known - 1, MAX_DEPTH // 2) if known and self._searcher.state.selective else 0
+            target = 0
         return target if target > self._ruled_out else 0
 
     @property

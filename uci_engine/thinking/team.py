@@ -16,6 +16,7 @@ from uci_engine.syzygy.layout import Prober
 from uci_engine.thinking.clock import FIRST_STEADY_DEPTH, Pace
 from uci_engine.thinking.job import Job, Probing
 from uci_engine.thinking.mate_hunt import MateHunt
+from uci_engine.thinking.promise import promise_of
 from uci_engine.thinking.resources import start_thread
 from uci_engine.thinking.running import Control
 from uci_engine.thinking.searcher import MAX_DEPTH, NO_NODE_LIMIT, Searcher, Variation
@@ -71,6 +72,7 @@ class TeamSearch:
         for path in self._job.probing.table_set.newly_damaged() if self._job.probing else ():
             control.report(Notice(f"Syzygy: {path} is damaged; playing without it"))
         best = self._best_searcher().lines
+        self._main.promise = promise_of(self._job.board, best[0].score)
         if self._unreported and best[0].bound != "exact":  # Referees take only an exact score.
             self.report(self._unreported)
         lines = self.report(best)
@@ -110,7 +112,7 @@ class TeamSearch:
 
     def _lead(self) -> None:
         main, job = self._main, self._job
-        hunt = MateHunt(main, self.moves, job.limit.mate)
+        hunt = MateHunt(main, self.moves, job.limit.mate, main.promise.moves_left(job.board) if main.promise else 0)
         is_over = self._iterate(hunt)
         hunt.keep_lead()
         while not is_over and job.limit.depth is None and hunt.has_work:

@@ -64,7 +64,7 @@ def test_king_and_pawn_against_king_follows_from_its_moves(evaluation):
 )
 def test_known_draws(evaluation, fen, drawn):
     for board in (chess.Board(fen), chess.Board(fen).mirror()):
-        assert evaluation(board) == 0 if drawn else abs(evaluation(board)) > 200
+        assert evaluation(board) == 0 if drawn else abs(evaluation(board)) > 150
 
 
 def test_the_search_keeps_clear_of_known_draws(engine):

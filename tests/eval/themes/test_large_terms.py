@@ -41,6 +41,9 @@ def test_each_finds_its_cell(evaluator, side):
         "race 2 6 1",
         "attacked moving knight pawn once none once",
         "lead_by_structure 4 2 2 2 0",
+        f"piece_post rook moving {0b0001} a1",
+        "checks_and_flights N moving 2 N",
+        "passed_by_lead ahead2 moving free safe 6",
     }
 
 
@@ -49,4 +52,8 @@ def test_the_large_scale_terms_find_their_cells(evaluator):
         "scale_by_armies N R",
         "scale_by_structure 2 both_wings 4 2 0 2",
         "scale_by_race moving 2 6 1",
+        "scale_by_pawn passed isolated 2 a6",
+        "scale_by_pawn other connected 1 g2",
+        "scale_by_piece ahead2 rook a1",
+        "scale_by_piece behind2 knight d5",
     }

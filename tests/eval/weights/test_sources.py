@@ -5,6 +5,7 @@ from eval import terms
 from eval.evaluator import Evaluator
 from eval.weights.sources import STYLES, load_weights
 from plywood_base.errors import InputError
+from uci_engine.bench import BENCH_POSITIONS
 
 from helpers import LAB, refusal, run, write
 
@@ -52,7 +53,9 @@ def test_a_bad_style_is_refused(tmp_path, base, lines, message):
 
 
 def test_the_shipped_styles_load_and_differ():
-    assert len({Evaluator(load_weights(name))(BOARD) for name in ("default", *STYLES)}) == 1 + len(STYLES)
+    boards = list(map(chess.Board, BENCH_POSITIONS))
+    scores = {tuple(Evaluator(load_weights(name)).scores(boards)) for name in ("default", *STYLES)}
+    assert len(scores) == 1 + len(STYLES)
 
 
 def test_run_folders_notice_that_a_base_has_changed(tmp_path):

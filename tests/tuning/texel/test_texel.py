@@ -10,6 +10,7 @@ from plywood_base.errors import InputError
 from plywood_base.logistic import sigmoid
 from tuning.data.formats.text import samples_of
 from tuning.texel import dataset, fit
+from tuning.texel.adam import ADAM_BUILD, adam_step
 from tuning.texel.constraints import centre, frozen_mask, with_presets
 from tuning.texel.model import THEMES_PART, Model
 from tuning.texel.recipe import Recipe
@@ -33,6 +34,10 @@ def model():
 @pytest.fixture
 def no_report(monkeypatch):
     monkeypatch.setattr("tuning.texel.run.write_report", lambda *_: None)
+
+
+def frozen(start="classic", **choices):
+    return frozen_mask(load_weights(start), Recipe(**choices))
 
 
 def test_the_dot_product_is_the_engines_score(boards, samples, model):
@@ -61,10 +66,10 @@ def test_centring_changes_no_score(boards, samples, model):
     for term in terms.SCALE_TERMS:
         weights.reshape(-1, 2)[term.span] = 0
     centred, occurrences = weights.copy(), model.occurrences(samples)
-    centre(centred[THEMES_PART], np.ones(THEMES_PART.stop), frozen_mask([]))
+    centre(centred[THEMES_PART], np.ones(THEMES_PART.stop), frozen())
     contested = samples[[min(map(chess.popcount, board.occupied_co)) > 1 for board in boards]]
     assert model.scores(contested, centred) == pytest.approx(model.scores(contested, weights), abs=0.01)
-    centre(centred[THEMES_PART], occurrences, frozen_mask([]))
+    centre(centred[THEMES_PART], occurrences, frozen())
     seen, values = (array.reshape(-1, 2)[terms.KNIGHT_MOBILITY.span] for array in (occurrences, centred))
     assert np.average(values, axis=0, weights=seen) == pytest.approx([0, 0], abs=1e-3)
 
@@ -94,13 +99,41 @@ def test_planted_weights_are_recovered_and_frozen_ones_stay(boards, samples, mod
 
 
 def test_only_is_the_opposite_of_freeze():
-    for name in ("tempo", "king_safety", "pawn structure", "pairs", "wing_pairs"):
-        moved, kept = ~frozen_mask([], [name]), ~frozen_mask([name])
-        assert moved.any() and not (moved & kept).any() and ((moved | kept) == ~frozen_mask([])).all()
-    by_theme = sum(~frozen_mask([], [theme])[THEMES_PART.stop :] for theme in terms.Theme)
+    for name in ("tempo", "king_safety", "pawn structure", "pairs", "wing_pairs", "idle"):
+        moved, kept = ~frozen(only=[name]), ~frozen(freeze=[name])
+        assert moved.any() and not (moved & kept).any() and ((moved | kept) == ~frozen()).all()
+    by_theme = sum(~frozen(only=[theme])[THEMES_PART.stop :] for theme in terms.Theme)
     assert (by_theme == 1).all()
     with pytest.raises(InputError, match="--only: no term or theme is called 'temp'"):
-        frozen_mask([], ["temp"])
+        frozen(only=["temp"])
+
+
+def test_idle_terms_are_fitted_only_if_the_start_uses_them_or_they_are_named():
+    slots = terms.THREAT.slots
+    assert frozen("default")[slots].all() and frozen("default", only=["threats"])[slots].all()
+    assert not any(frozen("default", only=[name])[slots].any() for name in ("threat", "idle"))
+    assert not frozen("release3")[slots].any()
+
+
+@pytest.mark.usefixtures("no_report")
+def test_what_is_dropped_is_zero_and_the_rest_makes_up_for_it(boards, samples, model, tmp_path):
+    start = load_weights("classic")
+    labels = sigmoid(model.scores(samples, with_presets(to_vector(start))) / 400)
+    lines = (f"{board.shredder_fen()} [{label:.6f}]" for board, label in zip(boards, labels, strict=True))
+    recipe = Recipe(drop=["idle"], only=["piece_square", "centre_pawns"], scale=400, epochs=20)
+    fitted = run_texel([write(tmp_path / "data", lines)], start, recipe, tmp_path / "fit").after
+    assert start.has_idle_terms and not fitted.has_idle_terms
+    pawns = fitted.table(terms.PIECE_SQUARE, terms.MIDDLEGAME)
+    assert min(pawns[chess.D4], pawns[chess.E4]) > max(pawns[chess.C4], pawns[chess.F4]) + 5
+
+
+def test_a_step_leaves_unseen_weights_alone_and_makes_up_their_pull():
+    ADAM_BUILD.load()
+    anchor, momentum, variance = np.zeros((3, 3), np.float32)
+    pulls, rates, weights = np.ones((3, 3), np.float32)
+    gradient, last_steps = np.array([0, -2, -2], np.float32), np.array([0, 0, 3], np.int32)
+    adam_step(gradient, 1, 4, 1.0, anchor, pulls, rates, momentum, variance, weights, last_steps)
+    assert np.sign(weights - 1).tolist() == [0, -1, 1] and last_steps.tolist() == [0, 4, 4]
 
 
 @pytest.mark.parametrize("factor", [0.2, 0.5, 3])

@@ -40,7 +40,10 @@ def test_json_has_the_terms_of_the_api_and_each_mans_worth(engine):
     found, board = explained(OUTPOST), chess.Board(OUTPOST)
     names = {term["name"]: term for term in found["terms"]}
     assert list(names) == [part.name for part in engine.evaluate(board).terms]
-    assert names["white knight on d5: outpost"].items() >= {"theme": "piece_placement", "squares": ["d5"]}.items()
+    assert (
+        names["white knight on d5: its post among the pawns"].items()
+        >= {"theme": "piece_placement", "squares": ["d5"]}.items()
+    )
     assert names["black pawn on h6 beside the black king on g8"]["theme"] == "king_safety"
     board.remove_piece_at(chess.D5)
     assert found["worth"]["d5"] == found["total"] - engine.evaluate(board).total
@@ -71,10 +74,10 @@ def test_on_the_page_men_and_terms_light_each_other(tmp_path):
         assert page.get_attribute("#board .lit", "data-square") in (str(chess.D5), str(chess.E4))
         photograph(page, "explain-concepts")
         page.click("#raw summary")
-        page.hover("text=black bishop on e7: attacked by a knight")
+        page.hover("text=black bishop on e7: the exchange on its square")
         assert page.get_attribute("#board .lit", "data-square") == str(chess.E7)
         page.mouse.move(*middle_of(page, "e7"))
-        assert "black bishop on e7: attacked by a knight" in "".join(page.locator(".term.lit").all_inner_texts())
+        assert "black bishop on e7: the exchange on its square" in "".join(page.locator(".term.lit").all_inner_texts())
         photograph(page, "explain-desktop")
         page.set_viewport_size({"width": 360, "height": 640})
         page.evaluate("scrollTo(0, 0)")

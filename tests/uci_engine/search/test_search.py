@@ -52,6 +52,16 @@ def test_a_mating_sacrifice_is_found_and_played_out(engine, fen):
     assert board.is_checkmate() and board.turn != attacker
 
 
+def test_an_announced_mate_is_kept_on_the_next_move(engine):
+    board = chess.Board(SACRIFICES[0])
+    assert engine.play(board, Limit(mate=5)).score.relative.mate() == 5
+    for move in ("Rg5+", "Kf7"):
+        board.push_san(move)
+    assert engine.play(board, Limit(nodes=20_000)).score.relative.mate() == 4
+    engine.new_game()
+    assert engine.play(board, Limit(nodes=20_000)).score.relative.mate() != 4
+
+
 @pytest.mark.parametrize("fen", SACRIFICES)
 def test_without_selectivity_an_attack_extends_nothing(fen):
     board = chess.Board(fen)

@@ -54,7 +54,7 @@ class Aim:
     def among(self, starts: Samples) -> Samples:
         fewest, most = self.men or ALL_STAGES
         men = np.count_nonzero(codes_of(starts), axis=1)
-        return starts[(fewest <= men) & (men <= most)]
+        return np.asarray(starts[(fewest <= men) & (men <= most)])
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from chess_core.notation import read_positions
 from plywood_base.errors import InputError
 from tuning.data.formats.sources import read_labelled, read_unlabelled
 from tuning.data.formats.text import samples_of
-from tuning.data.samples import epds_of, material
+from tuning.data.samples import codes_of, epds_of, material
 from tuning.data.teaching.label import LabelTask, teach
 from tuning.data.teaching.uci_teacher import UciTeacher, static_score
 from tuning.match.engines.notation import parse_engine
@@ -70,6 +70,20 @@ def test_positions_follow_from_the_users_files(tmp_path):
     assert all(epd.count("P") <= 2 for epd in epds_of(whole(read_unlabelled(tmp_path / "out"))))
     over = write(tmp_path / "over", ["7k/5K2/6Q1/8/8/8/8/8 b - -", "7k/8/8/8/8/8/8/K6R w - -"])
     assert "no quiet position" in refusal(LAB, "positions", "--count", 5, "--from", over, "--out", tmp_path / "none")
+
+
+def test_positions_can_be_aimed_at_a_stage(made, tmp_path):
+    command = [*LAB, "positions", "--count", 3000, "--from", made, "--men"]
+    run(command, 13, 20, "--detours", 0, "--out", tmp_path / "out")
+    samples = whole(read_unlabelled(tmp_path / "out"))
+    assert set(np.count_nonzero(codes_of(samples), axis=1)) == set(range(13, 21))
+    assert np.mean(abs(material(samples)) <= 3) > 0.85
+    assert "different run: its men" in refusal(command, 13, 21, "--detours", 0, "--out", tmp_path / "out")
+    assert "the fewest first" in refusal(command, 20, 13, "--out", tmp_path / "none")
+    bare = write(tmp_path / "bare", ["4k3/4p3/8/8/8/8/4P3/4K3 w - -"])
+    assert "as many men" in refusal(
+        LAB, "positions", "--count", 5, "--from", bare, "--men", 9, 12, "--out", tmp_path / "none"
+    )
 
 
 @pytest.mark.parametrize("fault", ["crash", "hang", "mute", "twice", "early", "junk", "poison"])
