@@ -38,7 +38,9 @@ def opened(path, device=PHONE):
 
 
 def assert_fits(page):
-    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+    """The page of a running match reloads itself, which `expect` outlasts and `evaluate` does not."""
+    expect = pytest.importorskip("playwright.sync_api").expect
+    expect(page.locator("html")).to_have_js_property("scrollWidth", page.viewport_size["width"], timeout=30_000)
 
 
 def photograph(page, name):

@@ -54,4 +54,6 @@ def test_an_open_page_notices_a_resume_and_its_end(tmp_path):
     command = [*LAB, "match", mock(), mock("slow"), "--nodes", "1", "--draw", "1,3,0", "--out", tmp_path, "--games"]
     run(command, 2)
     with opened(tmp_path / "report.html") as page, subprocess.Popen([*command, "8", "--concurrency", "1"]):
-        page.wait_for_selector("text=8 of 8 games", timeout=60_000)
+        # The count can be full before the page has reloaded for the last time.
+        page.wait_for_selector("body:not(:has(#playing)) >> text=8 of 8 games", timeout=1000 * PATIENCE)
+        page.wait_for_selector("#games tr >> nth=7")

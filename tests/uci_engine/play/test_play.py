@@ -38,7 +38,7 @@ def visiting(port, device=PHONE):
         assert_fits(page)
 
 
-def start(page, fen="", minutes="", side="white", level="1500", coach=False):
+def ask_for_game(page, fen="", minutes="", side="white", level="1500", coach=False):
     if page.is_visible("#new"):
         page.click("#new")
     page.select_option("[name=side]", side)
@@ -47,6 +47,12 @@ def start(page, fen="", minutes="", side="white", level="1500", coach=False):
     page.fill("[name=minutes]", minutes)
     page.set_checked("[name=coach]", coach)
     page.click("#start")
+
+
+def start(page, *setup, **more):
+    """Until the form has gone, the status is the last game's."""
+    ask_for_game(page, *setup, **more)
+    page.wait_for_selector("#setup", state="hidden")
 
 
 def await_status(page, words):
@@ -77,7 +83,7 @@ def served(tmp_path_factory):
 def test_each_end_of_a_game_on_a_phone(served):
     folder, port = served
     with visiting(port) as page:
-        start(page, "8/8/8/8 w")
+        ask_for_game(page, "8/8/8/8 w")
         page.wait_for_selector("#refusal:has-text('FEN')")
         photograph(page, "play-setup")
 
@@ -97,7 +103,7 @@ def test_each_end_of_a_game_on_a_phone(served):
         type_move(page, "Rg2")
         await_status(page, "Drawn by stalemate")
 
-        start(page, minutes="0.02")
+        start(page, minutes="0.06")
         await_status(page, "Your move")
         tap(page, "e2", "e4")
         await_status(page, "Black wins on time")
