@@ -20,9 +20,14 @@ TURNED = constant([[_turned_patterns(ranks, files) for files in (1, -1)] for ran
 
 
 @inline
+def is_mirrored(king: int) -> bool:
+    return file_of(king) < E_FILE
+
+
+@inline
 def mirror_for(us: int, king: int) -> int:
     """What to XOR a square with, for the axis SQUARE."""
-    return us * FLIP_RANK ^ (FLIP_FILE if file_of(king) < E_FILE else 0)
+    return us * FLIP_RANK ^ (FLIP_FILE if is_mirrored(king) else 0)
 
 
 @inline
@@ -38,4 +43,4 @@ def ring_pattern(us: int, king: int, ring: int, squares: int) -> int:
     pattern, corner = 0, lowest_bit(ring)
     for row in range(RING_WIDTH):
         pattern |= (squares >> corner >> 8 * row & RING_ROW) << RING_WIDTH * row
-    return TURNED[us, int(file_of(king) < E_FILE), pattern]
+    return TURNED[us, int(is_mirrored(king)), pattern]

@@ -2,7 +2,6 @@
 
 from chess_core.attacks import pawn_attacks
 from chess_core.bitboards import (
-    E_FILE,
     FIRST_RANK,
     G_FILE,
     SIXTH_RANK,
@@ -24,7 +23,7 @@ from chess_core.position import Position, king_square, men_of
 from eval import terms
 from eval.board.attack_maps import BEHIND_OWN_PAWN, FACING_PAWN, IN_PAWNS_REACH, AttackMaps, Structure
 from eval.board.sinks import NO_MEN, Sink, add, add_each, add_scale, focus_on, mark
-from eval.board.viewpoint import king_cell, mirror_for
+from eval.board.viewpoint import is_mirrored, king_cell, mirror_for
 from eval.themes.placement import rammed_pawns, square_tables
 from plywood_base.jit.decorators import inline
 from plywood_base.jit.intrinsics import lowest_bit, popcount, reversed_bytes
@@ -149,7 +148,7 @@ def hindmost_ranks(pos: Position, us: int) -> int:
 @inline
 def three_files(sink: Sink, pos: Position, us: int, our_ranks: int, their_ranks: int) -> None:
     files = our_ranks * RANK_STATES + their_ranks  # Each byte is an index for the axis FILE_PAWNS.
-    if file_of(king_square(pos, us)) < E_FILE:
+    if is_mirrored(king_square(pos, us)):
         files = reversed_bytes(files)
     focus_on(sink, NO_MEN)
     for first in range(G_FILE):

@@ -52,7 +52,9 @@ class Aim:
         return route
 
     def among(self, starts: Samples) -> Samples:
-        fewest, most = self.men or ALL_STAGES
+        if not self.men:
+            return starts
+        fewest, most = self.men
         men = np.count_nonzero(codes_of(starts), axis=1)
         return np.asarray(starts[(fewest <= men) & (men <= most)])
 
