@@ -142,7 +142,7 @@ def weights(
 def people(
     games: shared.PeoplesGames,
     out: shared.Out,
-    positions: Annotated[int, Option(min=100, max=2_000_000, help="How many to learn from, at most.")] = 400_000,
+    positions: Annotated[int, Option(min=100, max=2_000_000, help="How many to learn from, at most.")] = 600_000,
     seed: shared.Seed = 1,
     concurrency: shared.Concurrency = None,
     scheduler: shared.Scheduler = None,

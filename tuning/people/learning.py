@@ -2,18 +2,11 @@
 
 import math
 
-from plywood_base.jit.decorators import entry, inline
+from plywood_base.jit.decorators import entry
 from plywood_base.jit.records import Float32, Table
 from uci_engine.people.records import Choice, Situation
-from uci_engine.people.softmax import BASE, PARTS, SLOPE, Candidates, describe, steps_above_middle, weigh
+from uci_engine.people.softmax import PARTS, Candidates, describe, factors_of, weigh
 from uci_engine.people.tables import TABLE_COUNT
-
-
-@inline
-def step(weights: Table[Float32], squares: Table[Float32], gradient: Table[Float32], slot: int, rate: float) -> None:
-    squares[slot] += gradient[slot] ** 2
-    weights[slot] -= rate * gradient[slot] / math.sqrt(squares[slot])
-    gradient[slot] = 0
 
 
 @entry
@@ -27,7 +20,7 @@ def learn(
     squares: Table[Float32],
     weights: Table[Float32],
 ) -> None:
-    """A step for each situation. `squares` are the sums of the squared gradients so far, and must start above zero."""
+    """A step for each situation. `squares` has each cell's squared gradients so far, and must start above zero."""
     for row in range(len(situations)):
         seen = situations[row]
         describe(candidates, seen, choices)
@@ -35,12 +28,14 @@ def learn(
         for index in range(seen.count):
             error = chances[seen.first + index] - (index == seen.played)
             for table in range(TABLE_COUNT):
-                slot = PARTS * candidates.cells[index, table]
-                gradient[slot + BASE] += error
-                gradient[slot + SLOPE] += error * steps_above_middle(seen.rating)
+                gradient[candidates.cells[index, table]] += error
+        factors = factors_of(seen)
         for index in range(seen.count):
             for table in range(TABLE_COUNT):
-                slot = PARTS * candidates.cells[index, table]
-                if gradient[slot + BASE] != 0:
-                    step(weights, squares, gradient, slot + BASE, rates[BASE])
-                    step(weights, squares, gradient, slot + SLOPE, rates[SLOPE])
+                cell = candidates.cells[index, table]
+                if gradient[cell] != 0:
+                    squares[cell] += gradient[cell] ** 2
+                    step = gradient[cell] / math.sqrt(squares[cell])
+                    for part in range(PARTS):
+                        weights[PARTS * cell + part] -= rates[part] * factors[part] * step
+                    gradient[cell] = 0

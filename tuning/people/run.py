@@ -26,8 +26,8 @@ from uci_engine.thinking.build import ENGINE_BUILD, PEOPLE_BUILD
 
 LEARNING_BUILD = Build("move learner", learning.__name__, PEOPLE_BUILD)
 MODEL_FILE, EXAMPLES_PATTERN = SHIPPED_FILE.name, "examples-*.npz"
-PASSES = (1, 0.6, 0.3, 0.1)  # Each one's share of the rates.
-RATES, FIRST_SQUARES = (0.07, 0.012), 4.0
+PASSES = (1, 0.4, 0.15)  # Each one's share of the rates.
+RATES, FIRST_SQUARES = (0.05, 0.009, 0.017), 4.0  # A rate for each part of a weight.
 EVENNESS = 0.75  # Rare ratings get more of the training examples, as the model has to serve them too.
 FIRST_JUDGED_MOVE = 6  # Before it, the book has most positions.
 BANDS = (0, 1200, 1400, 1600, 1800, 2000, 4000)
@@ -53,8 +53,8 @@ def _examples(tasks: list[Task], out: Path, where: WorkerConfig, title: str) -> 
 
 
 def fit_weights(examples: Examples, seed: int) -> np.ndarray:
-    weights, gradient = np.zeros((2, PARTS * CELL_COUNT), np.float32)
-    squares, chances = np.full_like(weights, FIRST_SQUARES), np.zeros(len(examples.choices))
+    weights, gradient = np.zeros(PARTS * CELL_COUNT, np.float32), np.zeros(CELL_COUNT, np.float32)
+    squares, chances = np.full_like(gradient, FIRST_SQUARES), np.zeros(len(examples.choices))
     rng, candidates = np.random.default_rng(seed), allocate(Candidates)
     with ProgressBar("Passes", len(PASSES)) as bar:
         for done, share in enumerate(PASSES, 1):

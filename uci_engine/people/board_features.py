@@ -1,11 +1,8 @@
 """What a person can see of a move on the board."""
 
-from typing import Annotated
-
 from chess_core.attacks import king_attacks, pawn_attacks, piece_attacks
 from chess_core.bitboards import (
     E_FILE,
-    FIRST_RANK,
     FLIP_RANK,
     LAST_RANK,
     ahead,
@@ -14,64 +11,50 @@ from chess_core.bitboards import (
     distance,
     file_mask,
     file_of,
+    forward,
     relative_rank,
     without_lowest,
 )
-from chess_core.constants import KING, NO_PIECE, PAWN, PIECE_POINTS, QUEEN, SQUARES
+from chess_core.constants import KING, NO_PIECE, PAWN, PIECE_POINTS, QUEEN, SQUARES, WHITE
 from chess_core.exchange import wins_at_least
 from chess_core.makemove import make_move
 from chess_core.moves import NO_MOVE, flag_of, origin_of, target_of
-from chess_core.position import Position, attackers, captured_kind, king_square, men_of, occupied, pieces_of
+from chess_core.position import Position, captured_kind, king_square, men_of, pieces_of
 from plywood_base.jit.decorators import inline, kernel
-from plywood_base.jit.intrinsics import lowest_bit, multiply_high, popcount
-from plywood_base.jit.records import Int32, Record, Table, constant, signed
+from plywood_base.jit.intrinsics import lowest_bit, popcount, reversed_bytes
+from plywood_base.jit.records import constant
 from uci_engine.people import tables
 from uci_engine.people.records import Situation
+from uci_engine.people.sequence_features import has_come_to, note_changes, note_replies
+from uci_engine.people.tactic_features import note_captor, note_freedom, note_pressure
+from uci_engine.people.view import (
+    BACKWARD,
+    CAPTURE,
+    CHECK,
+    ESCAPE,
+    FARTHEST,
+    FORWARD,
+    MOST,
+    MoveView,
+    attackers_of,
+    attacks_of,
+    cheapest,
+    dearest,
+    few,
+    hashed,
+    key_of,
+    mixed,
+    note,
+)
 
 POINTS = constant(PIECE_POINTS)
 DANGER_BY_POINTS = constant([0, 1, 2, 2, 3, 3, 4, 4, 4, 4])
 PIECES_BY_PHASE = constant([2] * 5 + [1] * 6 + [0] * (SQUARES - 11))
-STAGE_BY_MOVE = constant([0] * 5 + [1] * 3 + [2] * 3 + [3] * 4 + [4] * 10 + [5])
 WING_BY_FILE = constant([0, 0, 0, 1, 1, 1, 2, 2])
 EXCHANGE_STEPS = (-200, 0, 1, 201)  # The least that each class but the worst wins.
 EVEN_EXCHANGE = 2
-FORWARD, BACKWARD, CAPTURE, CHECK, ESCAPE = range(tables.MANNERS)
-MOST, FARTHEST, MOST_KING_SQUARES = tables.FEW - 1, tables.STEPS - 1, tables.FEW
-REPLY_SQUARES = tables.REPLY_SQUARE.size
-HASH_FACTOR = signed(0x9E3779B97F4A7C15)
-
-
-class MoveView(Record):
-    """Scratch space: first what holds for all moves, then what holds for one."""
-
-    phase: int
-    standing: int
-    own_danger: int
-    their_danger: int
-    attacked: int  # The mover's men that are.
-    after: Position
-    manner: int
-    length: int
-    cells: Annotated[Table[Int32], tables.TABLE_COUNT]
-
-
-@inline
-def note(view: MoveView, cell: int) -> None:
-    view.cells[view.length] = cell
-    view.length += 1
-
-
-@kernel
-def attackers_of(pos: Position, side: int, square: int) -> int:
-    return attackers(pos, side, square, occupied(pos))
-
-
-@kernel
-def cheapest(pos: Position, men: int) -> int:
-    kind = PAWN
-    while kind < NO_PIECE and not men & pos.by_kind[kind]:
-        kind += 1
-    return kind
+MOST_KING_SQUARES = tables.FEW
+AWAY, LEVEL, TOWARDS, NOBODY = range(tables.COURSES)
 
 
 @kernel
@@ -100,14 +83,6 @@ def survey(view: MoveView, pos: Position) -> None:
         men = without_lowest(men)
 
 
-@kernel
-def attacks_from(pos: Position, side: int, square: int) -> int:
-    kind = pos.kind_on[square]
-    if kind == NO_PIECE:  # After castling.
-        return 0
-    return pawn_attacks(side, bit(square)) if kind == PAWN else piece_attacks(kind, square, occupied(pos))
-
-
 @inline
 def exchange_class(pos: Position, move: int) -> int:
     found = 0
@@ -123,21 +98,38 @@ def openness(pos: Position, square: int) -> int:
 
 
 @inline
-def few(men: int) -> int:
-    return min(popcount(men), MOST)
+def seen_by(side: int, squares: int) -> int:
+    return squares if side == WHITE else reversed_bytes(squares)
 
 
 @inline
-def hash_of_moves(earlier_kind: int, earlier_target: int, kind: int, target: int) -> int:
-    both = ((earlier_kind * SQUARES + earlier_target) * SQUARES + kind) * SQUARES + target
-    return multiply_high(both * HASH_FACTOR, REPLY_SQUARES)
+def passers(pos: Position, side: int) -> int:
+    blocked = ahead(side ^ 1, men_of(pos, side ^ 1, PAWN))
+    return men_of(pos, side, PAWN) & ~(blocked | beside(blocked))
 
 
 @kernel
-def note_squares(view: MoveView, seen: Situation, move: int, is_safe: bool) -> None:
-    pos, us, phase = seen.pos, seen.pos.side, view.phase
+def nearest(square: int, men: int) -> int:
+    steps = FARTHEST
+    while men:
+        steps = min(steps, distance(square, lowest_bit(men)))
+        men = without_lowest(men)
+    return steps
+
+
+@kernel
+def course(move: int, men: int) -> int:
+    if not men:
+        return NOBODY
+    before, now = nearest(origin_of(move), men), nearest(target_of(move), men)
+    return TOWARDS if now < before else AWAY if now > before else LEVEL
+
+
+@kernel
+def note_squares(view: MoveView, pos: Position, move: int) -> None:
+    us, phase = pos.side, view.phase
     origin, target, flip = origin_of(move), target_of(move), us * FLIP_RANK
-    kind, queens_on = pos.kind_on[origin], pos.by_kind[QUEEN] != 0
+    kind, queens_on = view.kind, pos.by_kind[QUEEN] != 0
     ours, theirs = king_square(pos, us), king_square(pos, us ^ 1)
     note(view, tables.ORIGIN[phase, kind, origin ^ flip])
     note(view, tables.TARGET[phase, kind, target ^ flip])
@@ -150,28 +142,28 @@ def note_squares(view: MoveView, seen: Situation, move: int, is_safe: bool) -> N
     note(view, tables.BY_WINGS[WING_BY_FILE[file_of(ours)], WING_BY_FILE[file_of(theirs)], kind, target ^ flip])
     path = ahead(us, bit(target))
     is_passed = kind == PAWN and men_of(pos, us ^ 1, PAWN) & (path | beside(path)) == 0
-    note(view, tables.PASSER[phase, is_passed, relative_rank(us, target) * (kind == PAWN), is_safe])
+    note(view, tables.PASSER[phase, is_passed, relative_rank(us, target) * (kind == PAWN), view.is_safe])
 
 
 @kernel
-def note_replies(view: MoveView, seen: Situation, move: int, takes: bool) -> None:
-    """How the move relates to the last two."""
-    pos, us, origin, target = seen.pos, seen.pos.side, origin_of(move), target_of(move)
-    kind, flip, last, own = pos.kind_on[origin], us * FLIP_RANK, target_of(seen.last_move), target_of(seen.own_move)
-    from_last = distance(target, last) if seen.last_move != NO_MOVE else FARTHEST
-    from_own = distance(origin, own) if seen.own_move != NO_MOVE else FARTHEST
-    if seen.own_move == NO_MOVE:  # In a position that was set up. Both colours must see the same there.
-        own = king_square(pos, us)
-    if seen.last_move == NO_MOVE:
-        last = king_square(pos, us ^ 1)
-    note(view, tables.NEAR_LAST[kind, from_last, seen.was_capture, takes])
-    note(view, tables.NEAR_OWN[kind, from_own, seen.own_move != NO_MOVE and target == origin_of(seen.own_move), takes])
-    last_kind, climb = min(pos.kind_on[last], KING), relative_rank(us, target) - relative_rank(us, origin)
-    note(view, tables.REPLY[last_kind, last ^ flip, kind, min(max(climb, -1), 1) + 1])
-    note(view, tables.REPLY_SQUARE[hash_of_moves(last_kind, last ^ flip, kind, target ^ flip)])
-    note(view, tables.SEQUEL[hash_of_moves(pos.kind_on[own], own ^ flip, kind, target ^ flip)])
-    stage = STAGE_BY_MOVE[min(seen.move_number, len(STAGE_BY_MOVE) - 1)]
-    note(view, tables.DEVELOPING[stage, kind, relative_rank(us, origin) == FIRST_RANK, from_own == 0])
+def note_patterns(view: MoveView, pos: Position, move: int) -> None:
+    us, them, flip = pos.side, pos.side ^ 1, pos.side * FLIP_RANK
+    key, ring = key_of(view.kind, target_of(move) ^ flip), king_attacks(target_of(move))
+    own_pawns = seen_by(us, men_of(pos, us, PAWN) & ring)
+    their_pawns = seen_by(us, men_of(pos, them, PAWN) & (ring | forward(us, ring)))
+    note(view, tables.PAWNS_ABOUT[hashed(mixed(key, own_pawns), their_pawns)])
+    note(view, tables.BY_OWN_KING[hashed(key, king_square(pos, us) ^ flip)])
+    aimed_at = view.new_attacks & view.after.by_side[them]
+    pieces = seen_by(us, aimed_at & ~pos.by_kind[PAWN])
+    note(view, tables.AIMS_AT[hashed(mixed(key, dearest(pos, aimed_at)), pieces)])
+
+
+@kernel
+def note_approach(view: MoveView, pos: Position, move: int) -> None:
+    us, them = pos.side, pos.side ^ 1
+    to_pawns, to_passers = course(move, men_of(pos, them, PAWN)), course(move, passers(pos, them))
+    to_own = course(move, passers(pos, us) & ~bit(origin_of(move)))
+    note(view, tables.APPROACH[view.phase, view.kind, to_pawns, to_passers, to_own])
 
 
 @inline
@@ -188,15 +180,16 @@ def best_target(pos: Position, side: int, kind: int, targets: int) -> tuple[int,
 
 
 @kernel
-def note_attacks(view: MoveView, seen: Situation, move: int, takes: bool, is_safe: bool) -> None:
+def note_attacks(view: MoveView, seen: Situation, move: int) -> None:
+    takes, is_safe = view.takes, view.is_safe
     pos, after, us, them = seen.pos, view.after, seen.pos.side, seen.pos.side ^ 1
     origin, target = origin_of(move), target_of(move)
-    kind, last = pos.kind_on[origin], bit(target_of(seen.last_move)) * (seen.last_move != NO_MOVE)
+    kind, last = view.kind, bit(target_of(seen.last_move)) * (seen.last_move != NO_MOVE)
     chasers, hostile = attackers_of(pos, them, origin), attackers_of(after, them, target)
     is_defended = attackers_of(pos, us, origin) != 0
     note(view, tables.LEAVES[kind, cheapest(pos, chasers), is_defended, chasers & last != 0, is_safe])
     note(view, tables.ENTERS[kind, cheapest(after, hostile), few(hostile), few(attackers_of(after, us, target)), takes])
-    before, now = attacks_from(pos, us, origin), attacks_from(after, us, target)
+    before, now = view.old_attacks, view.new_attacks
     best, count, is_loose = best_target(after, us, kind, now & ~before & after.by_side[them])
     note(view, tables.AIMS[kind, best, count, is_loose, now & last != 0, is_safe])
     gain = popcount(now & ~after.by_side[us]) - popcount(before & ~pos.by_side[us])
@@ -208,16 +201,14 @@ def note_attacks(view: MoveView, seen: Situation, move: int, takes: bool, is_saf
 
 
 @kernel
-def note_contacts(view: MoveView, pos: Position, move: int, is_safe: bool) -> None:
+def note_contacts(view: MoveView, pos: Position, move: int) -> None:
     """What the man comes up against, short of a threat."""
     after, us, them, target = view.after, pos.side, pos.side ^ 1, target_of(move)
-    kind, man = pos.kind_on[origin_of(move)], bit(target)
-    before, now = attacks_from(pos, us, origin_of(move)), attacks_from(after, us, target)
+    kind, man, is_safe = view.kind, bit(target), view.is_safe
+    before, now = view.old_attacks, view.new_attacks
     lines = 0 if kind == PAWN else piece_attacks(kind, target, pos.by_kind[PAWN])
-    note(
-        view,
-        tables.LINES_UP[kind, lines & men_of(pos, them, KING) != 0, lines & men_of(pos, them, QUEEN) != 0, is_safe],
-    )
+    eyes_king, eyes_queen = lines & men_of(pos, them, KING) != 0, lines & men_of(pos, them, QUEEN) != 0
+    note(view, tables.LINES_UP[kind, eyes_king, eyes_queen, is_safe])
     likes = men_of(after, them, kind)
     note(view, tables.OFFERS[view.standing, kind, before & likes != 0, now & likes != 0])
     own_pawns, their_pawns = men_of(after, us, PAWN), men_of(after, them, PAWN)
@@ -230,23 +221,36 @@ def note_contacts(view: MoveView, pos: Position, move: int, is_safe: bool) -> No
 
 
 @kernel
-def note_board(view: MoveView, seen: Situation, move: int) -> None:
-    pos, us, origin, target = seen.pos, seen.pos.side, origin_of(move), target_of(move)
+def try_move(view: MoveView, pos: Position, move: int) -> None:
+    us, origin, target = pos.side, origin_of(move), target_of(move)
     view.after = pos
     make_move(view.after, move)
-    victim, exchange, checks = captured_kind(pos, move), exchange_class(pos, move), view.after.checkers != 0
-    takes, is_safe = victim != NO_PIECE, exchange >= EVEN_EXCHANGE
+    view.kind, view.victim, view.exchange = pos.kind_on[origin], captured_kind(pos, move), exchange_class(pos, move)
+    view.takes, view.checks = view.victim != NO_PIECE, view.after.checkers != 0
+    view.is_safe = view.exchange >= EVEN_EXCHANGE
+    view.old_attacks, view.new_attacks = attacks_of(pos, us, bit(origin)), attacks_of(view.after, us, bit(target))
+
+
+@kernel
+def note_board(view: MoveView, seen: Situation, move: int) -> None:
+    pos, us, origin, target = seen.pos, seen.pos.side, origin_of(move), target_of(move)
+    try_move(view, pos, move)
     own_danger = danger(view.after, us)
     quiet_manner = BACKWARD if relative_rank(us, target) < relative_rank(us, origin) else FORWARD
     is_escape = own_danger < view.own_danger or pos.checkers != 0
-    view.manner = CAPTURE if takes else CHECK if checks else ESCAPE if is_escape else quiet_manner
-    note(view, tables.TAKING[pos.kind_on[origin], victim, exchange, checks])
-    note(view, tables.TRADE[view.standing, victim, exchange, seen.was_capture and target == target_of(seen.last_move)])
+    view.manner = CAPTURE if view.takes else CHECK if view.checks else ESCAPE if is_escape else quiet_manner
+    takes_back = seen.was_capture and has_come_to(seen.last_move, target)
+    note(view, tables.TAKING[view.kind, view.victim, view.exchange, view.checks])
+    note(view, tables.TRADE[view.standing, view.victim, view.exchange, takes_back])
     note(view, tables.OWN_DANGER[view.own_danger, own_danger, view.manner])
-    note(view, tables.THEIR_DANGER[view.their_danger, danger(view.after, us ^ 1), view.manner, is_safe])
-    is_fresh = seen.last_move != NO_MOVE and target == target_of(seen.last_move)
-    note(view, tables.FRESH[pos.kind_on[origin], victim, exchange, is_fresh])
-    note_contacts(view, pos, move, is_safe)
-    note_squares(view, seen, move, is_safe)
-    note_replies(view, seen, move, takes)
-    note_attacks(view, seen, move, takes, is_safe)
+    note(view, tables.THEIR_DANGER[view.their_danger, danger(view.after, us ^ 1), view.manner, view.is_safe])
+    note_contacts(view, pos, move)
+    note_squares(view, pos, move)
+    note_patterns(view, pos, move)
+    note_approach(view, pos, move)
+    note_attacks(view, seen, move)
+    note_replies(view, seen, move)
+    note_changes(view, seen, move)
+    note_pressure(view, pos, move)
+    note_captor(view, pos, move, takes_back)
+    note_freedom(view, pos)

@@ -12,11 +12,11 @@ from uci_engine.people.model import Floats, MoveModel
 from uci_engine.people.records import UNSEARCHED
 
 # From the first rating to the second, ever fewer moves are the model's, and ever more the limited search's.
-FADE = (2200, 2600)
+FADE = (2200, 2400)
 # By rating: the temperature, and what a pawn's loss takes off a move's logit. benchmarks/people.py sets them.
 RATINGS = (600, 900, 1200, 1500, 1800, 2100, 2400)
 TEMPERATURES = (0.9, 0.8, 0.77, 0.75, 0.68, 0.62, 0.55)
-CARE = (-0.08, -0.08, -0.14, -0.14, -0.04, 0.4, 1.5)
+CARE = (-0.08, -0.08, -0.14, -0.14, 0.0, 0.8, 2.0)
 LARGEST_LOSS = 500  # Centipawns.
 WINNING = 300
 FREE_QUEEN, MOST_OVERLOOKED = 450, 0.02  # People miss one more often, but then a learner is taught nothing.

@@ -16,7 +16,8 @@ def table(name: str, *shape: int) -> Block:
 
 KIND_OR_NONE = KINDS + 1
 PHASES, EXCHANGES, DANGERS, SHORTFALLS, STANDINGS, STAGES, MANNERS, FLAGS, STEPS = 3, 5, 5, 16, 5, 6, 5, 8, 8
-YES_NO, FEW, RANK_CHANGES = 2, 3, 15
+YES_NO, FEW, COURSES, RANK_CHANGES = 2, 3, 4, 15
+HASHES = 1 << 14
 
 ORIGIN = table("origin", PHASES, KINDS, SQUARES)
 TARGET = table("target", PHASES, KINDS, SQUARES)
@@ -26,8 +27,8 @@ SPECIAL = table("special", PHASES, FLAGS, YES_NO)  # Castling and the like, by t
 NEAR_LAST = table("near_last", KINDS, STEPS, YES_NO, YES_NO)  # To the last move; whether that took, and this does.
 NEAR_OWN = table("near_own", KINDS, STEPS, YES_NO, YES_NO)  # To the own last move; going back; capture.
 REPLY = table("reply", KINDS, SQUARES, KINDS, FEW)  # The last man and his square; this man; forward, level or back.
-REPLY_SQUARE = table("reply_square", 1 << 14)  # A hash of both men and both squares.
-SEQUEL = table("sequel", 1 << 14)  # The same, for the own last move.
+REPLY_SQUARE = table("reply_square", HASHES)  # A hash of both men and both squares.
+SEQUEL = table("sequel", HASHES)  # The same, for the own last move.
 LEAVES = table("leaves", KINDS, KIND_OR_NONE, YES_NO, YES_NO, YES_NO)  # Attacker; defended; by the last move; safe.
 ENTERS = table("enters", KINDS, KIND_OR_NONE, FEW, FEW, YES_NO)  # Attacker; attackers; defenders; capture.
 # The best target; how many; whether one is loose, or moved last; safe.
@@ -48,10 +49,28 @@ BY_WINGS = table("by_wings", FEW, FEW, KINDS, SQUARES)  # Where the two kings li
 LINES_UP = table("lines_up", KINDS, YES_NO, YES_NO, YES_NO)  # With their king; with their queen; safe.
 OFFERS = table("offers", STANDINGS, KINDS, YES_NO, YES_NO)  # He attacks one of his own kind, before and after.
 PRESSES = table("presses", KINDS, FEW, FEW, YES_NO)  # Pawns and pieces that he newly attacks; safe.
-AMONG_PAWNS = table(
-    "among_pawns", KINDS, YES_NO, YES_NO, YES_NO, YES_NO
-)  # Backed by one; can be kicked; blocks either's.
+# Backed by a pawn; can be kicked by one; blocks either side's.
+AMONG_PAWNS = table("among_pawns", KINDS, YES_NO, YES_NO, YES_NO, YES_NO)
 FRESH = table("fresh", KINDS, KIND_OR_NONE, EXCHANGES, YES_NO)  # Whether the victim has just moved.
+# The own last man; the lane that he opened; he newly backs the target; he moves again; capture.
+PREPARED = table("prepared", KINDS, KINDS, FEW, YES_NO, YES_NO, YES_NO)
+NEW_CAPTURE = table("new_capture", YES_NO, KIND_OR_NONE, EXCHANGES, YES_NO)  # New; the victim; the exchange; check.
+# Of what the last man newly attacks: it is shielded; defended; there is any; its empty squares are contested; safe.
+MEETS = table("meets", KINDS, YES_NO, YES_NO, YES_NO, YES_NO, YES_NO)
+# The best man that is now attacked twice; a pinned one is attacked; safe.
+PILES_UP = table("piles_up", KINDS, KIND_OR_NONE, YES_NO, YES_NO)
+UNMASKS = table("unmasks", KINDS, KIND_OR_NONE, FEW, YES_NO)  # What other sliders newly attack; their reach; safe.
+ABANDONS = table("abandons", KINDS, FEW, FEW, YES_NO)  # Own men that are outnumbered, before and after; capture.
+# The victim; the cheapest other man that could go there; it takes back; no pawn's capture, one, or one that doubles.
+CAPTOR = table("captor", KINDS, KIND_OR_NONE, KIND_OR_NONE, YES_NO, FEW)
+# Check; safe; the enemy king's flights; the queen threatens him: not, newly or still; theirs threatens ours.
+KING_NET = table("king_net", KINDS, YES_NO, YES_NO, FEW, FEW, YES_NO)
+APPROACH = table("approach", PHASES, KINDS, COURSES, COURSES, COURSES)  # To their pawns, their passers, and ours.
+SAFE_SQUARES = table("safe_squares", KINDS, STEPS, STEPS)  # That he can go to, before and after.
+# Hashes of the man and his target with something else.
+PAWNS_ABOUT = table("pawns_about", HASHES)
+BY_OWN_KING = table("by_own_king", HASHES)
+AIMS_AT = table("aims_at", HASHES)
 # How far the move falls short of the best, by each score.
 STATIC = table("static", MANNERS, SHORTFALLS)
 QUIET = table("quiet", MANNERS, SHORTFALLS)
@@ -65,5 +84,9 @@ BY_KIND = table("by_kind", KINDS, YES_NO, SHORTFALLS + 1)  # Capture; the deep s
 DEEP_PLACE = table("deep_place", MANNERS, STEPS + 1)
 PLACE = table("place", STEPS, STEPS)  # Among the moves, by the static score and the shallow one.
 MATING = table("mating", FEW, FEW, YES_NO)  # The shallow score and the deep: lost, neither or won by mate; check.
+PASSED_OVER = table("passed_over", YES_NO, MANNERS, SHORTFALLS + 1)  # Whether the move is new; the deep score.
+POSITIONAL = table("positional", MANNERS, SHORTFALLS, YES_NO)  # The static score, among those that take nothing; safe.
+MANS_BEST = table("mans_best", SHORTFALLS, SHORTFALLS)  # The shallow score of this man's best move, and of this one.
+RIVALS = table("rivals", KINDS, FEW, FEW, YES_NO)  # Other moves to the target; better ones among them; capture.
 
 TABLE_COUNT, CELL_COUNT = len(TABLES), sum(one.size for one in TABLES.values())
