@@ -20,7 +20,9 @@ def test(
     sprt: Annotated[str, Option(metavar="ELO0,ELO1", help="Use -5,0 to show that a change does no harm.")] = "0,5",
     sprt_model: shared.SprtModel = EloModel.LOGISTIC,
     tc: shared.Tc = None,
+    movetime: shared.Movetime = None,
     nodes: shared.Nodes = None,
+    depth: shared.Depth = None,
     games: Annotated[int | None, Option(help="Stop after so many, if the test has not ended.")] = None,
     openings: shared.Openings = None,
     out: Annotated[Path | None, Option(metavar="DIR", help="Default: a folder among your data.")] = None,
@@ -35,7 +37,8 @@ def test(
     from tuning.match.engines.projects import current_project
     from tuning.match.game.openings import load_openings
 
-    limits, book = shared.limits_from(tc, None, nodes, None) or TEST_LIMITS, load_openings(openings, seed)
+    limits = shared.limits_from(tc, movetime, nodes, depth) or TEST_LIMITS
+    book = load_openings(openings, seed)
     trial = SprtPlan(limits, Sprt.parse(sprt, sprt_model), games or shared.sprt_games(limits.is_timed, len(book)), book)
     print(*run_test(current_project(build, run), base, trial, out, WorkerConfig(concurrency, scheduler)), sep="\n")
 

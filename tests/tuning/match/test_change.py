@@ -1,5 +1,6 @@
 """What an engine author uses: commits as engines, `plywood-lab test`, and OpenBench's commands."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -11,6 +12,7 @@ from plywood_base.folders import cache_folder
 from tuning.copies import DEFAULT_WEIGHTS, read_sources
 
 from helpers import LAB, ROOT, refusal, run, slow, write
+from matches import MOCK_ENGINE
 
 
 @pytest.fixture
@@ -35,6 +37,32 @@ def test_the_working_tree_is_tested_against_a_commit(tree, tmp_path):
     assert elo.startswith(("Elo -", "Elo at most -")) and " games: " in games and "H0 accepted" in verdict
     assert bench.startswith("Bench: ") and "(was " in bench
     assert "no commit 'nothing'" in refusal(LAB, "match", "rev=nothing", "plywood", "--out", tmp_path / "other")
+
+
+@pytest.mark.skipif(not shutil.which("git") or os.name == "nt", reason="needs git and a POSIX shell")
+@pytest.mark.usefixtures("undrawn")
+def test_a_full_path_into_the_working_tree_means_the_copy(tmp_path, monkeypatch):
+    (tree := tmp_path / "tree").mkdir()
+    (link := tmp_path / "link").symlink_to(tree)  # A shell's $PWD may lead through one.
+    monkeypatch.chdir(tree)
+    monkeypatch.setenv("PLYWOOD_CACHE", str(tmp_path / "cache"))
+
+    def write_source(version):
+        write(tree / "source.sh", ["#!/bin/sh", f"exec {sys.executable} {MOCK_ENGINE} none {tmp_path / version}"])
+        (tree / "source.sh").chmod(0o755)
+
+    write_source("old")
+    git = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
+    for arguments in (["init", "-q"], ["add", "."], ["commit", "-qm", "Base"]):
+        subprocess.run([*git, *arguments], check=True)
+    write_source("new")
+    shutil.copy(tree / "source.sh", tree / "engine")
+    command = [*LAB, "test", "--depth", 2, "--games", 2, "--concurrency", 1, "--out", tmp_path / "out"]
+    for program in ("./engine", link / "engine"):
+        assert "the working tree's program" in refusal(command, "--run", program)
+    said = run(command, "--build", f"cp {link}/source.sh engine", "--run", link / "engine").stdout
+    assert "at depth 2" in said
+    assert all("go depth 2" in (tmp_path / version).read_text() for version in ("old", "new"))
 
 
 @pytest.mark.skipif(not shutil.which("make") or sys.platform == "win32", reason="needs make and a POSIX shell")

@@ -89,15 +89,34 @@ class AuthorsProject:
                 self._build(copy, name)
                 (copy / USED_FILE).touch()
             mark_used(copy)
-        command, *arguments = split_words(self.run)
-        return EngineSpec(command, tuple(arguments), name, str(copy))
+        command, *arguments = self.words_in_copy(self.run, copy)
+        engine = EngineSpec(command, tuple(arguments), name, str(copy))
+        self._check_program(engine, copy)
+        return engine
+
+    def words_in_copy(self, command: str, copy: Path) -> list[str]:
+        words = []
+        for word in split_words(command):
+            flag, equals, value = word.rpartition("=")
+            words.append(flag + equals + self.repository.path_in_copy(value, copy))
+        return words
+
+    def _check_program(self, engine: EngineSpec, copy: Path) -> None:
+        """The working tree's program would play for every commit."""
+        program = engine.find_program()
+        if program and self.repository.holds(Path(program)) and not Path(program).is_relative_to(copy):
+            raise InputError(
+                f"{program} is the working tree's program, and the copy of {engine.name} has none; "
+                "give a --build command that makes it"
+            )
 
     def _build(self, copy: Path, name: str) -> None:
         if not self.build:
             return
         inform(f"Building {name}: {self.build}")
+        command = self.repository.command_in_copy(self.build, copy)
         done = subprocess.run(
-            self.build, shell=True, cwd=copy, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+            command, shell=True, cwd=copy, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
         )
         if done.returncode:
             inform("\n".join(done.stdout.decode(errors="replace").splitlines()[-OUTPUT_LINES:]))

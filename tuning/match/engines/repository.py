@@ -1,5 +1,6 @@
 """The git repository that the user is in. Nothing here writes to it."""
 
+import re
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 from plywood_base.errors import InputError, quoted
 
 SHORT_HASH = 7
+FULL_PATH = re.compile(r"""(?<![^\s='"])(?:~?/|[A-Za-z]:[/\\])[^\s'";&|]*""")
 
 
 def git(folder: Path, *arguments: object) -> bytes | None:
@@ -44,6 +46,20 @@ class Repository:
     def untracked(self) -> list[str]:
         names = git(self.root, "ls-files", "--others", "--exclude-standard", "--directory") or b""
         return names.decode(errors="replace").splitlines()
+
+    def holds(self, path: Path) -> bool:
+        return path.resolve().is_relative_to(self.root.resolve())
+
+    def path_in_copy(self, text: str, copy: Path) -> str:
+        """A full path into the working tree becomes the copy's, unless only the working tree has that file."""
+        path = Path(text).expanduser() if text.startswith("~/") else Path(text)
+        if not (path.is_absolute() and self.holds(path)):
+            return text
+        copied = copy / path.resolve().relative_to(self.root.resolve())
+        return str(copied) if copied.exists() or not path.exists() else text
+
+    def command_in_copy(self, command: str, copy: Path) -> str:
+        return FULL_PATH.sub(lambda path: self.path_in_copy(path[0], copy), command)
 
     def copy(self, commit: str, patch: bytes, target: Path) -> None:
         """A clone, so that a build can ask git for its version."""
