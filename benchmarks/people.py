@@ -22,12 +22,12 @@ from eval.weights.sources import load_weights
 from plywood_base.journal import Journal
 from plywood_base.listings import Listing
 from tuning.data.making.player import quick_searcher
-from tuning.people.examples import sampled_looks
+from tuning.people.examples import sampled_positions
 from tuning.people.games import RatedGame, read_games
 from uci_engine import Engine, Limit
-from uci_engine.people.looking import Look
 from uci_engine.people.model import Floats, shipped_model
 from uci_engine.people.player import losses_of, playing_chances
+from uci_engine.people.scoring import ScoredMoves
 from uci_engine.thinking.build import PEOPLE_BUILD
 
 BANDS = [range(low, low + 200) for low in range(1200, 2200, 200)]
@@ -40,14 +40,14 @@ MAIN_OPENINGS = ("e4", "d4", "c4", "Nf3")
 
 class Case(NamedTuple):
     board: chess.Board
-    look: Look
+    scored: ScoredMoves
     losses: Floats  # For each choice, in centipawns.
 
 
-def _losses(stockfish: chess.engine.SimpleEngine, board: chess.Board, look: Look) -> list[float | None]:
-    moves = [decode_move(code, False) for code in look.choices["move"].tolist()]
-    is_wanted = shipped_model().chances(look.situation, look.choices) >= LEAST_CHANCE
-    is_wanted[look.situation["played"]] = is_wanted[look.choices["deep"].argmax()] = True
+def _losses(stockfish: chess.engine.SimpleEngine, board: chess.Board, scored: ScoredMoves) -> list[float | None]:
+    moves = [decode_move(code, False) for code in scored.choices["move"].tolist()]
+    is_wanted = shipped_model().chances(scored.situation, scored.choices) >= LEAST_CHANCE
+    is_wanted[scored.situation["played"]] = is_wanted[scored.choices["deep"].argmax()] = True
     wanted = [move for move, chosen in zip(moves, is_wanted, strict=True) if chosen]
     lines = stockfish.analyse(board, Limit(depth=DEPTH), multipv=len(wanted), root_moves=wanted)
     scores = {line["pv"][0]: line["score"].relative.score(mate_score=100 * LARGEST_SCORE) for line in lines}
@@ -60,18 +60,20 @@ def cases_of(games: list[RatedGame], band: range, journal: Journal) -> Iterator[
     known = {record["fen"]: record["losses"] for record in journal.replay()}
     with chess.engine.SimpleEngine.popen_uci(shutil.which("stockfish") or "/usr/games/stockfish") as stockfish:
         for game in (game for game in games if all(rating in band for rating in game.ratings)):
-            for board, look in sampled_looks(searcher, game, random.Random(game.moves), POSITIONS_PER_GAME, FIRST_PLY):
+            for board, scored in sampled_positions(
+                searcher, game, random.Random(game.moves), POSITIONS_PER_GAME, FIRST_PLY
+            ):
                 if board.fen() not in known:
-                    known[board.fen()] = _losses(stockfish, board, look)
+                    known[board.fen()] = _losses(stockfish, board, scored)
                     journal.append({"fen": board.fen(), "losses": known[board.fen()]})
                 losses = np.array(known[board.fen()], float)
-                yield Case(board.copy(), look, np.where(np.isnan(losses), losses_of(look), losses))
+                yield Case(board.copy(), scored, np.where(np.isnan(losses), losses_of(scored), losses))
 
 
 def figures_of(case: Case) -> list[float]:
     """The chance of the person's move; then the loss and the chance of a blunder, for the level and the person."""
-    played, losses = case.look.situation["played"][0], case.losses
-    chances = playing_chances(shipped_model(), case.board, case.look, case.look.situation["rating"][0])
+    played, losses = case.scored.situation["played"][0], case.losses
+    chances = playing_chances(shipped_model(), case.board, case.scored, case.scored.situation["rating"][0])
     blunders = losses >= BLUNDER
     return [chances[played], float(chances @ losses), losses[played], float(chances @ blunders), blunders[played]]
 

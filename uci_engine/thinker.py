@@ -12,8 +12,8 @@ from eval.weights.packing import pack_weights
 from plywood_base.errors import InputError
 from plywood_base.jit.records import erase
 from uci_engine import options, stand_in
-from uci_engine.people.looking import MOST_NODES, look_at
 from uci_engine.people.player import FADE, needs_technique, playing_chances, plays_by_model
+from uci_engine.people.scoring import MOST_NODES, score_moves
 from uci_engine.results import Line, Notice, Result, to_pov_score
 from uci_engine.search.scores import DRAW, MATE
 from uci_engine.settings import Settings, search_parameters
@@ -27,7 +27,7 @@ from uci_engine.thinking.strength import Handicap, elo_of_skill, handicap_for
 from uci_engine.thinking.team import TeamSearch
 
 PROBING_SHARE = 0.7  # Of the hard limit.
-SECONDS_TO_LOOK = 0.03  # With less, a level plays by its limited search, which is quicker than the move model.
+SECONDS_TO_SCORE = 0.03  # With less, a level plays by its limited search, which is quicker than the move model.
 TECHNIQUE = Handicap(nodes=30_000, noise=0)
 
 
@@ -148,7 +148,7 @@ class Thinker:
         searchers[0].state.noise = 0
         if not handicap:
             return TeamSearch(searchers, job, control).run()
-        has_time = control.budget.hard >= SECONDS_TO_LOOK and not control.stopped
+        has_time = control.budget.hard >= SECONDS_TO_SCORE and not control.stopped
         if has_time and not job.is_analysis and plays_by_model(self._rating(), self.random):
             if result := self._play_like_a_person(job, control):
                 return result
@@ -162,12 +162,12 @@ class Thinker:
         PEOPLE_BUILD.load()
         team, rating = TeamSearch(self.searchers[:1], _with_nodes(job, MOST_NODES), control), self._rating()
         team.listen_for_stop()
-        look = look_at(self.searchers[0], job.board, team.moves, rating)
-        if look is None or needs_technique(job.board, look):
+        scored = score_moves(self.searchers[0], job.board, team.moves, rating)
+        if scored is None or needs_technique(job.board, scored):
             return None
-        chances = playing_chances(self._settings.people, job.board, look, rating)
-        (chosen,) = self.random.choices(look.lines, chances.tolist())
-        others = sorted((line for line in look.lines if line is not chosen), key=lambda line: -line.score)
+        chances = playing_chances(self._settings.people, job.board, scored, rating)
+        (chosen,) = self.random.choices(scored.lines, chances.tolist())
+        others = sorted((line for line in scored.lines if line is not chosen), key=lambda line: -line.score)
         lines = team.report([line._replace(depth=chosen.depth) for line in (chosen, *others)][: job.line_count])
         return Result(lines[0].pv[0], lines)
 
@@ -178,9 +178,9 @@ class Thinker:
         moves = searcher.set_history(*recent_history(board))
         searcher.state.noise = 0
         searcher.begin(MOST_NODES)
-        if not (look := look_at(searcher, board, moves, rating)):
+        if not (scored := score_moves(searcher, board, moves, rating)):
             return {}
-        chances = self._settings.people.chances(look.situation, look.choices).tolist()
+        chances = self._settings.people.chances(scored.situation, scored.choices).tolist()
         return {decode_move(move, board.chess960): chance for move, chance in zip(moves, chances, strict=True)}
 
 

@@ -19,8 +19,8 @@ from plywood_base.errors import InputError
 from plywood_base.jit.records import dtype_of
 from tuning.data.making.player import quick_searcher
 from tuning.people.games import RatedGame
-from uci_engine.people.looking import MOST_NODES, Look, look_at
 from uci_engine.people.records import Choice, Situation
+from uci_engine.people.scoring import MOST_NODES, ScoredMoves, score_moves
 from uci_engine.thinking.searcher import Searcher
 
 FORMAT_VERSION = 1
@@ -72,9 +72,9 @@ def chosen_games(games: list[RatedGame], positions: int, evenness: float, seed: 
     return [games[at] for at in np.random.default_rng(seed).choice(len(games), count, False, weights / weights.sum())]
 
 
-def sampled_looks(
+def sampled_positions(
     searcher: Searcher, game: RatedGame, rng: random.Random, count: int = POSITIONS_PER_GAME, first_ply: int = FIRST_PLY
-) -> Iterator[tuple[chess.Board, Look]]:
+) -> Iterator[tuple[chess.Board, ScoredMoves]]:
     """The board changes after it is yielded."""
     plies = range(first_ply, len(game.moves.split()))
     wanted = set(rng.sample(plies, min(count, len(plies))))
@@ -82,9 +82,9 @@ def sampled_looks(
         if board.ply() in wanted:
             moves = searcher.set_history(*recent_history(board))
             searcher.begin(MOST_NODES)
-            if look := look_at(searcher, board, moves, game.ratings[board.turn == chess.BLACK]):
-                look.situation["played"] = moves.index(encode_move(board, move))
-                yield board, look
+            if scored := score_moves(searcher, board, moves, game.ratings[board.turn == chess.BLACK]):
+                scored.situation["played"] = moves.index(encode_move(board, move))
+                yield board, scored
 
 
 @dataclass(frozen=True)
@@ -96,5 +96,5 @@ class Task:
 
 def make_examples(task: Task) -> tuple[str, bytes]:
     searcher, rng = quick_searcher(load_weights("default")), random.Random(f"{task.seed}/{task.name}")
-    looks = (look for game in task.games for _, look in sampled_looks(searcher, game, rng))
-    return task.name, Examples.joined(Examples(look.situation, look.choices) for look in looks).as_bytes()
+    positions = (scored for game in task.games for _, scored in sampled_positions(searcher, game, rng))
+    return task.name, Examples.joined(Examples(scored.situation, scored.choices) for scored in positions).as_bytes()

@@ -6,9 +6,9 @@ import pytest
 
 from chess_core.bridge import encode_move
 from plywood_base.jit.records import allocate, dtype_of
-from uci_engine.people.looking import _situation
 from uci_engine.people.model import shipped_model
 from uci_engine.people.records import Choice
+from uci_engine.people.scoring import _situation
 from uci_engine.people.softmax import Candidates, find_chances
 from uci_engine.people.tables import TABLE_COUNT, TABLES
 from uci_engine.thinking.build import PEOPLE_BUILD

@@ -14,11 +14,11 @@ from uci_engine.search.scores import NO_SCORE
 from uci_engine.thinking.searcher import Searcher, Variation
 
 SHALLOW_PLIES, DEEP_PLIES = 2, 5
-BEST_SEARCHED = 8  # So many moves get the deep look.
+BEST_SEARCHED = 8  # So many moves get the deep search.
 MOST_NODES = 200_000  # No position from a game comes near it.
 
 
-class Look(NamedTuple):
+class ScoredMoves(NamedTuple):
     situation: NDArray[Any]  # One record.
     choices: NDArray[Any]
     lines: list[Variation]  # For each choice, the deepest.
@@ -39,7 +39,7 @@ def _capped(scores: list[int]) -> NDArray[np.int64]:
     return np.clip(scores, -LARGEST_SCORE, LARGEST_SCORE)
 
 
-def look_at(searcher: Searcher, board: chess.Board, moves: list[int], rating: int) -> Look | None:
+def score_moves(searcher: Searcher, board: chess.Board, moves: list[int], rating: int) -> ScoredMoves | None:
     """The searcher has the board, and has begun a search. None if it is stopped."""
     choices, statics, quiets = np.zeros(len(moves), dtype_of(Choice)), [], []
     for move in moves:
@@ -52,4 +52,4 @@ def look_at(searcher: Searcher, board: chess.Board, moves: list[int], rating: in
     for index in np.argsort(-choices["shallow"], kind="stable")[:BEST_SEARCHED]:
         lines[index] = searcher.line_of_move(moves[index], DEEP_PLIES)
         choices["deep"][index] = min(max(lines[index].score, -LARGEST_SCORE), LARGEST_SCORE)
-    return None if searcher.is_stopped else Look(_situation(board, rating, len(moves)), choices, lines)
+    return None if searcher.is_stopped else ScoredMoves(_situation(board, rating, len(moves)), choices, lines)
