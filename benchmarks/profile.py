@@ -16,10 +16,10 @@ from pathlib import Path
 
 import chess
 
+from plywood_app.commands.shared import parse_options
 from plywood_base.jit.line_tables import keep_line_tables
 from uci_engine import Engine, Limit
 from uci_engine.bench import BENCH_POSITIONS
-from uci_engine.commands.shared import parse_options
 from uci_engine.search import entries
 from uci_engine.thinking.build import ENGINE_BUILD
 

@@ -17,19 +17,19 @@ import chess
 import chess.engine
 import chess.pgn
 
+from chess_core.facts.lines import PlayedLine, ScoredLine, material_gain
+from coach.review.judging.findings import Fault, Finding
+from coach.review.judging.review import Reviewer
+from coach.review.judging.verdicts import LEAST_LOSS, Verdict, share_lost, verdict_on
+from coach.review.lines.finder import FOLLOWED_PLIES
+from coach.review.lines.scores import MATE, expected_points, moves_to_mate
+from coach.review.output.wording import describe
+from coach.review.reasons.facts import LOSSES, Kind, Mate
 from plywood_base.journal import Journal
 from plywood_base.terminal import ProgressBar
 from tuning.people.games import RatedGame, read_games
 from tuning.runs.workers import WorkerConfig
 from uci_engine import Engine, Limit
-from uci_engine.analysis.judging.findings import Fault, Finding
-from uci_engine.analysis.judging.review import Reviewer
-from uci_engine.analysis.judging.verdicts import LEAST_LOSS, Verdict, share_lost, verdict_on
-from uci_engine.analysis.lines.exchanges import PlayedLine, ScoredLine, material_gain
-from uci_engine.analysis.lines.finder import FOLLOWED_PLIES
-from uci_engine.analysis.lines.scores import MATE, expected_points, moves_to_mate
-from uci_engine.analysis.output.wording import describe
-from uci_engine.analysis.reasons.facts import LOSSES, Kind, Mate
 
 OUR_NODES, QUICK_NODES, DEEP_NODES = 100_000, 200_000, 2_000_000
 MEASURES = (

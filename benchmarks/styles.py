@@ -11,6 +11,7 @@ from itertools import pairwise
 
 import chess
 
+from chess_core.facts.lines import PlayedLine
 from eval.weights.sources import STYLES
 from tuning.match.engines.limits import Limits
 from tuning.match.engines.spec import PLYWOOD, EngineSpec
@@ -22,7 +23,6 @@ from tuning.match.scores.standings import Standings
 from tuning.match.scores.wording import headline
 from tuning.match.tournament import Tournament
 from tuning.runs.workers import WorkerConfig
-from uci_engine.analysis.lines.exchanges import PlayedLine
 
 NODES, SACRIFICE_POINTS, SACRIFICE_PLIES, Z_95 = 5000, 2, 4, 1.96
 

@@ -13,11 +13,11 @@ from pathlib import Path
 from bundle.licences import copy_licences
 from bundle.manifest import BUILDS, write_manifest
 from bundle.targets import CPU, TARGETS, Target
+from plywood_app.commands.warmup import PROGRAM
 from plywood_base.cores import usable_cores
 from plywood_base.jit.build import SOURCE_ROOT, child_environment
 from plywood_base.terminal import inform
 from tuning.copies import read_sources, write_sources
-from uci_engine.commands.warmup import PROGRAM
 from uci_engine.version import __version__
 
 SYSTEM = {"win32": "windows", "darwin": "macos"}.get(sys.platform, sys.platform)

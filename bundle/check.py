@@ -17,8 +17,8 @@ from urllib.request import ProxyHandler, Request, build_opener
 import chess
 import chess.engine
 
+from plywood_app.commands.warmup import PROGRAM
 from uci_engine.bench import run_bench
-from uci_engine.commands.warmup import PROGRAM
 
 GAME = '[White "Zoë"]\n\n1. e4 e5 2. Nf3 Qg5 3. Nxg5 *\n'
 OPENING_SECONDS = 10

@@ -6,7 +6,7 @@ from functools import cache
 
 import chess
 
-from chess_core.constants import MAX_MEN_PER_SIDE, SHORTEST_CYCLE
+from chess_core.constants import MAX_MEN_PER_SIDE
 from plywood_base.errors import InputError, quoted
 
 # Positions that are merely unreachable (nine pawns, a triple check) are played.
@@ -110,13 +110,3 @@ def read_fen(fen: str, chess960: bool | None = None) -> chess.Board:
 
 def parse_fen(fen: str, chess960: bool | None = None) -> chess.Board:
     return playable(read_fen(fen, chess960))
-
-
-def draw_by_rule(board: chess.Board) -> chess.Termination | None:
-    """Any but stalemate, as soon as it stands on the board. A checkmate would outrank it."""
-    if board.is_insufficient_material():
-        return chess.Termination.INSUFFICIENT_MATERIAL
-    if board.is_fifty_moves():
-        return chess.Termination.FIFTY_MOVES
-    is_repeated = board.halfmove_clock >= 2 * SHORTEST_CYCLE and board.is_repetition()
-    return chess.Termination.THREEFOLD_REPETITION if is_repeated else None

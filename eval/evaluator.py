@@ -15,12 +15,9 @@ from chess_core.constants import WHITE
 from chess_core.position import Position
 from eval import entries, network_entries
 from eval.build import EVALUATION_BUILD, NETWORK_BUILD
-from eval.concepts.finding import Floats, Found, valued
-from eval.concepts.fit import Observations, fit_concepts, observe
-from eval.concepts.store import concept_weights
 from eval.explain.components import Component, components_of
 from eval.explain.parts import Part, Share, part_of, ranked, shares_of
-from eval.listing import BOARDS_AT_ONCE, FeatureLister
+from eval.listing import FeatureLister
 from eval.network.file import install_network
 from eval.network.layout import Network
 from eval.weights.file import Weights
@@ -75,21 +72,9 @@ class Evaluator:
     def components(self, board: chess.Board) -> list[Component]:
         return components_of(self.lister, board)
 
-    def observe(self, boards: Sequence[chess.Board]) -> Observations:
-        """For a fit of the concepts."""
-        parts = (self.lister(boards[first : first + BOARDS_AT_ONCE]) for first in range(0, len(boards), BOARDS_AT_ONCE))
-        return observe(boards, np.concatenate([part.scalings["factors"] for part in parts]), self.scores(boards))
-
-    @cached_property
-    def concept_weights(self) -> Floats:
-        return concept_weights(self.weights, lambda boards: fit_concepts(self.observe(boards)))
-
-    def factors(self, board: chess.Board) -> Floats:
+    def factors(self, board: chess.Board) -> NDArray[np.float64]:
         """Of each phase. Their sum is the scale."""
         return np.asarray(self.lister([board]).scalings["factors"][0])
-
-    def concepts(self, board: chess.Board) -> list[Found]:
-        return valued(board, self.concept_weights, self.factors(board))
 
     def explain(self, board: chess.Board) -> StaticScore:
         total, components = self.for_white(board), self.components(board)

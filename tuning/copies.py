@@ -24,7 +24,7 @@ from plywood_base.errors import InputError
 from plywood_base.files import write_atomically
 from plywood_base.fingerprints import unordered_fingerprint
 
-ENGINE_PACKAGES = ("plywood_base", "chess_core", "eval", "uci_engine")
+ENGINE_PACKAGES = ("plywood_base", "chess_core", "eval", "uci_engine", "coach", "plywood_app")
 PROJECT_FILE, DEFAULT_WEIGHTS = "pyproject.toml", "eval/weights/default.toml"
 STARTER = b"from uci_engine.__main__ import main\n\nmain()\n"
 LAUNCH = b"import sys\n\nfrom tuning.copies import launch\n\nlaunch(sys.argv[0])\n"

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from uci_engine.version import __version__
 
 if TYPE_CHECKING:
-    from uci_engine.engine import Engine, Evaluation, InputError, Limit, Line, Result, Search
+    from plywood_app.api import Engine, Evaluation, InputError, Limit, Line, Result, Search
 
 __all__ = ["Engine", "Evaluation", "InputError", "Limit", "Line", "Result", "Search", "__version__"]
 
@@ -14,5 +14,5 @@ __all__ = ["Engine", "Evaluation", "InputError", "Limit", "Line", "Result", "Sea
 def __getattr__(name: str) -> Any:
     # Late, because the `plywood` command must answer `uci` before Numba is imported.
     if name in __all__:
-        return getattr(importlib.import_module("uci_engine.engine"), name)
+        return getattr(importlib.import_module("plywood_app.api"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -16,8 +16,8 @@ def main() -> None:
 
         run(tuning=bool(arguments))
     else:
+        from plywood_app.commands import app
         from plywood_base.terminal import run_command
-        from uci_engine.commands import app
 
         run_command(app, "plywood")
 

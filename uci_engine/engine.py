@@ -7,7 +7,7 @@ import math
 import threading
 import time
 from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, Concatenate, ParamSpec, Self, TypeVar
+from typing import Concatenate, ParamSpec, Self, TypeVar
 
 import chess
 import numpy as np
@@ -20,8 +20,7 @@ from eval.evaluator import Evaluator
 from eval.listing import FeatureArrays, feature_arrays
 from plywood_base.errors import InputError
 from uci_engine import options, stand_in
-from uci_engine.coaching.evaluation import Evaluation
-from uci_engine.results import Event, Line, Notice, Result
+from uci_engine.results import Event, Notice, Result
 from uci_engine.settings import Settings, search_parameters
 from uci_engine.thinker import Thinker
 from uci_engine.thinking.build import ENGINE_BUILD
@@ -29,12 +28,7 @@ from uci_engine.thinking.clock import is_unlimited
 from uci_engine.thinking.job import Job
 from uci_engine.thinking.running import Search
 
-if TYPE_CHECKING:
-    import chess.pgn
-
-    from uci_engine.analysis.output.data import GameReview
-
-__all__ = ["Engine", "Evaluation", "InputError", "Limit", "Line", "Result", "Search"]
+__all__ = ["Engine", "Limit"]
 
 LOGGER = logging.getLogger("plywood")
 
@@ -129,23 +123,8 @@ class Engine:
         self._used = False
 
     @_exclusive
-    def evaluate(self, board: chess.Board) -> Evaluation:
-        """The static evaluation: theme by theme, term by term, and as a coach would put it."""
-        board, evaluator = playable(board), self.evaluator()
-        return Evaluation(**vars(evaluator.explain(board)), board=board, evaluator=evaluator)
-
-    def review(self, game: "chess.pgn.Game", limit: Limit, *, rating: int | None = None) -> "GameReview":
-        """Judge each move of the main line. `limit` is for each position, and `rating` for players without a tag."""
-        from uci_engine.analysis.output.data import review_game  # Late, as the review is a client of this class.
-
-        if limit.time is limit.depth is limit.nodes is None:
-            raise InputError("review needs a limit for each position: a time, a depth or a node count")
-        playable(game.board())
-        return review_game(self, game, limit, rating)
-
-    @_exclusive
     def scores(self, boards: Iterable[chess.Board]) -> NDArray[np.int64]:
-        """The `total` of `evaluate`, for many boards at once."""
+        """The static scores of many boards, in centipawns for White."""
         return self.evaluator().scores(all_playable(boards))
 
     @_exclusive
@@ -165,6 +144,7 @@ class Engine:
         self._used = True
         return self._thinker.move_chances(board, rating)
 
+    @_exclusive
     def evaluator(self) -> Evaluator:
         """Not public."""
         self._evaluator = self._evaluator or Evaluator(self._settings.weights, self._settings.network)

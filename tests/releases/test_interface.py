@@ -7,10 +7,11 @@ import chess
 import numpy as np
 import pytest
 
+import plywood_app.commands
 import tuning.cli
-import uci_engine.commands
+import uci_engine
+from plywood_app.commands.explain import TERMS
 from tuning.texel.recipe import MOST_EPOCHS, RATE, REGULARISATION
-from uci_engine.commands.explain import TERMS
 from uci_engine.search.parameters import by_todays_names
 
 from helpers import ROOT, parse_weights, write
@@ -47,7 +48,7 @@ def test_every_released_option_takes_what_it_took(release, uci):
 
 
 def test_every_released_flag_means_what_it_meant(release):
-    now = {"plywood": describe(uci_engine.commands.app), "plywood-lab": describe(tuning.cli.app)}
+    now = {"plywood": describe(plywood_app.commands.app), "plywood-lab": describe(tuning.cli.app)}
     for program, command, flag, facts in map(json.loads, (release / "flags.jsonl").read_text().splitlines()):
         flags, where = now[program][command], f"{program} {command} {flag}"
         if flag:

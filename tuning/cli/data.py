@@ -6,6 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from plywood_app.commands.shared import Letters
 from plywood_base.errors import InputError
 from plywood_base.files import is_special
 from plywood_base.terminal import positive
@@ -14,7 +15,6 @@ from tuning.data.formats.conventions import Conventions, ExportFormat, Missing, 
 from tuning.data.making.endings import Ending, run_endings
 from tuning.match.engines.limits import Limits
 from tuning.runs.workers import WorkerConfig
-from uci_engine.commands.shared import Letters
 
 
 def selfplay(

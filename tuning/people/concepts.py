@@ -7,12 +7,13 @@ from pathlib import Path
 import chess
 import numpy as np
 
+from chess_core.facts.stage import is_ending
+from coach.concepts import table
+from coach.concepts.finding import Floats
+from coach.concepts.fit import Observations, fit_concepts
+from coach.concepts.store import fingerprint_of, format_concepts, users_file
+from coach.concepts.valuing import observations
 from eval.build import FEATURES_BUILD
-from eval.concepts import table
-from eval.concepts.finding import Floats
-from eval.concepts.fit import Observations, fit_concepts
-from eval.concepts.side import is_ending
-from eval.concepts.store import fingerprint_of, format_concepts, users_file
 from eval.evaluator import Evaluator
 from eval.weights.file import Weights
 from plywood_base.errors import InputError
@@ -77,7 +78,7 @@ def run_concepts(
     held_out = [game for game in games if game.is_held_out]
     others = quiet_positions(held_out, 2 * count // HELD_OUT_ONE_IN, rng, "Held-out positions")
     evaluator = Evaluator(weights)
-    training, judged = evaluator.observe(boards), evaluator.observe(others)
+    training, judged = observations(evaluator, boards), observations(evaluator, others)
     values = fit_concepts(training)
     write_atomically(out, format_concepts(values, fingerprint))
     if positions_out:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import chess
 from chess.engine import Wdl
 
-from chess_core.points import points_of
+from chess_core.facts.material import points_of
 from plywood_base.logistic import sigmoid
 
 FORMAT_VERSION = 1

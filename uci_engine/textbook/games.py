@@ -7,7 +7,7 @@ from typing import NamedTuple
 import chess
 
 from chess_core.constants import FIFTY_MOVE_PLIES
-from chess_core.points import points, points_ahead
+from chess_core.facts.material import points, points_ahead
 from plywood_base.logistic import sigmoid
 from uci_engine.search.scores import DRAW, MATE
 from uci_engine.textbook.game import MAX, MIN, Game

@@ -6,8 +6,8 @@ from functools import partial
 
 import chess
 
-from chess_core.boards import draw_by_rule
 from chess_core.bridge import decode_move, encode_move, recent_history
+from chess_core.facts.outcome import draw_by_rule
 from uci_engine.knowledge.wdl import predict_wdl
 from uci_engine.results import CurrentMove, Line, Notice, Result, to_pov_score
 from uci_engine.search.scores import DRAW, MATE, SLOWEST_MATE

@@ -130,7 +130,7 @@ class Session:
 
     def _eval(self, _: str) -> None:
         self._need_compiled_code()
-        self._channel.send(*replies.evaluation_lines(self._engine.evaluate(self._current_board())))
+        self._channel.send(*replies.evaluation_lines(self._engine.evaluator().explain(self._current_board())))
 
     def _bench(self, _: str) -> None:
         self._need_compiled_code()

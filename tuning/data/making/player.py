@@ -2,8 +2,8 @@
 
 import chess
 
-from chess_core.boards import draw_by_rule
 from chess_core.bridge import decode_move
+from chess_core.facts.outcome import draw_by_rule
 from eval.weights.file import Weights
 from eval.weights.packing import pack_weights
 from plywood_base.jit.records import erase

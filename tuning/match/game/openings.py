@@ -9,7 +9,7 @@ from typing import NamedTuple
 import chess
 import chess.polyglot
 
-from chess_core.boards import draw_by_rule
+from chess_core.facts.outcome import draw_by_rule
 from chess_core.notation import EpdRecord, read_positions
 from chess_core.notation.pgn import moves_of
 from plywood_base.errors import InputError

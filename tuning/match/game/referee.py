@@ -8,8 +8,8 @@ from pathlib import Path
 import chess
 import chess.pgn
 
-from chess_core.boards import draw_by_rule
 from chess_core.constants import PLAIN_MATE
+from chess_core.facts.outcome import Termination, draw_by_rule
 from plywood_base.encoding import printable
 from tuning.match.engines.connection import EngineFaultError, Utterance
 from tuning.match.engines.pauses import LONG_PAUSE, MOST_REPLAYS, Pulse
@@ -98,7 +98,7 @@ def _with_article(cause: Cause) -> str:
 def ending_by_rule(board: chess.Board) -> Ending | None:
     if board.is_checkmate():
         return Ending(loss_of(board.turn), "normal", Cause.CHECKMATE, f"{SIDE_NAMES[not board.turn]} mates")
-    draw = chess.Termination.STALEMATE if board.is_stalemate() else draw_by_rule(board)
+    draw = Termination.STALEMATE if board.is_stalemate() else draw_by_rule(board)
     return Ending(DRAW, "normal", Cause[draw.name], f"Draw by {_with_article(Cause[draw.name])}") if draw else None
 
 

@@ -1,1 +1,1 @@
-"""The textbook searches on show: their trees as text and pictures, and what each technique saves."""
+"""The textbook searches on show: their trees as text and pictures."""

@@ -1,0 +1,129 @@
+"""Reviewed games as one page. It holds them as data, and its script draws one at a time."""
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import chess
+import chess.pgn
+
+from chess_core.facts.lines import PlayedLine
+from chess_core.pages import legal_moves_of, spelt, write_board_page
+from coach.review.judging.findings import Finding, Refutation
+from coach.review.judging.openings import opening_of
+from coach.review.judging.summary import Summary
+from coach.review.judging.verdicts import Verdict
+from coach.review.lines.scores import expected_points
+from coach.review.output.breakdown import known_tags
+from coach.review.output.wording import (
+    VERDICTS,
+    describe,
+    difficulty,
+    format_accuracy,
+    name_opening,
+    refute,
+    score_for,
+    sum_up,
+    symbol,
+)
+from coach.wording import side_name
+from plywood_base.listings import Listing
+
+COMMAND = re.compile(r"\[%[^\]]*\]")
+NAG_SYMBOLS = dict(enumerate(("!", "?", "!!", "??", "!?", "?!"), chess.pgn.NAG_GOOD_MOVE))
+
+
+def _line(start: chess.Board, moves: Iterable[chess.Move]) -> Iterator[str]:
+    board = start.copy(stack=False)
+    for move in moves:
+        yield spelt(board, move)
+        board.push(move)
+
+
+def _text(comments: Iterable[str]) -> str:
+    return " ".join(COMMAND.sub("", " ".join(comments)).split())
+
+
+def _score(side: chess.Color, score: int | None) -> list[object] | None:
+    return None if score is None else [score_for(side, score), round(100 * expected_points(score))]
+
+
+def _review(board: chess.Board, finding: Finding) -> dict[str, object]:
+    """All that one move's box says is from its player's point of view."""
+    fields: dict[str, object] = {
+        "score": _score(board.turn, finding.score),
+        "best": " ".join(_line(board, finding.best)),
+        "bestScore": _score(board.turn, finding.best_score),
+        "text": describe(board, finding),
+        "kind": finding.fault.verdict
+        if finding.fault
+        else "praised"
+        if finding.praise
+        else "slide" * bool(finding.slide),
+    }
+    if fault := finding.fault:
+        fields["verdict"] = fault.verdict
+        fields["reply"] = " ".join([*_line(board, fault.played)][1:])
+        fields["legal"] = legal_moves_of(board)
+        fields["good"] = [board.uci(move, chess960=True) for move in fault.good]
+        fields["wrong"] = dict(_refuted(board, one) for one in fault.refutations)
+        fields["ease"] = fault.difficulty.share if fault.difficulty else 0
+        fields["difficulty"] = difficulty(fault.difficulty)
+    return fields | ({"symbol": symbol(finding)} if symbol(finding) else {})
+
+
+def _refuted(board: chess.Board, refutation: Refutation) -> tuple[str, list[str]]:
+    """The move, with the words and the reply."""
+    move, *reply = PlayedLine(board, refutation.line[:2]).in_uci()
+    return move, [refute(board, refutation), *reply]
+
+
+def _moves(game: chess.pgn.Game, findings: list[Finding]) -> list[dict[str, object]]:
+    """The game's tree as a list. Each move comes after its parent, and the first of brothers is the main one."""
+    reviewed = {id(node): finding for node, finding in zip(game.mainline(), findings, strict=False)}
+    moves: list[dict[str, object]] = []
+    waiting: list[tuple[chess.pgn.GameNode, int, chess.Board]] = [(game, 0, game.board())]
+    while waiting:
+        parent, number, board = waiting.pop()
+        for node in parent.variations:
+            after = board.copy(stack=False)
+            after.push(node.move)
+            if after.was_into_check():
+                continue
+            fields: dict[str, object] = {"parent": number, "move": spelt(board, node.move), "clock": node.clock()}
+            fields["comment"] = _text([*node.starting_comments, *node.comments])
+            fields["symbol"] = "".join(NAG_SYMBOLS.get(nag, "") for nag in sorted(node.nags))
+            if id(node) in reviewed:
+                fields |= _review(board, reviewed[id(node)])
+            moves.append({name: value for name, value in fields.items() if value not in (None, "")})
+            waiting.append((node, len(moves), after))
+    return moves
+
+
+def game_data(game: chess.pgn.Game, findings: list[Finding], players: dict[chess.Color, Summary]) -> dict[str, object]:
+    tags = game.headers
+    names = [tags[tag] + "".join(f" ({elo})" for elo in known_tags(game, f"{tag}Elo")) for tag in ("White", "Black")]
+    opening = opening_of(game)
+    named = (
+        known_tags(game, "ECO", "Opening", "Variation") if "Opening" in tags or not opening else [name_opening(opening)]
+    )
+    return {
+        "title": f"{tags['White']} – {tags['Black']}, {tags['Result']}",
+        "names": names,
+        "details": " · ".join(named + known_tags(game, "Event", "Site", "Date", "TimeControl")),
+        "fen": game.board().fen(),
+        "comment": _text(game.comments),
+        "flipped": chess.WHITE not in players,
+        "moves": _moves(game, findings),
+        "judged": [side_name(side) for side in players],
+        "players": [[format_accuracy(one), *(one.verdicts[name] for name in Verdict)] for one in players.values()],
+    }
+
+
+def write_games(
+    path: Path, source: Path, games: list[dict[str, object]], player: Summary | None, listings: list[Listing]
+) -> None:
+    measures = ["Accuracy", *VERDICTS.values()]
+    values = {"source": source.name, "player": player, "listings": listings, "measures": measures}
+    values["summary"] = sum_up(player) if player else ""
+    write_board_page(path, ["coach.review.output"], "games.html", games, **values)

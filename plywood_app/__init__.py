@@ -1,0 +1,1 @@
+"""What stands above both the engine and the coach: the `plywood` commands, and the public `Engine`."""

@@ -1,1 +1,0 @@
-"""A position as a coach would put it: its concepts, and a few sentences."""
