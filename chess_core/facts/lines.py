@@ -79,17 +79,6 @@ class MaterialGain:
     given: list[Capture]
 
 
-def exchange_on(board: chess.Board, square: chess.Square) -> int:
-    """The points that the side to move wins by captures on a square, if both take with the cheapest man or stop."""
-    captures = board.generate_legal_moves(to_mask=chess.BB_SQUARES[square] & board.occupied_co[not board.turn])
-    move = min(captures, key=lambda move: board.piece_type_at(move.from_square) or 0, default=None)
-    if move is None:
-        return 0
-    after = board.copy(stack=False)
-    after.push(move)
-    return max(points(board.piece_type_at(square)) - exchange_on(after, square), 0)
-
-
 def _without_likes(captures: list[Capture], others: list[Capture], likeness: Callable[[int], int]) -> list[Capture]:
     spare, left = Counter(likeness(capture.kind) for capture in others), []
     for capture in captures:

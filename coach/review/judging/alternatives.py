@@ -3,7 +3,8 @@
 import chess
 from chess.engine import Limit
 
-from chess_core.facts.lines import PlayedLine, ScoredLine, exchange_on, material_gain
+from chess_core.facts.attacks import exchange_on
+from chess_core.facts.lines import PlayedLine, ScoredLine, material_gain
 from coach.review.judging.findings import Refutation
 from coach.review.judging.verdicts import is_suspect
 from coach.review.lines.finder import LineFinder

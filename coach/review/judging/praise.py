@@ -2,7 +2,8 @@
 
 import chess
 
-from chess_core.facts.lines import PlayedLine, exchange_on
+from chess_core.facts.attacks import exchange_on
+from chess_core.facts.lines import PlayedLine
 from chess_core.facts.material import points
 from coach.review.judging.findings import OnlyMove, Sacrifice
 from coach.review.judging.verdicts import LEAST_LOSS, Verdict, share_lost

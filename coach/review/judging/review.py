@@ -8,7 +8,8 @@ import chess
 import chess.pgn
 from chess.engine import Limit
 
-from chess_core.facts.lines import PlayedLine, ScoredLine, exchange_on, material_gain
+from chess_core.facts.attacks import exchange_on
+from chess_core.facts.lines import PlayedLine, ScoredLine, material_gain
 from chess_core.facts.outcome import draw_by_rule
 from coach.concepts.valuing import find_concepts
 from coach.review.judging.alternatives import good_moves, refutations

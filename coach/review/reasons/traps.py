@@ -2,7 +2,8 @@
 
 import chess
 
-from chess_core.facts.lines import PlayedLine, ScoredLine, exchange_on
+from chess_core.facts.attacks import exchange_on
+from chess_core.facts.lines import PlayedLine, ScoredLine
 from coach.review.reasons.facts import Kind, Reason, Trap
 from coach.review.reasons.tactics import is_trapped, traced_back
 
