@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import chess
@@ -13,7 +14,7 @@ from chess_core.bridge import positions_of
 from eval.build import FEATURES_BUILD
 from eval.feature_entries import Scaling, list_batch
 from eval.features import MOST_FEATURES, Feature
-from eval.terms import PHASE_COUNT, term_of
+from eval.terms import PHASE_COUNT, SCALE_TERMS, term_of
 from eval.weights.file import Weights
 from eval.weights.vector import merged, new_features, to_vector
 from plywood_base.jit.records import dtype_of
@@ -44,6 +45,7 @@ class FeatureLister:
     def __init__(self, weights: Weights, with_pairs: bool = True) -> None:
         FEATURES_BUILD.load()
         self.weights = merged(to_vector(weights)).reshape(-1, PHASE_COUNT)
+        self.units = weights.units
         self._features, self._lock = new_features(with_pairs), threading.Lock()
 
     def __call__(self, boards: Sequence[chess.Board]) -> FeatureBatch:
@@ -57,6 +59,15 @@ class FeatureLister:
             done += count
         return FeatureBatch(np.concatenate(parts), scalings)
 
+    @cached_property
+    def shown(self) -> NDArray[np.float32]:
+        """The weights as users read them."""
+        shown = (self.weights * self.units).astype(np.float32)
+        for term in SCALE_TERMS:
+            shown[term.span] = self.weights[term.span]
+        shown.flags.writeable = False
+        return shown
+
     def values(self, batch: FeatureBatch) -> NDArray[np.float64]:
         """What each feature adds to White's score, in centipawns."""
         return np.asarray((self.weights[batch.items["cell"]] * batch.slopes).sum(axis=1))
@@ -69,7 +80,7 @@ class FeatureArrays:
     rows: NDArray[np.int64]
     columns: NDArray[np.int32]
     counts: NDArray[np.float32]  # White's are positive, and Black's negative.
-    factors: NDArray[np.float64]  # By board and phase.
+    factors: NDArray[np.float64]  # By board and phase. Their sum is near 1 in an ordinary middlegame.
     weights: NDArray[np.float32]  # By column and phase, in centipawns.
 
     def name(self, column: int) -> str:
@@ -84,9 +95,7 @@ def feature_arrays(lister: FeatureLister, boards: Sequence[chess.Board]) -> Feat
         rows.append(first + batch.rows)
         columns.append(batch.items["cell"].copy())
         counts.append(batch.items["for_white"].copy())
-        factors.append(batch.scalings["factors"])
-    weights = lister.weights.view()
-    weights.flags.writeable = False
+        factors.append(batch.scalings["factors"] / lister.units)
     return FeatureArrays(
-        np.concatenate(rows), np.concatenate(columns), np.concatenate(counts), np.concatenate(factors), weights
+        np.concatenate(rows), np.concatenate(columns), np.concatenate(counts), np.concatenate(factors), lister.shown
     )

@@ -98,8 +98,8 @@ def tuning_options() -> list[Option]:
     from eval.weights.file import weight_slots
     from eval.weights.sources import load_weights
 
-    values = load_weights("default").values
-    return parameter_options() + [weight_option(name, int(values[slot])) for name, slot in weight_slots().items()]
+    weights = load_weights("default")
+    return parameter_options() + [weight_option(name, weights.single(name)) for name in weight_slots()]
 
 
 _BY_NAME = {option.name.lower(): option for option in OPTIONS + parameter_options()}

@@ -2,7 +2,7 @@
 
 from eval.network.file import load_network
 from eval.network.layout import Network
-from eval.weights.file import Weights, weight_slots
+from eval.weights.file import Weights
 from eval.weights.sources import load_weights
 from plywood_base.errors import InputError, quoted
 from uci_engine import options
@@ -45,7 +45,7 @@ def set_tunable(weights: Weights, name: str, value: int) -> None:
     if name in PARAMETERS:
         weights.search[name] = value
     else:
-        weights.values[weight_slots()[name]] = value
+        weights.set_single(name, value)
 
 
 class Settings:

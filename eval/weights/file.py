@@ -15,23 +15,43 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from eval.terms import IDLE_TERMS, MAX_WEIGHT, PAIR_TERMS, PHASES, TERMS, TERMS_BY_NAME, WEIGHT_COUNT, Term
+from eval.terms import (
+    IDLE_TERMS,
+    MAX_WEIGHT,
+    PAIR_TERMS,
+    PHASES,
+    SCALE_TERMS,
+    TERMS,
+    TERMS_BY_NAME,
+    WEIGHT_COUNT,
+    Term,
+    term_of,
+)
 from plywood_base.errors import InputError, quoted
 from plywood_base.fingerprints import fingerprint
 
-FORMAT_VERSION = 4
-READABLE_VERSIONS = (1, 2, 3, 4)
+FORMAT_VERSION = 5
+READABLE_VERSIONS = (1, 2, 3, 4, 5)
 END, FIRST_WITH_END = "end", 3  # The last table, which shows that the file is whole.
+MIDDLEGAME_SCALE, FIRST_WITH_SCALE = "middlegame_scale", 5
+PER_CENT = 100
+MIDDLEGAME_SCALES = range(40, 251, 10)  # With these, one decimal shows a weight exactly, and it fits in 16 bits.
 VALUES_PER_LINE = 8
 STORED = "<i2"
 
 
 @dataclass(eq=False)
 class Weights:
-    """`values[2 * index + phase]` in its term's steps, and any search parameters that differ from the defaults."""
+    """`values[2 * index + phase]` in its term's steps, and any search parameters that differ from the defaults.
+
+    Fitted scale tables may give ordinary middlegames far less than 100%. `middlegame_scale` is about what they give.
+    Users read and write middlegame weights times that, so that 100 moves such a score by about 100. No score depends
+    on it: `values` are what the evaluation sums.
+    """
 
     values: NDArray[np.int16] = field(default_factory=lambda: np.zeros(len(PHASES) * WEIGHT_COUNT, STORED))
     search: dict[str, int] = field(default_factory=dict)
+    middlegame_scale: int = PER_CENT
     lacking: int = 0  # The terms that a user's file left out, if it does not show that it is whole.
     files: tuple[Path, ...] = ()  # The user's file that they were read from, and its bases.
 
@@ -44,6 +64,36 @@ class Weights:
 
     def table(self, term: Term, phase: int) -> list[int]:
         return list(self.of(term)[:, phase].tolist())
+
+    @property
+    def units(self) -> NDArray[np.float64]:
+        """By phase: the centipawns that users see for each one that the evaluation sums."""
+        return np.array([self.middlegame_scale / PER_CENT, 1])
+
+    def step(self, term: Term) -> NDArray[np.float64]:
+        """By phase: what users see for one step of the term's values. A scale table is in per cent."""
+        units = np.ones(len(PHASES)) if term in SCALE_TERMS else self.units
+        return units / term.steps_per_centipawn
+
+    def centipawns(self, term: Term) -> NDArray[np.float64]:
+        """By cell and phase, as users read and write them."""
+        return self.of(term) * self.step(term)
+
+    def single(self, name: str) -> int:
+        """One of `weight_slots`, in whole centipawns."""
+        slot, step = self._slot_and_step(name)
+        return round(self.values[slot] * step)
+
+    def set_single(self, name: str, centipawns: int) -> None:
+        """A GUI sends back the rounded values that it was shown, and that must change nothing."""
+        slot, step = self._slot_and_step(name)
+        if centipawns != self.single(name):
+            self.values[slot] = round(centipawns / step)
+
+    def _slot_and_step(self, name: str) -> tuple[int, float]:
+        slot = weight_slots()[name]
+        cell, phase = divmod(slot, len(PHASES))
+        return slot, float(self.step(term_of(cell))[phase])
 
     def terms_in_use(self) -> list[Term]:
         return [term for term in TERMS if self.of(term).any()]
@@ -93,6 +143,8 @@ def weights_from(tables: dict[str, Any], base: Weights | None = None) -> Weights
         raise InputError(f'is cut off: a file of version {version} has the line [{END}] last, or a base = "default"')
     weights = base or Weights()
     weights.search |= _parse_search(tables.pop("search", {}))
+    if version >= FIRST_WITH_SCALE:
+        weights.middlegame_scale = _parse_scale(tables.pop(MIDDLEGAME_SCALE, weights.middlegame_scale))
     if not is_whole:
         weights.lacking = sum(term.since <= version and term.name not in tables for term in TERMS)
     for name, table in tables.items():
@@ -101,23 +153,33 @@ def weights_from(tables: dict[str, Any], base: Weights | None = None) -> Weights
         term = TERMS_BY_NAME[name]
         if term.is_large:
             weights.of(term)[:] = _parse_packed(table, term)
-        else:
-            _fill_printed(weights.of(term), table, term, has_base=base is not None)
+            continue
+        steps = weights.step(term) if version >= FIRST_WITH_SCALE else np.ones(len(PHASES))
+        for phase, numbers in _parse_printed(table, term, has_base=base is not None).items():
+            weights.of(term)[:, phase] = np.rint(np.divide(numbers, steps[phase]))
     return weights
+
+
+def _parse_scale(value: Any) -> int:
+    if value not in MIDDLEGAME_SCALES:
+        least, most, step = MIDDLEGAME_SCALES[0], MIDDLEGAME_SCALES[-1], MIDDLEGAME_SCALES.step
+        raise InputError(f"{MIDDLEGAME_SCALE} must be a multiple of {step} from {least} to {most}, not {quoted(value)}")
+    return int(value)
 
 
 def _parse_search(table: Any) -> dict[str, int]:
     if not isinstance(table, dict):
         raise InputError("[search] must be a table")
-    return {key: _number(value, f"[search] {key}", math.inf) for key, value in table.items()}
+    return {key: round(_number(value, f"[search] {key}", math.inf)) for key, value in table.items()}
 
 
-def _fill_printed(values: NDArray[np.int16], table: Any, term: Term, has_base: bool) -> None:
-    if not isinstance(table, dict) or not (set(table) <= set(PHASES) if has_base else set(table) == set(PHASES)):
+def _parse_printed(table: Any, term: Term, has_base: bool) -> dict[int, list[float]]:
+    """The numbers of each phase that the table has. With a base, it may leave one out."""
+    required = set() if has_base else set(PHASES)
+    if not (isinstance(table, dict) and required <= set(table) <= set(PHASES)):
         raise InputError(f"[{term.name}] must be a table with the keys mg and eg")
     shape = term.shape if term.axes else ()
-    for key, numbers in table.items():
-        values[:, PHASES.index(key)] = list(_flatten(numbers, shape, f"[{term.name}] {key}", shape))
+    return {PHASES.index(key): list(_flatten(table[key], shape, f"[{term.name}] {key}", shape)) for key in table}
 
 
 def _parse_packed(table: Any, term: Term) -> NDArray[Any]:
@@ -134,15 +196,15 @@ def _parse_packed(table: Any, term: Term) -> NDArray[Any]:
     return values
 
 
-def _number(value: Any, where: str, limit: float) -> int:
+def _number(value: Any, where: str, limit: float) -> float:
     if isinstance(value, bool) or not isinstance(value, int | float):
         raise InputError(f"{where}: expected a number, found {quoted(value)}")
     if not abs(value) < limit + 1:
         raise InputError(f"{where}: {quoted(value)} is out of range")
-    return round(value)
+    return value
 
 
-def _flatten(value: Any, shape: tuple[int, ...], where: str, whole: tuple[int, ...]) -> Iterator[int]:
+def _flatten(value: Any, shape: tuple[int, ...], where: str, whole: tuple[int, ...]) -> Iterator[float]:
     if not shape:
         yield _number(value, where, MAX_WEIGHT)
     elif not isinstance(value, list) or len(value) != shape[0]:
@@ -152,10 +214,10 @@ def _flatten(value: Any, shape: tuple[int, ...], where: str, whole: tuple[int, .
             yield from _flatten(row, shape[1:], where, whole)
 
 
-def _format_table(values: list[int], term: Term, axis: int) -> str:
+def _format_table(values: list[str], term: Term, axis: int) -> str:
     labels = term.axes[axis].labels
     if axis == len(term.axes) - 1:
-        cells = [f"{value:4d}," for value in values]
+        cells = [f"{value}," for value in values]
         if len(cells) <= 2 * VALUES_PER_LINE:
             return f"[{' '.join(cells)[:-1]}]"
         rows = [" ".join(cells[at : at + VALUES_PER_LINE]) for at in range(0, len(cells), VALUES_PER_LINE)]
@@ -177,14 +239,18 @@ def _term_lines(weights: Weights, term: Term) -> Iterator[str]:
     yield heading + "".join(f" [{axis.title}]" for axis in term.axes)
     yield f"[{term.name}]"
     for phase, key in enumerate(PHASES):
-        table = weights.table(term, phase)
-        yield f"{key} = {_format_table(table, term, 0) if term.axes else table[0]}"
+        form = "4.0f" if weights.step(term)[phase] == 1 else "6.1f"
+        numbers = [format(value, form) for value in weights.centipawns(term)[:, phase]]
+        yield f"{key} = {_format_table(numbers, term, 0) if term.axes else numbers[0].strip()}"
 
 
 def format_weights(weights: Weights) -> str:
     """The text of a weights file. Terms that are all zero are left out, and large ones come last."""
     lines = ["# Plywood weights, in centipawns, for the middlegame (mg) and the endgame (eg)."]
     lines.append(f"version = {FORMAT_VERSION}")
+    if weights.middlegame_scale != PER_CENT:
+        lines.append("# What the scale tables give an ordinary middlegame, in per cent. Not for editing.")
+        lines.append(f"{MIDDLEGAME_SCALE} = {weights.middlegame_scale}")
     if weights.search:
         lines += ["", "[search]", *(f"{name} = {value}" for name, value in weights.search.items())]
     for term in sorted(weights.terms_in_use(), key=lambda term: term.is_large):

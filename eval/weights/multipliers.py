@@ -30,6 +30,7 @@ def multiply_themes(weights: Weights, table: Any) -> None:
         factors[term.span] = 1
     products = np.rint(weights.values.reshape(-1, len(PHASES)) * factors[:, None])
     for term in TERMS:
-        if np.abs(products[term.span]).max() > term.limit * term.steps_per_centipawn:
+        step = 1 / term.steps_per_centipawn if term.is_large else weights.step(term)
+        if np.abs(products[term.span] * step).max() > term.limit:
             raise InputError(f"[themes] overflows: it takes a weight of [{term.name}] beyond {term.limit} centipawns")
     weights.values[:] = products.ravel()

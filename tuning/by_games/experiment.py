@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-from eval.weights.file import Weights, format_weights, weights_fingerprint
+from eval.weights.file import MIDDLEGAME_SCALE, PER_CENT, Weights, format_weights, weights_fingerprint
 from eval.weights.sources import BUILT_IN
 from plywood_base.errors import InputError
 from plywood_base.files import write_atomically
@@ -18,6 +18,7 @@ from tuning.match.engines.pool import check_engine
 from tuning.match.engines.spec import PLYWOOD, EngineSpec
 from tuning.match.game.openings import Opening, load_openings
 from tuning.runs.folder import stored_settings
+from tuning.runs.settings import Unchecked
 from tuning.runs.start import starting_weights, weights_to_resume
 from tuning.runs.workers import WorkerConfig
 from uci_engine import options
@@ -25,11 +26,22 @@ from uci_engine.search.parameters import by_todays_names
 from uci_engine.settings import set_tunable
 
 TUNING_HASH = 8
-WEIGHTS_FILE, OPTIONS_FILE = "weights.toml", "options.txt"
+WEIGHTS_FILE, OPTIONS_FILE, START_FILE = "weights.toml", "options.txt", "start.toml"
 
 
 def _texts(params: list[str]) -> Iterator[str]:
     return (text for group in params for text in group.split(","))
+
+
+def _in_stored_unit(start: str, weights: Weights, out: Path) -> tuple[str, Weights]:
+    """A resumed run's middlegame weights are in the unit that it began with, so its engine must take them so."""
+    settings = stored_settings(out)
+    scale = settings.get(MIDDLEGAME_SCALE, PER_CENT)
+    if settings.get("start") != weights_fingerprint(weights) or scale == weights.middlegame_scale:
+        return start, weights
+    weights = replace(weights, middlegame_scale=scale)
+    write_atomically(out / START_FILE, format_weights(weights))
+    return str(out / START_FILE), weights
 
 
 @dataclass(frozen=True)
@@ -57,7 +69,7 @@ class Experiment:
         listed: Path | None = None,
     ) -> "Experiment":
         start = weights_to_resume(start, out)
-        weights = starting_weights(start, out)
+        start, weights = _in_stored_unit(start, starting_weights(start, out), out)
         stored = {knob["name"]: Knob(**knob) for knob in stored_settings(out).get("parameters", [])}
         knobs = [parse_knob(text, weights, stored) for text in _texts(params)]
         if listed:
@@ -94,6 +106,7 @@ class Experiment:
         return {
             "parameters": [knob.settings() for knob in self.knobs],
             "start": self.weights and weights_fingerprint(self.weights),
+            MIDDLEGAME_SCALE: Unchecked(self.weights and self.weights.middlegame_scale),
             "engine": None if self.weights else self.base.settings(),
             "limits": asdict(self.limits),
             "openings": fingerprint(f"{opening.fen} {opening.moves}" for opening in self.openings),

@@ -121,7 +121,7 @@ def parse_knob(text: str, weights: Weights, stored: Mapping[str, Knob]) -> Knob:
     elif name in PARAMETERS:
         value, (_, low, high, step) = search_parameters(weights)[name], PARAMETERS[name]
     else:
-        value = int(weights.values[weight_slots()[name]])
+        value = weights.single(name)
         reach = max(abs(value), SMALLEST_WEIGHT_RANGE)
         low, high = max(value - reach, option.minimum), min(value + reach, option.maximum)
         step = max(reach // STEPS_IN_RANGE, SMALLEST_WEIGHT_STEP)

@@ -32,7 +32,7 @@ class OwnFit(FitSummary):
 
 
 def _table(weights: Weights, term: Term, phase: int) -> Floats:
-    return np.array(weights.table(term, phase), np.float64).reshape(term.shape)
+    return weights.centipawns(term)[:, phase].reshape(term.shape)
 
 
 def _piece_worth(model: Model, samples: Samples, weights: Weights) -> Iterator[int]:
@@ -67,7 +67,8 @@ def _calibration(summary: OwnFit, model: Model, samples: Samples) -> Plot:
 
 def write_report(path: Path, summary: OwnFit, model: Model, held_out: Samples) -> None:
     examples = held_out[:: len(held_out) // EXAMPLES + 1].copy()
-    tables = [weights.table(terms.MATERIAL, phase) for phase in (0, 1) for weights in (summary.before, summary.after)]
+    material = [np.rint(weights.centipawns(terms.MATERIAL)).astype(int) for weights in (summary.before, summary.after)]
+    tables = [values[:, phase].tolist() for phase in (0, 1) for values in material]
     mobility = (terms.KNIGHT_MOBILITY, terms.BISHOP_MOBILITY, terms.ROOK_MOBILITY, terms.QUEEN_MOBILITY)
     assault = "no queen, then 0 to 3 attackers"
     king_safety: list[tuple[str, str, Term, tuple[int | slice, ...]]] = [

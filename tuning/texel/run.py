@@ -22,6 +22,7 @@ from tuning.texel.recipe import Recipe
 from tuning.texel.report import OwnFit, write_report
 from tuning.texel.summary import REPORT_FILE
 from tuning.texel.targets import LabelScale, fit_label_scale, reliance_on_results
+from tuning.weights.calibration import calibrated
 
 WEIGHTS_FILE = "weights.toml"
 
@@ -73,7 +74,8 @@ def run_texel(sources: list[Path], given: Weights, recipe: Recipe, out: Path) ->
         fit = Fit(model, data.training, data.validation, course, recipe)
         fit.finish(out / CHECKPOINT_FILE)
         counts = [(found.source.name, len(found.source), found.source.skipped) for found in surveys]
-        summary = OwnFit(counts, scales, fit.progress, given, to_weights(fit.progress.best, start.search))
+        fitted = calibrated(to_weights(fit.progress.best, start.search), start)
+        summary = OwnFit(counts, scales, fit.progress, given, fitted)
         write_atomically(out / WEIGHTS_FILE, format_weights(summary.after))
         write_report(out / REPORT_FILE, summary, model, data.validation.pile(0))
     return summary

@@ -23,7 +23,7 @@ def _packed(centipawns: NDArray[Any]) -> str:
 
 def _pairs(weights: Weights) -> NDArray[Any]:
     """Each pair once, with its lower man first."""
-    values = pair_values(weights)
+    values = pair_values(weights) * weights.units
     return values * np.triu(np.ones(values.shape[1:-1]))[..., None]
 
 
@@ -48,7 +48,7 @@ def tables_data(weights: Weights, less: Weights | None = None) -> dict[str, obje
     """With `less`, the difference."""
     less, terms = less or Weights(), []
     for term in filter(_is_drawn, TERMS):
-        values = (weights.of(term).astype(int) - less.of(term)) / term.steps_per_centipawn
+        values = weights.centipawns(term) - less.centipawns(term)
         if values.any():
             axes, on_boards = [(axis.title, axis.labels) for axis in term.axes], term.axes[-1:] == (SQUARE,)
             terms.append(drawn_term(term.name, term.meaning, str(term.theme), axes, values, on_boards))

@@ -10,6 +10,7 @@ from helpers import parse_weights, random_weights
 
 def test_a_weights_file_round_trips(tmp_path):
     weights = random_weights(1, terms.MAX_WEIGHT, terms.MAX_PAIR_WEIGHT)
+    weights.middlegame_scale = 70
     weights.search["razoring_margin"] = 300
     text = format_weights(weights)
     for encoding in ("utf-8", "utf-8-sig", "utf-16"):
@@ -26,7 +27,9 @@ def test_a_term_that_a_file_lacks_is_zero():
     ("text", "message"),
     [
         ("[tempo]\nmg = 1\neg = 1", "no version"),
-        ("version = 5", "version '5'"),
+        ("version = 6", "version '6'"),
+        ("version = 5\nmiddlegame_scale = 0\n[end]", "multiple of 10 from 40 to 250"),
+        ("version = 4\nmiddlegame_scale = 60\n[end]", "unknown table"),
         ("version = 2\n[relative_pairs]\npacked = 'AAAA'", "relative_pairs. is damaged"),
         ("version = 2\nrelative_pairs = 1", "relative_pairs. is damaged"),
         ("version = 1\n[temp]\nmg = 1\neg = 1", "unknown table 'temp'"),

@@ -6,7 +6,6 @@ import re
 
 import numpy as np
 
-from eval.weights.file import weight_slots
 from eval.weights.sources import load_weights
 
 from helpers import LAB, long, refusal, run, slow, write
@@ -28,7 +27,7 @@ def test_it_models_a_value_that_matters_and_resumes(tmp_path):
         run(command, "--iterations", iterations)
         assert len(openings_played(tmp_path)) == 2 * 3 * iterations
     optimum = json.loads((tmp_path / "optimum.json").read_text())
-    saved = load_weights(tmp_path / "weights.toml").values[weight_slots()["material_queen_mg"]]
+    saved = load_weights(tmp_path / "weights.toml").single("material_queen_mg")
     assert optimum["from_model"] and optimum["optimum"] == {"material_queen_mg": saved}
     assert list((tmp_path / "plots").rglob("*.png"))
 

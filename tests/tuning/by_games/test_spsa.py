@@ -4,7 +4,6 @@ import re
 
 import pytest
 
-from eval.weights.file import weight_slots
 from eval.weights.sources import load_weights
 from tuning.by_games.experiment import Experiment
 from tuning.by_games.spsa import Spsa
@@ -51,7 +50,7 @@ def test_spsa_saves_what_it_finds_and_resumes(tmp_path):
     assert replay.values["material_queen_mg"] == 300
     for pair in map(json.loads, journal.splitlines()):
         replay.update(pair["iteration"], pair["lead"])
-    saved = {**weights.search, "material_queen_mg": weights.values[weight_slots()["material_queen_mg"]]}
+    saved = {**weights.search, "material_queen_mg": weights.single("material_queen_mg")}
     assert saved == {name: round(value) for name, value in replay.values.items()}
     (tmp_path / "pairs.jsonl").write_text(journal[:-9])
     run(command)

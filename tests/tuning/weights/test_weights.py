@@ -48,12 +48,12 @@ def test_the_page_draws_the_tables_and_the_pairs(tmp_path, monkeypatch):
             }"""
             return page.locator(f"{boards} svg").nth(number).evaluate(script, square)
 
-        assert shown("#squares", 0, chess.F5) == weights.table(terms.PIECE_SQUARE, 0)[64 + chess.F5]
+        assert shown("#squares", 0, chess.F5) == round(weights.centipawns(terms.PIECE_SQUARE)[64 + chess.F5, 0])
         page.locator("#pair-choices select").first.select_option("black pawn")
         page.locator("#pair-boards").locator("svg").first.scroll_into_view_if_needed()
         page.mouse.click(*middle_of(page, "a7", "#chooser"))
         phases = [shown("#pair-boards", phase, chess.F5) for phase in (0, 1)]
-        assert abs(np.dot(phases, evaluator.lister([board]).scalings[0].factors) - pair) < 1
+        assert abs(np.dot(phases, evaluator.factors(board) / weights.units) - pair) < 1
         photograph(page, "weights-desktop")
         page.set_viewport_size({"width": 360, "height": 640})
         for name in ("near_own_king", "shelter", "tempo"):
