@@ -18,9 +18,8 @@ from eval.build import EVALUATION_BUILD, NETWORK_BUILD
 from eval.explain.components import Component, components_of
 from eval.explain.parts import Part, Share, part_of, ranked, shares_of
 from eval.listing import FeatureLister
-from eval.network.file import install_network
-from eval.network.layout import Network
 from eval.weights.file import Weights
+from eval.weights.network import NetworkWeights
 from eval.weights.packing import pack_weights
 from plywood_base.jit.records import allocate, allocate_array, mirror
 
@@ -39,14 +38,13 @@ class StaticScore:
 class Evaluator:
     """The board must be playable."""
 
-    def __init__(self, weights: Weights, network: Network | None = None) -> None:
+    def __init__(self, weights: Weights, network: NetworkWeights | None = None) -> None:
         EVALUATION_BUILD.load()
         self.weights, self.packed, self._network = copy.deepcopy(weights), pack_weights(weights), network
         self._scorer, self._lock = allocate(entries.Scorer), threading.RLock()
         self._own_position, self._own_score = allocate_array(Position, 1), np.zeros(1, np.int64)
         self._pos = mirror(self._own_position[0])
-        self.packed.install(self._scorer.state)
-        install_network(self._scorer.state.network, network)
+        self.packed.install(self._scorer.state, network)
 
     def __call__(self, board: chess.Board) -> int:
         """The linear score, in centipawns for the side to move."""

@@ -1,8 +1,7 @@
 """An engine's options, and the things that they have loaded."""
 
-from eval.network.file import load_network
-from eval.network.layout import Network
 from eval.weights.file import Weights
+from eval.weights.network import NetworkWeights
 from eval.weights.sources import load_weights
 from plywood_base.errors import InputError, quoted
 from uci_engine import options
@@ -54,7 +53,7 @@ class Settings:
         self.weights = load_checked_weights(self.text(options.EVAL_FILE))
         self.table = allocate_table(self.number(options.HASH))
         self.searchers = [Searcher()]
-        self.network: Network | None = None
+        self.network: NetworkWeights | None = None
         self._people: MoveModel | None = None
         self.book: Book | None = None
         self.tablebases: Tablebases | None = None
@@ -84,7 +83,7 @@ class Settings:
         elif option == options.EVAL_FILE:
             self.weights = load_checked_weights(str(value or option.default))
         elif option == options.NETWORK_FILE:
-            self.network = load_network(str(value)) if value else None
+            self.network = NetworkWeights(str(value)) if value else None
         elif option == options.PEOPLE_FILE:
             self._people = load_model(str(value)) if value else None
         elif option == options.BOOK_FILE:

@@ -55,8 +55,7 @@ class Thinker:
         packed = pack_weights(settings.weights)
         for searcher in self.searchers:
             searcher.use_table(settings.table)
-            searcher.use_weights(packed)
-            searcher.use_network(settings.network)
+            searcher.use_weights(packed, settings.network)
             searcher.use_parameters(self.params)
             searcher.forget()
             searcher.state.selective = settings.flag(options.SELECTIVE)

@@ -16,6 +16,7 @@ from eval.pairs.totals import CELL_SHIFT, LARGEST_CELL, PAIRS, PairTable
 from eval.terms import EIGHTHS, MAX_PAIR_WEIGHT, PAIR_TERMS
 from eval.weights.cells import pair_codes
 from eval.weights.file import STORED, Weights
+from eval.weights.network import NetworkWeights
 from plywood_base.jit.records import address_of_record, allocate, erase, view
 
 # What is left of a cell's range for the square tables, in centipawns.
@@ -51,7 +52,11 @@ class PackedWeights:
         self._pairs = sum_pair_terms(weights) if weights.has_pairs else None
         self._folded = self._pairs is not None and self._fold_square_tables(self._pairs)
 
-    def install(self, state: EvalState) -> None:
+    def install(self, state: EvalState, network: NetworkWeights | None = None) -> None:
+        """A network takes the place of these weights, except against a bare king."""
+        state.network.address = 0
+        if network:
+            network.install(state.network)
         sink = state.sink
         sink.weight_table = address_of_record(self._weights)
         sink.pair_table = 0 if self._pairs is None else address_of_record(self._pairs)

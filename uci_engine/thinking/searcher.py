@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 from chess_core.bridge import fill_position
 from chess_core.constants import BLACK, WHITE
 from chess_core.moves import NO_MOVE, ROUTES
-from eval.network.file import install_network
-from eval.network.layout import Network
+from eval.weights.network import NetworkWeights
 from eval.weights.packing import PackedWeights
 from plywood_base.jit.records import address_of_record, allocate, mirror, view
 from uci_engine.results import Bound
@@ -57,13 +56,9 @@ class Searcher:
         self.table = table  # The worker has only its address.
         self.state.table_address, self.state.table_clusters = table.ctypes.data, len(table)
 
-    def use_weights(self, weights: PackedWeights) -> None:
-        self._weights = weights  # The worker has only its tables' addresses.
-        weights.install(self.worker.eval_state)
-
-    def use_network(self, network: Network | None) -> None:
-        self._network = network
-        install_network(self.worker.eval_state.network, network)
+    def use_weights(self, weights: PackedWeights, network: NetworkWeights | None = None) -> None:
+        self._weights = weights, network  # The worker has only their addresses.
+        weights.install(self.worker.eval_state, network)
 
     def use_parameters(self, params: Mapping[str, int]) -> None:
         self._params = params

@@ -5,28 +5,25 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Self
 
-import numpy as np
-
 from chess_core.position import Position
-from eval.network.file import install_network, load_network
-from eval.network.layout import Network, NetworkState
+from eval.weights.network import NetworkWeights
 from plywood_base.errors import InputError
 from plywood_base.fingerprints import file_fingerprint
 from plywood_base.jit.build import Build
-from plywood_base.jit.records import allocate
+from plywood_base.jit.records import allocate_array
 from tuning.data.formats.packs import PACK_SIZE
 from tuning.data.samples import Samples
-from tuning.data.teaching import network_entries
+from tuning.data.teaching import entries
 from tuning.data.teaching.teacher import STATIC
 from tuning.runs.workers import Workers
 
-TEACHER_BUILD = Build("network teacher", network_entries.__name__)
+TEACHER_BUILD = Build("network teacher", entries.__name__)
 
 
 @lru_cache(maxsize=1)
-def _network(path: Path, fingerprint: str) -> Network:
+def _network(path: Path, fingerprint: str) -> NetworkWeights:
     """A worker keeps it from task to task. On a cluster, its file may not be the user's."""
-    network = load_network(path)
+    network = NetworkWeights(path)
     if file_fingerprint(path) != fingerprint:
         raise InputError(f"{path} is not the network that the run began with")
     return network
@@ -41,7 +38,7 @@ class NetworkTeacher:
 
     @staticmethod
     def from_file(path: Path) -> "NetworkTeacher":
-        load_network(path)
+        NetworkWeights(path)
         path = path.expanduser().absolute()
         return NetworkTeacher(path, file_fingerprint(path))
 
@@ -53,8 +50,6 @@ class NetworkTeacher:
 
     def score(self, samples: Samples) -> tuple[Samples, list[str]]:
         TEACHER_BUILD.load()
-        state, scores = allocate(NetworkState), np.empty(len(samples))
-        network = _network(self.path, self.fingerprint)
-        install_network(state, network)
-        network_entries.score_samples(state, allocate(Position), samples, scores)
-        return scores, []
+        positions = allocate_array(Position, len(samples))
+        entries.unpack_samples(samples, positions)
+        return _network(self.path, self.fingerprint).scores(positions), []

@@ -1,4 +1,4 @@
-"""Reading the file that Stockfish 15.1's `export_net` writes."""
+"""The network's weights, from the file that Stockfish 15.1's `export_net` writes."""
 
 import struct
 from pathlib import Path
@@ -7,6 +7,8 @@ from typing import Any, BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
+from eval import network_entries
+from eval.build import NETWORK_BUILD
 from eval.network.layout import (
     FIRST_OUTPUTS,
     GROUP,
@@ -73,7 +75,7 @@ def _fill_stack(stack: Stack, stored: Any) -> None:
     stack.third_bias = stored["third_bias"]
 
 
-def load_network(source: str | Path) -> Network:
+def _read_network(source: str | Path) -> Network:
     try:
         path = Path(source).expanduser()
         if not path.is_file():
@@ -97,8 +99,20 @@ def load_network(source: str | Path) -> Network:
     return network
 
 
-def install_network(state: NetworkState, network: Network | None) -> None:
-    """Keep the network alive while the state has its address."""
-    state.address = 0 if network is None else address_of_record(network)
-    if network is not None:
+class NetworkWeights:
+    """Keep this alive while a state uses it: the state has only its address."""
+
+    def __init__(self, source: str | Path) -> None:
+        self._network = _read_network(source)
+
+    def install(self, state: NetworkState) -> None:
+        state.address = address_of_record(self._network)
         erase(view(state.perspectives))
+
+    def scores(self, positions: NDArray[Any]) -> NDArray[np.float64]:
+        """For White, as Stockfish prints them. Like Stockfish, it has no score for a side in check, and gives NaN."""
+        NETWORK_BUILD.load()
+        state, scores = allocate(NetworkState), np.empty(len(positions))
+        self.install(state)
+        network_entries.printed_scores(state, positions, scores)
+        return scores
