@@ -1,95 +1,28 @@
-"use strict";
-// Men are 64 letters from a1, with "." for none. Moves are in UCI, with castling as king takes rook.
-const SQUARE = 45, FILES = "abcdefgh", NO_MAN = ".";
-const byId = (id) => document.getElementById(id);
-const data = JSON.parse(byId("data").textContent);
-
-// All text enters a page through here, and so stays text.
-function filled(element, attributes, children) {
-  for (const [name, value] of Object.entries(attributes)) {
-    if (typeof value === "function") element[name] = value;
-    else element.setAttribute(name, value);
-  }
-  element.append(...children);
-  return element;
-}
-const make = (tag, attributes, ...children) => filled(document.createElement(tag), attributes, children);
-const shape = (tag, attributes, ...children) =>
-  filled(document.createElementNS(byId("drawings").namespaceURI, tag), attributes, children);
-
-const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
-const squareOf = (name) => FILES.indexOf(name[0]) + 8 * (name[1] - 1);
-const squareName = (square) => FILES[square % 8] + (1 + (square >> 3));
-const isWhite = (man) => man !== man.toLowerCase();
-const endsOf = (move) => [squareOf(move), squareOf(move.slice(2))];
-
-const parseMoves = (text = "") => text.split(" ").filter(Boolean).map((word) => ({ uci: word.split(":")[0], san: word.split(":")[1] }));
-
-function clockText(seconds) {
-  const [hours, minutes, rest] = [seconds / 3600, (seconds / 60) % 60, seconds % 60].map(Math.floor);
-  const twoDigits = (number) => String(number).padStart(2, "0");
-  return `${hours ? `${hours}:${twoDigits(minutes)}` : minutes}:${twoDigits(rest)}`;
-}
-
-function menOf(fen) {
-  const ranks = fen.split(" ")[0].split("/").reverse();
-  return [...ranks.join("").replace(/\d/g, (count) => NO_MAN.repeat(count))];
-}
-
-// The plies before a position, so that an even number has White to move.
-function plyOf(fen) {
-  const [, turn, , , , number] = fen.split(" ");
-  return 2 * Math.max((number ?? 1) - 1, 0) + (turn === "b");
-}
-
-function isCastling(men, move) {
-  const [from, to] = endsOf(move);
-  return men[to] !== NO_MAN && isWhite(men[from]) === isWhite(men[to]);
-}
-
-// The squares that the moving man leaves and reaches.
-function pathOf(men, move) {
-  const [from, to] = endsOf(move);
-  return [from, isCastling(men, move) ? from - (from % 8) + (to > from ? 6 : 2) : to];
-}
-
-function afterMove(before, move) {
-  const men = [...before], [from, to] = endsOf(move), man = before[from];
-  if (move === "0000") return men;
-  men[from] = NO_MAN;
-  if (isCastling(before, move)) {
-    const king = pathOf(before, move)[1];
-    men[to] = NO_MAN;
-    men[king] = man;
-    men[to > from ? king - 1 : king + 1] = before[to];
-    return men;
-  }
-  const isEnPassant = man.toLowerCase() === "p" && from % 8 !== to % 8 && before[to] === NO_MAN;
-  if (isEnPassant) men[from - (from % 8) + (to % 8)] = NO_MAN;
-  men[to] = !move[4] ? man : isWhite(man) ? move[4].toUpperCase() : move[4];
-  return men;
-}
-
-// The men after some moves, and the last one's squares.
-function replay(fen, moves) {
-  let men = menOf(fen), last = [];
-  for (const move of moves) {
-    last = move === "0000" ? [] : pathOf(men, move);
-    men = afterMove(men, move);
-  }
-  return { men, last };
-}
+// The one board. It draws what it is told, and slides a man that has changed its square.
+const SQUARE = 45, SLIDE_MS = 180;
+const MOST_CHANGED_SQUARES = 4;  // By one move: castling. More is a jump to another position.
+const ARROW_HEAD = { length: 17, halfWidth: 12 }, ARROW_HALF_WIDTH = 4, ARROW_GAP = 10;
 
 class Board {
   flipped = false;
+  men = [];
+  held = null;  // The square of a man that is being dragged, and the point where he is.
+  dropped = null;  // The square that a dragged man was put on. He need not slide there.
+  layers = { under: shape("g", {}), men: shape("g", {}), over: shape("g", {}) };
 
   constructor(svg = shape("svg", {})) {
-    this.svg = filled(svg, { class: "board", viewBox: `0 0 ${8 * SQUARE} ${8 * SQUARE}`, role: "img", "aria-label": "Board" }, []);
+    const viewBox = `0 0 ${8 * SQUARE} ${8 * SQUARE}`;
+    this.svg = filled(svg, { class: "board", viewBox, role: "img", "aria-label": "Board" }, []);
+    this.svg.replaceChildren(...Object.values(this.layers));
   }
 
   corner(square) {
     const shown = this.flipped ? 63 - square : square;
     return [(shown % 8) * SQUARE, (7 - (shown >> 3)) * SQUARE];
+  }
+
+  middle(square) {
+    return this.corner(square).map((at) => at + SQUARE / 2);
   }
 
   pointOf(event) {
@@ -104,50 +37,93 @@ class Board {
     return this.flipped ? 63 - square : square;
   }
 
-  // `fills` and `labels` go by square.
-  show({ men, last = [], lit = [], arrow = null, cursor = null, fills = {}, labels = {} }) {
+  // `last`, `lit`, `premove` and `targets` list squares, and `fills` and `labels` go by square.
+  // `check` is the letter of a king. `arrow` is a good move, and `threat` is one that punishes.
+  show({ men, last = [], lit = [], premove = [], targets = [], check = null, ...rest }) {
+    const { arrow = null, threat = null, cursor = null, fills = {}, labels = {} } = rest;
     const under = [], over = [];
     men.forEach((man, square) => {
-      const [x, y] = this.corner(square), box = { x, y, width: SQUARE, height: SQUARE };
-      under.push(shape("rect", { ...box, class: (square + (square >> 3)) % 2 ? "light" : "dark" }));
+      const [x, y] = this.corner(square), [cx, cy] = this.middle(square), box = { x, y, width: SQUARE, height: SQUARE };
+      const shade = (square + (square >> 3)) % 2 ? "light" : "dark";
+      under.push(shape("rect", { ...box, class: shade }));
       if (fills[square]) under.push(shape("rect", { ...box, fill: fills[square] }));
-      if (last.includes(square)) under.push(shape("rect", { ...box, class: "last" }));
-      if (lit.includes(square)) under.push(shape("rect", { ...box, class: "lit", "data-square": square }));
+      for (const [kind, squares] of Object.entries({ last, lit, premove })) {
+        if (squares.includes(square)) under.push(shape("rect", { ...box, class: kind, "data-square": square }));
+      }
+      if (man === check) under.push(shape("rect", { ...box, class: "check", "data-square": square }));
+      if (targets.includes(square)) {
+        const look = man === NO_MAN ? { r: 7, class: "dot" } : { r: 20, class: "ring" };
+        under.push(shape("circle", { cx, cy, ...look }));
+      }
+      under.push(...this.coordinates(square, shade));
       if (square === cursor) over.push(shape("rect", { ...box, class: "cursor" }));
-      if (x === 0) under.push(shape("text", { x: 1, y: y + 8, class: "coordinate" }, squareName(square)[1]));
-      if (y === 7 * SQUARE) under.push(shape("text", { x: x + SQUARE - 6, y: y + SQUARE - 2, class: "coordinate" }, FILES[square % 8]));
-      if (man !== NO_MAN) over.push(shape("use", { href: `#man-${man}`, x, y, "data-square": square }));
       const height = man === NO_MAN ? SQUARE / 2 + 4 : SQUARE - 3;
-      if (square in labels) over.push(shape("text", { x: x + SQUARE / 2, y: y + height, class: "label" }, labels[square]));
+      if (square in labels) over.push(shape("text", { x: cx, y: y + height, class: "label" }, labels[square]));
     });
-    if (arrow) {
-      const [x1, y1, x2, y2] = pathOf(men, arrow).flatMap((square) => this.corner(square)).map((at) => at + SQUARE / 2);
-      over.push(shape("line", { x1, y1, x2, y2, class: "arrow" }));
+    if (arrow) over.push(this.arrow(pathOf(men, arrow), "arrow"));
+    if (threat) over.push(this.arrow(pathOf(men, threat), "arrow threat"));
+    this.layers.under.replaceChildren(...under);
+    this.layers.over.replaceChildren(...over);
+    this.showMen(men);
+  }
+
+  * coordinates(square, shade) {
+    const [x, y] = this.corner(square), [file, rank] = squareName(square), kind = `coordinate on-${shade}`;
+    if (x === 0) yield shape("text", { x: 1.5, y: y + 8, class: kind }, rank);
+    if (y === 7 * SQUARE) yield shape("text", { x: x + SQUARE - 6, y: y + SQUARE - 2, class: kind }, file);
+  }
+
+  arrow(squares, kind) {
+    const [[x1, y1], [x2, y2]] = squares.map((square) => this.middle(square));
+    const tip = Math.hypot(x2 - x1, y2 - y1), neck = tip - ARROW_HEAD.length;
+    const half = [[ARROW_GAP, ARROW_HALF_WIDTH], [neck, ARROW_HALF_WIDTH], [neck, ARROW_HEAD.halfWidth]];
+    const points = [...half, [tip, 0], ...half.map(([along, across]) => [along, -across]).reverse()].join(" ");
+    const degrees = (Math.atan2(y2 - y1, x2 - x1) * 180) / Math.PI;
+    return shape("polygon", { points, class: kind, transform: `translate(${x1} ${y1}) rotate(${degrees})` });
+  }
+
+  // The men are drawn again only when they change, so that a slide or a drag goes on through other changes.
+  showMen(men) {
+    const before = this.men, isTurned = this.flipped !== this.wasFlipped;
+    if (!isTurned && String(men) === String(before)) return;
+    [this.men, this.wasFlipped] = [[...men], this.flipped];
+    this.layers.men.replaceChildren(...men.flatMap((man, square) => {
+      const [x, y] = this.corner(square);
+      return man === NO_MAN ? [] : [shape("use", { href: `#man-${man}`, x, y, "data-square": square })];
+    }));
+    if (!isTurned && !matchMedia("(prefers-reduced-motion: reduce)").matches) this.slideFrom(before);
+    this.dropped = null;
+    if (this.held) this.hold(men[this.held.square] === before[this.held.square] ? this.held : null);
+  }
+
+  manOn(square) {
+    return this.layers.men.querySelector(`[data-square="${square}"]`);
+  }
+
+  slideFrom(before) {
+    const changed = [...this.men.keys()].filter((square) => this.men[square] !== before[square]);
+    if (changed.length > MOST_CHANGED_SQUARES) return;
+    for (const to of changed.filter((square) => this.men[square] !== NO_MAN && square !== this.dropped)) {
+      const from = changed.find((square) => before[square] === this.men[to]);
+      if (from === undefined) continue;
+      const [[x1, y1], [x2, y2]] = [this.corner(from), this.corner(to)];
+      const transform = [`translate(${x1 - x2}px, ${y1 - y2}px)`, "none"];
+      this.layers.men.appendChild(this.manOn(to)).animate({ transform }, { duration: SLIDE_MS, easing: "ease-out" });
     }
-    this.svg.replaceChildren(...under, ...over);
+  }
+
+  // Puts a man under the pointer, or with null back on his square.
+  hold(held) {
+    const square = (held ?? this.held)?.square, man = this.manOn(square);
+    this.held = held;
+    if (!man) return;
+    const [x, y] = held ? held.point.map((at) => at - SQUARE / 2) : this.corner(square);
+    filled(man, { x, y }, []);
+    if (held && man.nextSibling) this.layers.men.append(man);
   }
 }
 
-function numbered(san, ply, isFirst) {
-  const number = Math.floor(ply / 2) + 1;
-  return (ply % 2 === 0 ? `${number}. ` : isFirst ? `${number}... ` : "") + san;
-}
-
-const moveButton = (text, isCurrent, onclick, kind = "") =>
-  make("button", { class: `move ${kind} ${isCurrent ? "current" : ""}`, onclick }, text);
-
-function scrollToCurrent(list) {
-  list.scrollTop = (list.querySelector(".current")?.offsetTop ?? 0) - list.clientHeight / 2 + 12;
-}
-
-// The page's place is kept in its address, so that a reload finds it again.
-const savedPlace = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
-const savePlace = (place) => location.replace(`#${new URLSearchParams(place)}`);
-
-// `actions` go by a key's name, and return false to leave the key to the browser.
-function onKeys(actions) {
-  document.onkeydown = (event) => {
-    const isOurs = actions[event.key] && !(event.target.matches("input") || event.altKey || event.ctrlKey || event.metaKey);
-    if (isOurs && actions[event.key](event) !== false) event.preventDefault();
-  };
-}
+// A man by himself, as for a button.
+const manPicture = (man) =>
+  shape("svg", { class: "man", viewBox: `0 0 ${SQUARE} ${SQUARE}`, "aria-hidden": "true" },
+    shape("use", { href: `#man-${man}` }));
