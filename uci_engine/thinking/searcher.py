@@ -37,6 +37,19 @@ class Variation(NamedTuple):
     bound: Bound = "exact"
 
 
+def _filled_up(found: list[Variation], earlier: list[Variation], count: int) -> list[Variation]:
+    """The lines of an unfinished iteration, and then the last iteration's lines for other moves.
+
+    Those moves have just been shown to be no better, whatever they scored earlier.
+    """
+    lines = sorted(found, key=lambda line: -line.score)
+    taken, ceiling = {line.moves[0] for line in lines}, lines[-1].score
+    for line in earlier:
+        if line.moves[0] not in taken:
+            lines.append(line if line.score <= ceiling else line._replace(score=ceiling, bound="upper"))
+    return lines[:count]
+
+
 class Searcher:
     def __init__(self) -> None:
         self.worker = allocate(Worker)
@@ -110,20 +123,29 @@ class Searcher:
         max_depth: int = MAX_DEPTH,
         line_count: int = 1,
         on_bound: Callable[[Variation], None] = lambda line: None,
+        on_lines: Callable[[list[Variation]], None] = lambda lines: None,
     ) -> Iterator[int]:
-        """Search `moves` ever deeper, and yield each depth as it is completed."""
+        """Search `moves` ever deeper, and yield each depth as it is completed.
+
+        Within a later iteration, `on_lines` gets all the lines whenever one of them has been renewed.
+        """
         line_count = min(line_count, len(moves))
         for depth in range(1, min(max_depth, MAX_DEPTH) + 1):
             self._set_limits(first_iteration=depth == 1)
             self.state.seldepth = 0
             found: list[Variation] = []
             for _ in range(line_count):
+                if found and self.lines:
+                    on_lines(_filled_up(found, self.lines, line_count))
                 taken = {line.moves[0] for line in found}
                 earlier = [line for line in self.lines if line.moves[0] not in taken]
                 self._allow([move for move in moves if move not in taken])
                 line = self._aspire(depth, earlier[0] if earlier else None, on_bound)
+                if self.is_halted() and not self.is_stopped:  # The first iteration needs more than its free nodes.
+                    self._set_limits(first_iteration=False)
+                    line = self._aspire(depth, line, on_bound) or line
                 if self.is_halted():
-                    self._keep_partial(found, line, earlier, line_count)
+                    self._keep_partial(found, line, line_count)
                     self.lines = self.lines or [Variation([moves[0]], self._root_evaluation(), 1, 1)]
                     return
                 assert line is not None
@@ -163,13 +185,11 @@ class Searcher:
     def _root_evaluation(self) -> int:
         return DRAW if self._root.pos.checkers else self._root.raw_evaluation
 
-    def _keep_partial(
-        self, found: list[Variation], line: Variation | None, earlier: list[Variation], count: int
-    ) -> None:
+    def _keep_partial(self, found: list[Variation], line: Variation | None, count: int) -> None:
         if found:
-            self.lines = sorted(found + earlier[: count - len(found)], key=lambda line: -line.score)
+            self.lines = _filled_up(found, self.lines, count)
         elif line:
-            self.lines = [line, *(other for other in earlier if other.moves[0] != line.moves[0])][:count]
+            self.lines = [line, *(other for other in self.lines if other.moves[0] != line.moves[0])][:count]
 
     def _set_limits(self, first_iteration: bool) -> None:
         self._stoppable = self.state.stoppable = not first_iteration
