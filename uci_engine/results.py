@@ -48,10 +48,16 @@ class Result:
 
 
 @dataclass(frozen=True)
-class CurrentMove:
+class Progress:
+    """Where a long search stands between its lines. `move` is being searched, as the `number`th at the root."""
+
     move: chess.Move
     number: int
     depth: int
+    nodes: int
+    time: float
+    hashfull: int
+    tbhits: int
 
 
 @dataclass(frozen=True)
@@ -61,7 +67,7 @@ class Notice:
     text: str
 
 
-Event = Line | CurrentMove | Notice | Result
+Event = Line | Progress | Notice | Result
 
 
 def to_pov_score(score: int, turn: chess.Color) -> PovScore:

@@ -167,7 +167,9 @@ class Thinker:
         chances = playing_chances(self._settings.people, job.board, scored, rating)
         (chosen,) = self.random.choices(scored.lines, chances.tolist())
         others = sorted((line for line in scored.lines if line is not chosen), key=lambda line: -line.score)
-        lines = team.report([line._replace(depth=chosen.depth) for line in (chosen, *others)][: job.line_count])
+        lines = team.reporter.report_last(
+            [line._replace(depth=chosen.depth) for line in (chosen, *others)][: job.line_count]
+        )
         return Result(lines[0].pv[0], lines)
 
     def move_chances(self, board: chess.Board, rating: int) -> dict[chess.Move, float]:

@@ -4,25 +4,21 @@ import math
 import threading
 from functools import partial
 
-import chess
-
-from chess_core.bridge import decode_move, encode_move, recent_history
-from chess_core.facts.outcome import draw_by_rule
-from uci_engine.knowledge.wdl import predict_wdl
-from uci_engine.results import CurrentMove, Line, Notice, Result, to_pov_score
-from uci_engine.search.scores import DRAW, MATE, SLOWEST_MATE
-from uci_engine.search.state import ROOT
+from chess_core.bridge import encode_move, recent_history
+from uci_engine.results import Notice, Result
+from uci_engine.search.scores import MATE, SLOWEST_MATE
 from uci_engine.syzygy.layout import Prober
 from uci_engine.thinking.clock import FIRST_STEADY_DEPTH, Pace
 from uci_engine.thinking.job import Job, Probing
 from uci_engine.thinking.mate_hunt import MateHunt
 from uci_engine.thinking.promise import promise_of
+from uci_engine.thinking.reporter import Reporter
 from uci_engine.thinking.resources import start_thread
 from uci_engine.thinking.running import Control
 from uci_engine.thinking.searcher import MAX_DEPTH, NO_NODE_LIMIT, Searcher, Variation
 
 LINES_AFTER = 0.1  # Seconds before each iteration is reported, on a clock: in fast games, reports cost search time.
-DETAIL_AFTER = 1.0  # Seconds before bounds and the current move are worth reporting.
+DETAIL_AFTER = 1.0  # Seconds before bounds, progress and the lines of an unfinished iteration are worth reporting.
 MATE_CONFIRMATION_PLIES = 10
 SCOUTING_NODES, SCOUTING_DEPTH = 10_000, 12
 
@@ -37,6 +33,8 @@ def _set_probing(prober: Prober, probing: Probing | None) -> None:
 class TeamSearch:
     def __init__(self, searchers: list[Searcher], job: Job, control: Control) -> None:
         self._searchers, self._main, self._job, self._control = searchers, searchers[0], job, control
+        self.reporter = Reporter(searchers, job, control)
+        self._depth = 1  # Of the iteration in progress.
         self._failures: list[Exception] = []
         self._unreported: list[Variation] = []
         history = recent_history(job.board)
@@ -47,11 +45,11 @@ class TeamSearch:
             _set_probing(searcher.state.prober, job.probing)
         if job.moves is not None:
             self.moves = [encode_move(job.board, move) for move in job.moves]
-        self._max_depth = MAX_DEPTH if job.limit.depth is None else max(job.limit.depth, 1)
+        self._max_depth = MAX_DEPTH if job.limit.depth is None else min(max(job.limit.depth, 1), MAX_DEPTH)
 
     def listen_for_stop(self) -> None:
         control = self._control
-        control.on_stop, control.on_tick = self._stop_all, self._report_current_move
+        control.on_stop, control.on_tick = self._stop_all, self._report_progress
         if control.stopped:
             self._stop_all()
 
@@ -74,8 +72,8 @@ class TeamSearch:
         best = self._best_searcher().lines
         self._main.promise = promise_of(self._job.board, best[0].score)
         if self._unreported and best[0].bound != "exact":  # Referees take only an exact score.
-            self.report(self._unreported)
-        lines = self.report(best)
+            self.reporter.report(self._unreported)
+        lines = self.reporter.report_last(best)
         return Result(lines[0].pv[0], lines)
 
     def _scout_for_mate(self) -> None:
@@ -117,14 +115,14 @@ class TeamSearch:
         hunt.keep_lead()
         while not is_over and job.limit.depth is None and hunt.has_work:
             hunt.go_on()
-            self.report(main.lines)
+            self.reporter.report(main.lines)
             is_over = self._control.has_thought_enough()
 
     def _iterate(self, hunt: MateHunt) -> bool:
         """Returns whether it ended by choice, and not at a limit."""
         main, job, control = self._main, self._job, self._control
         pace = Pace(job.params)
-        for depth in main.deepen(self.moves, self._max_depth, job.line_count, self._report_bound):
+        for depth in main.deepen(self.moves, self._max_depth, job.line_count, self._report_bound, self._report_detail):
             hunt.take_turn()
             best = main.lines[0]
             factor = pace.factor(depth, best.moves[0], best.score, main.node_share(best.moves[0]))
@@ -133,7 +131,8 @@ class TeamSearch:
             is_early = control.budget.soft < math.inf and control.elapsed() < LINES_AFTER
             self._unreported = main.lines if is_early else []
             if depth < self._max_depth and not is_early:  # The last is reported as the result.
-                self.report(main.lines)
+                self.reporter.report(main.lines)
+            self._depth = min(depth + 1, self._max_depth)
         return False
 
     def _is_settled(self, best: Variation) -> bool:
@@ -152,47 +151,14 @@ class TeamSearch:
                     best = helper
         return best
 
-    def report(self, variations: list[Variation]) -> list[Line]:
-        board, verdict = self._job.board, self._job.verdict
-        nodes, hashfull = sum(searcher.nodes for searcher in self._searchers), self._main.hash_full()
-        hits = sum(searcher.state.prober.hits for searcher in self._searchers)
-        lines = []
-        for rank, variation in enumerate(variations, 1):
-            known = verdict is not None and abs(variation.score) < SLOWEST_MATE
-            score = verdict.score if verdict and known else variation.score
-            pv = [decode_move(move, board.chess960) for move in variation.moves]
-            line = Line(
-                pv=pv,
-                score=to_pov_score(score, board.turn),
-                depth=variation.depth,
-                seldepth=variation.seldepth,
-                nodes=nodes,
-                time=self._control.elapsed(),
-                rank=rank,
-                bound="exact" if known else variation.bound,
-                hashfull=hashfull,
-                tbhits=hits + (verdict.probes if verdict else 0),
-                wdl=predict_wdl(self._without_contempt(score, pv), board, certain=known),
-            )
-            self._control.report(line)
-            lines.append(line)
-        return lines
-
-    def _without_contempt(self, score: int, pv: list[chess.Move]) -> int:
-        board, draw = self._job.board, self._main.state.draw_scores[self._main.state.stack[ROOT].pos.side]
-        if score != draw or score == DRAW:
-            return score
-        end = board.copy()
-        for move in pv:
-            end.push(move)
-        return DRAW if draw_by_rule(end) or end.is_stalemate() or end.is_repetition(2) else score
-
     def _report_bound(self, variation: Variation) -> None:
-        if self._job.line_count == 1 and self._control.elapsed() > DETAIL_AFTER:
-            self.report([variation])
+        if self._job.line_count == 1:
+            self._report_detail([variation])
 
-    def _report_current_move(self) -> None:
-        state, board = self._main.state, self._job.board
-        code, number = state.stack[ROOT].move, state.root_move_number
-        if number and self._control.elapsed() > DETAIL_AFTER:
-            self._control.report(CurrentMove(decode_move(code, board.chess960), number, state.root_depth))
+    def _report_detail(self, variations: list[Variation]) -> None:
+        if self._control.elapsed() > DETAIL_AFTER:
+            self.reporter.report(variations)
+
+    def _report_progress(self) -> None:
+        if self._control.elapsed() > DETAIL_AFTER:
+            self.reporter.report_progress(self._depth)

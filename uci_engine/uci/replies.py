@@ -5,9 +5,15 @@ import chess.polyglot
 
 from eval.evaluator import StaticScore
 from eval.explain.parts import Share
-from uci_engine.results import CurrentMove, Line, Result
+from uci_engine.results import Line, Progress, Result
 
 SHORTEST_TIME = 1e-3
+
+
+def _counters(event: Line | Progress) -> str:
+    speed = round(event.nodes / max(event.time, SHORTEST_TIME))
+    milliseconds = round(event.time * 1000)
+    return f"nodes {event.nodes} nps {speed} hashfull {event.hashfull} tbhits {event.tbhits} time {milliseconds}"
 
 
 def info_line(line: Line, show_wdl: bool) -> str:
@@ -18,15 +24,15 @@ def info_line(line: Line, show_wdl: bool) -> str:
         words.append(f"{line.bound}bound")
     if show_wdl and line.wdl:
         words.append(f"wdl {line.wdl.wins} {line.wdl.draws} {line.wdl.losses}")
-    words.append(f"nodes {line.nodes} nps {round(line.nodes / max(line.time, SHORTEST_TIME))}")
-    words.append(f"hashfull {line.hashfull} tbhits {line.tbhits} time {round(line.time * 1000)}")
+    words.append(_counters(line))
     if line.pv:
         words += ["pv", *(move.uci() for move in line.pv)]
     return " ".join(words)
 
 
-def current_move_line(current: CurrentMove) -> str:
-    return f"info depth {current.depth} currmove {current.move} currmovenumber {current.number}"
+def progress_line(progress: Progress) -> str:
+    current_move = f"currmove {progress.move} currmovenumber {progress.number}"
+    return f"info depth {progress.depth} {current_move} {_counters(progress)}"
 
 
 def bestmove_line(result: Result) -> str:

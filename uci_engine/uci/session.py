@@ -15,7 +15,7 @@ from plywood_base.errors import InputError
 from uci_engine import options
 from uci_engine.bench import run_bench
 from uci_engine.engine import Engine
-from uci_engine.results import CurrentMove, Event, Line, Notice, Result
+from uci_engine.results import Event, Line, Notice, Progress, Result
 from uci_engine.stand_in import COMPILING
 from uci_engine.thinking.clock import Budget
 from uci_engine.thinking.perft import Perft
@@ -193,8 +193,8 @@ class Session:
         match event:
             case Line():
                 self._channel.send(replies.info_line(event, self._flags[options.SHOW_WDL]))
-            case CurrentMove():
-                self._channel.send(replies.current_move_line(event))
+            case Progress():
+                self._channel.send(replies.progress_line(event))
             case Notice():
                 self._channel.tell(event.text)
             case Result():
