@@ -4,7 +4,9 @@ from contextlib import suppress
 import numpy as np
 import pytest
 
+from plywood_base.errors import InputError
 from tuning.match.schedules import Gauntlet, Rounds, Schedule, Swiss
+from tuning.match.scores.likelihood import frequencies, with_t_value
 from tuning.match.scores.ratings import fit, ratings
 from tuning.match.scores.statistics import Z_95, EloModel, Sprt, elo_of, estimate, score_of
 
@@ -106,6 +108,42 @@ def test_ratings_keep_their_scale_and_95_in_100_intervals_hold_the_truth(schedul
     true, found, errors = np.hstack(rows)
     assert 0.9 <= true @ found / (true @ true) <= 1.1
     assert 0.92 <= np.mean(abs(found - true) <= errors) <= 0.98
+
+
+def test_wide_normalized_bounds_get_the_exact_ratio():
+    def log_likelihood(elo):
+        """Of one pair at 0 and one at level, where those two outcomes have all the chance."""
+        odds = 2 * (elo * math.log(10) / 800) ** 2
+        return math.log(odds / (1 + odds) ** 2)
+
+    llr = Sprt(-900, -400, model=EloModel.NORMALIZED).llr([1, 0, 1, 0, 0])
+    assert llr == pytest.approx(log_likelihood(-400) - log_likelihood(-900), abs=0.02)
+
+
+@pytest.mark.parametrize("elo", [100, 300, -400, 900])
+def test_no_distribution_that_a_hypothesis_allows_is_likelier_than_the_one_taken(elo):
+    rng, scores = np.random.default_rng(5), np.linspace(0, 1, 5)
+    t_value = elo * math.log(10) / 800 * math.sqrt(2)
+
+    def t_values(chances):
+        mean = chances @ scores
+        return (mean - 0.5) / np.sqrt(chances @ scores**2 - mean**2)
+
+    rivals = rng.dirichlet([0.5] * 5, 200_000)
+    for pairs in ([30, 30, 30, 0, 0], [2, 30, 0, 5, 0], [1, 30, 30, 5, 30], [30, 30, 1, 0, 30]):
+        seen = np.array(frequencies(pairs))
+        taken = np.array(with_t_value(frequencies(pairs), t_value))
+        beyond = rivals[(t_values(rivals) > t_value) != (t_values(seen) > t_value)]
+        assert t_values(taken) == pytest.approx(t_value, rel=0.002)
+        assert np.log(taken) @ seen >= (np.log(beyond) @ seen).max()
+
+
+@pytest.mark.parametrize(
+    ("text", "named"), [("-1500,-500", "between -1000 and 1000"), ("5,0", "below"), ("0,5,0.6,0.1", "0 and 0.5")]
+)
+def test_a_refused_test_names_its_fault(text, named):
+    with pytest.raises(InputError, match=named):
+        Sprt.parse(text)
 
 
 def pairs_to_pass(test, outcomes):

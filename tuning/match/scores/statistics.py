@@ -23,6 +23,7 @@ PRIOR_PAIRS = (0.25, 0, 0, 0, 0.25)
 Z_95 = NormalDist().inv_cdf(0.975)
 # Normalized Elo is the lead in standard deviations of a game's score, on a scale that is like Elo's without draws.
 NORMALIZED_PER_DEVIATION = 2 * ELO_PER_LOGIT
+SPRT_ELO_LIMIT = 1000
 
 
 class EloModel(StrEnum):
@@ -105,8 +106,12 @@ class Sprt:
             test = Sprt(elo0, elo1, *rates, model=model)  # type: ignore[misc, arg-type]
         except (ValueError, TypeError):
             test = None
-        if not (test and -1000 < test.elo0 < test.elo1 < 1000 and 0 < test.alpha < 0.5 and 0 < test.beta < 0.5):
+        if not (test and test.elo0 < test.elo1):
             raise InputError(f"--sprt takes ELO0,ELO1[,ALPHA,BETA] with ELO0 below ELO1, as 0,5; not {quoted(text)}")
+        if max(abs(test.elo0), abs(test.elo1)) >= SPRT_ELO_LIMIT:
+            raise InputError(f"--sprt takes bounds between -{SPRT_ELO_LIMIT} and {SPRT_ELO_LIMIT}; not {quoted(text)}")
+        if not (0 < test.alpha < 0.5 and 0 < test.beta < 0.5):
+            raise InputError(f"--sprt takes an ALPHA and a BETA between 0 and 0.5; not {quoted(text)}")
         return test
 
     def settings(self) -> dict[str, object]:
