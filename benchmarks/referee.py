@@ -12,12 +12,13 @@ from pathlib import Path
 
 import psutil
 
+from chess_core.facts.outcome import Outcome
 from tuning.match.engines.limits import Limits
 from tuning.match.engines.player import Player
 from tuning.match.engines.pool import with_engine_pool
 from tuning.match.engines.spec import PLYWOOD, EngineSpec
 from tuning.match.game.openings import load_openings
-from tuning.match.game.referee import Ending, Pairing, Referee, Rules
+from tuning.match.game.referee import Pairing, Referee, Rules
 
 GAMES, RECORDED_GAMES = 10_000, 30
 MEGABYTE = 1 << 20
@@ -29,7 +30,7 @@ class MeasuredReferee(Referee):
 
     answered = 0.0
 
-    async def _take_turn(self, player: Player) -> Ending | None:
+    async def _take_turn(self, player: Player) -> Outcome | None:
         ending = await super()._take_turn(player)
         if 90 <= len(self._board.move_stack) <= 110:
             overheads.append(player.asked - self.answered)

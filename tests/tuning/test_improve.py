@@ -1,11 +1,12 @@
 import pytest
 
+from chess_core.facts.outcome import Outcome, Termination
 from eval.weights.sources import load_weights
 from tuning import improve
 from tuning.data.teaching.uci_teacher import UciTeacher
 from tuning.match.engines.limits import Limits
 from tuning.match.engines.spec import EngineSpec
-from tuning.match.game.record import Cause, GameRecord
+from tuning.match.game.record import GameRecord
 from tuning.match.scores.standings import Standings
 from tuning.runs.folder import stored_settings
 from tuning.runs.workers import WorkerConfig
@@ -37,6 +38,6 @@ def test_the_verdict_names_the_side_that_won(winner, said):
     standings = Standings(["new", "start"], None)
     for number in range(40):
         white, black = standings.names[:: -1 if number % 2 else 1]
-        result = {white: "1-0", black: "0-1"}.get(winner, "1/2-1/2")
-        standings.add(GameRecord(number, white, black, result, "normal", Cause.CHECKMATE))
+        outcome = Outcome(Termination.ADJUDICATION, {white: True, black: False}.get(winner))
+        standings.add(GameRecord(number, white, black, outcome))
     assert improve._verdict(standings).startswith(f"The new weights {said}")

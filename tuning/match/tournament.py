@@ -15,7 +15,7 @@ from tuning.match.builds import BUILDS_FILE, Builds
 from tuning.match.engines.pool import check_engine
 from tuning.match.engines.spec import PLYWOOD, EngineSpec
 from tuning.match.game.openings import Opening
-from tuning.match.game.record import FORFEITS, GameRecord
+from tuning.match.game.record import GameRecord
 from tuning.match.game.referee import Pairing, Reporting, Rules, play_game
 from tuning.match.ledger import OUTPUTS, Ledger, recorded_games
 from tuning.match.pgn_out import PgnFile
@@ -269,7 +269,7 @@ def _play(tournament: Tournament, ledger: Ledger, workers: Workers) -> None:
                 ledger.add(game)
                 if game.replays:
                     warn(f"game {game.number + 1} was played again, as the referee stood still during a late move")
-                if game.termination in FORFEITS:
+                if game.forfeit:
                     which = f"game {game.number + 1}, {game.white} against {game.black}"
                     warn(f"{which}: {game.reason}; see {ledger.log_path(game)}")
                 bar.update(standings.games, status(standings))

@@ -13,13 +13,15 @@ import chess
 import psutil
 import pytest
 
+from chess_core.facts.outcome import Outcome, Termination
 from chess_core.notation import read_games
 from tuning.match.engines.limits import Clock
 from tuning.match.engines.notation import parse_engine
 from tuning.match.engines.player import Player
 from tuning.match.game.adjudication import Adjudicator, DrawRule, ResignRule
 from tuning.match.game.openings import SHIPPED_BOOK, load_openings
-from tuning.match.game.record import Cause, GameRecord
+from tuning.match.game.record import Forfeit, GameRecord
+from tuning.match.game.stored import for_journal, from_journal
 from tuning.runs.workers import kill_family
 
 from helpers import LAB, PATIENCE, debian_engine, refusal, run, slow, wait_until
@@ -60,7 +62,8 @@ def verdicts(judge, scores, number=1, move="a4a5"):
     board, found = chess.Board(), []
     board.fullmove_number = number
     for score in scores:
-        found.append(judge.note(score, board, chess.Move.from_uci(move)))
+        outcome = judge.note(score, board, chess.Move.from_uci(move))
+        found.append(outcome and outcome.result)
         board.turn = not board.turn
     return found
 
@@ -75,6 +78,35 @@ def test_resigning_by_ones_own_score_and_draws_that_need_quiet_moves():
     judge = Adjudicator(DrawRule(1, 1, 5, quiet=True), ResignRule(2, 500, one_sided=True))
     assert verdicts(judge, [600, 9, 600, 9, 9, 600, 9, 600]) == [None] * 7 + ["1-0"]
     assert verdicts(judge, [0, 0], move="e2e4") + verdicts(judge, [0, 0]) == [None, None, "1/2-1/2", "1/2-1/2"]
+
+
+def test_under_another_referees_rules_a_side_resigns_only_after_its_own_move():
+    for on_own_move, plies in ((False, 4), (True, 5)):
+        judge = Adjudicator(None, ResignRule(2, 500, on_own_move=on_own_move))
+        assert verdicts(judge, [-600] * plies) == [None] * (plies - 1) + ["0-1"]
+
+
+@pytest.mark.parametrize(
+    ("outcome", "forfeit", "words"),
+    [
+        (Outcome(Termination.CHECKMATE, chess.BLACK), None, ["normal", "checkmate", "Black mates"]),
+        (Outcome(Termination.FIFTY_MOVES), None, ["normal", "fifty-move rule", "Draw by the fifty-move rule"]),
+        (Outcome(Termination.TABLEBASE, chess.WHITE), None, ["adjudication", "tablebase", "White wins by tablebase"]),
+        (Outcome(Termination.CRASH, chess.WHITE), Forfeit(chess.BLACK, "died"), ["crash", "crash", "Black died"]),
+        (
+            Outcome(Termination.TIME),
+            Forfeit(chess.WHITE, "was late"),
+            ["time forfeit", "time forfeit", "White was late, but cannot be mated"],
+        ),
+    ],
+)
+def test_an_outcome_is_stored_in_the_released_spelling_and_read_back(outcome, forfeit, words):
+    game = GameRecord(0, "a", "b", outcome, forfeit)
+    stored = for_journal(game)
+    assert [stored.pop(key) for key in ("termination", "cause", "reason")] == words
+    assert from_journal(for_journal(game)) == game
+    del stored["forfeiter"]
+    assert from_journal(stored | {"termination": words[0], "reason": words[2]}) == game  # As version 3 kept it.
 
 
 def test_a_match_against_a_real_engine(tmp_path):
@@ -336,9 +368,7 @@ def test_what_an_engine_says_stays_plain_text():
             0,
             "a",
             "b",
-            "1-0",
-            "crash",
-            Cause.CRASH,
+            Outcome(Termination.CRASH, chess.WHITE),
             pgn=f'[White "a"]\n\n{{ {"x" * padding} % of [all] {"y" * 30} }} 1-0',
         )
         assert not any(line.startswith(("%", "[")) for line in record.exported.splitlines()[1:])

@@ -6,10 +6,11 @@ from collections import Counter
 import chess
 import pytest
 
+from chess_core.facts.outcome import Outcome, Termination
 from chess_core.notation import read_games
 from plywood_base.errors import InputError
 from tuning.cli.pasted import translate
-from tuning.match.game.record import Cause, GameRecord
+from tuning.match.game.record import GameRecord
 from tuning.match.pgn_out import PgnFile, PgnOut
 
 from helpers import LAB, refusal, run, write
@@ -99,7 +100,7 @@ def test_a_pasted_line_plays_and_its_folder_alone_resumes(tmp_path, monkeypatch)
 
 def test_a_game_is_appended_once_wherever_the_run_was_cut(tmp_path):
     games = [
-        GameRecord(number, "a", "b", "1-0", "normal", Cause.CHECKMATE, pgn=f'[Round "{number}"]\n\n1-0')
+        GameRecord(number, "a", "b", Outcome(Termination.CHECKMATE, chess.WHITE), pgn=f'[Round "{number}"]\n\n1-0')
         for number in range(2)
     ]
     path, whole = tmp_path / "all.pgn", "".join(game.exported for game in games)

@@ -62,9 +62,8 @@ def play() -> None:
                 forfeits.add(game, values[game.forfeited_by])
                 forfeits.check(games_before + tally.total())
             score = (tally[1] + tally[0.5] / 2) / tally.total()
-            print(
-                f"Finished game {game.number + 1} ({game.white} vs {game.black}): {game.result} {{{game.termination}}}"
-            )
+            ending = f"{game.outcome.result} {{{game.outcome.termination}}}"
+            print(f"Finished game {game.number + 1} ({game.white} vs {game.black}): {ending}")
             print(
                 f"Score of {first} vs {second}: {tally[1]} - {tally[0]} - {tally[0.5]}  [{score:.3f}] {tally.total()}",
                 flush=True,

@@ -10,6 +10,7 @@ import chess.engine
 import numpy as np
 
 from chess_core.constants import PLAIN_MATE
+from chess_core.facts.outcome import outcome_of
 from plywood_base.errors import InputError, quoted
 from plywood_base.terminal import ProgressBar, warn
 from tuning.data.formats.epd import GAMES_PER_SELFPLAY_FILE, LARGEST_SCORE, game_number
@@ -25,7 +26,6 @@ from tuning.match.engines.pool import EnginePool, check_engine, with_engine_pool
 from tuning.match.engines.spec import EngineSpec
 from tuning.match.game.adjudication import Adjudicator
 from tuning.match.game.record import POINTS
-from tuning.match.game.referee import ending_by_rule
 from tuning.runs.folder import RunFolder
 from tuning.runs.workers import WorkerConfig
 
@@ -73,10 +73,9 @@ async def _play(player: Player, task: Task, rng: random.Random) -> Samples:
             scores.append(math.nan if score is None else score)
         agreed = adjudicator.note(score, board, reply.move)
         board.push(reply.move)
-        ending = ending_by_rule(board)
-        if result := ending.result if ending else agreed:
+        if outcome := outcome_of(board) or agreed:
             samples = samples_of(boards) if boards else blank_samples(0)
-            samples["score"], samples["result"] = scores, POINTS[result]
+            samples["score"], samples["result"] = scores, POINTS[outcome.result]
             return samples
         reply = await player.move(board, limit, task.stall_seconds)
 

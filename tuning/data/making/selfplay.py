@@ -63,7 +63,8 @@ def _play(game: QuickGame, batch: GameBatch, number: int) -> list[str]:
         if usable and is_quiet_board(board, move):
             kept.append((board.epd(), best.score))
         white_score = best.score if board.turn == chess.WHITE else -best.score
-        if result := adjudicator.note(white_score, board, move):
+        if agreed := adjudicator.note(white_score, board, move):
+            result = agreed.result
             break
         game.push(best.moves[0])
     return [labelled(epd, result, score, number + 1) for epd, score in kept]

@@ -90,7 +90,7 @@ def static_score(reply: bytes) -> float:
     found = next(filter(None, (line.findall(reply) for line in STATIC_LINES)), [])
     if len(found) != 1:
         said = quoted(reply.strip()[-80:].decode(errors="replace"))
-        raise EngineFaultError("nonsense", f"did not answer `eval` with one evaluation, but with {said}")
+        raise EngineFaultError(f"did not answer `eval` with one evaluation, but with {said}")
     return round(float(found[0]) * 100) if found[0] else math.nan
 
 
@@ -121,7 +121,7 @@ async def _searches(player: Player, samples: Samples, teacher: UciTeacher) -> As
             continue
         score = (await player.move(board, limit, teacher.stall_seconds)).score
         if score is None:
-            raise EngineFaultError("nonsense", "moved without a score")
+            raise EngineFaultError("moved without a score")
         centipawns = chess.engine.PovScore(score, board.turn).white().score()
         yield math.nan if centipawns is None else centipawns
 

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple, cast
 
 import psutil
 
+from chess_core.facts.outcome import Termination
 from plywood_base.errors import InputError, quoted
 from plywood_base.jit.build import child_environment
 from tuning.match.engines.spec import PLYWOOD, EngineSpec
@@ -40,9 +41,9 @@ class Utterance(NamedTuple):
 class EngineFaultError(Exception):
     """The engine failed. The message completes a sentence that starts with its name."""
 
-    def __init__(self, kind: str, message: str) -> None:
+    def __init__(self, message: str, termination: Termination = Termination.CRASH) -> None:
         super().__init__(message)
-        self.kind = kind
+        self.termination = termination  # Of a game that it ends.
         self.traffic: list[Utterance] = []  # Of an engine that never got ready.
 
 
@@ -141,14 +142,14 @@ class Connection(asyncio.SubprocessProtocol):
         except TimeoutError:
             self._kill()
             await self.close()
-            raise EngineFaultError("stalled", silence) from None
+            raise EngineFaultError(silence, Termination.STALLED) from None
         if self._flooded:
-            raise EngineFaultError("output flood", "flooded its output")
+            raise EngineFaultError("flooded its output", Termination.OUTPUT_FLOOD)
         if not has_come():
             said = (
                 f" after saying {quoted(self._errors[-1].line.decode(errors='replace'), 200)}" if self._errors else ""
             )
-            raise EngineFaultError("crash", f"exited with code {self._transport.get_returncode()}{said}")
+            raise EngineFaultError(f"exited with code {self._transport.get_returncode()}{said}")
 
     async def close(self) -> None:
         """The engine gets time to save its work."""

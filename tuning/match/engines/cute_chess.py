@@ -48,7 +48,8 @@ def _options(entry: dict[str, Any]) -> dict[str, str]:
             options.update([parse_setoption(line)])
         elif line.strip() not in ("", "uci", "isready"):
             warn(f"engine {quoted(entry['name'])}: the init string {quoted(line)} is not sent")
-    return {name: value for name, value in options.items() if name.lower() not in MANAGED_OPTIONS}
+    left_out = {*MANAGED_OPTIONS, "multipv"}  # In a GUI's list, that is set for analysis.
+    return {name: value for name, value in options.items() if name.lower() not in left_out}
 
 
 def engine_called(name: str, registry: Path | None) -> EngineSpec:

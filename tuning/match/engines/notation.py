@@ -17,7 +17,7 @@ from tuning.match.engines.words import split_words
 
 SOURCES = ("cmd", "rev", "conf")
 LIMITS = ("tc", "st", "movetime", "nodes", "depth")
-KEYS = (*SOURCES, "arg", "name", "dir", "proto", "ponder", "restart", "build", "run", *LIMITS)
+KEYS = (*SOURCES, "arg", "name", "dir", "proto", "ponder", "restart", "timemargin", "build", "run", *LIMITS)
 HAS_SOURCE = re.compile(rf"(^|\s)['\"]?({'|'.join(SOURCES)})=")
 
 
@@ -55,6 +55,12 @@ def _positive(key: str, text: str, kind: type[float]) -> float:
     except ValueError:
         pass
     raise InputError(f"{key}= needs a positive number, not {quoted(text)}")
+
+
+def _margin(milliseconds: str) -> float:
+    if not milliseconds.isdecimal():
+        raise InputError(f"timemargin= needs a whole number of milliseconds, not {quoted(milliseconds)}")
+    return int(milliseconds) / 1000
 
 
 def _limits(values: dict[str, str]) -> Limits:
@@ -109,4 +115,5 @@ def engine_from_words(words: Sequence[str], each: Sequence[str] = (), registry: 
         limits=_limits(values),
         ponders=values.get("ponder", str(spec.ponders)).lower() == "true",
         restarts=values.get("restart") == "on",
+        margin=_margin(values["timemargin"]) if "timemargin" in values else None,
     )

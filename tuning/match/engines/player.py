@@ -10,6 +10,7 @@ from itertools import takewhile
 import chess
 from chess.engine import Cp, Limit, Mate, Score
 
+from chess_core.facts.outcome import Termination
 from plywood_base.encoding import printable
 from plywood_base.errors import InputError, quoted
 from tuning.match.engines.connection import Connection, EngineFaultError
@@ -178,7 +179,7 @@ class Player:
             move = board.parse_uci(played)
         if not move:
             await self.connection.close()
-            raise EngineFaultError("illegal move", f"played the illegal move {quoted(played, 20)}")
+            raise EngineFaultError(f"played the illegal move {quoted(played, 20)}", Termination.ILLEGAL_MOVE)
         found, depth = SCORE.search(self._score), DEPTH.search(self._score)
         score = (Cp if found[1] == b"cp" else Mate)(int(found[2])) if found else None
         seconds, nodes, time_then = self.answered - self.asked, NODES.search(self._score), TIME.search(self._score)

@@ -16,7 +16,7 @@ PLYWOOD = "plywood"
 SUFFIXES = (".exe", ".cmd", ".bat", "") if os.name == "nt" else ("",)
 # The referee sets these, or needs them as they are.
 CHESS960, PONDER = "UCI_Chess960", "Ponder"
-MANAGED_OPTIONS = {CHESS960.lower(), PONDER.lower(), "multipv", "uci_variant"}
+MANAGED_OPTIONS = {CHESS960.lower(), PONDER.lower(), "uci_variant"}
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,7 @@ class EngineSpec:
     limits: Limits = Limits()  # noqa: RUF009
     ponders: bool = False
     restarts: bool = False  # After each game.
+    margin: float | None = None  # Seconds by which it may overstep its time, in place of the match's.
 
     @property
     def label(self) -> str:

@@ -7,16 +7,11 @@ from typing import TYPE_CHECKING
 
 import chess
 
-from tuning.runs.settings import Added
+from chess_core.facts.outcome import Outcome, Termination
+from tuning.runs.settings import Added, Unchecked
 
 if TYPE_CHECKING:
     from uci_engine.knowledge.tablebases import Tablebases
-
-DRAW, WHITE_WINS, BLACK_WINS = "1/2-1/2", "1-0", "0-1"
-
-
-def loss_of(side: chess.Color) -> str:
-    return BLACK_WINS if side == chess.WHITE else WHITE_WINS
 
 
 class Dialect(StrEnum):
@@ -54,9 +49,13 @@ class ResignRule:
     moves: int
     score: int
     one_sided: bool = False  # The loser's own score is enough.
+    on_own_move: bool = False  # The game ends only after a move of the loser, as with the other referees.
 
     def settings(self) -> dict[str, object]:
-        return vars(self) | {"one_sided": Added(self.one_sided, absence=False)}
+        return vars(self) | {
+            "one_sided": Added(self.one_sided, absence=False),
+            "on_own_move": Unchecked(self.on_own_move),
+        }
 
 
 # For tuning games, where the number of games matters more than how each one ends.
@@ -70,26 +69,27 @@ class Adjudicator:
         self._level_plies = 0
         self._losing_plies = dict.fromkeys(chess.COLORS, 0)
 
-    def note(self, score: int | None, board: chess.Board, move: chess.Move) -> str | None:
-        """Take the score, from White's side, of a move on this board. Returns the result if the game is decided."""
-        if self._resign and (result := self._resignation(self._resign, score, board.turn)):
-            return result
+    def note(self, score: int | None, board: chess.Board, move: chess.Move) -> Outcome | None:
+        """Take the score, from White's side, of a move on this board. Returns the outcome if the game is decided."""
+        if self._resign and (outcome := self._resignation(self._resign, score, board.turn)):
+            return outcome
         if self._draw:
             is_level = score is not None and abs(score) <= self._draw.score
             if self._draw.quiet and board.is_zeroing(move):
                 self._level_plies = 0
             self._level_plies = self._level_plies + 1 if is_level else 0
             if self._level_plies >= 2 * self._draw.moves and self._draw.applies(board):
-                return DRAW
+                return Outcome(Termination.ADJUDICATION)
         return None
 
-    def _resignation(self, rule: ResignRule, score: int | None, mover: chess.Color) -> str | None:
+    def _resignation(self, rule: ResignRule, score: int | None, mover: chess.Color) -> Outcome | None:
         sides = [mover] if rule.one_sided else chess.COLORS
         for side in sides:
             is_losing = score is not None and (-score if side == chess.WHITE else score) >= rule.score
             self._losing_plies[side] = self._losing_plies[side] + 1 if is_losing else 0
-            if self._losing_plies[side] >= len(sides) * rule.moves:
-                return loss_of(side)
+            may_resign = side == mover or not rule.on_own_move
+            if may_resign and self._losing_plies[side] >= len(sides) * rule.moves:
+                return Outcome(Termination.ADJUDICATION, not side)
         return None
 
 
@@ -100,8 +100,10 @@ def open_tablebases(folders: str) -> "Tablebases":
     return Tablebases(folders, "--tb")
 
 
-def result_by_tables(board: chess.Board, folders: str) -> str | None:
+def outcome_by_tables(board: chess.Board, folders: str) -> Outcome | None:
     lead = open_tablebases(folders).certain_result(board)
     if lead is None:
         return None
-    return DRAW if lead == 0 else WHITE_WINS if (lead > 0) == board.turn else BLACK_WINS
+    if lead == 0:
+        return Outcome(Termination.TABLEBASE)
+    return Outcome(Termination.TABLEBASE, board.turn if lead > 0 else not board.turn)

@@ -3,26 +3,16 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from enum import StrEnum
 from typing import Any, NamedTuple
 
 import chess
-import chess.pgn
 
+from chess_core.facts.outcome import BLACK_WINS, DRAW, WHITE_WINS, Outcome
 from plywood_base.encoding import printable
 from tuning.match.engines.connection import Utterance
 from tuning.match.engines.player import Reply
-from tuning.match.game.adjudication import BLACK_WINS, DRAW, WHITE_WINS
+from tuning.match.game.wording import CANNOT_BE_MATED, SIDE_NAMES, outcome_text
 
-TIME_FORFEIT = "time forfeit"
-# The PGN standard's words for how a game ended.
-PGN_TERMINATIONS = {
-    "illegal move": "rules infraction",
-    "output flood": "rules infraction",
-    "crash": "abandoned",
-    "stalled": "abandoned",
-}
-FORFEITS = (TIME_FORFEIT, *PGN_TERMINATIONS)
 POINTS = {WHITE_WINS: 1, DRAW: 0.5, BLACK_WINS: 0}
 PGN_COLUMNS = 79
 UNBROKEN = re.compile(rf"\{{[^}}]{{0,{PGN_COLUMNS - 2}}}\}}|\S{{1,{PGN_COLUMNS}}}")
@@ -55,22 +45,9 @@ class Effort:
         self.least_left = seconds if self.least_left is None else min(self.least_left, seconds)
 
 
-class Cause(StrEnum):
-    """Why a game ended, as `results.json` spells it."""
-
-    CHECKMATE = "checkmate"
-    STALEMATE = "stalemate"
-    INSUFFICIENT_MATERIAL = "insufficient material"
-    FIFTY_MOVES = "fifty-move rule"
-    THREEFOLD_REPETITION = "threefold repetition"
-    ADJUDICATION = "adjudication"
-    TABLEBASE = "tablebase"
-    MOVE_LIMIT = "move limit"
-    TIME_FORFEIT = "time forfeit"
-    ILLEGAL_MOVE = "illegal move"
-    OUTPUT_FLOOD = "output flood"
-    CRASH = "crash"
-    STALLED = "stalled"
+class Forfeit(NamedTuple):
+    side: chess.Color
+    fault: str  # What its engine did, with the engine's own words and figures.
 
 
 class Ply(NamedTuple):
@@ -85,7 +62,9 @@ class Ply(NamedTuple):
     @staticmethod
     def of(san: str, reply: Reply) -> "Ply":
         seconds, score = round(reply.seconds, 3), reply.score
-        return Ply(san, seconds) if score is None else Ply(san, seconds, reply.depth or 0, score.score(), score.mate())
+        if score is None:
+            return Ply(san, seconds)
+        return Ply(san, seconds, reply.depth or 0, score.score(), score.mate())
 
     @property
     def comment(self) -> str:
@@ -103,29 +82,35 @@ class GameRecord:
     number: int
     white: str
     black: str
-    result: str
-    termination: str
-    cause: Cause
-    forfeiter: chess.Color | None = None
+    outcome: Outcome
+    forfeit: Forfeit | None = None
     fen: str = chess.STARTING_FEN
     moves: str = ""  # In UCI, with castling as king takes rook.
     plies: list[Ply] = field(default_factory=list)
     efforts: list[dict[str, Any]] = field(default_factory=list)  # White's and Black's. Older folders lack them.
     replays: int = 0  # How often it was begun again, as the referee stood still.
     illegal_lines: dict[str, str] = field(default_factory=dict)  # By engine, its first PV with an illegal move.
-    # The same in words.
-    reason: str = ""
     pgn: str = ""
     styled_pgn: str = ""  # For the user's own file, if that has a style.
     log: str = ""
 
     @property
     def white_points(self) -> float:
-        return POINTS[self.result]
+        return POINTS[self.outcome.result]
 
     @property
     def forfeited_by(self) -> str | None:
-        return None if self.forfeiter is None else self.white if self.forfeiter == chess.WHITE else self.black
+        if not self.forfeit:
+            return None
+        return self.white if self.forfeit.side == chess.WHITE else self.black
+
+    @property
+    def reason(self) -> str:
+        """Why it ended, in words."""
+        if not self.forfeit:
+            return outcome_text(self.outcome)
+        text = f"{SIDE_NAMES[self.forfeit.side]} {self.forfeit.fault}"
+        return text + CANNOT_BE_MATED if self.outcome.winner is None else text
 
     @property
     def opening(self) -> str:

@@ -7,42 +7,24 @@ from pathlib import Path
 
 import chess
 import chess.pgn
+from chess.engine import PovScore
 
 from chess_core.constants import PLAIN_MATE
-from chess_core.facts.outcome import Termination, draw_by_rule
+from chess_core.facts.outcome import Outcome, Termination, outcome_of
 from plywood_base.encoding import printable
 from tuning.match.engines.connection import EngineFaultError, Utterance
 from tuning.match.engines.pauses import LONG_PAUSE, MOST_REPLAYS, Pulse
 from tuning.match.engines.player import Player, Reply
 from tuning.match.engines.pool import EnginePool, with_engine_pool
 from tuning.match.engines.spec import EngineSpec
-from tuning.match.game.adjudication import (
-    DRAW,
-    WHITE_WINS,
-    Adjudicator,
-    DrawRule,
-    ResignRule,
-    loss_of,
-    open_tablebases,
-    result_by_tables,
-)
+from tuning.match.game.adjudication import Adjudicator, DrawRule, ResignRule, open_tablebases, outcome_by_tables
 from tuning.match.game.live import LiveGame, on_show
 from tuning.match.game.openings import Opening
-from tuning.match.game.record import (
-    FORFEITS,
-    PGN_TERMINATIONS,
-    TIME_FORFEIT,
-    Cause,
-    Effort,
-    GameRecord,
-    Ply,
-    format_log,
-)
+from tuning.match.game.record import Effort, Forfeit, GameRecord, Ply, format_log
 from tuning.match.game.style import PgnStyle
 from tuning.match.game.timer import LATE_SECONDS, Timer
+from tuning.match.game.wording import termination_tag
 from tuning.runs.settings import Added
-
-SIDE_NAMES = {chess.WHITE: "White", chess.BLACK: "Black"}
 
 
 @dataclass(frozen=True)
@@ -82,33 +64,8 @@ class Pairing:
     reporting: Reporting = Reporting()
 
 
-@dataclass(frozen=True)
-class Ending:
-    result: str
-    termination: str
-    cause: Cause
-    reason: str
-    forfeiter: chess.Color | None = None
-
-
-def _with_article(cause: Cause) -> str:
-    return f"the {cause}" if cause in (Cause.FIFTY_MOVES, Cause.MOVE_LIMIT) else cause
-
-
-def ending_by_rule(board: chess.Board) -> Ending | None:
-    if board.is_checkmate():
-        return Ending(loss_of(board.turn), "normal", Cause.CHECKMATE, f"{SIDE_NAMES[not board.turn]} mates")
-    draw = Termination.STALEMATE if board.is_stalemate() else draw_by_rule(board)
-    return Ending(DRAW, "normal", Cause[draw.name], f"Draw by {_with_article(Cause[draw.name])}") if draw else None
-
-
-def _forfeit(side: chess.Color, fault: EngineFaultError) -> Ending:
-    return Ending(loss_of(side), fault.kind, Cause(fault.kind), f"{SIDE_NAMES[side]} {fault}", side)
-
-
-def _adjudicated(result: str | None, cause: Cause) -> Ending | None:
-    verdict = "Draw" if result == DRAW else f"{SIDE_NAMES[result == WHITE_WINS]} wins"
-    return Ending(result, "adjudication", cause, f"{verdict} by {_with_article(cause)}") if result else None
+def _score_for_white(reply: Reply, mover: chess.Color) -> int | None:
+    return None if reply.score is None else PovScore(reply.score, mover).white().score(mate_score=PLAIN_MATE)
 
 
 def _is_legal_line(board: chess.Board, moves: list[str]) -> bool:
@@ -125,7 +82,7 @@ class Referee:
     def __init__(self, pairing: Pairing) -> None:
         self._pairing, self._board = pairing, pairing.opening.board()
         self._specs = {chess.WHITE: pairing.white, chess.BLACK: pairing.black}
-        self._timers = {side: Timer(spec.limits, pairing.rules.margin) for side, spec in self._specs.items()}
+        self._timers = {side: Timer(spec, pairing.rules.margin) for side, spec in self._specs.items()}
         self._adjudicator = Adjudicator(pairing.rules.draw, pairing.rules.resign)
         replay = self._board.root()
         self._plies = [Ply(replay.san_and_push(move)) for move in self._board.move_stack]
@@ -136,6 +93,7 @@ class Referee:
         self._uncounted_plies = 0 if pairing.rules.counts_book else len(self._moves)
         self._details: list[list[str]] = [[] for _ in self._plies]
         self._illegal_lines: dict[str, str] = {}
+        self._forfeit: Forfeit | None = None
         self._pulse = Pulse()
         self.is_excused = False  # The game ended on a move that was late only because we stood still.
 
@@ -143,7 +101,7 @@ class Referee:
         pairing, started = self._pairing, time.perf_counter()
         game = LiveGame(pairing.number, pairing.white.name, pairing.black.name, pairing.opening.fen, self._moves)
         with on_show(game, pairing.reporting.live_folder), self._pulse.beating():
-            ending = await self._play(pool)
+            outcome = await self._play(pool)
         for player in self._players.values():
             with suppress(EngineFaultError):  # The game is over, and the engine will be restarted.
                 await player.stop_pondering()
@@ -151,22 +109,22 @@ class Referee:
         for side, player in self._players.items():
             if self._specs[side].restarts:
                 await pool.dismiss(player)
-        is_kept = self._pairing.reporting.logged or ending.termination in FORFEITS
-        return self._record(ending, format_log(self._traffic, started) if is_kept else "")
+        is_logged = pairing.reporting.logged or self._forfeit
+        return self._record(outcome, format_log(self._traffic, started) if is_logged else "")
 
-    async def _play(self, pool: EnginePool) -> Ending:
+    async def _play(self, pool: EnginePool) -> Outcome:
         for side, spec in self._specs.items():
             try:
                 self._players[side] = await pool.ready(spec, self._board.chess960, self._pairing.reporting.logged)
             except EngineFaultError as fault:
                 self._traffic += fault.traffic
-                return _forfeit(side, fault)
-        ending = ending_by_rule(self._board)
-        while not ending:
-            ending = await self._take_turn(self._players[self._board.turn])
-        return ending
+                return self._forfeits(side, fault.termination, str(fault))
+        outcome = outcome_of(self._board)
+        while not outcome:
+            outcome = await self._take_turn(self._players[self._board.turn])
+        return outcome
 
-    async def _take_turn(self, player: Player) -> Ending | None:
+    async def _take_turn(self, player: Player) -> Outcome | None:
         board, side, rules = self._board, self._board.turn, self._pairing.rules
         timer, other = self._timers[side], self._timers[not side]
         allowance = timer.allowance()
@@ -176,30 +134,30 @@ class Referee:
         try:
             reply = await player.move(board, timer.limit(side, other), patience)
         except EngineFaultError as fault:
-            self._excuse(fault.kind == "stalled", time.perf_counter() - asked, allowance or patience)
-            is_flag = fault.kind == "stalled" and allowance is not None and board.has_insufficient_material(not side)
-            return self._flag_falls(str(fault)) if is_flag else _forfeit(side, fault)
+            if fault.termination == Termination.STALLED:
+                self._excuse(time.perf_counter() - asked, allowance or patience)
+                if allowance is not None and board.has_insufficient_material(not side):
+                    return self._forfeits(side, Termination.TIME, str(fault))
+            return self._forfeits(side, fault.termination, str(fault))
         self._efforts[side].add(reply, timer.left)
         if allowance is not None and reply.seconds > allowance:
-            self._excuse(True, reply.seconds, allowance)
-            return self._flag_falls(f"overstepped its time by {(reply.seconds - allowance) * 1000:.0f} ms")
+            self._excuse(reply.seconds, allowance)
+            late_milliseconds = (reply.seconds - allowance) * 1000
+            return self._forfeits(side, Termination.TIME, f"overstepped its time by {late_milliseconds:.0f} ms")
         pause = self._pulse.paused()
         timer.charge(max(reply.seconds - pause, 0) if pause > LONG_PAUSE else reply.seconds)
         self._note(reply, timer.left)
-        score = None if reply.score is None else reply.score.score(mate_score=PLAIN_MATE) * (1 if side else -1)
-        agreed = self._adjudicator.note(score, board, reply.move)
+        agreed = self._adjudicator.note(_score_for_white(reply, side), board, reply.move)
         self._moves.append(board.uci(reply.move, chess960=True))
         self._plies.append(Ply.of(board.san_and_push(reply.move), reply))
-        ending = (
-            ending_by_rule(board) or self._by_tables() or _adjudicated(agreed, Cause.ADJUDICATION) or self._by_length()
-        )
-        if self._specs[side].ponders and not ending:
+        outcome = outcome_of(board) or self._by_tables() or agreed or self._by_length()
+        if self._specs[side].ponders and not outcome:
             player.ponder(board, reply.expected, timer.limit(side, other))
-        return ending
+        return outcome
 
-    def _excuse(self, is_late: bool, seconds: float, allowance: float) -> None:
+    def _excuse(self, seconds: float, allowance: float) -> None:
         pause = self._pulse.paused()
-        self.is_excused = is_late and pause > 0 and seconds - pause <= allowance
+        self.is_excused = pause > 0 and seconds - pause <= allowance
 
     def _note(self, reply: Reply, time_left: float | None) -> None:
         name, style = self._specs[self._board.turn].name, self._pairing.reporting.style
@@ -207,32 +165,29 @@ class Referee:
         if name not in self._illegal_lines and not _is_legal_line(self._board, reply.pv):
             self._illegal_lines[name] = f"{' '.join(reply.pv)}, in {self._board.fen()}"
 
-    def _by_tables(self) -> Ending | None:
+    def _by_tables(self) -> Outcome | None:
         rules, men = self._pairing.rules, self._board.occupied.bit_count()
         if not rules.tablebases or men > (rules.tablebase_men or men):
             return None
-        return _adjudicated(result_by_tables(self._board, rules.tablebases), Cause.TABLEBASE)
+        return outcome_by_tables(self._board, rules.tablebases)
 
-    def _by_length(self) -> Ending | None:
+    def _by_length(self) -> Outcome | None:
         limit, plies = self._pairing.rules.max_moves, len(self._moves) - self._uncounted_plies
-        return _adjudicated(DRAW, Cause.MOVE_LIMIT) if limit and plies >= 2 * limit else None
+        return Outcome(Termination.MOVE_LIMIT) if limit and plies >= 2 * limit else None
 
-    def _flag_falls(self, lateness: str) -> Ending:
-        side = self._board.turn
-        if self._board.has_insufficient_material(not side):
-            return Ending(
-                DRAW, TIME_FORFEIT, Cause.TIME_FORFEIT, f"{SIDE_NAMES[side]} {lateness}, but cannot be mated", side
-            )
-        return Ending(loss_of(side), TIME_FORFEIT, Cause.TIME_FORFEIT, f"{SIDE_NAMES[side]} {lateness}", side)
+    def _forfeits(self, side: chess.Color, termination: Termination, fault: str) -> Outcome:
+        self._forfeit = Forfeit(side, fault)
+        is_draw = termination == Termination.TIME and self._board.has_insufficient_material(not side)
+        return Outcome(termination, None if is_draw else not side)
 
-    def _text(self, game: chess.pgn.Game, ending: Ending, style: PgnStyle) -> str:
+    def _text(self, game: chess.pgn.Game, reason: str, style: PgnStyle) -> str:
         game.comments = []
         for node, ply, details in zip(game.mainline(), self._plies, self._details, strict=True):
             node.comments = [", ".join([ply.comment, *(details if style.fields else [])])]
-        game.end().comments = [", ".join([*game.end().comments, ending.reason])]
+        game.end().comments = [", ".join([*game.end().comments, reason])]
         return style.text(game)
 
-    def _record(self, ending: Ending, log: str) -> GameRecord:
+    def _tagged_game(self, outcome: Outcome) -> chess.pgn.Game:
         pairing, game = self._pairing, chess.pgn.Game.from_board(self._board)
         game.headers.update(
             Event=printable(pairing.reporting.event),
@@ -241,32 +196,35 @@ class Referee:
             Round=str(pairing.number + 1),
             White=pairing.white.name,
             Black=pairing.black.name,
-            Result=ending.result,
-            Termination=PGN_TERMINATIONS.get(ending.termination, ending.termination),
+            Result=outcome.result,
+            Termination=termination_tag(outcome.termination),
             PlyCount=str(len(self._plies)),
         )
-        clocks = [str(spec.limits.clock or "-") for spec in (pairing.white, pairing.black)]
-        tags = ["TimeControl"] if clocks[0] == clocks[1] else ["WhiteTimeControl", "BlackTimeControl"]
-        game.headers.update(zip(tags, clocks, strict=False))
-        style = pairing.reporting.style
-        return GameRecord(
+        white_clock, black_clock = (str(spec.limits.clock or "-") for spec in (pairing.white, pairing.black))
+        if white_clock == black_clock:
+            game.headers.update(TimeControl=white_clock)
+        else:
+            game.headers.update(WhiteTimeControl=white_clock, BlackTimeControl=black_clock)
+        return game
+
+    def _record(self, outcome: Outcome, log: str) -> GameRecord:
+        pairing, game = self._pairing, self._tagged_game(outcome)
+        record = GameRecord(
             pairing.number,
             pairing.white.name,
             pairing.black.name,
-            ending.result,
-            ending.termination,
-            ending.cause,
-            ending.forfeiter,
+            outcome,
+            self._forfeit,
             fen=game.headers.get("FEN", chess.STARTING_FEN),
             moves=" ".join(self._moves),
             plies=self._plies,
             efforts=[vars(self._efforts[side]) for side in (chess.WHITE, chess.BLACK)],
-            reason=ending.reason,
-            pgn=self._text(game, ending, PgnStyle()),
-            styled_pgn=self._text(game, ending, style) if style else "",
             illegal_lines=self._illegal_lines,
             log=log,
         )
+        style = pairing.reporting.style
+        styled_pgn = self._text(game, record.reason, style) if style else ""
+        return replace(record, pgn=self._text(game, record.reason, PgnStyle()), styled_pgn=styled_pgn)
 
 
 async def _play_fairly(pairing: Pairing, pool: EnginePool) -> GameRecord:

@@ -3,7 +3,7 @@
 import chess
 import chess.engine
 
-from tuning.match.engines.limits import Limits
+from tuning.match.engines.spec import EngineSpec
 
 CLOCK_MARGIN = 0.025
 MOVETIME_MARGIN = 1.0  # Most engines stop a little after `movetime`, and nothing hangs on it.
@@ -13,8 +13,9 @@ LATE_SECONDS = 1.0  # How long past its time an engine is waited for, before it 
 class Timer:
     """One side's time."""
 
-    def __init__(self, limits: Limits, margin: float | None) -> None:
-        self._limits, self._margin = limits, margin
+    def __init__(self, engine: EngineSpec, margin: float | None) -> None:
+        limits = self._limits = engine.limits
+        self._margin = margin if engine.margin is None else engine.margin
         # With an increment alone, that is the first move's time.
         self.left = limits.clock.seconds or limits.clock.increment if limits.clock else None
         self.increment = limits.clock.increment if limits.clock else None

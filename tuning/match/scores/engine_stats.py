@@ -5,8 +5,9 @@ from typing import Any
 
 import chess
 
-from tuning.match.game.adjudication import loss_of
+from chess_core.facts.outcome import Termination
 from tuning.match.game.record import Effort, GameRecord
+from tuning.match.game.wording import NAMES
 
 OPENINGS_SHOWN = 10
 
@@ -16,7 +17,8 @@ class EngineStats:
         self._effort = Effort()
         self._depth_total = self._depth_count = 0
         self._seconds, self._moves = defaultdict[int, float](float), Counter[int]()  # By move number.
-        self._causes, self._colours, self._openings = Counter[str](), Counter[str](), Counter[str]()
+        # Of its losses.
+        self._terminations, self._colours, self._openings = Counter[Termination](), Counter[str](), Counter[str]()
 
     def add(self, game: GameRecord, side: chess.Color) -> None:
         first_ply, parity = chess.Board(game.fen).ply(), int(side == chess.BLACK)
@@ -30,8 +32,8 @@ class EngineStats:
                 self._depth_count += 1
         if game.efforts:
             self._effort.merge(Effort(**game.efforts[parity]))
-        if game.result == loss_of(side):
-            self._causes[game.cause] += 1
+        if game.outcome.winner == (not side):
+            self._terminations[game.outcome.termination] += 1
             self._colours[chess.COLOR_NAMES[side]] += 1
             self._openings[game.opening] += 1
 
@@ -44,7 +46,7 @@ class EngineStats:
             "nodes_per_second": round(effort.nodes / effort.node_seconds) if effort.node_seconds else None,
             "least_seconds_left": None if effort.least_left is None else round(effort.least_left, 3),
             "seconds_by_move": by_move,
-            "losses_by_cause": dict(self._causes.most_common()),
+            "losses_by_cause": {NAMES[termination]: count for termination, count in self._terminations.most_common()},
             "losses_by_colour": dict(self._colours.most_common()),
             "losses_by_opening": dict(self._openings.most_common(OPENINGS_SHOWN)),
         }

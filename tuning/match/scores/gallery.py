@@ -9,6 +9,7 @@ from pathlib import Path
 
 from tuning.match.game.live import LIVE_GAME_PATTERN
 from tuning.match.game.record import GameRecord
+from tuning.match.game.wording import NAMES
 
 GALLERY_FOLDER, LIVE_FILE = "report-games", "live.js"
 GAMES_PER_FILE = 100
@@ -27,7 +28,7 @@ class Gallery:
 
     def add(self, game: GameRecord, log: Path, is_new: bool) -> None:
         players = [self._names.index(game.white), self._names.index(game.black)]
-        self.rows.append([game.number, *players, game.white_points, game.cause])
+        self.rows.append([game.number, *players, game.white_points, NAMES[game.outcome.termination]])
         if is_new or game.number not in self._stored:
             content = {
                 "fen": game.fen,

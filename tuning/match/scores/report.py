@@ -9,6 +9,7 @@ from markupsafe import Markup
 from chess_core.pages import write_board_page
 from plywood_base.listings import Listing
 from tuning.match.engines.spec import EngineSpec
+from tuning.match.game.wording import NAMES, by_category
 from tuning.match.scores.gallery import GALLERY_FOLDER, GAMES_PER_FILE, LIVE_FILE, Gallery
 from tuning.match.scores.standings import Standings
 from tuning.match.scores.statistics import estimate
@@ -33,7 +34,7 @@ def summary_lines(standings: Standings) -> list[str]:
     else:
         lines += _cross_table(standings).table_lines()
     for name, forfeits in standings.forfeits.items():
-        lines += [f"{name} forfeited {count}: {kind}" for kind, count in forfeits.items()]
+        lines += [f"{name} forfeited {count}: {kind}" for kind, count in by_category(forfeits).items()]
     return list(filter(None, lines + standings.rounds.lines))
 
 
@@ -86,6 +87,7 @@ def write_report(
         "sentence": sentence(standings),
         "remarks": list(filter(None, [sprt_summary(standings), *caveats(standings)])),
         "pairs": pairs_summary(standings),
+        "terminations": [(NAMES[termination], count) for termination, count in standings.terminations.most_common()],
         "planned": planned,
         "running": running,
         "engine_stats": engine_stats,

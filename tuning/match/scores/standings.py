@@ -8,8 +8,10 @@ from typing import Any
 import chess
 import numpy as np
 
+from chess_core.facts.outcome import Termination
 from plywood_base.fingerprints import fingerprint
 from tuning.match.game.record import GameRecord
+from tuning.match.game.wording import by_category
 from tuning.match.schedules import Rounds
 from tuning.match.scores.engine_stats import EngineStats
 from tuning.match.scores.likelihood import PAIR_SCORES
@@ -57,8 +59,8 @@ class Standings:
         self.names, self.sprt, self.is_gauntlet = names, sprt, is_gauntlet
         self.totals = {name: Tally() for name in names}
         self.duels = {(name, other): Tally() for name in names for other in names if name != other}
-        self.terminations: Counter[str] = Counter()
-        self.forfeits: dict[str, Counter[str]] = {name: Counter() for name in names}
+        self.terminations = Counter[Termination]()
+        self.forfeits = {name: Counter[Termination]() for name in names}
         self.engine_stats = {name: EngineStats() for name in names}
         self.test = RunningTest(sprt) if sprt else None
         self.rounds = Rounds()
@@ -90,7 +92,7 @@ class Standings:
         return bool(self.test and self.test.is_void)
 
     def _is_repeat(self, game: GameRecord) -> bool:
-        key = fingerprint([game.white, game.black, game.result, game.fen.split()[:4], game.moves])
+        key = fingerprint([game.white, game.black, game.outcome.winner, game.fen.split()[:4], game.moves])
         is_repeat = bool(game.moves) and key in self._plays
         self._plays.add(key)
         self.repeats += is_repeat
@@ -99,9 +101,9 @@ class Standings:
 
     def add(self, game: GameRecord) -> None:
         """Games 2n and 2n + 1 are a pair. One with a repeated game scores its points, but is no evidence."""
-        self.terminations[game.termination] += 1
+        self.terminations[game.outcome.termination] += 1
         if game.forfeited_by:
-            self.forfeits[game.forfeited_by][game.termination] += 1
+            self.forfeits[game.forfeited_by][game.outcome.termination] += 1
             self._forfeited_pairs.add(game.number // 2)
         self.replays += game.replays
         self.illegal_lines = game.illegal_lines | self.illegal_lines
@@ -170,7 +172,7 @@ class Standings:
                 "place": places[name],
                 "rating": round(rating, 1),
                 **self.totals[name].as_json(),
-                "forfeits": self.forfeits[name],
+                "forfeits": by_category(self.forfeits[name]),
                 **self.engine_stats[name].as_json(),
             }
             for name, rating in self.ranking()
@@ -187,7 +189,7 @@ class Standings:
             "engines": engines,
             "pairings": pairings,
             "sprt": sprt,
-            "terminations": self.terminations,
+            "terminations": by_category(self.terminations),
             "rounds": self.rounds.lines,
             "bye_points": self.rounds.bye_points,
             "repeats": self.repeats,

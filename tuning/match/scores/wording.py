@@ -2,6 +2,7 @@
 
 import math
 
+from tuning.match.game.wording import by_category
 from tuning.match.scores.standings import Standings, Tally
 from tuning.match.scores.statistics import EloModel, Estimate
 
@@ -16,7 +17,9 @@ def _listed(names: list[str]) -> str:
 
 def _forfeits(standings: Standings) -> str:
     return ", ".join(
-        f"{kinds.total()} by {name} ({', '.join(kinds)})" for name, kinds in standings.forfeits.items() if kinds
+        f"{kinds.total()} by {name} ({', '.join(by_category(kinds))})"
+        for name, kinds in standings.forfeits.items()
+        if kinds
     )
 
 
