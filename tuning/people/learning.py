@@ -5,13 +5,13 @@ import math
 from plywood_base.jit.decorators import entry
 from plywood_base.jit.records import Float32, Table
 from uci_engine.people.records import Choice, Situation
-from uci_engine.people.softmax import PARTS, Candidates, describe, factors_of, weigh
+from uci_engine.people.softmax import PARTS, MoveCells, factors_of, list_cells, weigh
 from uci_engine.people.tables import TABLE_COUNT
 
 
 @entry
 def learn(
-    candidates: Candidates,
+    listed: MoveCells,
     situations: Table[Situation],
     choices: Table[Choice],
     chances: Table[float],
@@ -22,17 +22,17 @@ def learn(
 ) -> None:
     """A step for each situation. `squares` has each cell's squared gradients so far, and must start above zero."""
     for row in range(len(situations)):
-        seen = situations[row]
-        describe(candidates, seen, choices)
-        weigh(candidates, seen, weights, chances)
-        for index in range(seen.count):
-            error = chances[seen.first + index] - (index == seen.played)
+        situation = situations[row]
+        list_cells(listed, situation, choices)
+        weigh(listed, situation, weights, chances)
+        for index in range(situation.count):
+            error = chances[situation.first + index] - (index == situation.played)
             for table in range(TABLE_COUNT):
-                gradient[candidates.cells[index, table]] += error
-        factors = factors_of(seen)
-        for index in range(seen.count):
+                gradient[listed.cells[index, table]] += error
+        factors = factors_of(situation)
+        for index in range(situation.count):
             for table in range(TABLE_COUNT):
-                cell = candidates.cells[index, table]
+                cell = listed.cells[index, table]
                 if gradient[cell] != 0:
                     squares[cell] += gradient[cell] ** 2
                     step = gradient[cell] / math.sqrt(squares[cell])

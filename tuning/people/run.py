@@ -20,7 +20,7 @@ from tuning.people.games import HELD_OUT_ONE_IN, RatedGame, read_games
 from tuning.runs.folder import RunFolder
 from tuning.runs.workers import WorkerConfig
 from uci_engine.people.model import SHIPPED_FILE, MoveModel
-from uci_engine.people.softmax import PARTS, Candidates
+from uci_engine.people.softmax import PARTS, MoveCells
 from uci_engine.people.tables import CELL_COUNT
 from uci_engine.thinking.build import ENGINE_BUILD, PEOPLE_BUILD
 
@@ -55,12 +55,12 @@ def _examples(tasks: list[Task], out: Path, where: WorkerConfig, title: str) -> 
 def fit_weights(examples: Examples, seed: int) -> np.ndarray:
     weights, gradient = np.zeros(PARTS * CELL_COUNT, np.float32), np.zeros(CELL_COUNT, np.float32)
     squares, chances = np.full_like(gradient, FIRST_SQUARES), np.zeros(len(examples.choices))
-    rng, candidates = np.random.default_rng(seed), allocate(Candidates)
+    rng, listed = np.random.default_rng(seed), allocate(MoveCells)
     with ProgressBar("Passes", len(PASSES)) as bar:
         for done, share in enumerate(PASSES, 1):
             situations, rates = examples.situations[rng.permutation(len(examples.situations))], np.float32(share)
             each = rates * np.array(RATES, np.float32)
-            learning.learn(candidates, situations, examples.choices, chances, each, gradient, squares, weights)
+            learning.learn(listed, situations, examples.choices, chances, each, gradient, squares, weights)
             bar.update(done)
     return np.asarray(weights)
 

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from plywood_base.errors import InputError, quoted
 from plywood_base.jit.records import allocate
-from uci_engine.people.softmax import PARTS, Candidates, find_chances
+from uci_engine.people.softmax import PARTS, MoveCells, find_chances
 from uci_engine.people.tables import CELL_COUNT, TABLES
 
 FORMAT_VERSION = 1
@@ -35,7 +35,7 @@ class MoveModel:
     def chances(self, situations: NDArray[Any], choices: NDArray[Any]) -> Floats:
         """That a person of the situation's rating plays each choice."""
         chances = np.zeros(len(choices))
-        find_chances(allocate(Candidates), situations, choices, self.weights, chances)
+        find_chances(allocate(MoveCells), situations, choices, self.weights, chances)
         return chances
 
     def book_chances(self, board: chess.Board, moves: list[int], rating: int) -> Floats | None:

@@ -8,7 +8,7 @@ LARGEST_SCORE = 3000  # A mate is this.
 
 
 class Choice(Record):
-    """A legal move, with its scores for the mover: by ever longer looks."""
+    """A legal move, with its scores for the mover, by ever deeper searches."""
 
     move: Int16
     static: Int16

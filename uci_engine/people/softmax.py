@@ -9,77 +9,87 @@ from chess_core.position import occupied
 from plywood_base.jit.decorators import entry, inline, kernel
 from plywood_base.jit.intrinsics import popcount
 from plywood_base.jit.records import Float32, Int32, Record, Table
-from uci_engine.people import tables
-from uci_engine.people.board_features import note_board, survey
+from uci_engine.people.board_features import add_approach, add_contacts, add_patterns, add_squares
 from uci_engine.people.records import Choice, Situation
-from uci_engine.people.score_features import find_best, note_rivals, note_scores
+from uci_engine.people.score_features import add_rivals, add_shortfalls
+from uci_engine.people.sequence_features import add_answer, add_sequence
+from uci_engine.people.survey import survey, try_move
+from uci_engine.people.tables import TABLE_COUNT
+from uci_engine.people.tactic_features import add_attacks, add_captor, add_freedom, add_material, add_pressure
 from uci_engine.people.view import MoveView
 
 MIDDLE_RATING, RATING_UNIT = 1600, 400
 MIDDLE_MEN, MEN_UNIT = 22, 7
-PARTS = 3  # Of a cell's weight: a base, and a slope for each of the two.
-STANDING_STEPS = (-400, -120, 120, 400)
+PARTS = 3  # Of a cell's weight: a base, a slope for the rating, and one for the number of men.
 
 
-class Candidates(Record):
+class MoveCells(Record):
     """The cells of each move of one position, and scratch space."""
 
     scratch: MoveView
-    cells: Annotated[Table[Int32], MAX_MOVES, tables.TABLE_COUNT]
-    best: Choice  # The highest score of each kind.
+    cells: Annotated[Table[Int32], MAX_MOVES, TABLE_COUNT]
 
 
 @inline
-def factors_of(seen: Situation) -> tuple[float, float, float]:
+def factors_of(situation: Situation) -> tuple[float, float, float]:
     """For each part of a weight."""
-    return 1.0, (seen.rating - MIDDLE_RATING) / RATING_UNIT, (popcount(occupied(seen.pos)) - MIDDLE_MEN) / MEN_UNIT
+    men = popcount(occupied(situation.pos))
+    return 1.0, (situation.rating - MIDDLE_RATING) / RATING_UNIT, (men - MIDDLE_MEN) / MEN_UNIT
 
 
 @kernel
-def describe(candidates: Candidates, seen: Situation, choices: Table[Choice]) -> None:
-    view = candidates.scratch
-    complete(seen.pos)
-    survey(view, seen.pos)
-    find_best(candidates.best, seen, choices)
-    view.standing = 0
-    for least in STANDING_STEPS:
-        view.standing += candidates.best.shallow > least
-    for index in range(seen.count):
-        choice, view.length = choices[seen.first + index], 0
-        note_board(view, seen, choice.move)
-        note_scores(view, seen, choices, choice, candidates.best)
-        note_rivals(view, seen, choices, choice, candidates.best)
-        for table in range(tables.TABLE_COUNT):
-            candidates.cells[index, table] = view.cells[table]
+def list_cells(listed: MoveCells, situation: Situation, choices: Table[Choice]) -> None:
+    view, pos = listed.scratch, situation.pos
+    complete(pos)
+    survey(view.overview, situation, choices)
+    for index in range(situation.count):
+        choice = choices[situation.first + index]
+        try_move(view, situation, choice.move)
+        add_material(view, pos)
+        add_contacts(view, pos)
+        add_squares(view, pos)
+        add_patterns(view, pos)
+        add_approach(view, pos)
+        add_attacks(view, pos)
+        add_sequence(view, situation)
+        add_answer(view, situation)
+        add_pressure(view, pos)
+        add_captor(view, pos)
+        add_freedom(view, pos)
+        add_shortfalls(view, choice)
+        add_rivals(view, situation, choices, choice)
+        for table in range(TABLE_COUNT):
+            listed.cells[index, table] = view.cells[table]
 
 
 @kernel
-def weigh(candidates: Candidates, seen: Situation, weights: Table[Float32], chances: Table[float]) -> None:
-    """Of the moves that `describe` has just seen, from `chances[seen.first]` on."""
-    factors, first, highest = factors_of(seen), seen.first, -math.inf
-    for index in range(seen.count):
+def weigh(listed: MoveCells, situation: Situation, weights: Table[Float32], chances: Table[float]) -> None:
+    """Of the moves that `list_cells` has just listed, from `chances[situation.first]` on."""
+    factors, first, highest = factors_of(situation), situation.first, -math.inf
+    for index in range(situation.count):
         total = 0.0
-        for table in range(tables.TABLE_COUNT):
-            slot = PARTS * candidates.cells[index, table]
+        for table in range(TABLE_COUNT):
+            slot = PARTS * listed.cells[index, table]
             for part in range(PARTS):
                 total += factors[part] * weights[slot + part]
-        chances[first + index], highest = total, max(highest, total)
+        chances[first + index] = total
+        highest = max(highest, total)
     whole = 0.0
-    for index in range(first, first + seen.count):
+    for index in range(first, first + situation.count):
         chances[index] = math.exp(chances[index] - highest)
         whole += chances[index]
-    for index in range(first, first + seen.count):
+    for index in range(first, first + situation.count):
         chances[index] /= whole
 
 
 @entry
 def find_chances(
-    candidates: Candidates,
+    listed: MoveCells,
     situations: Table[Situation],
     choices: Table[Choice],
     weights: Table[Float32],
     out: Table[float],
 ) -> None:
     for index in range(len(situations)):
-        describe(candidates, situations[index], choices)
-        weigh(candidates, situations[index], weights, out)
+        list_cells(listed, situations[index], choices)
+        weigh(listed, situations[index], weights, out)

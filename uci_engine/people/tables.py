@@ -3,90 +3,154 @@
 A model file holds each table by its name and shape, so a table that changes its meaning needs a new name.
 """
 
-from chess_core.constants import KINDS, SQUARES
+from dataclasses import dataclass
+
+from chess_core.constants import PIECE_NAMES
+from eval.terms import MAN, RANK, SQUARE, Axis, count, either
 from plywood_base.jit.records import Block
 
-TABLES: dict[str, Block] = {}
+
+@dataclass(frozen=True)
+class MoveTable(Block):
+    axes: tuple[Axis, ...]
 
 
-def table(name: str, *shape: int) -> Block:
-    TABLES[name] = Block(sum(one.size for one in TABLES.values()), shape)
+TABLES: dict[str, MoveTable] = {}
+MANY, FARTHEST, HASHES = 2, 7, 1 << 14  # Counts stop at MANY, and distances and places at FARTHEST.
+
+
+def table(name: str, *axes: Axis) -> MoveTable:
+    offset = sum(one.size for one in TABLES.values())
+    TABLES[name] = MoveTable(offset, tuple(len(axis.labels) for axis in axes), axes)
     return TABLES[name]
 
 
-KIND_OR_NONE = KINDS + 1
-PHASES, EXCHANGES, DANGERS, SHORTFALLS, STANDINGS, STAGES, MANNERS, FLAGS, STEPS = 3, 5, 5, 16, 5, 6, 5, 8, 8
-YES_NO, FEW, COURSES, RANK_CHANGES = 2, 3, 4, 15
-HASHES = 1 << 14
+def whether(title: str) -> Axis:
+    return Axis(title, ("no", "yes"))
 
-ORIGIN = table("origin", PHASES, KINDS, SQUARES)
-TARGET = table("target", PHASES, KINDS, SQUARES)
-ROUTE = table("route", KINDS, SQUARES, SQUARES)
-TAKING = table("taking", KINDS, KIND_OR_NONE, EXCHANGES, YES_NO)  # The victim, the exchange, and check.
-SPECIAL = table("special", PHASES, FLAGS, YES_NO)  # Castling and the like, by the wing.
-NEAR_LAST = table("near_last", KINDS, STEPS, YES_NO, YES_NO)  # To the last move; whether that took, and this does.
-NEAR_OWN = table("near_own", KINDS, STEPS, YES_NO, YES_NO)  # To the own last move; going back; capture.
-REPLY = table("reply", KINDS, SQUARES, KINDS, FEW)  # The last man and his square; this man; forward, level or back.
-REPLY_SQUARE = table("reply_square", HASHES)  # A hash of both men and both squares.
-SEQUEL = table("sequel", HASHES)  # The same, for the own last move.
-LEAVES = table("leaves", KINDS, KIND_OR_NONE, YES_NO, YES_NO, YES_NO)  # Attacker; defended; by the last move; safe.
-ENTERS = table("enters", KINDS, KIND_OR_NONE, FEW, FEW, YES_NO)  # Attacker; attackers; defenders; capture.
-# The best target; how many; whether one is loose, or moved last; safe.
-AIMS = table("aims", KINDS, KIND_OR_NONE, FEW, YES_NO, YES_NO, YES_NO)
-OWN_DANGER = table("own_danger", DANGERS, DANGERS, MANNERS)  # The most that can be lost, before and after.
-THEIR_DANGER = table("their_danger", DANGERS, DANGERS, MANNERS, YES_NO)
-ADVANCE = table("advance", PHASES, KINDS, RANK_CHANGES)
-NEAR_KING = table("near_king", YES_NO, KINDS, STEPS, STEPS)  # Queens on; from the enemy king, before and after.
-NEAR_OWN_KING = table("near_own_king", YES_NO, KINDS, STEPS, YES_NO)  # Queens on; the origin; may still castle.
-TRADE = table("trade", STANDINGS, KIND_OR_NONE, EXCHANGES, YES_NO)  # By the standing, and whether it takes back.
-FILES = table("files", PHASES, KINDS, FEW, FEW)  # Closed, half-open or open, before and after.
-PASSER = table("passer", PHASES, YES_NO, STEPS, YES_NO)  # A pawn: passed; its rank; safe.
-REACH = table("reach", KINDS, RANK_CHANGES)  # The change in the squares that he attacks.
-DEVELOPING = table("developing", STAGES, KINDS, YES_NO, YES_NO)  # From the back rank; moved last.
-GUARDS = table("guards", KINDS, FEW, FEW)  # Attacked men of his own that he defends, before and after.
-KING_ATTACK = table("king_attack", KINDS, FEW + 1, FEW + 1, YES_NO)  # Squares by the enemy king, before and after.
-BY_WINGS = table("by_wings", FEW, FEW, KINDS, SQUARES)  # Where the two kings live; the target.
-LINES_UP = table("lines_up", KINDS, YES_NO, YES_NO, YES_NO)  # With their king; with their queen; safe.
-OFFERS = table("offers", STANDINGS, KINDS, YES_NO, YES_NO)  # He attacks one of his own kind, before and after.
-PRESSES = table("presses", KINDS, FEW, FEW, YES_NO)  # Pawns and pieces that he newly attacks; safe.
-# Backed by a pawn; can be kicked by one; blocks either side's.
-AMONG_PAWNS = table("among_pawns", KINDS, YES_NO, YES_NO, YES_NO, YES_NO)
-FRESH = table("fresh", KINDS, KIND_OR_NONE, EXCHANGES, YES_NO)  # Whether the victim has just moved.
-# The own last man; the lane that he opened; he newly backs the target; he moves again; capture.
-PREPARED = table("prepared", KINDS, KINDS, FEW, YES_NO, YES_NO, YES_NO)
-NEW_CAPTURE = table("new_capture", YES_NO, KIND_OR_NONE, EXCHANGES, YES_NO)  # New; the victim; the exchange; check.
-# Of what the last man newly attacks: it is shielded; defended; there is any; its empty squares are contested; safe.
-MEETS = table("meets", KINDS, YES_NO, YES_NO, YES_NO, YES_NO, YES_NO)
-# The best man that is now attacked twice; a pinned one is attacked; safe.
-PILES_UP = table("piles_up", KINDS, KIND_OR_NONE, YES_NO, YES_NO)
-UNMASKS = table("unmasks", KINDS, KIND_OR_NONE, FEW, YES_NO)  # What other sliders newly attack; their reach; safe.
-ABANDONS = table("abandons", KINDS, FEW, FEW, YES_NO)  # Own men that are outnumbered, before and after; capture.
-# The victim; the cheapest other man that could go there; it takes back; no pawn's capture, one, or one that doubles.
-CAPTOR = table("captor", KINDS, KIND_OR_NONE, KIND_OR_NONE, YES_NO, FEW)
-# Check; safe; the enemy king's flights; the queen threatens him: not, newly or still; theirs threatens ours.
-KING_NET = table("king_net", KINDS, YES_NO, YES_NO, FEW, FEW, YES_NO)
-APPROACH = table("approach", PHASES, KINDS, COURSES, COURSES, COURSES)  # To their pawns, their passers, and ours.
-SAFE_SQUARES = table("safe_squares", KINDS, STEPS, STEPS)  # That he can go to, before and after.
-# Hashes of the man and his target with something else.
-PAWNS_ABOUT = table("pawns_about", HASHES)
-BY_OWN_KING = table("by_own_king", HASHES)
-AIMS_AT = table("aims_at", HASHES)
-# How far the move falls short of the best, by each score.
-STATIC = table("static", MANNERS, SHORTFALLS)
-QUIET = table("quiet", MANNERS, SHORTFALLS)
-SHALLOW = table("shallow", MANNERS, SHORTFALLS)
-DEEP = table("deep", MANNERS, SHORTFALLS + 1)
-BY_STANDING = table("by_standing", STANDINGS, SHORTFALLS)
-BY_PHASE = table("by_phase", PHASES, SHORTFALLS + 1)
-SURPRISE = table("surprise", SHORTFALLS, SHORTFALLS + 1)  # The quiet score against the deep one.
-OVERLOOKED = table("overlooked", SHORTFALLS, SHORTFALLS)  # The static score against the quiet one.
-BY_KIND = table("by_kind", KINDS, YES_NO, SHORTFALLS + 1)  # Capture; the deep score.
-DEEP_PLACE = table("deep_place", MANNERS, STEPS + 1)
-PLACE = table("place", STEPS, STEPS)  # Among the moves, by the static score and the shallow one.
-MATING = table("mating", FEW, FEW, YES_NO)  # The shallow score and the deep: lost, neither or won by mate; check.
-PASSED_OVER = table("passed_over", YES_NO, MANNERS, SHORTFALLS + 1)  # Whether the move is new; the deep score.
-POSITIONAL = table("positional", MANNERS, SHORTFALLS, YES_NO)  # The static score, among those that take nothing; safe.
-MANS_BEST = table("mans_best", SHORTFALLS, SHORTFALLS)  # The shallow score of this man's best move, and of this one.
-RIVALS = table("rivals", KINDS, FEW, FEW, YES_NO)  # Other moves to the target; better ones among them; capture.
+
+def few(title: str) -> Axis:
+    return count(title, MANY + 1)
+
+
+def steps(title: str) -> Axis:
+    return count(title, FARTHEST + 1)
+
+
+def man(title: str) -> Axis:
+    return Axis(title, PIECE_NAMES)
+
+
+def man_or_none(title: str) -> Axis:
+    return Axis(title, (*PIECE_NAMES, "none"))
+
+
+def twice(axis: Axis) -> tuple[Axis, Axis]:
+    return Axis(f"{axis.title}, before", axis.labels), Axis(f"{axis.title}, after", axis.labels)
+
+
+def shortfall(score: str) -> Axis:
+    return Axis(f"centipawns behind the best {score} score, at least", (0, *SHORTFALL_STEPS))
+
+
+def approach(title: str) -> Axis:
+    return Axis(title, ("away", "level", "towards", "none"))
+
+
+# fmt: off
+SHORTFALL_STEPS = (1, 8, 16, 26, 38, 52, 70, 95, 130, 180, 250, 350, 500, 750, 1200)
+STATIC_LOSS, QUIET_LOSS, SHALLOW_LOSS = shortfall("static"), shortfall("quiet"), shortfall("shallow")
+DEEP_LOSS = Axis(shortfall("deep").title, (*SHALLOW_LOSS.labels, "unsearched"))
+PHASE = Axis("phase", ("opening", "middlegame", "ending"))
+STANDING = Axis("the mover stands", ("lost", "worse", "level", "better", "won"))
+MOVE_TYPE = Axis("move", ("forward", "backward", "capture", "check", "escape"))
+EXCHANGE = Axis("exchange", ("loses_a_piece", "loses", "even", "wins", "wins_a_piece"))
+DANGER = Axis("the most that can be lost", ("nothing", "pawn", "minor", "rook", "queen"))
+VACATED = Axis("the square that the own last move left", ("avoids", "crosses", "lands_on"))
+FLAG = Axis("flag", ("normal", "double_push", "castling", "en_passant", *PIECE_NAMES[1:-1]))
+CHANGE, WING = range(-FARTHEST, FARTHEST + 1), ("a_to_c", "d_to_f", "g_and_h")
+ORIGIN_SQUARE, TARGET_SQUARE = Axis("origin", SQUARE.labels), Axis("target", SQUARE.labels)
+VICTIM, ATTACKER = man_or_none("victim"), man_or_none("cheapest attacker")
+SAFE, CAPTURE, CHECK, RECAPTURE = whether("safe"), whether("capture"), whether("check"), whether("recapture")
+QUEENS, NEW, SAME_MAN = whether("queens on"), whether("newly possible or called for"), whether("he moved last time")
+MATE = ("is_mated", "neither", "mates")
+
+# Where the man goes.
+ORIGIN = table("origin", PHASE, MAN, ORIGIN_SQUARE)
+TARGET = table("target", PHASE, MAN, TARGET_SQUARE)
+ROUTE = table("route", MAN, ORIGIN_SQUARE, TARGET_SQUARE)
+SPECIAL = table("special", PHASE, FLAG, either("queenside", "kingside"))
+ADVANCE = table("advance", PHASE, MAN, Axis("ranks gained", CHANGE))
+NEAR_KING = table("near_king", QUEENS, MAN, *twice(steps("from the enemy king")))
+NEAR_OWN_KING = table("near_own_king", QUEENS, MAN, steps("from the own king, before"), whether("may castle"))
+FILES = table("files", PHASE, MAN, *twice(Axis("file", ("closed", "half_open", "open"))))
+BY_WINGS = table("by_wings", Axis("own king", WING), Axis("enemy king", WING), MAN, TARGET_SQUARE)
+PASSER = table("passer", PHASE, whether("passed pawn"), Axis("a pawn's rank; 1 is a piece", RANK.labels), SAFE)
+APPROACH = table("approach", PHASE, MAN, approach("enemy pawns"), approach("enemy passers"), approach("own passers"))
+PAWNS_ABOUT = table("pawns_about", count("hash of the man, his target and the pawns around it", HASHES))
+BY_OWN_KING = table("by_own_king", count("hash of the man, his target and the own king", HASHES))
+AMONG_PAWNS = table("among_pawns", MAN, whether("a pawn defends him"), whether("a pawn can drive him off"),
+                    whether("blocks an own pawn"), whether("blocks an enemy pawn"))
+
+# What he takes, attacks and defends.
+TAKING = table("taking", MAN, VICTIM, EXCHANGE, CHECK)
+TRADE = table("trade", STANDING, VICTIM, EXCHANGE, RECAPTURE)
+CAPTOR = table("captor", MAN, VICTIM, man_or_none("cheapest other man that could go there"), RECAPTURE,
+               Axis("capture by a pawn", ("no", "yes", "doubles")))
+LEAVES = table("leaves", MAN, ATTACKER, whether("defended"), whether("attacked by the last move"), SAFE)
+ENTERS = table("enters", MAN, ATTACKER, few("attackers"), few("defenders"), CAPTURE)
+AIMS = table("aims", MAN, Axis("best man newly threatened", ("none", *PIECE_NAMES)), few("men newly threatened"),
+             whether("one is undefended"), whether("attacks the man that moved last"), SAFE)
+AIMS_AT = table("aims_at", count("hash of the man, his target and what he attacks", HASHES))
+PRESSES = table("presses", MAN, few("pawns newly attacked"), few("pieces newly attacked"), SAFE)
+OFFERS = table("offers", STANDING, MAN, *twice(whether("attacks his like")))
+LINES_UP = table("lines_up", MAN, whether("in line with the king"), whether("in line with the queen"), SAFE)
+REACH = table("reach", MAN, Axis("squares gained", CHANGE))
+SAFE_SQUARES = table("safe_squares", MAN, *twice(steps("safe squares")))
+GUARDS = table("guards", MAN, *twice(few("attacked men that he defends")))
+KING_ATTACK = table("king_attack", MAN, *twice(count("attacked squares next to the enemy king", 4)), SAFE)
+
+# What the move does to the fight between other men.
+OWN_DANGER = table("own_danger", *twice(DANGER), MOVE_TYPE)
+THEIR_DANGER = table("their_danger", *twice(DANGER), MOVE_TYPE, SAFE)
+PILES_UP = table("piles_up", MAN, man_or_none("best man now attacked twice"), whether("attacks a pinned man"), SAFE)
+UNMASKS = table("unmasks", MAN, man_or_none("best man under discovered attack"),
+                Axis("other sliders' reach", ("less", "same", "more")), SAFE)
+ABANDONS = table("abandons", MAN, *twice(few("own men with more attackers than defenders")), CAPTURE)
+KING_NET = table("king_net", MAN, CHECK, SAFE, few("flights of the enemy king"),
+                 Axis("own queen threatens mate", ("no", "newly", "still")), whether("enemy queen threatens mate"))
+
+# How it follows on from the opponent's last move, and from the own move before that.
+NEAR_LAST = table("near_last", MAN, steps("target from the last move"), whether("that was a capture"), CAPTURE)
+NEAR_OWN = table("near_own", MAN, steps("origin from the own last move"), whether("to the vacated square"), CAPTURE)
+REPLY = table("reply", man("last man"), Axis("his square", SQUARE.labels), MAN, Axis("goes", ("back", "level", "on")))
+REPLY_SQUARE = table("reply_square", count("hash of this move and the last one", HASHES))
+SEQUEL = table("sequel", count("hash of this move and the own last one", HASHES))
+DEVELOPING = table("developing", Axis("from move", (1, 5, 8, 11, 15, 25)), MAN, whether("from rank 1"), SAME_MAN)
+FRESH = table("fresh", MAN, VICTIM, EXCHANGE, whether("the victim has just moved"))
+PREPARED = table("prepared", MAN, man("own last man"), VACATED, whether("he newly covers the target"), SAME_MAN,
+                 CAPTURE)
+NEW_CAPTURE = table("new_capture", NEW, VICTIM, EXCHANGE, CHECK)
+MEETS = table("meets", MAN, whether("blocks the last move's attack"), whether("defends against it"),
+              whether("it attacks another man"), whether("contests its empty squares"), SAFE)
+
+# How its scores compare with those of the other moves.
+STATIC = table("static", MOVE_TYPE, STATIC_LOSS)
+QUIET = table("quiet", MOVE_TYPE, QUIET_LOSS)
+SHALLOW = table("shallow", MOVE_TYPE, SHALLOW_LOSS)
+DEEP = table("deep", MOVE_TYPE, DEEP_LOSS)
+BY_STANDING = table("by_standing", STANDING, SHALLOW_LOSS)
+BY_PHASE = table("by_phase", PHASE, DEEP_LOSS)
+SURPRISE = table("surprise", QUIET_LOSS, DEEP_LOSS)
+OVERLOOKED = table("overlooked", STATIC_LOSS, QUIET_LOSS)
+BY_KIND = table("by_kind", MAN, CAPTURE, DEEP_LOSS)
+PASSED_OVER = table("passed_over", NEW, MOVE_TYPE, DEEP_LOSS)
+DEEP_PLACE = table("deep_place", MOVE_TYPE, count("moves with a better deep score", FARTHEST + 2))
+PLACE = table("place", steps("moves with a better static score"), steps("moves with a better shallow score"))
+MATING = table("mating", Axis("by the shallow score", MATE), Axis("by the deep score", MATE), CHECK)
+POSITIONAL = table("positional", MOVE_TYPE, shortfall("non-capture's static"), SAFE)
+MANS_BEST = table("mans_best", Axis("shortfall of this man's best move", SHALLOW_LOSS.labels), SHALLOW_LOSS)
+RIVALS = table("rivals", MAN, few("other men's moves to the target"), few("better ones among them"), CAPTURE)
+# fmt: on
 
 TABLE_COUNT, CELL_COUNT = len(TABLES), sum(one.size for one in TABLES.values())

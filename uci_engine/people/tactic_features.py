@@ -1,95 +1,105 @@
-"""What a move does to the fight between other men."""
+"""What a move takes, attacks and defends, and what it does to the fight between other men."""
 
 from chess_core.attacks import king_attacks
 from chess_core.bitboards import bit, file_mask, several, without_lowest
-from chess_core.constants import KING, PAWN, QUEEN
-from chess_core.moves import origin_of, target_of
-from chess_core.position import (
-    Position,
-    attackers,
-    diagonal_sliders,
-    king_square,
-    men_of,
-    occupied,
-    pinned_men,
-    straight_sliders,
-)
-from plywood_base.jit.decorators import kernel
+from chess_core.constants import KING, PAWN
+from chess_core.position import Position, diagonal_sliders, king_square, men_of, pinned_men, straight_sliders
+from plywood_base.jit.decorators import inline, kernel
 from plywood_base.jit.intrinsics import lowest_bit, popcount
 from uci_engine.people import tables
-from uci_engine.people.view import FARTHEST, MoveView, attackers_of, attacks_of, cheapest, dearest, few, note
+from uci_engine.people.tables import FARTHEST
+from uci_engine.people.threats import (
+    POINTS,
+    attacked_twice,
+    attackers_of,
+    attacks_of,
+    cheapest,
+    danger,
+    dearest,
+    outnumbered,
+    threatens_king,
+)
+from uci_engine.people.view import MoveView, add, few
+
+MOST_RING_SQUARES = tables.KING_ATTACK.shape[1] - 1
 
 
 @kernel
-def outnumbered(pos: Position, side: int) -> int:
-    found, men = 0, pos.by_side[side] & ~pos.by_kind[KING]
+def add_material(view: MoveView, pos: Position) -> None:
+    overview, their_danger = view.overview, danger(view.after, pos.side ^ 1)
+    add(view, tables.TAKING[view.kind, view.victim, view.exchange, view.checks])
+    add(view, tables.TRADE[overview.standing, view.victim, view.exchange, view.takes_back])
+    add(view, tables.OWN_DANGER[overview.own_danger, view.own_danger, view.move_type])
+    add(view, tables.THEIR_DANGER[overview.their_danger, their_danger, view.move_type, view.is_safe])
+
+
+@inline
+def threatened(pos: Position, owner: int, attacker: int, men: int) -> tuple[int, int]:
+    """Of the men that this kind of man attacks: those that are worth taking, and the undefended ones among them."""
+    worth_more = undefended = 0
     while men:
         square = lowest_bit(men)
-        if popcount(attackers_of(pos, side ^ 1, square)) > popcount(attackers_of(pos, side, square)):
-            found |= bit(square)
+        if pos.kind_on[square] == KING or POINTS[pos.kind_on[square]] > POINTS[attacker]:
+            worth_more |= bit(square)
+        if not attackers_of(pos, owner, square):
+            undefended |= bit(square)
         men = without_lowest(men)
-    return found
+    return worth_more | undefended, undefended
 
 
 @kernel
-def attacked_twice(pos: Position, side: int, squares: int) -> int:
-    found = 0
-    while squares:
-        square = lowest_bit(squares)
-        if several(attackers_of(pos, side, square)):
-            found |= bit(square)
-        squares = without_lowest(squares)
-    return found
+def add_attacks(view: MoveView, pos: Position) -> None:
+    after, us, them, kind, is_safe = view.after, pos.side, pos.side ^ 1, view.kind, view.is_safe
+    before, now, last_moved = view.old_attacks, view.new_attacks, view.overview.last_moved
+    chasers, is_defended = attackers_of(pos, them, view.origin), attackers_of(pos, us, view.origin) != 0
+    add(view, tables.LEAVES[kind, cheapest(pos, chasers), is_defended, chasers & last_moved != 0, is_safe])
+    hostile, defenders = attackers_of(after, them, view.target), attackers_of(after, us, view.target)
+    add(view, tables.ENTERS[kind, cheapest(after, hostile), few(hostile), few(defenders), view.takes])
+    victims, undefended = threatened(after, them, kind, now & ~before & after.by_side[them])
+    best = 1 + dearest(after, victims) if victims else 0
+    add(view, tables.AIMS[kind, best, few(victims), undefended != 0, now & last_moved != 0, is_safe])
+    gain = popcount(now & ~after.by_side[us]) - popcount(before & ~pos.by_side[us])
+    add(view, tables.REACH[kind, min(max(gain, -FARTHEST), FARTHEST) + FARTHEST])
+    attacked = view.overview.attacked
+    add(view, tables.GUARDS[kind, few(before & attacked), few(now & attacked & ~bit(view.origin))])
+    ring = king_attacks(king_square(pos, them))
+    old_hits, new_hits = min(popcount(before & ring), MOST_RING_SQUARES), min(popcount(now & ring), MOST_RING_SQUARES)
+    add(view, tables.KING_ATTACK[kind, old_hits, new_hits, is_safe])
 
 
 @kernel
-def threatens_king(pos: Position, side: int) -> bool:
-    """The queen has a backed square beside the enemy king, which he alone defends."""
-    queens = men_of(pos, side, QUEEN)
-    squares = king_attacks(king_square(pos, side ^ 1)) & attacks_of(pos, side, queens) & ~pos.by_side[side]
-    while squares:
-        square = lowest_bit(squares)
-        is_backed = several(attackers(pos, side, square, occupied(pos) & ~queens))
-        if is_backed and not several(attackers_of(pos, side ^ 1, square)):
-            return True
-        squares = without_lowest(squares)
-    return False
-
-
-@kernel
-def note_pressure(view: MoveView, pos: Position, move: int) -> None:
+def add_pressure(view: MoveView, pos: Position) -> None:
     after, us, them = view.after, pos.side, pos.side ^ 1
     pressed = view.new_attacks & ~view.old_attacks & after.by_side[them]
-    piled_on, hits_pinned = dearest(after, attacked_twice(after, us, pressed)), pressed & pinned_men(after, them) != 0
-    note(view, tables.PILES_UP[view.kind, piled_on, hits_pinned, view.is_safe])
+    piled_on = dearest(after, attacked_twice(after, us, pressed))
+    add(view, tables.PILES_UP[view.kind, piled_on, pressed & pinned_men(after, them) != 0, view.is_safe])
 
-    unmoved = pos.by_side[us] & after.by_side[us] & ~bit(target_of(move))
+    unmoved = pos.by_side[us] & after.by_side[us] & ~bit(view.target)
     sliders = (diagonal_sliders(pos) | straight_sliders(pos)) & unmoved
     old, new = attacks_of(pos, us, sliders), attacks_of(after, us, sliders)
     gain = popcount(new & ~after.by_side[us]) - popcount(old & ~pos.by_side[us])
-    unmasked = dearest(after, new & ~old & after.by_side[them])
-    note(view, tables.UNMASKS[view.kind, unmasked, 1 + (gain > 1) - (gain < -1), view.is_safe])
-    note(view, tables.ABANDONS[view.kind, few(outnumbered(pos, us)), few(outnumbered(after, us)), view.takes])
+    discovered = dearest(after, new & ~old & after.by_side[them])
+    add(view, tables.UNMASKS[view.kind, discovered, 1 + (gain > 1) - (gain < -1), view.is_safe])
+    add(view, tables.ABANDONS[view.kind, few(view.overview.outnumbered), few(outnumbered(after, us)), view.takes])
 
 
 @kernel
-def note_captor(view: MoveView, pos: Position, move: int, takes_back: bool) -> None:
-    us, target = pos.side, target_of(move)
-    rival = cheapest(pos, attackers_of(pos, us, target) & ~bit(origin_of(move)))
-    doubles = several(men_of(view.after, us, PAWN) & file_mask(target))
+def add_captor(view: MoveView, pos: Position) -> None:
+    rival = cheapest(pos, attackers_of(pos, pos.side, view.target) & ~bit(view.origin))
+    doubles = several(men_of(view.after, pos.side, PAWN) & file_mask(view.target))
     by_pawn = 1 + doubles if view.kind == PAWN and view.takes else 0
-    note(view, tables.CAPTOR[view.kind, view.victim, rival, takes_back, by_pawn])
+    add(view, tables.CAPTOR[view.kind, view.victim, rival, view.takes_back, by_pawn])
 
 
 @kernel
-def note_freedom(view: MoveView, pos: Position) -> None:
+def add_freedom(view: MoveView, pos: Position) -> None:
     after, us, them = view.after, pos.side, pos.side ^ 1
     covered = attacks_of(after, us, after.by_side[us])
     flights = few(king_attacks(king_square(pos, them)) & ~after.by_side[them] & ~covered)
-    threat = 1 + threatens_king(pos, us) if threatens_king(after, us) else 0
-    note(view, tables.KING_NET[view.kind, view.checks, view.is_safe, flights, threat, threatens_king(after, them)])
+    threat = 1 + view.overview.threatens_king if threatens_king(after, us) else 0
+    add(view, tables.KING_NET[view.kind, view.checks, view.is_safe, flights, threat, threatens_king(after, them)])
 
-    unsafe = attacks_of(pos, them, pos.by_side[them])
-    before = popcount(view.old_attacks & ~unsafe & ~pos.by_side[us])
-    now = popcount(view.new_attacks & ~unsafe & ~after.by_side[us])
-    note(view, tables.SAFE_SQUARES[view.kind, min(before, FARTHEST), min(now, FARTHEST)])
+    safe = ~view.overview.enemy_attacks
+    before = popcount(view.old_attacks & safe & ~pos.by_side[us])
+    now = popcount(view.new_attacks & safe & ~after.by_side[us])
+    add(view, tables.SAFE_SQUARES[view.kind, min(before, FARTHEST), min(now, FARTHEST)])
