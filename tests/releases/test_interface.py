@@ -55,7 +55,7 @@ def test_every_released_flag_means_what_it_meant(release):
             current = flags.pop(flag)
             assert set(facts.pop("choices")) <= set(current.pop("choices")), where
             assert facts.pop("required") >= current.pop("required"), where
-            if (command, flag) in OPEN_DEFAULTS:
+            if (command, flag) in OPEN_DEFAULTS and facts["default"] is not None:
                 current["default"] = OPEN_DEFAULTS[command, flag]
             assert current == facts, where
         flags["released"] = {"required": False}

@@ -96,7 +96,7 @@ def test_unfinished_spsa(tmp_path):
     out = unfinished("spsa", tmp_path)
     said = run(LAB, "spsa", *KNOBS, "--iterations", 4, "--rate", 1, "--out", out).stdout
     assert lines_after_resuming("spsa", out, "pairs.jsonl") == 4
-    check_tuned_from("release1", out / "weights.toml", said, 3)
+    check_tuned_from(load_weights("release1"), out / "weights.toml", said, 3)
 
 
 @slow
@@ -105,7 +105,7 @@ def test_unfinished_bayes(tmp_path):
     said = run(LAB, "bayes", *KNOBS, "--iterations", 3, "--rounds", 1, "--out", out).stdout
     with np.load(out / "data.npz") as after:
         assert len(after["arr_0"]) == 3 and after["arr_0"][0].tolist() == [292, 82, 12]
-    check_tuned_from("release1", out / "weights.toml", said, 3)
+    check_tuned_from(load_weights("release1"), out / "weights.toml", said, 3)
 
 
 def test_an_unfinished_match(tmp_path):

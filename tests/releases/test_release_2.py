@@ -102,7 +102,7 @@ def test_spsa(stored):
     resume(out, "*.jsonl", "spsa", *KNOBS, "--rate", 1, "--start", "classic", "--iterations", 2)
     assert load_weights(out / "weights.toml") == theirs
     said = resume(out := stored("unfinished/spsa"), "*.jsonl", "spsa", *KNOBS, "--rate", 1, "--iterations", 4)
-    check_tuned_from(ITS_DEFAULT, out / "weights.toml", said, 2)
+    check_tuned_from(load_weights(ITS_DEFAULT), out / "weights.toml", said, 2)
     assert (out / "pairs.jsonl").read_text().count("\n") == 4
 
 

@@ -1,13 +1,11 @@
 """Files that release 3 wrote. Every later release must open them: add to these, never edit them."""
 
 import contextlib
-import inspect
 import json
 
 import numpy as np
 import pytest
 
-import uci_engine
 from chess_core.notation import read_games, read_positions
 from eval.evaluator import Evaluator
 from eval.terms import TERMS_BY_NAME
@@ -16,6 +14,7 @@ from tuning.data.formats.sources import read_labelled, read_unlabelled
 from tuning.match.engines.limits import Limits
 
 from helpers import LAB, PLYWOOD, long, refusal, run, slow
+from interface import check_api
 from matches import results
 from releases import FORMATS, check_tuned_from, restore, resume
 
@@ -31,14 +30,7 @@ def stored(tmp_path):
 
 
 def test_its_api():
-    assert set((VERSION_3 / "exports.txt").read_text().split()) <= set(uci_engine.__all__)
-    for name, released in json.loads((VERSION_3 / "api.json").read_bytes()).items():
-        kind, member = getattr(uci_engine, name.split(".")[0]), name.split(".")[1]
-        assert hasattr(kind, member) or member in kind.__dataclass_fields__, name
-        if released:
-            parameters = inspect.signature(getattr(kind, member)).parameters.values()
-            now = [[one.name, one.kind.name, one.default is one.empty] for one in parameters]
-            assert now[: len(released)] == released and not any(needed for *_, needed in now[len(released) :]), name
+    check_api(VERSION_3)
 
 
 def test_its_weights_score_as_they_did():
@@ -114,7 +106,7 @@ def test_spsa(stored):
     resume(out, "*.jsonl", "spsa", *KNOBS, "--rate", 1, "--start", "classic", "--iterations", 2)
     assert load_weights(out / "weights.toml") == theirs
     said = resume(out := stored("unfinished/spsa"), "*.jsonl", "spsa", *KNOBS, "--rate", 1, "--iterations", 4)
-    check_tuned_from(ITS_DEFAULT, out / "weights.toml", said, 2)
+    check_tuned_from(load_weights(ITS_DEFAULT), out / "weights.toml", said, 2)
 
 
 @long

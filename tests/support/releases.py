@@ -1,5 +1,6 @@
 """For tests that open what a release stored."""
 
+import copy
 import json
 import lzma
 import re
@@ -35,8 +36,8 @@ def resume(out, pattern, *command):
 
 
 def check_tuned_from(start, path, said, count):
-    """The weights are those of `start`, with the values that the command printed."""
-    expected, moves = load_weights(start), re.findall(r"^(\w+): (\d+) -> (\d+)$", said, re.MULTILINE)
+    """The weights in the file are `start`, with the values that the command printed."""
+    expected, moves = copy.deepcopy(start), re.findall(r"^(\w+): (\d+) -> (\d+)$", said, re.MULTILINE)
     assert len(moves) == count and moves[0][:2] == ("material_knight_mg", str(expected.table(MATERIAL, 0)[1]))
     for name, value in by_todays_names({name: int(value) for name, _, value in moves}).items():
         set_tunable(expected, name, value)

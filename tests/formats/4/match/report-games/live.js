@@ -1,0 +1,1 @@
+showLive(null);
