@@ -1,4 +1,4 @@
 """The engine's name and version."""
 
 NAME = "Plywood"
-__version__ = "4.0.0"
+__version__ = "5.0.0"
