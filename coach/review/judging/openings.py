@@ -1,41 +1,71 @@
-"""A game's opening, by the catalogue of Open Chess Naming."""
+"""A game's opening, by the name that Lichess gives to the last named position of the game.
 
+The names come with the catalogue of Open Chess Naming, in its cross-reference to Lichess. The catalogue's own names are
+not used: it files a position under every move order that reaches it, so main lines would get the names of freaks.
+"""
+
+import csv
 from dataclasses import dataclass
 from functools import cache
+from importlib.resources import files
+from itertools import islice, takewhile
 
 import chess
 import chess.pgn
 from ocn import Catalog
 
+Moves = tuple[str, ...]  # In UCI, from the start position.
+
 
 @dataclass(frozen=True)
 class Opening:
-    name: str
-    eco: str  # A code, or a range of them.
-    plies: int  # That the game stayed in the catalogue.
+    name: str  # As in "French Defense: Exchange Variation".
+    eco: str
+    plies: int  # That the game stayed in the catalogue's lines.
+
+    @property
+    def family(self) -> str:
+        """As in "French Defense"."""
+        return self.name.partition(":")[0].partition(",")[0]
+
+
+class _Book:
+    def __init__(self) -> None:
+        self._catalogue = Catalog.load()
+        lines = [row.moves_uci for row in self._catalogue]
+        self.beginnings = {line[:plies] for line in lines for plies in range(1, len(line) + 1)}
+        self.longest = max(map(len, lines))
+        cross_reference = (files("ocn") / "data" / "ocn-1.lichess-xref.tsv").read_text(encoding="utf-8")
+        self._names: dict[Moves, tuple[str, str]] = {}
+        for row in csv.DictReader(cross_reference.splitlines(), delimiter="\t"):
+            if plies := int(row["matched_plies"]):
+                line = self._catalogue.by_slug(row["ocn1"]).moves_uci
+                self._names[line[:plies]] = row["lichess_name"], row["lichess_eco"]
+
+    def lines_to(self, board: chess.Board) -> list[Moves]:
+        """The catalogue's move orders that end in this position."""
+        return [row.moves_uci for row in self._catalogue.by_fen(board.fen())]
+
+    def name_and_code(self, lines: list[Moves]) -> tuple[str, str] | None:
+        return next((self._names[line] for line in lines if line in self._names), None)
 
 
 @cache
-def _catalogue() -> tuple[Catalog, frozenset[tuple[str, ...]]]:
-    """With all that leads to its lines, since not every position on the way has a name."""
-    catalogue = Catalog.load()
-    lines = (row.moves_uci for row in catalogue)
-    return catalogue, frozenset(line[:plies] for line in lines for plies in range(1, len(line) + 1))
+def _book() -> _Book:
+    return _Book()
 
 
 def opening_of(game: chess.pgn.Game) -> Opening | None:
-    board, (catalogue, beginnings) = game.board(), _catalogue()
+    board, book = game.board(), _book()
     if board != chess.Board():
         return None
-    longest, named, line, plies = max(map(len, beginnings)), None, tuple[str, ...](), 0
-    for move in list(game.mainline_moves())[:longest]:
-        if not move:
-            break
+    named, known_plies = None, 0
+    lines: list[Moves] = [()]  # The catalogue's move orders that lead to the board.
+    for move in islice(takewhile(bool, game.mainline_moves()), book.longest):
         board.push(move)
-        rows = catalogue.by_fen(board.fen())
-        named, line = (rows[0], rows[0].moves_uci) if rows else (named, (*line, move.uci()))
-        plies = len(board.move_stack) if line in beginnings else plies
-    if named is None:
-        return None
-    codes = sorted(named.eco)
-    return Opening(named.canonical_name, "-".join(dict.fromkeys(codes[:1] + codes[-1:])), plies)
+        continued = [(*line, move.uci()) for line in lines]
+        lines = list(dict.fromkeys(line for line in continued + book.lines_to(board) if line in book.beginnings))
+        if lines:
+            known_plies = len(board.move_stack)
+        named = book.name_and_code(lines) or named
+    return Opening(*named, known_plies) if named else None
