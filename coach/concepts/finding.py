@@ -1,8 +1,7 @@
 """The concepts that a position shows, and what they are worth."""
 
 from collections.abc import Iterator
-from itertools import chain
-from typing import NamedTuple
+from dataclasses import replace
 
 import chess
 import numpy as np
@@ -11,43 +10,36 @@ from numpy.typing import NDArray
 from coach.concepts.kings import king_concepts
 from coach.concepts.pawns import pawn_concepts
 from coach.concepts.pieces import piece_concepts
-from coach.concepts.side import Side, Sighting
+from coach.concepts.side import Side
+from coach.concepts.sighting import Sighting
 from coach.concepts.table import GRADE_COUNT
+from coach.concepts.threats import threat_concepts
+from eval.explain.parts import DIGITS
 
 Floats = NDArray[np.float64]
 
 
-class Found(NamedTuple):
-    side: chess.Color  # That has it.
-    seen: Sighting
-    value: float  # In centipawns for White.
-
-
-def sightings(board: chess.Board) -> Iterator[tuple[chess.Color, Sighting]]:
+def sightings(board: chess.Board) -> Iterator[Sighting]:
+    """Without their values."""
+    board = board.copy(stack=False)  # Each sighting keeps it.
     for colour in chess.COLORS:
         side = Side(board, colour)
-        for seen in chain(piece_concepts(side), pawn_concepts(side), king_concepts(side)):
-            if colour == chess.BLACK:
-                seen = seen._replace(men=chess.flip_vertical(seen.men), squares=chess.flip_vertical(seen.squares))
-            yield colour, seen
-
-
-def _for_white(colour: chess.Color, seen: Sighting) -> float:
-    return seen.concept.sign * seen.amount * (1 if colour == chess.WHITE else -1)
+        for concepts_of in (piece_concepts, threat_concepts, pawn_concepts, king_concepts):
+            yield from concepts_of(side)
 
 
 def counts_of(board: chess.Board) -> Floats:
-    """For each grade, signed so that its weights are never negative."""
+    """For each grade, signed so that its values are never negative."""
     counts = np.zeros(GRADE_COUNT)
-    for colour, seen in sightings(board):
-        counts[seen.concept.first + seen.grade] += _for_white(colour, seen)
+    for seen in sightings(board):
+        counts[seen.concept[seen.grade]] += seen.count_for_white
     return counts
 
 
-def valued(board: chess.Board, weights: Floats, factors: Floats) -> list[Found]:
-    """`weights` are by grade and phase, and `factors` are the evaluation's own for this board."""
-    each = (weights @ factors).tolist()
+def valued(board: chess.Board, values: Floats, factors: Floats) -> list[Sighting]:
+    """`values` are by grade and phase, and `factors` are the evaluation's own for this board."""
+    tapered = (values @ factors).tolist()
     return [
-        Found(colour, seen, _for_white(colour, seen) * each[seen.concept.first + seen.grade])
-        for colour, seen in sightings(board)
+        replace(seen, value=round(seen.count_for_white * tapered[seen.concept[seen.grade]], DIGITS))
+        for seen in sightings(board)
     ]

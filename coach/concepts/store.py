@@ -1,4 +1,4 @@
-"""The concepts' weights at rest. Each file is for one set of the evaluation's weights, whose fingerprint it holds."""
+"""The concepts' values at rest. Each file is for one set of the evaluation's weights, whose fingerprint it holds."""
 
 import tomllib
 from collections.abc import Callable
@@ -36,7 +36,7 @@ def format_concepts(values: Floats, fingerprint: str) -> str:
     lines = ["# What each grade of each concept is worth, in centipawns. The concept has the sign."]
     lines += [f"version = {FORMAT_VERSION}", f'weights = "{fingerprint}"']
     for concept in CONCEPTS.values():
-        own = values[concept.first : concept.first + concept.grades].round(2)
+        own = values[concept.span].round(2)
         lines += ["", f"[{concept.key}]", *(f"{phase} = {own[:, at].tolist()}" for at, phase in enumerate(PHASES))]
     return "\n".join([*lines, ""])
 
@@ -56,7 +56,7 @@ def _read(path: Path, fingerprint: str) -> Floats | None:
     return values if values.shape == (GRADE_COUNT, PHASE_COUNT) else None
 
 
-def concept_weights(weights: Weights, fit_to: Callable[[list[chess.Board]], Floats]) -> Floats:
+def concept_values(weights: Weights, fit_to: Callable[[list[chess.Board]], Floats]) -> Floats:
     """Those that the lab has fitted for these weights. Failing that, a quick fit, which is kept in the cache."""
     fingerprint = fingerprint_of(weights)
     cached = cache_folder() / FOLDER / f"{fingerprint}.toml"

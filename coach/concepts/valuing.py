@@ -6,25 +6,30 @@ from weakref import WeakKeyDictionary
 import chess
 import numpy as np
 
-from coach.concepts.finding import Floats, Found, valued
-from coach.concepts.fit import Observations, fit_concepts, observe
-from coach.concepts.store import concept_weights
+from coach.concepts.finding import Floats, valued
+from coach.concepts.fit import Examples, examples_from, fit_concepts
+from coach.concepts.sighting import Sighting
+from coach.concepts.store import concept_values
 from eval.evaluator import Evaluator
 from eval.listing import BOARDS_AT_ONCE
 
 _VALUES = WeakKeyDictionary[Evaluator, Floats]()
 
 
-def observations(evaluator: Evaluator, boards: Sequence[chess.Board]) -> Observations:
+def examples_of(evaluator: Evaluator, boards: Sequence[chess.Board]) -> Examples:
     starts = range(0, len(boards), BOARDS_AT_ONCE)
     batches = (evaluator.lister(boards[first : first + BOARDS_AT_ONCE]) for first in starts)
     factors = np.concatenate([batch.scalings["factors"] for batch in batches])
-    return observe(boards, factors, evaluator.scores(boards))
+    return examples_from(boards, factors, evaluator.scores(boards))
 
 
-def find_concepts(evaluator: Evaluator, board: chess.Board) -> list[Found]:
+def values_in_force(evaluator: Evaluator) -> Floats:
     if evaluator not in _VALUES:
-        _VALUES[evaluator] = concept_weights(
-            evaluator.weights, lambda boards: fit_concepts(observations(evaluator, boards))
+        _VALUES[evaluator] = concept_values(
+            evaluator.weights, lambda boards: fit_concepts(examples_of(evaluator, boards))
         )
-    return valued(board, _VALUES[evaluator], evaluator.factors(board))
+    return _VALUES[evaluator]
+
+
+def find_concepts(evaluator: Evaluator, board: chess.Board) -> list[Sighting]:
+    return valued(board, values_in_force(evaluator), evaluator.factors(board))

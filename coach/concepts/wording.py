@@ -1,41 +1,46 @@
-"""Concepts in words."""
+"""The fields of the concepts' phrases."""
 
 import chess
 
-from coach.concepts.side import Sighting
+from coach.concepts.geometry import island_count
+from coach.wording import side_name, square_names
 from eval.explain.wording import count_word, listed
 
-
-def _names(squares: chess.Bitboard) -> str:
-    return listed(map(chess.square_name, chess.scan_forward(squares)))
+PAWNS_ON_A_FILE = {2: "doubled", 3: "tripled"}
 
 
 def _file(squares: chess.Bitboard) -> str:
     return chess.FILE_NAMES[chess.square_file(chess.lsb(squares))] if squares else ""
 
 
-def _noun(board: chess.BaseBoard, seen: Sighting) -> str:
-    men = {square: chess.piece_name(man.piece_type) for square, man in board.piece_map(mask=seen.men).items()}
-    man, count = next(iter(men.values()), ""), round(seen.amount)
-    return seen.concept.phrase.format(
+def _kinds(board: chess.BaseBoard, squares: chess.Bitboard) -> dict[chess.Square, str]:
+    men = sorted(board.piece_map(mask=squares).items())
+    return {square: chess.piece_name(man.piece_type) for square, man in men}
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"one {noun}" if count == 1 else f"{count_word(count)} {noun}s"
+
+
+def worded(
+    phrase: str, board: chess.BaseBoard, colour: chess.Color, men: chess.Bitboard, marks: chess.Bitboard, amount: float
+) -> str:
+    kinds = _kinds(board, men)
+    man = next(iter(kinds.values()), "")
+    return phrase.format(
+        side=side_name(colour),
+        enemy=side_name(not colour),
         man=man,
-        men=listed(f"the {name} on {chess.square_name(square)}" for square, name in men.items()).removeprefix("the "),
-        at=_names(seen.men),
-        file=_file(seen.men),
-        squares=_names(seen.squares),
-        other_file=_file(seen.squares),
-        extra=f"an extra {man}" if count == 1 else f"{count_word(count)} extra {man}s",
+        men=listed(f"the {kind} on {chess.square_name(square)}" for square, kind in kinds.items()),
+        at=square_names(men),
+        file=_file(men),
+        marks=square_names(marks),
+        any_mark=square_names(marks, "or"),
+        marked_man=next(iter(_kinds(board, marks).values()), ""),
+        marked_file=_file(marks),
+        count_of_men=_counted(round(amount), man),
+        pawns_left=f"only {_counted(len(kinds), 'pawn')}" if men else "no pawn",
+        doubled=PAWNS_ON_A_FILE.get(len(kinds), count_word(len(kinds))),
+        islands=count_word(island_count(men)),
+        seventh="seventh" if colour == chess.WHITE else "second",
     )
-
-
-def as_owned(board: chess.BaseBoard, seen: Sighting) -> str:
-    """It completes "White has ..."."""
-    return f"{seen.concept.article} {_noun(board, seen)}".strip()
-
-
-def as_sentence(board: chess.BaseBoard, side: chess.Color, seen: Sighting) -> str:
-    return f"{chess.COLOR_NAMES[side].title()} has {as_owned(board, seen)}"
-
-
-def as_possession(board: chess.BaseBoard, side: chess.Color, seen: Sighting) -> str:
-    return f"{chess.COLOR_NAMES[side].title()}'s {_noun(board, seen)}"

@@ -10,7 +10,7 @@ import chess.engine
 
 from chess_core.bridge import decode_move, recent_history
 from coach.concepts import table
-from coach.concepts.finding import Found
+from coach.concepts.sighting import Sighting
 from coach.concepts.valuing import find_concepts
 from eval.evaluator import Evaluator
 from uci_engine.results import to_pov_score
@@ -35,16 +35,16 @@ class Tactic(NamedTuple):
 class Assessment:
     board: chess.Board
     total: int  # For White.
-    found: list[Found]  # Largest first.
+    found: list[Sighting]  # Largest first.
     is_drawish: bool
     tactic: Tactic | None
 
 
-def without_twins(found: Iterable[Found]) -> list[Found]:
+def without_twins(found: Iterable[Sighting]) -> list[Sighting]:
     """What both sides have alike cancels. The rest comes largest first."""
-    kept = defaultdict[tuple[str, int, float], list[Found]](list)
+    kept = defaultdict[tuple[str, tuple[int, ...], float], list[Sighting]](list)
     for one in found:
-        likeness = one.seen.concept.key, one.seen.grade
+        likeness = one.concept.key, one.grade
         if twins := kept[*likeness, -one.value]:
             twins.pop(0)
         elif one.value:
@@ -52,20 +52,20 @@ def without_twins(found: Iterable[Found]) -> list[Found]:
     return sorted((one for ones in kept.values() for one in ones), key=lambda one: -abs(one.value))
 
 
-def _is_matched(extra: Found, found: list[Found]) -> bool:
+def _is_matched(extra: Sighting, found: list[Sighting]) -> bool:
     """Knights against as many bishops are no lead in material."""
-    theirs = (one.seen for one in found if one.seen.concept == table.EXTRA and one.side != extra.side)
-    return any({seen.grade, extra.seen.grade} == MINOR_GRADES and seen.amount == extra.seen.amount for seen in theirs)
+    theirs = (one for one in found if one.concept == table.EXTRA and one.colour != extra.colour)
+    return any({*seen.grade, *extra.grade} == MINOR_GRADES and seen.amount == extra.amount for seen in theirs)
 
 
-def reasons_for(side: chess.Color, found: list[Found]) -> list[Found]:
+def reasons_for(side: chess.Color, found: list[Sighting]) -> list[Sighting]:
     """For each concept that favours the side on balance, its largest case. Material comes first, and all of it."""
     sign, balance = 1 if side == chess.WHITE else -1, defaultdict[str, float](float)
     for one in found:
-        balance[one.seen.concept.key] += sign * one.value
-    favourable = [one for one in found if sign * one.value > 0 and one.seen.concept != table.TEMPO]
-    material = [one for one in favourable if one.seen.concept == table.EXTRA and not _is_matched(one, found)]
-    largest = {one.seen.concept.key: one for one in reversed(favourable) if one.seen.concept != table.EXTRA}
+        balance[one.concept.key] += sign * one.value
+    favourable = [one for one in found if sign * one.value > 0 and one.concept != table.TEMPO]
+    material = [one for one in favourable if one.concept == table.EXTRA and not _is_matched(one, found)]
+    largest = {one.concept.key: one for one in reversed(favourable) if one.concept != table.EXTRA}
     sizes = {key: min(balance[key], sign * one.value) for key, one in largest.items()}
     return material + [
         largest[key] for key in sorted(sizes, key=lambda key: -sizes[key]) if sizes[key] >= SMALLEST_REASON
@@ -97,7 +97,7 @@ def _tactic(evaluator: Evaluator, board: chess.Board, total: int) -> Tactic | No
     return Tactic(line, score) if is_news and _is_forcing(board, line) else None
 
 
-def concepts_of(evaluator: Evaluator, board: chess.Board) -> list[Found]:
+def concepts_of(evaluator: Evaluator, board: chess.Board) -> list[Sighting]:
     """None, where there is no move."""
     return without_twins(find_concepts(evaluator, board)) if any(board.legal_moves) else []
 

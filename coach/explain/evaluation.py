@@ -5,33 +5,14 @@ from functools import cached_property
 
 import chess
 
-from coach.concepts.finding import Found
-from coach.concepts.wording import as_sentence
+from coach.concepts.sighting import Sighting
 from coach.explain.assessment import assess, concepts_of
 from coach.explain.summary import summarise
 from eval.evaluator import Evaluator, StaticScore
 from eval.explain.parts import DIGITS
 
 
-@dataclass(frozen=True)
-class NamedConcept:
-    name: str
-    squares: tuple[str, ...]  # Those of its men come first.
-    value: float  # In centipawns for White.
-    key: str  # The kind of concept.
-    side: str  # That has it.
-
-    @staticmethod
-    def of(board: chess.Board, found: Found) -> "NamedConcept":
-        seen = found.seen
-        squares = [*chess.SquareSet(seen.men), *chess.SquareSet(seen.squares & ~seen.men)]
-        names, side = tuple(map(chess.square_name, squares)), chess.COLOR_NAMES[found.side]
-        return NamedConcept(
-            as_sentence(board, found.side, seen), names, round(found.value, DIGITS), seen.concept.key, side
-        )
-
-
-def rest_of(total: float, concepts: list[NamedConcept]) -> float:
+def rest_of(total: float, concepts: list[Sighting]) -> float:
     return round(total - sum(concept.value for concept in concepts), DIGITS)
 
 
@@ -56,9 +37,9 @@ class Evaluation(StaticScore):
         return {name: value for name, value in vars(self).items() if name != "_subject"}
 
     @cached_property
-    def concepts(self) -> list[NamedConcept]:
+    def concepts(self) -> list[Sighting]:
         evaluator, board = vars(self)["_subject"]
-        return [NamedConcept.of(board, found) for found in concepts_of(evaluator, board)]
+        return concepts_of(evaluator, board)
 
     @property
     def rest(self) -> float:

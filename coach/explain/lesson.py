@@ -1,16 +1,15 @@
 """What `explain` opens with: a position's concepts, or what a move changes in them."""
 
 from collections import defaultdict
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 
 import chess
 
 from coach.concepts import table
-from coach.concepts.finding import Found
+from coach.concepts.sighting import Sighting
 from coach.concepts.valuing import find_concepts
-from coach.concepts.wording import as_owned
 from coach.explain.assessment import assess
-from coach.explain.evaluation import Evaluation, NamedConcept, rest_of
+from coach.explain.evaluation import Evaluation, rest_of
 from coach.explain.summary import MOST_REASONS, game_over, tactic_sentence
 from coach.wording import side_name
 from eval.explain.parts import DIGITS
@@ -22,7 +21,7 @@ SMALLEST_NEWS = 3  # Centipawns.
 @dataclass(frozen=True)
 class Lesson:
     summary: str
-    concepts: list[NamedConcept]
+    concepts: list[Sighting]
     total: int
     is_over: bool
     tempo: int = 0  # What a move's total owes to the turn passing. It is no part of the lesson.
@@ -32,7 +31,7 @@ class Lesson:
         return rest_of(self.total, self.concepts)
 
     def as_json(self) -> dict[str, object]:
-        concepts = list(map(asdict, self.concepts))
+        concepts = [concept.as_json() for concept in self.concepts]
         return {"summary": self.summary, "concepts": concepts, "rest": self.rest, "tempo": self.tempo}
 
 
@@ -41,30 +40,29 @@ def of_position(engine: Engine, board: chess.Board) -> Lesson:
     return Lesson(evaluation.summary, evaluation.concepts, evaluation.total, bool(game_over(board)))
 
 
-def _identity(found: Found, move: chess.Move | None = None) -> tuple[object, ...]:
+def _identity(found: Sighting, move: chess.Move | None = None) -> tuple[object, ...]:
     """A concept is the same though its man has moved."""
-    seen = found.seen
+    seen = found
     men = seen.men
     if move and men & chess.BB_SQUARES[move.from_square]:
         men = men ^ chess.BB_SQUARES[move.from_square] | chess.BB_SQUARES[move.to_square]
     if seen.concept in (table.EXTRA, table.DEVELOPMENT, table.ATTACKERS, table.ISLANDS, table.SIMPLIFIED):
-        return found.side, seen.concept, seen.grade if seen.concept == table.EXTRA else 0
-    return found.side, seen.concept, men
+        return found.colour, seen.concept, seen.grade if seen.concept == table.EXTRA else 0
+    return found.colour, seen.concept, men
 
 
-def _summed(found: list[Found], move: chess.Move | None = None) -> dict[tuple[object, ...], Found]:
+def _summed(found: list[Sighting], move: chess.Move | None = None) -> dict[tuple[object, ...], Sighting]:
     values = defaultdict[tuple[object, ...], float](float)
     for one in found:
         values[_identity(one, move)] += one.value
-    return {_identity(one, move): one._replace(value=values[_identity(one, move)]) for one in found}
+    return {_identity(one, move): replace(one, value=values[_identity(one, move)]) for one in found}
 
 
-def _change(board: chess.Board, found: Found, words: str, value: float) -> NamedConcept:
-    name = f"{side_name(found.side)} {words} {as_owned(board, found.seen)}"
-    return replace(NamedConcept.of(board, found), name=name, value=round(value, DIGITS))
+def _change(board: chess.Board, found: Sighting, words: str, value: float) -> Sighting:
+    return replace(found, value=round(value, DIGITS))
 
 
-def _changes(engine: Engine, board: chess.Board, move: chess.Move, later: chess.Board) -> list[NamedConcept]:
+def _changes(engine: Engine, board: chess.Board, move: chess.Move, later: chess.Board) -> list[Sighting]:
     old, changes = _summed(find_concepts(engine.evaluator(), board), move), []
     for identity, new in _summed(find_concepts(engine.evaluator(), later)).items():
         earlier = old.pop(identity, None)
@@ -75,7 +73,7 @@ def _changes(engine: Engine, board: chess.Board, move: chess.Move, later: chess.
     return sorted((change for change in changes if change.value), key=lambda change: -abs(change.value))
 
 
-def _news(title: str, changes: list[NamedConcept], sign: int) -> str:
+def _news(title: str, changes: list[Sighting], sign: int) -> str:
     names = [change.name for change in changes if sign * change.value >= SMALLEST_NEWS][:MOST_REASONS]
     return f"{title}: {'; '.join(names)}." if names else ""
 

@@ -3,8 +3,7 @@
 import chess
 
 from coach.concepts import table
-from coach.concepts.finding import Found
-from coach.concepts.wording import as_owned, as_possession
+from coach.concepts.sighting import Sighting
 from coach.explain.assessment import Assessment, Tactic, reasons_for
 from coach.wording import side_name
 from eval.explain.wording import count_word
@@ -35,13 +34,13 @@ def _verdict(assessment: Assessment) -> str:
     return said + ", in an ending that is hard to win" * assessment.is_drawish + "."
 
 
-def _reason(board: chess.Board, side: chess.Color, one: Found) -> str:
-    return as_owned(board, one.seen) if one.side == side else as_possession(board, one.side, one.seen)
+def _reason(board: chess.Board, side: chess.Color, one: Sighting) -> str:
+    return one.name
 
 
 def _reasons(assessment: Assessment, side: chess.Color) -> str:
     reasons = reasons_for(side, assessment.found)
-    count = max(MOST_REASONS, sum(one.seen.concept == table.EXTRA for one in reasons))
+    count = max(MOST_REASONS, sum(one.concept == table.EXTRA for one in reasons))
     said = [_reason(assessment.board, side, one) for one in reasons[:count]]
     return f"In {side_name(side)}'s favour: {'; '.join(said)}." if said else ""
 

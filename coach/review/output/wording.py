@@ -6,9 +6,8 @@ import chess
 
 from chess_core.facts.lines import Capture, PlayedLine
 from chess_core.facts.material import points
-from coach.concepts.side import Sighting
 from coach.concepts.table import CONCEPTS
-from coach.concepts.wording import as_sentence
+from coach.concepts.wording import worded
 from coach.review.judging.findings import (
     Difficulty,
     Fault,
@@ -147,7 +146,7 @@ def _material(reason: Reason, material: Material, moves: str, last: str) -> str:
 
 
 def _observation(board: chess.Board, seen: Observation) -> str:
-    return as_sentence(board, seen.side, Sighting(CONCEPTS[seen.concept], seen.men, seen.squares))
+    return worded(CONCEPTS[seen.concept].phrase, board, seen.side, seen.men, seen.squares, 1)
 
 
 def why(board: chess.Board, reason: Reason) -> str:

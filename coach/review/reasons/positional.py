@@ -8,7 +8,7 @@ import chess
 
 from chess_core.facts.lines import PlayedLine, ScoredLine
 from coach.concepts import table
-from coach.concepts.finding import Found
+from coach.concepts.sighting import Sighting
 from coach.concepts.table import Family
 from coach.review.lines.scores import DECIDED
 from coach.review.reasons.facts import Kind, Observation, Reason
@@ -21,7 +21,7 @@ KINDS = {Family.KING_SAFETY: Kind.KING, Family.PASSED_PAWNS: Kind.PASSED_PAWN}
 UNTOLD = (table.EXTRA, table.TEMPO, table.SIMPLIFIED, table.BOTH_WINGS, table.FEW_PAWNS, table.LONE_KING)
 FLEETING = (table.UNDER_ATTACK, table.UNDER_PRESSURE, table.LOOSE, table.KICKABLE)
 
-Concepts = Callable[[chess.Board], list[Found]]
+Concepts = Callable[[chess.Board], list[Sighting]]
 
 
 class _Snapshot:
@@ -30,10 +30,10 @@ class _Snapshot:
     def __init__(self, board: chess.Board, concepts: Concepts, mover: chess.Color) -> None:
         self.values: dict[Observation, float] = {}
         self.groups = defaultdict[object, float](float)
-        for side, seen, value in concepts(board):
+        for seen in concepts(board):
             if seen.concept not in (*UNTOLD, *FLEETING):
-                observation = Observation(seen.concept.key, side, seen.men, seen.squares)
-                self.values[observation] = value if mover == chess.WHITE else -value
+                observation = Observation(seen.key, seen.colour, seen.men, seen.marks)
+                self.values[observation] = seen.value_for(mover)
                 self.groups[_group(observation)] += self.values[observation]
         self.known = {(one.concept, one.side, one.men) for one in self.values}
 

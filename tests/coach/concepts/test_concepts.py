@@ -1,105 +1,141 @@
 """What a chess book would say of a position, in both colours."""
 
 import chess
-import numpy as np
 import pytest
 
-from coach.concepts import store, table
-from eval.weights.sources import load_weights
-from uci_engine import Engine
+from coach.concepts import table
+from coach.concepts.finding import sightings
 
 from helpers import random_games
 
-# White has the concept, on that square.
-SHOWN = [
-    ("isolated", "d4", "r2qk2r/pp3ppp/4pn2/8/3P4/5N2/PP3PPP/R2QK2R w KQkq"),
-    ("doubled", "c3", "r2qk2r/ppp2ppp/3p1n2/8/8/2P2N2/P1P2PPP/R2QK2R w KQkq"),
-    ("backward", "d3", "r2q1rk1/pp3ppp/2n5/2p1p3/2P1P3/3P4/PP2BPPP/R2Q1RK1 w -"),
-    ("pawn_duo", "e4", "r2qk2r/ppp2ppp/3p1n2/8/3PP3/5N2/PP3PPP/R2QK2R w KQkq"),
-    ("pawn_chain", "e5", "r1bqk2r/pp3ppp/2n1p3/3pP3/3P4/5N2/PP3PPP/R1BQK2R w KQkq"),
-    ("passed", "d6", "2r3k1/pp3ppp/3P4/8/8/8/PP3PPP/3R2K1 w -"),
-    ("outside_passed", "a5", "8/5pkp/3n2p1/P7/8/3N2P1/5PKP/8 w -"),
-    ("protected_passed", "d5", "6k1/pp3ppp/8/2pP4/2P5/8/PP3PPP/6K1 w -"),
-    ("blockaded", "d5", "6k1/pp3ppp/3n4/3P4/8/5B2/PP3PPP/6K1 w -"),
-    ("unstoppable", "a5", "8/6kp/8/P7/8/8/6KP/8 w -"),
-    ("rook_behind", "a1", "r5k1/5ppp/8/P7/8/8/5PPP/R5K1 w -"),
-    ("bishop_pair", "e2", "r2q1rk1/ppp1bppp/3p1n2/8/8/3PB3/PPP1BPPP/R2Q1RK1 w -"),
-    ("outpost", "e6", "r2qr1k1/pp2b1pp/3pNp2/2pP4/2P5/8/PP3PPP/R2Q1RK1 w -"),
-    ("on_the_rim", "a4", "r2q1rk1/ppp2ppp/3p1n2/4p3/N3P3/3P4/PPP2PPP/R2Q1RK1 w -"),
-    ("trapped", "a7", "2kr3r/B1p2ppp/1p3n2/8/8/8/PPP2PPP/R4RK1 w -"),
-    ("bad_bishop", "d2", "6k1/pp1n1p1p/4p1p1/2ppP3/3P1P2/2P1P3/PP1B3P/6K1 w -"),
-    ("long_diagonal", "g2", "r2q1rk1/pp2bppp/3p4/2p1p3/2P5/3P2P1/PP2PPBP/R2Q1RK1 w -"),
-    ("open_file", "d1", "r4rk1/ppp2ppp/2n5/4p3/4P3/2N5/PPP2PPP/3R1RK1 w -"),
-    ("half_open_file", "c1", "r2q1rk1/ppp2ppp/4pn2/3p4/3P4/4PN2/PP3PPP/2RQ1RK1 w -"),
-    ("seventh_rank", "d7", "r3r1k1/pppR1ppp/8/8/8/8/PPP2PPP/5RK1 w -"),
-    ("doubled_rooks", "d2", "r4rk1/ppp2ppp/2n5/4p3/4P3/2N5/PPPR1PPP/3R2K1 w -"),
-    ("shut_in_rook", "h1", "r2q1rk1/ppp2ppp/3p1n2/4p3/4P3/3P1N2/PPP2PPP/R2Q1K1R w -"),
-    ("development", "c4", "rnbqkbnr/ppp2pp1/3p3p/4p3/2B1P3/2N2N2/PPPP1PPP/R1BQK2R w KQkq"),
-    ("early_queen", "h5", "r1bqkbnr/ppp2ppp/2np4/4p2Q/4P3/8/PPPP1PPP/RNB1KBNR w KQkq"),
-    ("pinned", "c3", "r2qk2r/ppp2ppp/4pn2/3p4/1b1P4/2N1PN2/PP3PPP/R2QK2R w KQkq"),
-    ("king_in_open", "e3", "r2qr1k1/ppp2ppp/2n2n2/4p3/4P3/2N1KN2/PPP1B1PP/R2Q3R w -"),
-    ("pawn_cover", "g1", "r2q1rk1/ppp2ppp/3p1n2/4p3/4P3/3P1N2/PPP2P2/R2Q1RK1 w -"),
-    ("attackers", "h5", "r1bq1rk1/ppp2ppp/2n1p3/3pP1NQ/3P4/3B4/PPP2PPP/R4RK1 b -"),
-    ("back_rank", "g1", "3r2k1/pp3pp1/7p/8/8/2R5/PP3PPP/6K1 w -"),
-    ("active_king", "d4", "7k/pp3ppp/8/8/3K4/8/PP3PPP/8 w -"),
-    ("opposition", "e4", "8/8/4k3/1p5p/1P2K2P/8/8/8 b -"),
-]
-DENIED = [
-    ("isolated", "r2qk2r/pp3ppp/4pn2/8/3P4/2P2N2/PP3PPP/R2QK2R w KQkq"),
-    ("outpost", "r2q1rk1/ppp1bppp/3p4/3Np3/4P3/8/PPP2PPP/R2Q1RK1 w -"),
-    ("passed", "6k1/ppp2ppp/8/3P4/8/8/PP3PPP/6K1 w -"),
-    ("unstoppable", "8/3k3p/8/P7/8/8/6KP/8 w -"),
-    ("bishop_pair", "r2q1rk1/ppp1bppp/3p1n2/8/8/3PB3/PPPB1PPP/R2Q1RK1 w -"),
-    ("open_file", "r4rk1/ppp2ppp/2np4/4p3/4P3/2N5/PPP2PPP/3R1RK1 w -"),
-    ("back_rank", "3r2k1/pp3pp1/7p/8/8/2R4P/PP3PP1/6K1 w -"),
-]
+ITALIAN = "r2q1rk1/ppp2ppp/3p1n2/4p3/4P3/3P1N2/PPP2PPP/R2Q1RK1 w -"
+ROOKS = "r4rk1/ppp2ppp/2n5/4p3/4P3/2N5/PPP2PPP/3R1RK1 w -"
+PASSER = "r5k1/pp3ppp/8/3P4/8/8/PP3PPP/3R2K1 w -"
+PAWNS = "6k1/pp3ppp/8/8/3K4/8/PP3PPP/8 w -"
+START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq"
+
+# Each concept: a position and the edits that make White have it, one more edit that takes it away, and its words.
+# An edit moves a man (e2e4), puts one down (Nd5, nd5), removes one (-d5), or passes the turn (pass).
+CASES = {
+    "extra": (ITALIAN, "Nc3 Nd2", "nc6 nd7", "White has two knights more than Black"),
+    "tempo": (START, "", "pass", "White has the move"),
+    "isolated": (ITALIAN, "-c2 -e4", "Pe3", "White's pawn on d3 is isolated"),
+    "backward": (ITALIAN, "c2c4", "c4c2", "White's pawn on d3 is backward"),
+    "doubled": (ITALIAN, "b2c3", "c3b3", "White has doubled pawns on the c-file"),
+    "islands": (ITALIAN, "-c2 -f2", "Pf2", "White's pawns are split into three islands"),
+    "pawn_duo": (ITALIAN, "d3d4", "d4d5", "White's pawns on d4 and e4 stand side by side"),
+    "pawn_chain": (START, "d2d4 e2e5", "e5e4", "White's pawn on e5 is supported from d4"),
+    "pawn_centre": (START, "e2e4", "e4e3", "White has a centre pawn on e4"),
+    "wedge": (START, "e2e5", "e5e4", "White's pawn on e5 gains space in Black's half"),
+    "space": (START, "e2e4", "e7e5", "White has more space in the centre"),
+    "blocked_centre_pawn": (START, "f1d3", "d3c4", "White's centre pawn on d2 is blocked at home"),
+    "passed": (PASSER, "", "b7c7", "White has a passed pawn on d5"),
+    "outside_passed": (PASSER, "-a7 -b7 -b2", "pb7", "White has an outside passed pawn on a2"),
+    "protected_passed": (PASSER, "b2c4", "c4c3", "White's passed pawn on d5 has another pawn to support it"),
+    "free_passed": (PASSER, "", "nd6", "White's passed pawn on d5 is free to advance"),
+    "blockaded": (PASSER, "nd6", "d6d7", "White's passed pawn on d5 is blockaded"),
+    "unstoppable": (PAWNS, "-a7 -b7 -b2 a2a5 g8e8", "pass", "Black's king is outside the square of White's passed pawn on a5"),
+    "escorted": (PASSER, "g1d4", "g8e7", "White's king is nearer than Black's to the path of White's passed pawn on d5"),
+    "overtaken": (PASSER, "", "g1d4", "Black's king is nearer than White's to the path of White's passed pawn on d5"),
+    "rook_behind": (PASSER, "", "d1d7", "White's rook stands behind White's passed pawn on d5"),
+    "candidate": (PAWNS, "-a7", "pa7", "White's pawn on a2 may become a passed pawn"),
+    "bishop_pair": (ITALIAN, "Be2 Be3", "e2d2", "White has the bishop pair"),
+    "outpost": (ITALIAN, "f3d5 -c7", "pc7", "White's knight has an outpost on d5"),
+    "centralised": (ITALIAN, "f3d5", "d5b5", "White's knight is centralised on d5"),
+    "on_the_rim": (ITALIAN, "f3h4", "h4f5", "White's knight on h4 is on the rim"),
+    "active": (ROOKS, "", "Pd2", "White's rook on d1 is active"),
+    "passive": (ROOKS, "", "f1e3", "White's rook on f1 has little scope"),
+    "trapped": ("2kr3r/B1p2ppp/1p3n2/8/8/8/PPP2PPP/R4RK1 w -", "", "-c7", "White's bishop on a7 has no safe move"),
+    "invasion": (ROOKS, "", "Pd2", "White's rook on d1 controls squares in Black's half"),
+    "bad_bishop": (ITALIAN, "Be2 h2h3", "e2d2", "White's bishop on e2 is on the same colour as most of White's pawns"),
+    "good_bishop": (ITALIAN, "Bd2", "d2e2", "White has a good bishop on d2"),
+    "long_diagonal": (START, "g2g3 f1g2", "e2e4", "White's bishop on g2 is well placed on the long diagonal"),
+    "closed_knight": (ITALIAN, "d3d5 c2c4 c7c5", "-c5", "White's knight on f3 suits the closed position"),
+    "open_file": (ROOKS, "", "pd6", "White's rook on d1 stands on an open file"),
+    "half_open_file": (ROOKS, "pd6", "Pd3", "White's rook on d1 stands on a half-open file"),
+    "seventh_rank": (ROOKS, "d1d7", "d7d5", "White's rook on d7 has reached the seventh rank"),
+    "doubled_rooks": (ROOKS, "f1d3", "Nd2", "White's rooks are doubled on d1 and d3"),
+    "connected_rooks": (ROOKS, "", "Ne1", "White's rooks are connected"),
+    "shut_in_rook": (ITALIAN, "f1h1", "g1h3", "White's rook on h1 is shut in by its own king"),
+    "development": (START, "g1f3", "b8c6", "White has a lead in development"),
+    "early_queen": (START, "e2e4 d1h5", "h5e2", "White's queen has come out early"),
+    "centre_control": (START, "g1f3", "b8c6", "White has more control of the centre"),
+    "pinned": (ITALIAN, "bg4", "d1d2", "White's knight on f3 is pinned to the queen on d1"),
+    "loose": (ITALIAN, "", "a1b1 a2b3", "White's pawn on b2 is undefended"),
+    "under_attack": (ITALIAN, "g7g4", "g4g5", "White's knight on f3 is under attack"),
+    "under_pressure": (ITALIAN, "d3d2 Nc3", "d2d3", "White's pawn on e4 is under pressure"),
+    "kickable": (ITALIAN, "f3g5", "g5f3", "White's knight on g5 can be attacked by a pawn"),
+    "uncastled": (START, "", "e1e2", "White has yet to castle"),
+    "king_in_centre": (ITALIAN, "g1e1", "e1h1", "White's king on e1 is near the centre and cannot castle"),
+    "king_in_open": (ITALIAN, "g1e3", "e3e2", "White's king on e3 has left the shelter of its back ranks"),
+    "pawn_cover": (ITALIAN, "g2g4", "g4g3", "White's king lacks pawn cover on the g-file"),
+    "pawn_storm": (ITALIAN, "h2h5", "h5h4", "White's pawn on h5 has advanced toward Black's king"),
+    "attackers": (ITALIAN, "f3g5", "g5h3", "White aims at the squares around Black's king with the knight on g5"),
+    "safe_check": (ITALIAN, "-f2 bb4", "d3d4", "White's king is open to a check from c5"),
+    "weak_squares": (ITALIAN, "f6g4 f3d2", "d2f3", "White is short of defenders for h2, near White's king"),
+    "open_lines": (ITALIAN, "-f2", "Pf2", "White's king on g1 is exposed along open lines"),
+    "defenders": (ITALIAN, "", "f3c3", "White's knight on f3 helps to guard White's king"),
+    "back_rank": (PASSER, "d1d3", "h2h3", "White's back rank is weak"),
+    "active_king": (PAWNS, "", "d4h1", "White has the more active king"),
+    "king_at_pawns": (PAWNS, "", "d4d3", "White's king is close to Black's pawn on a7"),
+    "king_away": ("8/6kp/8/7P/8/8/8/K7 w -", "", "a1e3", "White's king on a1 is far from the pawns"),
+    "king_confined": (PAWNS, "d4h1", "h1e1", "White's king on h1 has little room"),
+    "opposition": (PAWNS, "g8d6 pass", "pass", "White has the opposition"),
+    "simplified": (PASSER, "", "pd7", "White's extra material counts for more in an ending"),
+    "few_pawns": ("6k1/8/8/8/8/8/5PP1/6K1 w -", "", "Ph2", "White has only two pawns left to promote"),
+    "both_wings": ("6k1/7p/8/8/8/8/P5P1/6K1 w -", "", "a2f2", "White is ahead in material, with pawns on both wings"),
+    "lone_king": ("6k1/7p/8/8/8/8/8/6K1 w -", "", "Pa2", "White has only the king left"),
+}  # fmt: skip
 
 
-@pytest.fixture(scope="module")
-def engine():
-    with Engine({"Hash": 1}) as engine:
-        yield engine
+def edited(fen, edits):
+    board = chess.Board(fen)
+    for edit in edits.split():
+        if edit == "pass":
+            board.turn = not board.turn
+            continue
+        source, target = edit[:-2], chess.parse_square(edit[-2:])
+        if source in chess.SQUARE_NAMES:
+            board.set_piece_at(target, board.remove_piece_at(chess.parse_square(source)))
+        else:
+            board.set_piece_at(target, None if source == "-" else chess.Piece.from_symbol(source))
+    assert not board.was_into_check()
+    return board
 
 
-def concepts_of(engine, fen, side, key):
-    board = chess.Board(fen) if side == chess.WHITE else chess.Board(fen).mirror()
-    return [one for one in engine.evaluator().concepts(board) if (one.side, one.seen.concept.key) == (side, key)]
+def seen_for(colour, key, board):
+    return [seen for seen in sightings(board) if (seen.colour, seen.key) == (colour, key)]
 
 
-@pytest.mark.parametrize("side", chess.COLORS)
-@pytest.mark.parametrize(("key", "square", "fen"), SHOWN)
-def test_a_concept_is_seen_where_it_stands_and_has_the_books_sign(engine, key, square, fen, side):
-    mask = chess.BB_SQUARES[chess.parse_square(square) ^ (0 if side else 56)]
-    found = [one for one in concepts_of(engine, fen, side, key) if (one.seen.men | one.seen.squares) & mask]
-    assert sum(one.value for one in found) * table.CONCEPTS[key].sign * (1 if side else -1) > 0
+@pytest.mark.parametrize("key", table.CONCEPTS)
+def test_a_concept_is_said_where_it_stands_and_not_where_it_does_not(key):
+    fen, edits, undoing, words = CASES[key]
+    shown, denied = edited(fen, edits), edited(fen, f"{edits} {undoing}")
+    (seen,) = [seen for seen in seen_for(chess.WHITE, key, shown) if seen.name == words]
+    assert chess.flip_vertical(seen.men) in [twin.men for twin in seen_for(chess.BLACK, key, shown.mirror())]
+    # The man that the edit has moved is the same man.
+    men = seen.men | (denied.occupied_co[chess.WHITE] & ~shown.occupied_co[chess.WHITE])
+    assert not [other.name for other in seen_for(chess.WHITE, key, denied) if other.men & men or not other.men]
 
 
-@pytest.mark.parametrize("side", chess.COLORS)
-@pytest.mark.parametrize(("key", "fen"), DENIED)
-def test_what_the_board_denies_is_not_said(engine, key, fen, side):
-    assert not concepts_of(engine, fen, side, key)
+@pytest.mark.parametrize(
+    ("key", "square", "fen"),
+    [
+        ("under_attack", "f3", "r6k/1pp3pp/1p1p1n2/4r3/1P6/P1P2q2/R3B2P/3QK3 b"),  # The bishop on e2 is pinned.
+        ("trapped", "d3", "rn2kbnr/pp2qp1p/2p3p1/3p1b2/8/3B1N2/PPPPQPPP/RNB1K2R w KQkq"),  # It takes on f5.
+        ("development", "f3", "r1bqkb1r/pppppppp/5n2/8/8/5N2/PPPPPPPP/R1BQK2R w KQkq"),  # A bishop is lost, not out.
+    ],
+)
+def test_what_only_seems_so_is_not_said(key, square, fen):
+    assert not [seen.name for seen in sightings(chess.Board(fen)) if seen.key == key and seen.squares[0] == square]
 
 
-def test_colours_are_alike_signs_hold_and_the_sum_is_exact(engine):
-    for board in (board for board in random_games(5, 6) if board.ply() % 7 == 0 and not board.is_game_over()):
-        ours, mirrored = engine.evaluate(board), engine.evaluate(board.mirror())
-        assert sum(one.value for one in ours.concepts) + ours.rest == pytest.approx(ours.total, abs=0.01)
-        assert sorted((one.key, one.value) for one in ours.concepts) == sorted(
-            (one.key, -one.value) for one in mirrored.concepts
-        )
-        assert all(
-            one.value * table.CONCEPTS[one.key].sign * (1 - 2 * (one.side == "black")) >= 0 for one in ours.concepts
-        )
+def test_every_grade_lies_on_its_axes_and_the_colours_are_alike():
+    def described(board, colour):
+        return sorted((seen.key, seen.grade, seen.amount) for seen in sightings(board) if seen.colour == colour)
 
-
-def test_the_shipped_figures_are_for_the_shipped_weights():
-    assert np.any(store.concept_weights(load_weights("default"), fit_to=pytest.fail))
-
-
-def test_other_weights_get_figures_of_their_own(engine):
-    board = chess.Board("r2q1rk1/pp2bppp/3p4/3Np3/4P3/8/PPP2PPP/R2Q1RK1 w")
-    with Engine({"EvalFile": "classic"}) as classic:  # It knows no outposts.
-        theirs, ours = (
-            sum(one.value for one in e.evaluate(board).concepts if one.key == "outpost") for e in (classic, engine)
-        )
-    assert theirs < 10 < 20 < ours
+    for board in (board for board in random_games(5, 6) if board.ply() % 7 == 0):
+        for seen in sightings(board):
+            assert all(0 <= place < size for place, size in zip(seen.grade, seen.concept.shape, strict=True))
+            assert seen.amount > 0 and seen.name.startswith(("White", "Black"))
+        assert described(board, chess.WHITE) == described(board.mirror(), chess.BLACK)

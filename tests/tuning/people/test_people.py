@@ -45,19 +45,6 @@ def test_games_without_ratings_are_refused(tmp_path):
     assert "WhiteElo" in refusal(LAB, "people", write(tmp_path / "a.pgn", ["1. e4 e5 *"]), "--out", tmp_path / "out")
 
 
-def test_concepts_fitted_to_some_weights_are_the_ones_that_explain_them(games, tmp_path, monkeypatch):
-    monkeypatch.setenv("PLYWOOD_DATA", str(tmp_path))
-    board = chess.Board("r3r1k1/pppR1ppp/8/8/8/7P/PPP2PP1/5RK1 b")
-
-    def concepts(weights):
-        with Engine({"EvalFile": weights}) as engine:
-            return engine.evaluate(board).concepts
-
-    before = concepts("solid"), concepts("default")
-    assert "middlegames" in run(LAB, "concepts", games, "--weights", "solid", "--positions", 200).stdout
-    assert concepts("solid") != before[0] and concepts("default") == before[1]
-
-
 @pytest.mark.parametrize("separator", [",", ";", "\t", ", "])
 def test_a_table_is_read_however_it_was_saved(separator, tmp_path):
     rows = [
