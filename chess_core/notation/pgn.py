@@ -35,7 +35,7 @@ UNEARNED_TAG = re.compile(rf"{OFF_THE_BOARD}|^time$|infraction|death|emergency|u
 UNEARNED_COMMENT = re.compile(OFF_THE_BOARD, re.IGNORECASE)
 COMMENT = re.compile(r"\{([^}]*)\}")
 VARIATION = re.compile(r"\([^()]*\)")
-SAN = re.compile(r"[NBKRQ]?[a-h]?[1-8]?[-x]?[a-h][1-8](?:=?[NBRQ])?|[O0]-[O0](?:-[O0])?")
+SAN = re.compile(r"[NBKRQ]?[a-h]?[1-8]?[-x]?[a-h][1-8](?:=?[NBRQ]|=?[nbrq]\b)?|[O0]-[O0](?:-[O0])?")
 STANDARD_NAMES = ("standard", "chess", "classical", "normal")
 ENGLISH_LETTERS = "KQRBN"
 RESULT = re.compile(r"(?:^|[\s)])(1-0|0-1|1/2-1/2|\*)(?=\s|$)")

@@ -13,12 +13,12 @@ from tuning.people.games import RatedGame
 from uci_engine.people.model import BOOK_ENTRY, BOOK_PLIES, BOOK_RATINGS, FEWEST_BOOK_GAMES
 
 FEWEST_FOR_A_MOVE = 2
-Opening = tuple[tuple[int, int], list[str]]  # Each side's place in BOOK_RATINGS, and the first moves.
+BookGame = tuple[tuple[int, int], list[str]]  # Each side's place in BOOK_RATINGS, and the first moves.
 
 
-def _grow(board: chess.Board, games: list[Opening], counts: dict[tuple[int, int], Counter[int]]) -> None:
+def _grow(board: chess.Board, games: list[BookGame], counts: dict[tuple[int, int], Counter[int]]) -> None:
     """All these games have reached the board."""
-    ply, by_move = board.ply(), defaultdict[str, list[Opening]](list)
+    ply, by_move = board.ply(), defaultdict[str, list[BookGame]](list)
     for game in games:
         if len(game[1]) > ply:
             by_move[game[1][ply]].append(game)

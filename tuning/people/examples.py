@@ -4,6 +4,7 @@ import io
 import random
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,9 +15,10 @@ from numpy.lib.recfunctions import assign_fields_by_name
 from numpy.typing import NDArray
 
 from chess_core.bridge import encode_move, recent_history
+from eval.weights.file import weights_fingerprint
 from eval.weights.sources import load_weights
 from plywood_base.errors import InputError
-from plywood_base.jit.records import dtype_of
+from plywood_base.jit.records import Record, dtype_of
 from tuning.data.making.player import quick_searcher
 from tuning.people.games import RatedGame
 from uci_engine.people.records import Choice, Situation
@@ -27,6 +29,7 @@ FORMAT_VERSION = 1
 POSITIONS_PER_GAME, GAMES_PER_TASK = 12, 200
 FIRST_PLY = 4
 BAND = 200
+UNNAMED_WEIGHTS = "cc8feec1c78198eb"  # Files of release 4 do not say which weights scored their moves. These did.
 
 
 class Examples(NamedTuple):
@@ -43,24 +46,33 @@ class Examples(NamedTuple):
         whole["first"] = np.cumsum(whole["count"]) - whole["count"]
         return Examples(whole, np.concatenate(choices, dtype=dtype_of(Choice)))
 
-    def as_bytes(self) -> bytes:
-        buffer = io.BytesIO()
-        np.savez_compressed(buffer, version=FORMAT_VERSION, **self._asdict())
-        return buffer.getvalue()
-
     @staticmethod
     def read(path: Path) -> "Examples":
-        try:
-            with np.load(path) as archive:
-                version, stored = archive["version"], [archive[name] for name in Examples._fields]
-        except Exception:  # A damaged archive can fail in any way.
-            version = None
-        if version != FORMAT_VERSION:
-            raise InputError(f"{path} is damaged, or of a later version; remove it, and it is made again")
-        arrays = [np.zeros(len(old), dtype_of(kind)) for old, kind in zip(stored, (Situation, Choice), strict=True)]
-        for new, old in zip(arrays, stored, strict=True):
-            assign_fields_by_name(new, old)
-        return Examples(*arrays)
+        with _opened(path) as archive:
+            return Examples(_as_records(archive["situations"], Situation), _as_records(archive["choices"], Choice))
+
+
+def _as_records(stored: NDArray[Any], kind: type[Record]) -> NDArray[Any]:
+    records = np.zeros(len(stored), dtype_of(kind))
+    assign_fields_by_name(records, stored)
+    return records
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[Any]:
+    try:
+        with np.load(path) as archive:
+            if archive["version"] != FORMAT_VERSION:
+                raise ValueError
+            yield archive
+    except Exception:  # A damaged archive can fail in any way.
+        raise InputError(f"{path} is damaged, or of a later version; remove it, and it is made again") from None
+
+
+def weights_behind(path: Path) -> str:
+    """The fingerprint of the weights that scored the moves in a file of examples."""
+    with _opened(path) as archive:
+        return str(archive.get("weights", UNNAMED_WEIGHTS))
 
 
 def chosen_games(games: list[RatedGame], positions: int, evenness: float, seed: int) -> list[RatedGame]:
@@ -88,13 +100,18 @@ def sampled_positions(
 
 
 @dataclass(frozen=True)
-class Task:
+class ExampleTask:
     name: str  # Of its file.
     games: list[RatedGame]
     seed: int
 
 
-def make_examples(task: Task) -> tuple[str, bytes]:
-    searcher, rng = quick_searcher(load_weights("default")), random.Random(f"{task.seed}/{task.name}")
+def make_examples(task: ExampleTask) -> tuple[str, bytes]:
+    """The name and the content of its file."""
+    weights = load_weights("default")
+    searcher, rng = quick_searcher(weights), random.Random(f"{task.seed}/{task.name}")
     positions = (scored for game in task.games for _, scored in sampled_positions(searcher, game, rng))
-    return task.name, Examples.joined(Examples(scored.situation, scored.choices) for scored in positions).as_bytes()
+    examples = Examples.joined(Examples(scored.situation, scored.choices) for scored in positions)
+    buffer = io.BytesIO()
+    np.savez_compressed(buffer, version=FORMAT_VERSION, weights=weights_fingerprint(weights), **examples._asdict())
+    return task.name, buffer.getvalue()

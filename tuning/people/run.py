@@ -6,17 +6,19 @@ from pathlib import Path
 
 import numpy as np
 
+from eval.weights.file import weights_fingerprint
+from eval.weights.sources import load_weights
 from plywood_base.errors import InputError
 from plywood_base.files import write_atomically
 from plywood_base.fingerprints import file_fingerprint
 from plywood_base.jit.build import Build
 from plywood_base.jit.records import allocate
 from plywood_base.listings import Listing
-from plywood_base.terminal import ProgressBar, compile_with_progress
+from plywood_base.terminal import ProgressBar, compile_with_progress, inform
 from tuning.people import learning
 from tuning.people.book import make_book
-from tuning.people.examples import GAMES_PER_TASK, Examples, Task, chosen_games, make_examples
-from tuning.people.games import HELD_OUT_ONE_IN, RatedGame, read_games
+from tuning.people.examples import GAMES_PER_TASK, Examples, ExampleTask, chosen_games, make_examples, weights_behind
+from tuning.people.games import HELD_OUT_ONE_IN, RatedGame, playable, read_games
 from tuning.runs.folder import RunFolder
 from tuning.runs.workers import WorkerConfig
 from uci_engine.people.model import SHIPPED_FILE, MoveModel
@@ -33,15 +35,19 @@ FIRST_JUDGED_MOVE = 6  # Before it, the book has most positions.
 BANDS = (0, 1200, 1400, 1600, 1800, 2000, 4000)
 
 
-def _tasks(kind: str, games: list[RatedGame], seed: int) -> list[Task]:
+def _tasks(kind: str, games: list[RatedGame], seed: int) -> list[ExampleTask]:
     return [
-        Task(EXAMPLES_PATTERN.replace("*", f"{kind}-{number:04d}"), games[first : first + GAMES_PER_TASK], seed)
+        ExampleTask(EXAMPLES_PATTERN.replace("*", f"{kind}-{number:04d}"), games[first : first + GAMES_PER_TASK], seed)
         for number, first in enumerate(range(0, len(games), GAMES_PER_TASK))
     ]
 
 
-def _examples(tasks: list[Task], out: Path, where: WorkerConfig, title: str) -> Examples:
-    waiting = [task for task in tasks if not (out / task.name).exists()]
+def _examples(tasks: list[ExampleTask], out: Path, where: WorkerConfig, title: str) -> Examples:
+    weights = weights_fingerprint(load_weights("default"))
+    stored = {task.name: weights_behind(out / task.name) for task in tasks if (out / task.name).exists()}
+    if set(stored.values()) - {weights}:
+        inform(f"{title}: the default weights have changed, so their moves are scored again.")
+    waiting = [task for task in tasks if stored.get(task.name) != weights]
     with where.open() as workers, ProgressBar(title, len(tasks), len(tasks) - len(waiting)) as bar:
         for done, (name, content) in enumerate(workers.run(make_examples, waiting), len(tasks) - len(waiting) + 1):
             write_atomically(out / name, content)
@@ -58,9 +64,9 @@ def fit_weights(examples: Examples, seed: int) -> np.ndarray:
     rng, listed = np.random.default_rng(seed), allocate(MoveCells)
     with ProgressBar("Passes", len(PASSES)) as bar:
         for done, share in enumerate(PASSES, 1):
-            situations, rates = examples.situations[rng.permutation(len(examples.situations))], np.float32(share)
-            each = rates * np.array(RATES, np.float32)
-            learning.learn(listed, situations, examples.choices, chances, each, gradient, squares, weights)
+            situations = examples.situations[rng.permutation(len(examples.situations))]
+            rates = np.float32(share) * np.array(RATES, np.float32)
+            learning.learn(listed, situations, examples.choices, chances, rates, gradient, squares, weights)
             bar.update(done)
     return np.asarray(weights)
 
@@ -82,10 +88,11 @@ def run_people(paths: list[Path], positions: int, seed: int, out: Path, where: W
     kept, held_out = ([game for game in games if game.is_held_out == wanted] for wanted in (False, True))
     with RunFolder(out, "people", settings, [MODEL_FILE, EXAMPLES_PATTERN]):
         compile_with_progress(ENGINE_BUILD)
-        training = _examples(
-            _tasks("training", chosen_games(kept, positions, EVENNESS, seed), seed), out, where, "Training games"
-        )
-        judged = chosen_games(held_out, positions // HELD_OUT_ONE_IN, 0, seed)
+        chosen = chosen_games(kept, positions, EVENNESS, seed)
+        chosen = playable(chosen + chosen_games(held_out, positions // HELD_OUT_ONE_IN, 0, seed))
+        taught = [game for game in chosen if not game.is_held_out]
+        judged = [game for game in chosen if game.is_held_out]
+        training = _examples(_tasks("training", taught, seed), out, where, "Training games")
         validation = _examples(_tasks("held-out", judged, seed), out, where, "Held-out games")
         compile_with_progress(PEOPLE_BUILD)
         compile_with_progress(LEARNING_BUILD)
