@@ -17,15 +17,13 @@ MAX_FILE_SIZE = 16 << 20
 MOST_BASES = 16
 BASE, THEMES = "base", "themes"
 
-Source = str | Path
 
-
-def load_weights(source: Source) -> Weights:
+def load_weights(source: str | Path) -> Weights:
     """Read built-in weights by their name, or a file."""
     return _load(source, ())
 
 
-def _is_built_in(source: Source) -> bool:
+def _is_built_in(source: str | Path) -> bool:
     return isinstance(source, str) and source.lower() in BUILT_IN
 
 
@@ -34,7 +32,7 @@ def _built_in(name: str) -> Weights:
     return replace(_from_file(Path(__file__).with_name(f"{name}.toml"), ()), lacking=0, files=())
 
 
-def _load(source: Source, above: tuple[Path, ...]) -> Weights:
+def _load(source: str | Path, above: tuple[Path, ...]) -> Weights:
     """`above` are the files that build on this one."""
     try:
         if _is_built_in(source):

@@ -161,7 +161,7 @@ def export(
         Missing, Option(help="For positions that lack a label which the format needs.")
     ] = Missing.REFUSE,
     columns: shared.ColumnNames = None,
-    results_from: shared.ResultsFrom = PointOfView.WHITE,
+    results_from: shared.ResultsFrom = None,
     scores_from: shared.ScoresFrom = None,
     results_as: shared.ResultsAs = None,
     scores_in: shared.ScoresIn = None,

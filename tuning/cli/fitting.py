@@ -8,7 +8,7 @@ from typer import Argument, Option
 from plywood_base.errors import InputError
 from plywood_base.terminal import positive
 from tuning.cli import shared
-from tuning.data.formats.conventions import Conventions, PointOfView
+from tuning.data.formats.conventions import Conventions
 from tuning.runs.workers import WorkerConfig
 from tuning.texel.recipe import RATE, REGULARISATION, Recipe
 
@@ -37,7 +37,7 @@ def texel(
         float | None, Option(callback=positive, help=f"Centipawns that a step moves a weight. Default: {RATE:g}.")
     ] = None,
     scale: Annotated[float | None, Option(callback=positive, help="Centipawns per logit. Default: fitted.")] = None,
-    results_from: shared.ResultsFrom = PointOfView.WHITE,
+    results_from: shared.ResultsFrom = None,
     scores_from: shared.ScoresFrom = None,
     results_as: shared.ResultsAs = None,
     scores_in: shared.ScoresIn = None,

@@ -18,7 +18,7 @@ class Recipe:
     held_out: float = 0.05
     epochs: int | None = None
     scale: float | None = None
-    results_from: PointOfView = PointOfView.WHITE
+    results_from: PointOfView | None = None
     scores_from: PointOfView | None = None
     seed: int = 1
     only: list[str] | None = None
@@ -39,4 +39,4 @@ class Recipe:
         """For a run folder, which has the usual numbers for those that were left open."""
         pull = REGULARISATION if self.regularisation is None else self.regularisation
         usual = {"regularisation": pull, "epochs": self.epochs or MOST_EPOCHS, "rate": Added(self.rate or RATE, RATE)}
-        return asdict(self) | usual
+        return asdict(self) | usual | {"results_from": self.results_from or PointOfView.WHITE}

@@ -38,7 +38,7 @@ SPELLINGS = (
 LOOKS_LIKE_SCORE = re.compile(r"%eval|^\(?[-+]\d|\d[.,]\d+/\d|\b(?:ev|eval|score|cp)\b[=: ]+[-+]?\d", re.IGNORECASE)
 
 
-class Written(NamedTuple):
+class CommentScore(NamedTuple):
     spelling: Spelling
     value: float
     is_whole: bool  # It has no decimal point.
@@ -48,15 +48,15 @@ def comment_of(node: chess.pgn.GameNode) -> str:
     return " ".join(" ".join(node.comments).split())
 
 
-def _written(node: chess.pgn.GameNode) -> Written | None:
+def _score_in(node: chess.pgn.GameNode) -> CommentScore | None:
     comment = comment_of(node)
     for spelling in SPELLINGS if comment else ():
         if found := spelling.pattern.search(comment):
             sign = -1 if "-" in found["sign"] + (found["mate"] or "") else 1
             if found["mate"]:
-                return Written(spelling, sign * PLAIN_MATE, is_whole=False)
+                return CommentScore(spelling, sign * PLAIN_MATE, is_whole=False)
             number = found["number"].replace(",", ".")
-            return Written(spelling, sign * float(number), is_whole="." not in number)
+            return CommentScore(spelling, sign * float(number), is_whole="." not in number)
     return None
 
 
@@ -74,11 +74,11 @@ def _likeliest_view(spelling: Spelling, votes: Votes) -> PointOfView:
 
 
 def has_unread_score(node: chess.pgn.ChildNode) -> bool:
-    return bool(LOOKS_LIKE_SCORE.search(comment_of(node))) and not _written(node)
+    return bool(LOOKS_LIKE_SCORE.search(comment_of(node))) and not _score_in(node)
 
 
 @dataclass(frozen=True)
-class Dialect:
+class ScoreConventions:
     """How one file's scores are meant, for each spelling that its first games have."""
 
     views: dict[Spelling, PointOfView]
@@ -86,16 +86,17 @@ class Dialect:
     told: PointOfView | None
 
     @staticmethod
-    def of(games: Iterable[chess.pgn.Game], told: PointOfView | None) -> "Dialect":
+    def of(games: Iterable[chess.pgn.Game], told: PointOfView | None) -> "ScoreConventions":
         """Scores for White keep their sign from move to move, and scores for the mover change it."""
-        scores = [list(map(_written, game.mainline())) for game in games]
+        scores = [list(map(_score_in, game.mainline())) for game in games]
         found = [score for game in scores for score in game if score]
         in_pawns = frozenset(score.spelling for score in found if not score.is_whole and abs(score.value) != PLAIN_MATE)
-        votes = Dialect({}, in_pawns, told)._votes(scores)
+        votes = ScoreConventions({}, in_pawns, told)._votes(scores)
         spellings = dict.fromkeys(score.spelling for score in found)
-        return Dialect({spelling: told or _likeliest_view(spelling, votes) for spelling in spellings}, in_pawns, told)
+        views = {spelling: told or _likeliest_view(spelling, votes) for spelling in spellings}
+        return ScoreConventions(views, in_pawns, told)
 
-    def _votes(self, games: list[list[Written | None]]) -> Votes:
+    def _votes(self, games: list[list[CommentScore | None]]) -> Votes:
         votes = Votes()
         for first, second in (pair for game in games for pair in pairwise(game)):
             if first and second and first.spelling == second.spelling:
@@ -107,16 +108,16 @@ class Dialect:
     def _is_centipawns(self, spelling: Spelling) -> bool:
         return spelling.may_be_centipawns and spelling not in self.in_pawns
 
-    def _centipawns(self, score: Written) -> int:
+    def _centipawns(self, score: CommentScore) -> int:
         return round(score.value * (1 if score.is_whole and self._is_centipawns(score.spelling) else 100))
 
-    def _for_writer(self, score: Written, writer: chess.Color) -> int:
+    def _for_writer(self, score: CommentScore, writer: chess.Color) -> int:
         view = self.told or self.views.get(score.spelling, score.spelling.view)
         return self._centipawns(score) * (1 if view == PointOfView.MOVER or writer == chess.WHITE else -1)
 
     def score_for(self, mover: chess.Color, node: chess.pgn.ChildNode) -> int | None:
         """Of the position before the node's move."""
-        own, earlier = _written(node), _written(node.parent)
+        own, earlier = _score_in(node), _score_in(node.parent)
         if own and not own.spelling.is_after_move:
             return self._for_writer(own, mover)
         if earlier and earlier.spelling.is_after_move:

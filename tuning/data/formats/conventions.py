@@ -44,6 +44,9 @@ class Unit(StrEnum):
     PAWNS = "pawns"
 
 
+CENTIPAWNS_IN = {Unit.CENTIPAWNS: 1, Unit.PAWNS: 100}
+
+
 class Format(StrEnum):
     """Other programs' formats, which settle all the conventions."""
 
@@ -70,7 +73,7 @@ class Missing(StrEnum):
 class Conventions:
     """What the user has said. None leaves it to the spelling and the values."""
 
-    results_from: PointOfView = PointOfView.WHITE
+    results_from: PointOfView | None = None
     scores_from: PointOfView | None = None
     results_as: Span | None = None
     scores_in: Unit | None = None

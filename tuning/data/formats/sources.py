@@ -3,11 +3,12 @@
 import codecs
 from collections.abc import Callable
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
 
+from chess_core.notation import Source
 from plywood_base.errors import InputError
 from plywood_base.files import plain_suffix
 from plywood_base.fingerprints import file_fingerprint, fingerprint
@@ -19,10 +20,11 @@ from tuning.data.formats.epd import BATCH_PATTERN, warn_of_old_extraction
 from tuning.data.formats.extent import check_finished
 from tuning.data.formats.lichess import read_lichess
 from tuning.data.formats.packs import PACK_PATTERN, pack_length, read_pack
+from tuning.data.formats.plain import PlainReader, is_plain
 from tuning.data.formats.text import TextReader
 from tuning.data.samples import Positions, material
 
-CHECKED_CHUNKS = 10
+CHECKED_CHUNKS, SNIFFED_LINES = 10, 20
 KNOWN_BY_NAME = {".bf": Format.BULLET, ".jsonl": Format.LICHESS}
 TEXT_SUFFIXES = (".epd", ".fen", ".pgn", ".csv", ".tsv", ".txt", ".plain")
 BINPACK_START, SNIFFED_BYTES = b"BINP", 1024
@@ -100,8 +102,12 @@ def _read(source: Path, told: Format | None, conventions: Conventions | None, sh
     elif form := _format_of(source, told):
         return read_lichess(source, show) if form == Format.LICHESS else read_binary(source, form, show)
     reader = TextReader(conventions, show)
-    for path in files:
-        reader.read(path)
+    for text in map(Source, files):
+        head = list(islice(text.lines, SNIFFED_LINES))
+        text.lines = chain(head, text.lines)
+        if is_plain(head):
+            return PlainReader(conventions or Conventions()).read(str(source), text.lines, show)
+        reader.read(text)
     return reader.finish(str(source))
 
 

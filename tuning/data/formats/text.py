@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
-from pathlib import Path
 
 import chess
 import numpy as np
 from numpy.typing import NDArray
 
+from chess_core.constants import BLACK
 from chess_core.notation import Source
 from chess_core.notation.positions import COMMENT_STARTS
 from plywood_base.errors import InputError, quoted
@@ -22,16 +22,19 @@ from tuning.data.formats.columns import (
     read_epd,
     read_plain_result,
 )
-from tuning.data.formats.conventions import Conventions, PointOfView, Span, Unit, result_span, score_unit
+from tuning.data.formats.conventions import CENTIPAWNS_IN, Conventions, PointOfView, result_span, score_unit
+from tuning.data.formats.drops import FAULTS_SHOWN
 from tuning.data.formats.epd import FORMAT_VERSION, HEADER, game_number
 from tuning.data.formats.fens import Placement, read_placement, samples_from
 from tuning.data.formats.packs import PACK_SIZE
-from tuning.data.formats.plain import as_epd, is_plain
 from tuning.data.samples import GUESSED_GAME_LENGTH, MATE_SCORES, Positions, Samples
 
 SNIFFED_LINES = 500
-FAULTS_SHOWN = 10
-SETTLED = Conventions(results_as=Span.UNIT, scores_in=Unit.CENTIPAWNS)  # As `as_epd` writes them.
+
+
+def _are_blacks(samples: Samples, view: PointOfView) -> NDArray[np.bool_]:
+    """Which labels are written from Black's side."""
+    return np.logical_and(samples["side"] == BLACK, view == PointOfView.MOVER)
 
 
 class TextReader:
@@ -44,19 +47,14 @@ class TextReader:
         self._rows: list[tuple[Placement, float, float, int]] = []
         self._count = self._skipped = 0
 
-    def read(self, path: Path) -> None:
-        source = Source(path)
+    def read(self, source: Source) -> None:
+        path = source.path
         if source.is_pgn and self._conventions:
             raise InputError(f"{path} holds games; make positions from it with `plywood-lab extract`")
         if source.is_pgn:
             self._read_games(source)
             return
         head = list(islice(source.lines, SNIFFED_LINES))
-        lines: Iterator[tuple[int, str]] = source.lines
-        if is_plain(head):
-            lines = as_epd(str(path), chain(head, lines))
-            head = list(islice(lines, SNIFFED_LINES))
-            self._conventions = self._conventions and SETTLED
         if head and head[0][1].startswith(HEADER) and head[0][1] != f"{HEADER}{FORMAT_VERSION}":
             raise InputError(f"{path}: {quoted(head[0][1])}; this Plywood reads version {FORMAT_VERSION}")
         try:
@@ -65,7 +63,7 @@ class TextReader:
         except ValueError as error:
             raise InputError(f"{path}: {error}") from None
         first = self._count
-        for number, line in chain(head, lines):
+        for number, line in chain(head, source.lines):
             if line.startswith(COMMENT_STARTS) or not line.strip(",;|"):
                 continue
             is_title = isinstance(self._reader, Columns) and line in self._reader.titles
@@ -83,10 +81,8 @@ class TextReader:
             except InputError as error:
                 self._skip(str(error))
                 continue
-            board, labels = (
-                game.board(),
-                f'c9 "{text.earned_result or "*"}"; id "{source.path.name} {text.numbers[0]}";',
-            )
+            board = game.board()
+            labels = f'c9 "{text.earned_result or "*"}"; id "{source.path.name} {text.numbers[0]}";'
             self.add(f"{board.epd(shredder=True)} {labels}")
             for move in game.mainline_moves():
                 board.push(move)
@@ -128,10 +124,11 @@ class TextReader:
         if len(results := self._known("result")) == 0:
             return
         span = conventions.results_as or result_span(results)
-        (loss, win), view = span.ends, conventions.results_from
+        loss, win = span.ends
+        view = conventions.results_from or PointOfView.WHITE
         for part in self._parts:
             share = (part["result"] - loss) / (win - loss)
-            part["result"] = np.where(part["side"] * (view == PointOfView.MOVER), 1 - share, share)
+            part["result"] = np.where(_are_blacks(part, view), 1 - share, share)
         self._parts = [part[~(np.abs(part["result"] - 0.5) > 0.5)] for part in self._parts]
         if strays := np.count_nonzero((results < loss) | (results > win)):
             warn(f"skipped {strays:,} lines whose results are not within {span}")
@@ -144,9 +141,8 @@ class TextReader:
         unit = conventions.scores_in or score_unit(scores)
         view = conventions.scores_from or (PointOfView.MOVER if self._reader is read_epd else PointOfView.WHITE)
         for part in self._parts:
-            part["score"] *= np.where(part["side"] * (view == PointOfView.MOVER), -1, 1) * (
-                100 if unit == Unit.PAWNS else 1
-            )
+            part["score"] *= CENTIPAWNS_IN[unit]
+            part["score"][_are_blacks(part, view)] *= -1
             part["score"][np.abs(part["score"]) >= MATE_SCORES] = np.nan
         yield f"scores in {unit} for {view.side}"
 

@@ -15,7 +15,7 @@ from plywood_base.errors import InputError, quoted
 from plywood_base.fingerprints import file_fingerprint
 from plywood_base.journal import Journal
 from plywood_base.terminal import ProgressBar, inform, warn
-from tuning.data.formats.comments import Dialect, comment_of, has_unread_score
+from tuning.data.formats.comments import ScoreConventions, comment_of, has_unread_score
 from tuning.data.formats.conventions import PointOfView
 from tuning.data.formats.epd import (
     BATCH_PATTERN,
@@ -43,17 +43,19 @@ SKIPPED_FILE = "skipped.jsonl"
 @dataclass
 class PgnBatch:
     number: int
-    games: list[tuple[GameText, Dialect] | None]  # None keeps the place of a repeated game.
+    games: list[tuple[GameText, ScoreConventions] | None]  # None keeps the place of a repeated game.
     lines: list[str] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)  # Comments that look like scores.
 
 
-def _quiet_positions(game: chess.pgn.Game, result: str | None, number: int, dialect: Dialect) -> Iterator[str]:
+def _quiet_positions(
+    game: chess.pgn.Game, result: str | None, number: int, conventions: ScoreConventions
+) -> Iterator[str]:
     board = game.board()
     first_ply = 0 if "FEN" in game.headers and not board.chess960 else FIRST_PLY
     for node in game.mainline():
-        score = dialect.score_for(board.turn, node)
+        score = conventions.score_for(board.turn, node)
         is_played = board.ply() >= first_ply and board.halfmove_clock <= LONGEST_SHUFFLE and "book" not in node.comments
         has_label = bool(result) if score is None else abs(score) <= LARGEST_SCORE
         if is_played and has_label and node.move and is_quiet_board(board, node.move):
@@ -66,7 +68,7 @@ def extract_batch(batch: PgnBatch) -> PgnBatch:
     for number, entry in enumerate(batch.games, batch.number * GAMES_PER_BATCH + 1):
         if not entry:
             continue
-        text, dialect = entry
+        text, conventions = entry
         location = f"{text.path}:{text.numbers[0]}"
         try:
             game = text.parse()
@@ -75,25 +77,25 @@ def extract_batch(batch: PgnBatch) -> PgnBatch:
         except InputError as error:
             done.faults.append(str(error))
             continue
-        done.lines += _quiet_positions(game, text.earned_result, number, dialect)
+        done.lines += _quiet_positions(game, text.earned_result, number, conventions)
         unread = filter(has_unread_score, game.mainline())
         done.unread += [f"{quoted(comment_of(node), 40)} in the game at {location}" for node in unread]
     return done
 
 
-def _games_of(path: Path, scores_from: PointOfView | None, letters: str) -> Iterator[tuple[GameText, Dialect]]:
+def _games_of(path: Path, scores_from: PointOfView | None, letters: str) -> Iterator[tuple[GameText, ScoreConventions]]:
     texts, surveyed = split_games(path, letters=letters), list[chess.pgn.Game]()
     head = list(itertools.islice(texts, GAMES_SURVEYED))
     for text in head:
         with suppress(InputError):
             surveyed.append(text.parse())
     try:
-        dialect = Dialect.of(surveyed, scores_from)
+        conventions = ScoreConventions.of(surveyed, scores_from)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    if dialect.views:
-        inform(f"{path}: {dialect}")
-    return zip(itertools.chain(head, texts), itertools.repeat(dialect))
+    if conventions.views:
+        inform(f"{path}: {conventions}")
+    return zip(itertools.chain(head, texts), itertools.repeat(conventions))
 
 
 class RepeatFilter:

@@ -4,7 +4,7 @@ import chess.pgn
 import pytest
 
 from plywood_base.errors import InputError
-from tuning.data.formats.comments import Dialect
+from tuning.data.formats.comments import ScoreConventions
 from tuning.data.formats.conventions import PointOfView
 
 
@@ -14,8 +14,8 @@ def game_with(*comments):
 
 
 def scores(game, told=None):
-    dialect = Dialect.of([game], told)
-    return [dialect.score_for(not node.turn(), node) for node in game.mainline()]
+    conventions = ScoreConventions.of([game], told)
+    return [conventions.score_for(not node.turn(), node) for node in game.mainline()]
 
 
 @pytest.mark.parametrize(

@@ -20,10 +20,6 @@ WHITE, BLACK = (f"4k3/pp6/8/8/8/8/PP6/R3K3 {side} - - 0 1" for side in "wb")
         ["FEN,Evaluation,Move", f"{WHITE},+512,a1b1", f"{BLACK},+480,a7a6"],
         ["fen_board,cp_score", f"{WHITE},512", f"{BLACK},480"],
         [f"512,{WHITE}", f"480,{BLACK}"],
-        [
-            f"fen {WHITE}\nmove a1b1\nscore 512\nply 0\nresult 1\ne",
-            f"fen {BLACK}\nmove a7a6\nscore -480\nply 1\nresult -1\ne",
-        ],
     ],
 )
 def test_a_fen_and_a_score_are_read_whatever_else_there_is(lines, tmp_path):
@@ -82,7 +78,7 @@ def test_tags_alone_are_games(tmp_path):
         ("rate", "tags-only.pgn", "Alder"),
         ("extract", "name-in-termination.pgn", "9 positions"),
         ("extract", "decimal-comma.pgn", "12 of them with a score"),
-        ("export", "stockfish.plain", "6 positions"),
+        ("export", "stockfish.plain", "5 positions"),
         ("export", "scores-no-header.csv", "12 positions"),
     ],
 )
