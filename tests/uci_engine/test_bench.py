@@ -2,7 +2,7 @@
 
 from helpers import PLYWOOD, run
 
-BENCH_NODES = 826471
+BENCH_NODES = 791699
 
 
 def test_the_bench_count(uci):

@@ -13,6 +13,7 @@ from uci_engine.search import depth as depths
 from uci_engine.search import history as histories
 from uci_engine.search import pruning, tablebase
 from uci_engine.search.correction import learn_correction
+from uci_engine.search.draws import repetition_cuts_off
 from uci_engine.search.node import (
     arrive,
     ends_here,
@@ -68,7 +69,7 @@ def search(worker: Worker, node: Node, alpha: int, beta: int, depth: int, expect
 
     # 2. Draws, and mate distance pruning: no line from here can beat a shorter mate.
     if not is_root:
-        if ends_here(worker, node):
+        if ends_here(worker, node) or repetition_cuts_off(worker, node, beta):
             return draw_score(worker, node)
         alpha, beta = max(alpha, mated_in(node.ply)), min(beta, mate_in(node.ply + 1))
         if alpha >= beta:

@@ -7,6 +7,7 @@ from chess_core.position import is_noisy
 from eval.accumulator import after_move
 from plywood_base.jit.decorators import inline, kernel
 from uci_engine.search.correction import prefetch_corrections
+from uci_engine.search.draws import stall_after
 from uci_engine.search.history import step_of
 from uci_engine.search.scores import MAX_PLY, NO_SCORE
 from uci_engine.search.state import NO_STEP, Node, Worker, ancestor, child_of, must_stop
@@ -48,7 +49,7 @@ def play(worker: Worker, node: Node, move: int) -> Node:
     make_move(child.pos, move)
     prefetch_cluster(worker, table_key(child.pos))
     node.move, node.step, node.is_quiet = move, step_of(node.pos, move), not is_noisy(node.pos, move)
-    node.reduction = 0
+    node.reduction, child.stall = 0, stall_after(worker, node, move)
     prefetch_corrections(worker, child)
     after_move(worker.eval_state, node.accumulator, node.pos, move, child.accumulator, child.pos)
     worker.nodes += 1
@@ -58,7 +59,7 @@ def play(worker: Worker, node: Node, move: int) -> Node:
 @kernel
 def play_null(worker: Worker, node: Node) -> Node:
     child = child_of(worker, node)
-    child.pos, child.accumulator = node.pos, node.accumulator
+    child.pos, child.accumulator, child.stall = node.pos, node.accumulator, node.stall
     make_null_move(child.pos)
     prefetch_cluster(worker, table_key(child.pos))
     node.move, node.step, node.is_quiet, node.reduction = NO_MOVE, NO_STEP, False, 0

@@ -76,8 +76,10 @@ def may_probcut(worker: Worker, node: Node, bar: int, depth: int) -> bool:
 
 @inline
 def may_prune_moves(worker: Worker, node: Node, best: int) -> bool:
-    """Only once some move has avoided mate, so that no mate is claimed falsely."""
-    return worker.selective and node.ply > 0 and not is_loss(best) and pieces_of(node.pos, node.pos.side) != 0
+    """Only once some move has avoided mate, so that none is claimed falsely. A boxed-in side needs its sacrifices."""
+    if not worker.selective or node.ply == 0 or node.is_boxed_in:
+        return False
+    return not is_loss(best) and pieces_of(node.pos, node.pos.side) != 0
 
 
 @kernel

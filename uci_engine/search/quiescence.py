@@ -3,6 +3,7 @@
 from chess_core.movegen import legal_moves
 from chess_core.moves import NO_MOVE
 from plywood_base.jit.decorators import inline, kernel
+from uci_engine.search.draws import can_force_stalemate, repetition_cuts_off
 from uci_engine.search.node import arrive, ends_here, extend_pv, play
 from uci_engine.search.picker import map_threats, next_move, start_picking
 from uci_engine.search.pruning import hash_cuts_off, skipped_worth
@@ -21,7 +22,7 @@ def tempered(worker: Worker, score: int, beta: int) -> int:
 @kernel
 def quiescence(worker: Worker, node: Node, alpha: int, beta: int) -> int:
     arrive(worker, node, alpha, beta)
-    if ends_here(worker, node):
+    if ends_here(worker, node) or repetition_cuts_off(worker, node, beta):
         return draw_score(worker, node)
     probe(worker, node)
     if hash_cuts_off(worker, node, beta, 0):
@@ -33,10 +34,12 @@ def quiescence(worker: Worker, node: Node, alpha: int, beta: int) -> int:
         best = mated_in(node.ply)
         map_threats(node)
     elif not worker.selective and legal_moves(node.pos, worker.scratch) == 0:
-        return draw_score(worker, node)  # The selective search does not pay to look for stalemate here.
+        return draw_score(worker, node)  # The selective search looks only for the usual kinds of stalemate.
     else:
         # Stand pat: the side to move need not capture.
         best = node.estimate
+        if node.is_boxed_in and can_force_stalemate(node.pos):
+            best = max(best, draw_score(worker, node))
         if best >= beta:
             if node.hash_bound == NO_BOUND:
                 store(worker, node, NO_MOVE, NO_SCORE, NO_DEPTH, NO_BOUND)

@@ -50,6 +50,8 @@ class Node(LineRecord):
     is_pv: bool
     was_pv: bool  # Now, or when the hash entry was stored.
     improving: bool
+    is_boxed_in: bool  # Only its pieces can move, so it may give them up for stalemate.
+    stall: int  # Plies of the search without progress.
     # The hash entry, copied once since another thread may overwrite it.
     hash_move: int
     hash_score: int

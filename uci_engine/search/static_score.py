@@ -5,6 +5,7 @@ from eval import accumulator
 from plywood_base.jit.decorators import inline, kernel
 from plywood_base.jit.intrinsics import multiply_high, popcount
 from uci_engine.search.correction import correction
+from uci_engine.search.draws import after_stall, is_boxed_in
 from uci_engine.search.scores import NO_SCORE, clamp, is_decisive
 from uci_engine.search.state import Node, Worker
 from uci_engine.search.table import hash_score_settles
@@ -24,6 +25,7 @@ def corrected(worker: Worker, node: Node) -> int:
         node.correction = clamp(score + node.correction, abs(score)) - score
     score += node.correction
     score -= int(score * pos.halfmove_clock / worker.params.fifty_move_fade)  # Last, or corrections would undo it.
+    score = after_stall(worker, node, score)
     if worker.noise:
         score += multiply_high(pos.key * worker.noise_seed, 2 * worker.noise + 1) - worker.noise
     return accumulator.within_limits(score)
@@ -32,7 +34,7 @@ def corrected(worker: Worker, node: Node) -> int:
 @kernel
 def assess(worker: Worker, node: Node) -> None:
     """Set the node's evaluation and estimate, after its hash entry has been probed."""
-    node.correction = 0
+    node.correction, node.is_boxed_in = 0, False
     if node.pos.checkers:
         node.raw_evaluation = node.evaluation = node.estimate = NO_SCORE
         return
@@ -40,6 +42,7 @@ def assess(worker: Worker, node: Node) -> None:
         node.raw_evaluation = accumulator.score(worker.eval_state, node.accumulator, node.pos)
     node.evaluation = node.estimate = node.raw_evaluation
     if worker.selective:
+        node.is_boxed_in = is_boxed_in(node.pos)
         node.evaluation = node.estimate = corrected(worker, node)
         if hash_score_settles(node, node.evaluation) and not is_decisive(node.hash_score):
             node.estimate = node.hash_score

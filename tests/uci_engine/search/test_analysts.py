@@ -2,7 +2,7 @@
 
 import chess
 import pytest
-from chess.engine import Mate
+from chess.engine import Cp, Mate
 
 from uci_engine import Limit
 
@@ -14,6 +14,7 @@ DRAWS = [
     "7R/1k6/2r4P/8/5K2/8/8/8 w",  # Vancura.
     "1k6/1p6/2r5/8/8/8/4Q3/3K4 w",
     "3k4/R7/7r/3PK3/8/8/8/8 b",  # Philidor.
+    "3k4/8/8/1p1p1p1p/1P1P1P1P/8/8/2B1K3 w",  # The same chain, with the men a step away.
 ]
 WINS = ["3k4/8/8/1p1p1p1p/1P1P1P1P/8/8/3K1B2 w", "4k1K1/6P1/8/8/8/8/7r/5R2 w", "1k6/8/2r5/8/8/8/4Q3/3K4 w"]
 
@@ -36,6 +37,35 @@ def test_go_mate_sees_a_quiet_key_and_zugzwang(engine):
 def test_dead_draws_sink_and_their_won_twins_do_not(engine, fen):
     score = -engine.play(chess.Board(fen).mirror(), Limit(nodes=2_000_000)).score.white().score(mate_score=9999)
     assert abs(score) <= 50 if fen in DRAWS else score > 150
+
+
+@slow
+def test_a_pawn_move_in_reserve_hides_no_blockade(engine):
+    blockade, won = "8/4k3/2b5/8/3PP3/2B1K3/8/8 w", "8/4k3/2b5/3P4/1P3P2/2B1K3/8/8 w"
+    assert abs(engine.play(chess.Board(blockade), Limit(nodes=6_000_000)).score.white().score()) <= 50
+    assert engine.play(chess.Board(won), Limit(nodes=500_000)).score.white() > Cp(300)
+
+
+@pytest.mark.parametrize(
+    "fen",
+    [
+        "k7/P5R1/5K2/7r/8/6P1/8/8 b",  # The rook checks for ever, as taking it is stalemate.
+        "k2K4/P5R1/8/4r3/8/6P1/8/8 b",
+        "6k1/6p1/8/7Q/8/8/qr4PP/1r3N1K w",  # Qe8+ and Qh5+.
+    ],
+)
+def test_endless_checks_are_a_draw(engine, fen):
+    assert abs(engine.play(chess.Board(fen), Limit(nodes=200_000)).score.white().score()) <= 20
+
+
+@slow
+def test_a_desperado_comes_to_exactly_zero(engine):
+    assert engine.play(chess.Board("k7/P5R1/5K2/7r/8/6P1/8/8 b"), Limit(nodes=2_000_000)).score.white() == Cp(0)
+
+
+def test_a_desperado_whose_checks_run_out_loses(engine):
+    board = chess.Board("k7/P5R1/5K2/7r/8/6P1/8/5Q2 b")
+    assert engine.play(board, Limit(nodes=400_000)).score.white() > Cp(300)
 
 
 def test_the_last_line_is_whole_wherever_the_search_stops(engine):
