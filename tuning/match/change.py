@@ -18,7 +18,7 @@ from tuning.match.game.openings import Opening
 from tuning.match.game.referee import Rules
 from tuning.match.ledger import REPORT_FILE
 from tuning.match.scores.statistics import Sprt
-from tuning.match.scores.wording import caveats, mishaps, no_verdict, sprt_summary
+from tuning.match.scores.wording import caveats, mishaps, no_verdict, sprt_summary, strength
 from tuning.match.tournament import Tournament, run_tournament
 from tuning.runs.folder import stored_settings
 from tuning.runs.settings import agrees
@@ -74,7 +74,7 @@ def run_test(
         warn(caveat)
     return [
         *filter(None, [no_verdict(standings)]),
-        f"{standings.first.estimate} against {commit[:SHORT_HASH]} at {plan.limits}{mishaps(standings)}",
+        f"{strength(standings.first)} against {commit[:SHORT_HASH]} at {plan.limits}{mishaps(standings)}",
         f"{standings.games} games: {standings.first}, pairs {standings.first.pairs}",
         sprt_summary(standings),
         *_bench_lines(*benches),

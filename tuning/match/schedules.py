@@ -149,12 +149,13 @@ class Swiss(Schedule):
             if met & set(map(frozenset, duels)):
                 rounds.lines.append(f"Round {number}: no pairing was left without a rematch or a second bye")
             met |= set(map(frozenset, duels))
-            for engine in (min(duel) for duel in duels if bye in duel):
-                points[engine] += 2 * pairs
-                rounds.bye_points[names[engine]] += 2 * pairs
-                rounds.lines.append(f"Round {number}: {names[engine]} has a bye")
+            resting = [min(duel) for duel in duels if bye in duel]
+            rounds.lines += [f"Round {number}: {names[engine]} has a bye" for engine in resting]
             duels = [duel for duel in duels if bye not in duel]
             results = yield Stage(duels, pairs)
+            for engine in resting:  # Only now, or it would lead before the others have played.
+                points[engine] += 2 * pairs
+                rounds.bye_points[names[engine]] += 2 * pairs
             for duel, made in zip(duels, results, strict=True):
                 points[duel[0]] += made
                 points[duel[1]] += 2 * pairs - made

@@ -7,7 +7,14 @@ import subprocess
 import time
 from pathlib import Path
 
+import chess
 import pytest
+
+from chess_core.facts.outcome import Outcome, Termination
+from tuning.match.game.record import Forfeit, GameRecord
+from tuning.match.schedules import Swiss
+from tuning.match.scores.standings import Standings
+from tuning.match.scores.wording import headline, sentence, status
 
 from browser import opened, photograph
 from helpers import LAB, refusal, run, shared, slow, wait_until, write
@@ -20,6 +27,45 @@ def test_a_test_that_forfeits_decide_gives_no_verdict(tmp_path):
     with opened(tmp_path / "report.html") as page:
         assert page.inner_text(".verdict").startswith("No verdict")
         photograph(page, "match-void")
+
+
+def standings_after(games, names="ab"):
+    """Each letter is a game of a against a rival: a wins on the board (w), the rival crashes (c), or it is drawn (d)."""
+    standings = Standings(list(names), None)
+    for number, letter in enumerate(games):
+        side = chess.COLORS[number % 2]
+        outcome = Outcome(
+            Termination.CRASH if letter == "c" else Termination.ADJUDICATION, None if letter == "d" else side
+        )
+        forfeit = Forfeit(not side, "died") if letter == "c" else None
+        rival = names[1 + number // 2 % (len(names) - 1)]
+        players = ("a", rival) if side == chess.WHITE else (rival, "a")
+        standings.add(GameRecord(number, *players, outcome, forfeit))
+    return standings
+
+
+@pytest.mark.parametrize(
+    ("games", "is_shown", "elo"),
+    [
+        ("c" * 20, False, "no Elo (every pair had a forfeit)"),
+        ("c" * 20 + "d" * 20, False, "LOS 50.0% in the pairs without a forfeit"),
+        ("cc" + "w" * 20, True, "Elo at least +"),
+    ],
+)
+def test_forfeits_are_no_proof_of_strength(games, is_shown, elo):
+    standings = standings_after(games)
+    assert ("sure to be the stronger" in sentence(standings)) == ("Elo" in status(standings)) == is_shown
+    assert elo in headline(standings) and standings.first.as_json()["decided_by_forfeits"] != is_shown
+    assert ("beyond what chance" in sentence(standings_after(games, "abc"))) == is_shown
+
+
+def test_a_bye_counts_when_its_round_is_over():
+    standings = standings_after("d", "abc")
+    stages = Swiss(2).stages(standings.names, 1, standings.rounds)
+    next(stages)
+    assert standings.points("c") == 0 and sentence(standings).startswith("a and b share the lead")
+    stages.send([1])
+    assert standings.points("c") == 2
 
 
 @pytest.mark.usefixtures("undrawn")

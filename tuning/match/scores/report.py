@@ -13,7 +13,7 @@ from tuning.match.game.wording import NAMES, by_category
 from tuning.match.scores.gallery import GALLERY_FOLDER, GAMES_PER_FILE, LIVE_FILE, Gallery
 from tuning.match.scores.standings import Standings
 from tuning.match.scores.statistics import estimate
-from tuning.match.scores.wording import caveats, headline, no_verdict, pairs_summary, sentence, sprt_summary
+from tuning.match.scores.wording import caveats, headline, no_verdict, pairs_summary, sentence, sprt_summary, strength
 
 LARGEST_PLOTTED_ELO, FEWEST_PLOTTED = 1000, 5
 
@@ -41,7 +41,7 @@ def summary_lines(standings: Standings) -> list[str]:
 def progress_plots(standings: Standings) -> Markup:
     history = [*standings.history, (standings.games, standings.first.pairs)]
     points = [(games, found) for games, pairs in history if (found := estimate(pairs))]
-    if len(points) < FEWEST_PLOTTED:
+    if len(points) < FEWEST_PLOTTED or standings.first.rests_on_forfeits:
         return Markup()
     from plywood_base.plots import BLUE, GREEN, GREY, RED, inline_svg, new_figure  # Late, as it is slow.
 
@@ -88,6 +88,7 @@ def write_report(
         "remarks": list(filter(None, [sprt_summary(standings), *caveats(standings)])),
         "pairs": pairs_summary(standings),
         "terminations": [(NAMES[termination], count) for termination, count in standings.terminations.most_common()],
+        "strength": strength,
         "planned": planned,
         "running": running,
         "engine_stats": engine_stats,

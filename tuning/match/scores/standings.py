@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import chess
 import numpy as np
@@ -30,6 +30,20 @@ class Tally:
     draws: int = 0
     losses: int = 0
     pairs: list[int] = field(default_factory=lambda: [0] * len(PAIR_SCORES))
+    earned_pairs: list[int] = field(default_factory=lambda: [0] * len(PAIR_SCORES))  # Those without a forfeit.
+
+    def add_game(self, points: float) -> None:
+        if points == 1:
+            self.wins += 1
+        elif points == 0:
+            self.losses += 1
+        else:
+            self.draws += 1
+
+    def add_pair(self, points: float, is_earned: bool) -> None:
+        self.pairs[round(2 * points)] += 1
+        if is_earned:
+            self.earned_pairs[round(2 * points)] += 1
 
     @property
     def games(self) -> int:
@@ -43,6 +57,14 @@ class Tally:
     def estimate(self) -> Estimate | None:
         return estimate(self.pairs)
 
+    @property
+    def rests_on_forfeits(self) -> bool:
+        """Whether the pairs without a forfeit fail to show what all pairs together seem to show."""
+        if not (found := self.estimate):
+            return False
+        earned = estimate(self.earned_pairs)
+        return earned is None or found.sign not in (0, earned.sign)
+
     def __str__(self) -> str:
         return f"+{self.wins} ={self.draws} -{self.losses} ({self.points / max(self.games, 1):.1%})"
 
@@ -51,7 +73,14 @@ class Tally:
         numbers = (found.elo, found.low, found.high, found.superiority) if found else (math.nan,) * 4
         finite = (round(number, 4) if math.isfinite(number) else None for number in numbers)
         totals = {"games": self.games, "points": self.points, **vars(self)}
+        totals["decided_by_forfeits"] = self.rests_on_forfeits
         return totals | dict(zip(("elo", "elo_low", "elo_high", "los"), finite, strict=True))
+
+
+class _HalfPair(NamedTuple):
+    white_points: float
+    is_repeat: bool
+    is_forfeit: bool
 
 
 class Standings:
@@ -70,9 +99,8 @@ class Standings:
         self.mixed_builds: list[str] = []  # The engines that changed between games.
         self.history: list[tuple[int, list[int]]] = []  # The first engine's pairs, after so many games.
         self._history_step = 1
-        self._half_pairs: dict[int, float | None] = {}  # Black's points in a pair's first game, unless a repeat.
+        self._half_pairs: dict[int, _HalfPair] = {}  # By the pair's number.
         self._plays: set[str] = set()
-        self._forfeited_pairs: set[int] = set()
         self._wins, self._draws = np.zeros((2, len(names), len(names)))  # Without the repeats.
 
     @property
@@ -95,7 +123,8 @@ class Standings:
         key = fingerprint([game.white, game.black, game.outcome.winner, game.fen.split()[:4], game.moves])
         is_repeat = bool(game.moves) and key in self._plays
         self._plays.add(key)
-        self.repeats += is_repeat
+        if is_repeat:
+            self.repeats += 1
         self.repeats_running = self.repeats_running + 1 if is_repeat else 0
         return is_repeat
 
@@ -104,36 +133,36 @@ class Standings:
         self.terminations[game.outcome.termination] += 1
         if game.forfeited_by:
             self.forfeits[game.forfeited_by][game.outcome.termination] += 1
-            self._forfeited_pairs.add(game.number // 2)
         self.replays += game.replays
         self.illegal_lines = game.illegal_lines | self.illegal_lines
         self.engine_stats[game.white].add(game, chess.WHITE)
         self.engine_stats[game.black].add(game, chess.BLACK)
-        is_repeat, is_second = self._is_repeat(game), game.number ^ 1 in self._half_pairs
-        as_black = self._half_pairs.pop(game.number ^ 1, None)
-        if not is_second:
-            self._half_pairs[game.number] = None if is_repeat else 1 - game.white_points
-        if is_repeat:
-            as_black = None
-        else:
+        for tally in self._tallies(game.white, game.black):
+            tally.add_game(game.white_points)
+        for tally in self._tallies(game.black, game.white):
+            tally.add_game(1 - game.white_points)
+        half = _HalfPair(game.white_points, self._is_repeat(game), bool(game.forfeit))
+        if not half.is_repeat:
             white, black = self.names.index(game.white), self.names.index(game.black)
             enter_games(self._wins, self._draws, white, black, game.white_points)
-        self._credit(game.white, game.black, game.white_points, as_black)
-        self._credit(game.black, game.white, 1 - game.white_points, None if as_black is None else 1 - as_black)
-        if as_black is not None:
-            self._note_history()
-        if as_black is not None and self.test:
-            for_white = round(2 * (game.white_points + as_black))
-            outcome = for_white if game.white == self.names[0] else len(PAIR_SCORES) - 1 - for_white
-            self.test.add(self.first.pairs, outcome, is_earned=game.number // 2 not in self._forfeited_pairs)
+        other = self._half_pairs.pop(game.number // 2, None)
+        if other is None:
+            self._half_pairs[game.number // 2] = half
+        elif not (half.is_repeat or other.is_repeat):
+            points = half.white_points + 1 - other.white_points
+            self._add_pair(game.white, game.black, points, is_earned=not (half.is_forfeit or other.is_forfeit))
 
-    def _credit(self, name: str, opponent: str, points: float, other_game: float | None) -> None:
-        for tally in (self.totals[name], self.duels[name, opponent]):
-            tally.wins += points == 1
-            tally.draws += 0 < points < 1
-            tally.losses += points == 0
-            if other_game is not None:
-                tally.pairs[round(2 * (points + other_game))] += 1
+    def _tallies(self, name: str, opponent: str) -> tuple[Tally, Tally]:
+        return self.totals[name], self.duels[name, opponent]
+
+    def _add_pair(self, name: str, opponent: str, points: float, is_earned: bool) -> None:
+        for tally in self._tallies(name, opponent):
+            tally.add_pair(points, is_earned)
+        for tally in self._tallies(opponent, name):
+            tally.add_pair(2 - points, is_earned)
+        self._note_history()
+        if self.test:
+            self.test.update(self.first.pairs, self.first.earned_pairs)
 
     def _note_history(self) -> None:
         if sum(self.first.pairs) and sum(self.first.pairs) % self._history_step == 0:

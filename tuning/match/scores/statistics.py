@@ -62,6 +62,13 @@ class Estimate:
     superiority: float  # The likelihood that the first engine is the stronger.
 
     @property
+    def sign(self) -> int:
+        """1 if the first engine is shown to be the stronger, -1 if the other is, and else 0."""
+        if self.low > 0:
+            return 1
+        return -1 if self.high < 0 else 0
+
+    @property
     def interval(self) -> str:
         if math.isinf(self.elo) and self.low < 0 < self.high:
             return "too few games for an Elo"

@@ -4,7 +4,7 @@ import math
 
 from tuning.match.game.wording import by_category
 from tuning.match.scores.standings import Standings, Tally
-from tuning.match.scores.statistics import EloModel, Estimate
+from tuning.match.scores.statistics import EloModel, estimate
 
 MORE_OPENINGS = "For new games, give --openings a larger book; `plywood-lab openings` makes one."
 OUTCOMES = {"H1": "H1 accepted (passed)", "H0": "H0 accepted (failed)", None: "undecided"}
@@ -35,10 +35,22 @@ def no_verdict(standings: Standings) -> str:
     return said if standings.is_void else ""
 
 
+def strength(tally: Tally) -> str:
+    """The Elo that may be claimed. A crash or a loss on time says nothing of chess."""
+    if not tally.rests_on_forfeits:
+        return str(tally.estimate or "")
+    earned = estimate(tally.earned_pairs)
+    return f"{earned} in the pairs without a forfeit" if earned else "no Elo (every pair had a forfeit)"
+
+
 def status(standings: Standings) -> str:
     first, sprt = standings.first, standings.sprt
-    parts = [f"{standings.names[0]} {first}", first.estimate.interval if first.estimate else ""]
-    return "  ".join(filter(None, [*parts, sprt.describe(first.pairs) if sprt else ""]))
+    parts = [f"{standings.names[0]} {first}"]
+    if first.estimate and not first.rests_on_forfeits:
+        parts.append(first.estimate.interval)
+    if sprt:
+        parts.append(sprt.describe(first.pairs))
+    return "  ".join(parts)
 
 
 def sprt_summary(standings: Standings) -> str:
@@ -90,15 +102,17 @@ def headline(standings: Standings) -> str:
     if len(names) > 2 and not standings.is_gauntlet:
         leader, *others = _leaders(standings)
         return _lead(standings) + ("" if others else f": {standings.totals[leader]}") + mishaps(standings)
-    elo = f", {first.estimate}" if first.estimate else ""
+    elo = f", {strength(first)}" if first.estimate else ""
     return f"{names[0]} against {names[1] if len(names) == 2 else 'the field'}: {first}{elo}{mishaps(standings)}"
 
 
-def _certainty(found: Estimate | None) -> str:
+def _certainty(tally: Tally) -> str:
     """Of the side that has more points."""
-    if found is None:
+    if not (found := tally.estimate):
         return ""
-    if found.low <= 0 <= found.high:
+    if tally.rests_on_forfeits:
+        return ", but the games without a forfeit do not show that it is stronger"
+    if not found.sign:
         return ", which is too little to show that it is stronger"
     sure = max(found.superiority, 1 - found.superiority)
     how_sure = f"over {SUREST:.1%}" if sure > SUREST else f"{sure:.1%}"
@@ -113,7 +127,12 @@ def _duel(first: str, second: str, tally: Tally, finished: bool) -> str:
         return f"{first} and {second} {'drew' if finished else 'are level,'} {points:g} to {rest:g}"
     winner, loser = (first, second) if points > rest else (second, first)
     score = f"{max(points, rest):g} to {min(points, rest):g}"
-    return f"{winner} {'beat' if finished else 'leads'} {loser} by {score}{_certainty(tally.estimate)}"
+    return f"{winner} {'beat' if finished else 'leads'} {loser} by {score}{_certainty(tally)}"
+
+
+def _is_clearly_ahead(pairs: list[int], rivals_pairs: list[int]) -> bool:
+    ours, theirs = estimate(pairs), estimate(rivals_pairs)
+    return bool(ours and theirs and ours.low > theirs.high)
 
 
 def _margin(standings: Standings) -> str:
@@ -123,9 +142,13 @@ def _margin(standings: Standings) -> str:
         return ", by winning the final"
     if not margin:
         return f", ahead of {second} by its opponents' points alone"
-    ours, theirs = standings.totals[leader].estimate, standings.totals[second].estimate
-    is_clear = ours and theirs and ours.low > theirs.high
-    return f", {margin:g} more than {second}, which is {'beyond' if is_clear else 'within'} what chance can do"
+    lead = f", {margin:g} more than {second}"
+    ours, theirs = standings.totals[leader], standings.totals[second]
+    if not _is_clearly_ahead(ours.pairs, theirs.pairs):
+        return f"{lead}, which is within what chance can do"
+    if not _is_clearly_ahead(ours.earned_pairs, theirs.earned_pairs):
+        return f"{lead}, but the games without a forfeit do not show that it is stronger"
+    return f"{lead}, which is beyond what chance can do"
 
 
 def sentence(standings: Standings) -> str:
