@@ -11,6 +11,7 @@ import chess
 OPTIONS = """id name Mock
 option name Skill type spin default 1 min 0 max 9
 option name Ponder type check default false
+option name MultiPV type spin default 1 min 1 max 9
 option name Notes type string default
 option name Workers type spin default -1 min 0 max 64
 option name Table max size type spin default 8 min 1 max 64

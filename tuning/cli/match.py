@@ -1,7 +1,6 @@
 """The `match` command."""
 
 import contextlib
-from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -14,7 +13,7 @@ from plywood_base.errors import InputError, quoted
 from plywood_base.files import check_output
 from plywood_base.terminal import inform
 from tuning.cli import shared
-from tuning.match.game.adjudication import Dialect
+from tuning.match.game.adjudication import Dialect, DrawRule, ResignRule
 from tuning.match.game.style import FIELDS, Notation, PgnStyle
 from tuning.match.schedules import Gauntlet, Knockout, Schedule, Swiss
 from tuning.match.scores.statistics import EloModel, Sprt
@@ -55,9 +54,13 @@ def _load_config(context: Context, path: Path | None) -> None:
 
 
 def _schedule(gauntlet: bool, swiss: int | None, knockout: bool) -> Schedule:
-    if gauntlet + bool(swiss) + knockout > 1:
+    if [gauntlet, bool(swiss), knockout].count(True) > 1:
         raise InputError("choose one of --gauntlet, --swiss and --knockout")
-    return Gauntlet() if gauntlet else Swiss(swiss) if swiss else Knockout() if knockout else Schedule()
+    if swiss:
+        return Swiss(swiss)
+    if knockout:
+        return Knockout()
+    return Gauntlet() if gauntlet else Schedule()
 
 
 def _checked_tablebases(folders: str) -> str:
@@ -68,14 +71,23 @@ def _checked_tablebases(folders: str) -> str:
     return folders
 
 
-def _numbers(flag: str, form: str, text: str) -> list[Any]:
+def _numbers(flag: str, form: str, text: str) -> list[int]:
     parts = text.split(",")
     if len(parts) != len(form.split(",")) or not all(part.strip().isdecimal() for part in parts):
         raise InputError(f"{flag} takes {form} as whole numbers, not {quoted(text)}")
-    numbers = [int(part) for part in parts]
-    if numbers[-2] == 0:
-        raise InputError(f"{flag} needs MOVES of at least 1")
-    return numbers
+    return [int(part) for part in parts]
+
+
+def _draw_rule(text: str, quiet: bool, dialect: Dialect | None) -> DrawRule:
+    after_move, moves, score = _numbers("--draw", "FROM,MOVES,CP", text)
+    return DrawRule(after_move, moves, score, quiet, dialect)
+
+
+def _resign_rule(text: str, one_sided: bool, dialect: Dialect | None) -> ResignRule:
+    moves, score = _numbers("--resign", "MOVES,CP", text)
+    if not moves:
+        raise InputError("--resign needs MOVES of at least 1")
+    return ResignRule(moves, score, one_sided, on_own_move=dialect is not None)
 
 
 def match(
@@ -104,6 +116,7 @@ def match(
     ] = None,
     opening_order: Annotated[Order, Option(help="Shuffled by --seed, or as in the file.")] = Order.RANDOM,
     opening_start: Annotated[int, Option(min=1, help="The first opening to play.")] = 1,
+    repeat: Annotated[bool, Option(help="Play each opening with both colours, or else only once.")] = True,
     chess960: Annotated[bool, Option("--chess960", help="Play Chess960, even if no opening shows it.")] = False,
     gauntlet: Annotated[bool, Option("--gauntlet", help="Only the first engine plays the others.")] = False,
     swiss: Annotated[int | None, Option(min=1, metavar="ROUNDS", help="Play a Swiss tournament.")] = None,
@@ -145,7 +158,6 @@ def match(
     """
     from tuning.match.command_line import CommandLine
     from tuning.match.engines.notation import is_setting, options_in, parse_engine, shared_settings
-    from tuning.match.game.adjudication import DrawRule, ResignRule
     from tuning.match.game.openings import load_openings
     from tuning.match.game.referee import Reporting, Rules
     from tuning.match.pgn_out import PgnFile
@@ -160,20 +172,20 @@ def match(
         return
     settings, limits = shared_settings([*(each or []), *further]), shared.limits_from(tc, movetime, nodes, depth)
     recipe = [f"{key}={value}" for key, value in (("build", build), ("run", run)) if value]
-    settings = ["ponder=true"] * ponder + recipe + settings
+    settings = recipe + settings
+    if ponder:
+        settings.insert(0, "ponder=true")
     specs = [parse_engine(text, settings, engines_json).with_default_limits(limits) for text in named]
     if any(spec.ponders for spec in specs) and not scheduler:
         concurrency = concurrency or max(usable_cores() // 2, 1)
     rules = Rules(
-        None if margin is None else margin / 1000,
-        stall_timeout,
-        replace(DrawRule(*_numbers("--draw", "FROM,MOVES,CP", draw)), quiet=draw_quiet, dialect=dialect)
-        if draw
-        else None,
-        replace(ResignRule(*_numbers("--resign", "MOVES,CP", resign)), one_sided=resign_one_sided) if resign else None,
-        _checked_tablebases(tb) if tb else None,
-        tb_men or None,
-        max_moves or None,
+        margin=None if margin is None else margin / 1000,
+        stall_seconds=stall_timeout,
+        draw=_draw_rule(draw, draw_quiet, dialect) if draw else None,
+        resign=_resign_rule(resign, resign_one_sided, dialect) if resign else None,
+        tablebases=_checked_tablebases(tb) if tb else None,
+        tablebase_men=tb_men or None,
+        max_moves=max_moves or None,
         counts_book=bool(max_moves) and dialect == Dialect.CUTECHESS,
     )
     command = CommandLine.here(context.meta[WORDS])
@@ -192,7 +204,18 @@ def match(
     style = PgnStyle(pgn_notation, tuple(filter(None, pgn_fields.split(","))), pgn_comments)
     reporting = Reporting(log, event, site, style=None if style == PgnStyle() else style)
     own_file = PgnFile(pgn_out, pgn_replace) if pgn_out else None
-    tournament = Tournament(specs, games, book, rules, schedule, bounds, reporting, options_in(settings), (), own_file)
+    tournament = Tournament(
+        specs,
+        games,
+        book,
+        rules,
+        schedule,
+        bounds,
+        reporting,
+        options_in(settings),
+        pgn_out=own_file,
+        repeats_openings=repeat,
+    )
     _play(tournament, command, out, WorkerConfig(concurrency, scheduler), allow_changed)
 
 

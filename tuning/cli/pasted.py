@@ -70,9 +70,9 @@ def _dialect_of(groups: Groups, named: list[str] | None) -> tuple[Dialect, str]:
         raise _unsupported(quoted(word), advice if is_mixed else "")
     if named:
         return dialect, ""
-    return dialect, f", because of {quoted(foreign[other][0])}" if foreign[
-        other
-    ] else f" (or give {DIALECT_FLAG} {other})"
+    if foreign[other]:
+        return dialect, f", because of {quoted(foreign[other][0])}"
+    return dialect, f" (or give {DIALECT_FLAG} {other})"
 
 
 def _engine_settings(word: str) -> list[str]:
@@ -88,6 +88,15 @@ def _engine_settings(word: str) -> list[str]:
     if not all(line.startswith("setoption") for line in value.split("\\n")):
         raise _unsupported(f"the engine setting {quoted(word)}")
     return ["option.{}={}".format(*parse_setoption(line)) for line in value.split("\\n")]
+
+
+def _engine_argument(words: list[str], left_out: set[str]) -> str:
+    kept = (word for word in words if word.partition("=")[0] not in left_out)
+    return shlex.join(setting for word in kept for setting in _engine_settings(word))
+
+
+def _keyed(words: list[str]) -> dict[str, str]:
+    return {key: value for key, _, value in (word.partition("=") for word in words)}
 
 
 class _Translator:
@@ -106,7 +115,8 @@ class _Translator:
         self._has_book, self._has_seed = "-openings" in self._flags, "-srand" in self._flags or "--seed" in self._own
         self._facts: list[str] = []
         self._notes: list[str] = []
-        self._games_in_round = 0
+        self._differences: list[str] = []  # From what that program would do.
+        self._games_in_round, self._repeats = 0, True
 
     def translate(self) -> Translation:
         steps = (
@@ -123,7 +133,9 @@ class _Translator:
         notes = [f"Read as {self._known.program}'s{self._why}: {', '.join(self._facts)}.", *self._notes]
         if self._flags:
             notes.append(f"Ignored, as they change no game: {' '.join(self._flags)}")
-        return Translation(words, [*notes, f"The same match: plywood-lab match {shlex.join(words)}"])
+        notes += self._differences
+        likeness = "nearest" if self._differences else "same"
+        return Translation(words, [*notes, f"The {likeness} match: plywood-lab match {shlex.join(words)}"])
 
     def _value(self, flag: str, default: str) -> str:
         values = self._flags.pop(flag, [default])
@@ -138,8 +150,7 @@ class _Translator:
         return int(value)
 
     def _settings(self, flag: str, needed: str = "") -> dict[str, str]:
-        given = {key: value for key, _, value in (word.partition("=") for word in self._flags.pop(flag))}
-        settings = {**self._known.defaults.get(flag, {}), **given}
+        settings = {**self._known.defaults.get(flag, {}), **_keyed(self._flags.pop(flag))}
         for key in needed.split():
             if not settings.get(key):
                 raise InputError(f"{flag} needs {key}=")
@@ -159,20 +170,16 @@ class _Translator:
 
     def _players(self) -> list[str]:
         """Shared options stay shared, so that an engine may lack them."""
-        engines, margins = [], set()
         options = [word for word in self._each if word.startswith("option.")]
-        for own in self._engines:
-            words = [*self._overruled(own), *(word for word in self._each if word not in options)]
-            margin = [word.partition("=")[2] for word in words if word.startswith("timemargin=")]
-            margins.add(margin[-1] if margin else None)
-            kept = (
-                word for word in words if word.partition("=")[0] not in {"timemargin", *self._known.idle_engine_keys}
-            )
-            engines.append(shlex.join(setting for word in kept for setting in _engine_settings(word)))
-        if len(margins) > 1:
-            raise _unsupported("a timemargin= that differs between engines")
-        shared = ["--each", shlex.join(options)] if options else []
-        return engines + shared + [word for margin in margins if margin for word in ("--margin", margin)]
+        others = [word for word in self._each if word not in options]
+        engines = [[*self._overruled(own), *others] for own in self._engines]
+        words = ["--each", shlex.join(options)] if options else []
+        left_out = set(self._known.idle_engine_keys)
+        margin, *other_margins = {_keyed(engine).get("timemargin") for engine in engines}
+        if margin and not other_margins:
+            words += ["--margin", margin]
+            left_out.add("timemargin")
+        return [_engine_argument(engine, left_out) for engine in engines] + words
 
     def _games(self) -> list[str]:
         order = [flag for flag in self._flags if flag in ("-games", "-repeat")]
@@ -180,29 +187,40 @@ class _Translator:
         repeat = self._flags.pop("-repeat", None)
         if repeat not in (None, [], [str(PAIR)]):
             raise _unsupported("-repeat with a count other than 2")
-        has_pairs = repeat is not None
-        if not self._is_cute_chess:
+        if self._is_cute_chess:
+            shares_opening = games == PAIR and self._policy() in ("round", "encounter")
+            self._repeats = repeat is not None or shares_opening
+        else:
             rounds, games = _as_fastchess_counts(rounds, games, repeats_last=order[-1:] == ["-repeat"])
-            has_pairs = games == PAIR
-        if not has_pairs and self._has_book:
-            raise _unsupported("-openings without -repeat", "each opening is played with both colours")
-        if rounds * games % PAIR:
-            raise _unsupported(f"an odd number of games (-rounds {rounds}, -games {games})", "they come in pairs")
-        self._games_in_round = games
-        self._facts.append(f"{rounds * games} games for each pairing")
-        return ["--games", str(rounds * games)]
+            self._repeats = games == PAIR
+        self._games_in_round, total = games, rounds * games
+        if total % PAIR and self._repeats:
+            raise _unsupported(f"-repeat with an odd number of games (-rounds {rounds}, -games {games})")
+        words = ["--no-repeat"] if not self._repeats and (self._has_book or total % PAIR) else []
+        if rounds == 0 and "-sprt" in self._flags:
+            self._facts.append("games until the test ends")
+            return words
+        self._facts.append(f"{total} games for each pairing")
+        return ["--games", str(total), *words]
+
+    def _policy(self) -> str:
+        return _keyed(self._flags.get("-openings", [])).get("policy", "default")
 
     def _book(self) -> list[str]:
         if not self._has_book:
             return ["--openings", "startpos"]
+        policy, games_per_opening = self._policy(), PAIR if self._repeats else 1
+        if policy != "default" and (policy not in ("round", "encounter") or self._games_in_round != games_per_opening):
+            raise _unsupported(f"-openings policy={policy}", "each opening is played for one game or one pair")
         book = self._settings("-openings", "file")
-        policy = book.get("policy", "default")
-        if policy != "default" and (policy not in ("round", "encounter") or self._games_in_round != PAIR):
-            raise _unsupported(f"-openings policy={policy}", "each opening is played for one pair of games")
         words = ["--openings", book["file"], "--opening-order", book.get("order", "sequential")]
         for key in ("plies", "start"):
             words += [f"--opening-{key}", book[key]] if key in book else []
-        return words + ["--fresh-seed"] * (book.get("order") == "random" and not self._has_seed)
+        if book.get("order") == "random" and self._has_seed:
+            self._differences.append(f"The openings differ: a seed shuffles them otherwise in {self._known.program}.")
+        elif book.get("order") == "random":
+            words.append("--fresh-seed")
+        return words
 
     def _test(self) -> list[str]:
         if "-sprt" not in self._flags:
@@ -211,6 +229,11 @@ class _Translator:
         if test["model"] == "bayesian":
             raise _unsupported("-sprt model=bayesian", "use logistic or normalized")
         self._facts.append(f"an SPRT in {test['model']} Elo")
+        if self._is_cute_chess or not self._repeats or "penta=false" in self._flags.get("-report", []):
+            self._flags.pop("-report", None)
+            self._differences.append(
+                f"The test differs: {self._known.program} would count single games, and Plywood counts pairs."
+            )
         return ["--sprt={elo0},{elo1},{alpha},{beta}".format(**test), "--sprt-model", test["model"]]
 
     def _verdicts(self) -> list[str]:
@@ -218,11 +241,15 @@ class _Translator:
         if "-draw" in self._flags:
             rule = self._settings("-draw", "movenumber movecount score")
             is_off = self._is_cute_chess and rule["movenumber"] == "0"
-            words += [] if is_off else ["--draw", "{movenumber},{movecount},{score}".format(**rule), "--draw-quiet"]
+            if not is_off:
+                words += ["--draw", "{movenumber},{movecount},{score}".format(**rule), "--draw-quiet"]
+            if not is_off and rule["movecount"] == "0":
+                self._notes.append(f"-draw movecount=0 draws every game that reaches move {rule['movenumber']}.")
         if "-resign" in self._flags:
             rule = self._settings("-resign", "movecount score")
             words += ["--resign", "{movecount},{score}".format(**rule)]
-            words += [] if _is_true("-resign", rule, "twosided") else ["--resign-one-sided"]
+            if not _is_true("-resign", rule, "twosided"):
+                words.append("--resign-one-sided")
         return words
 
     def _choices(self) -> list[str]:
@@ -242,7 +269,7 @@ class _Translator:
             file, *marks = self._flags.pop("-pgnout") or [""]
             if not file or set(marks) - {"min", "fi"}:
                 raise InputError("-pgnout takes a file, and then min or fi")
-            return ["--pgn-out", file] + ["--no-pgn-comments"] * ("min" in marks)
+            return ["--pgn-out", file, *(["--no-pgn-comments"] if "min" in marks else [])]
         pgn = self._settings("-pgnout")
         if _is_true("-pgnout", pgn, "latency") or "match_line" in pgn:
             self._notes.append("-pgnout latency= and match_line= are not written.")
@@ -250,8 +277,9 @@ class _Translator:
         words = ["--pgn-out", pgn.get("file") or UNNAMED_PGN]
         words += ["--pgn-notation", pgn["notation"]] if "notation" in pgn else []
         words += ["--pgn-fields", fields] if fields else []
-        words += ["--no-pgn-comments"] * _is_true("-pgnout", pgn, "min")
-        return words + ["--pgn-replace"] * (pgn.get("append") == "false")
+        words += ["--no-pgn-comments"] if _is_true("-pgnout", pgn, "min") else []
+        words += ["--pgn-replace"] if pgn.get("append") == "false" else []
+        return words
 
     def _rest(self) -> list[str]:
         at_once = self._number("-concurrency", 1)  # From zero down, it counts from the number of cores.
@@ -281,7 +309,9 @@ def _as_fastchess_counts(rounds: int, games: int, repeats_last: bool) -> tuple[i
         raise _unsupported(f"-games {games} before -repeat", "fastchess would ignore that number; use -rounds")
     if min(rounds, games) > PAIR:
         raise _unsupported(f"-games {games} with -rounds {rounds}", "fastchess takes one or two games in a round")
-    return (rounds, PAIR) if repeats_last else (games, rounds) if games > PAIR else (rounds, games)
+    if repeats_last:
+        return rounds, PAIR
+    return (games, rounds) if games > PAIR else (rounds, games)
 
 
 def translate(words: list[str]) -> Translation:

@@ -1,6 +1,7 @@
 """`plywood-lab match`: playing a schedule's games, or those that an earlier run left."""
 
 import itertools
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -24,11 +25,16 @@ from tuning.match.scores.standings import Standings
 from tuning.match.scores.statistics import Sprt
 from tuning.match.scores.wording import illegal_line, status
 from tuning.runs.folder import RunFolder, stored_settings
+from tuning.runs.settings import Added
 from tuning.runs.workers import WorkerConfig, Workers
 from uci_engine.search.parameters import by_todays_names
 
 EARLIER_FIELDS = "earlier fields"
 FEWEST_REPEATS, MOST_REPEATS = 8, 40  # So many running end a match: a lap of the book, within these bounds.
+
+
+def _pairs_in(games: int) -> int:
+    return math.ceil(games / 2)
 
 
 @dataclass(frozen=True)
@@ -43,14 +49,15 @@ class Tournament:
     shared_options: Mapping[str, str] = field(default_factory=dict)  # An engine may lack these.
     earlier_fields: Sequence[Sequence[int]] = ()  # The number of engines and of games, each time before more joined.
     pgn_out: PgnFile | None = None
+    repeats_openings: bool = True  # Each opening is played with both colours. Otherwise each game has its own.
 
     def __post_init__(self) -> None:
         if len(self.engines) < 2:
             raise InputError("a match needs at least two engines")
-        if self.games < 2 or self.games % 2:
-            raise InputError(
-                f"--games must be even and positive, since each opening is played with both colours; not {self.games}"
-            )
+        if self.games < 1:
+            raise InputError(f"--games must be positive; not {self.games}")
+        if self.games % 2 and (self.repeats_openings or self.schedule.extensible != "games"):
+            raise InputError(f"--games must be even, since engines play both colours equally; not {self.games}")
         if self.sprt and len(self.engines) > 2:
             raise InputError("--sprt compares exactly two engines")
         for engine in self.engines:
@@ -75,23 +82,28 @@ class Tournament:
         self, stage: Stage | None = None, games_before: int = 0, openings_before: int = 0
     ) -> Iterator[Pairing]:
         """Opening by opening, so that an unfinished stage is fair too."""
-        stage = stage or Stage(self.schedule.duels(len(self.engines)), self.games // 2)
+        stage = stage or Stage(self.schedule.duels(len(self.engines)), _pairs_in(self.games))
         numbers = itertools.count(games_before)
         for turn, (first, second) in self._turns(stage):
-            opening = self.openings[(openings_before + turn) % len(self.openings)]
-            for white, black in ((first, second), (second, first)):
-                engines = self.engines[white], self.engines[black]
-                yield Pairing(next(numbers), *engines, opening, self.rules, self.reporting)
+            for half, (white, black) in enumerate(((first, second), (second, first))):
+                number = next(numbers)
+                if self.games % 2 and 2 * turn + half == self.games:
+                    continue  # The last pair is left open, and its number is kept for a longer match.
+                opening = self._opening(openings_before + turn, half)
+                yield Pairing(number, self.engines[white], self.engines[black], opening, self.rules, self.reporting)
+
+    def _opening(self, pair: int, half: int) -> Opening:
+        number = pair if self.repeats_openings else 2 * pair + half
+        return self.openings[number % len(self.openings)]
 
     def _turns(self, stage: Stage) -> Iterator[tuple[int, Duel]]:
         """The games of an earlier field come first, so that they keep their numbers."""
         engines_before = pairs_before = 0
         for engines, games in (*self.earlier_fields, (len(self.engines), 2 * stage.pairs)):
-            for turn, duel in itertools.product(range(games // 2), stage.duels):
-                was_played = turn < pairs_before and max(duel) < engines_before
-                if max(duel) < engines and not was_played:
-                    yield turn, duel
-            engines_before, pairs_before = engines, games // 2
+            for turn in range(_pairs_in(games)):
+                first_newcomer = engines_before if turn < pairs_before else 0
+                yield from ((turn, duel) for duel in stage.duels if first_newcomer <= max(duel) < engines)
+            engines_before, pairs_before = engines, _pairs_in(games)
 
     def resuming(self, stored: dict[str, Any]) -> tuple["Tournament", "Tournament"]:
         """As a folder with these settings has it, and with any engines that now join."""
@@ -127,7 +139,7 @@ class Tournament:
     def stages(self, points: Mapping[int, float], rounds: Rounds) -> Iterator[Iterator[Pairing]]:
         """Each stage's games. The next stage follows if by then `points` has White's for all of them."""
         games_before = openings_before = 0
-        stages = self.schedule.stages([engine.name for engine in self.engines], self.games // 2, rounds)
+        stages = self.schedule.stages([engine.name for engine in self.engines], _pairs_in(self.games), rounds)
         with suppress(StopIteration):
             stage = next(stages)
             while True:
@@ -145,6 +157,7 @@ class Tournament:
             "engine count": len(self.engines),
             "games": self.games,
             "openings": fingerprint(f"{opening.fen} {opening.moves} {opening.chess960}" for opening in self.openings),
+            "repeat": Added(self.repeats_openings, absence=True),
             **self.schedule.settings(),
             "sprt": self.sprt and self.sprt.settings(),
             **self.rules.settings(),

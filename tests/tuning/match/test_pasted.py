@@ -45,6 +45,11 @@ def translated(line):
         ("-rounds 10 -repeat --dialect cutechess", "--games 10 "),
         ("-rounds 10 -repeat -pgnout notation=uci pv=true", "fastchess.pgn --pgn-notation uci --pgn-fields pv"),
         ("-draw movenumber=0 movecount=8 score=10 -games 2 --dialect cutechess", "startpos --concurrency"),
+        ("-openings file=b -rounds 3 -games 1", "--games 3 --no-repeat"),
+        ("-openings file=b -rounds 4 --dialect cutechess", "--games 4 --no-repeat"),
+        ("-openings file=b policy=round -games 2 --dialect cutechess", "--games 2 --openings"),
+        ("-rounds 0 -sprt elo0=0 elo1=5", "cmd=b --openings"),
+        ("timemargin=5", "cmd=a 'cmd=b timemargin=5' --games"),
         ("-draw movecount=8", "--draw 0,8,0"),
         ("-openings file=b order=random policy=round", "--fresh-seed"),
         ("-testEnv -crc32 pgn=true -strict -use-affinity -config outname=c.json -event Batch 7", "--event 'Batch 7'"),
@@ -60,19 +65,47 @@ def test_a_line_in_our_flags(line, ours):
         ("-noswap", "-noswap"),
         ("-tbignore50", "-tbignore50"),
         ("-each whitepov", "whitepov"),
-        ("-openings file=x -games 1", "without -repeat"),
-        ("-rounds 3 -games 1", "odd"),
+        ("-rounds 3 -repeat --dialect cutechess", "odd"),
         ("-sprt elo0=0 elo1=5 model=bayesian", "bayesian"),
         ("-tournament gauntlet -seeds 2", "-seeds"),
         ("-draw movenumber=3 -games 2 --dialect cutechess", "movecount="),
         ("-variant fischerandom", "without -openings"),
         ("-testEnv -debug", "this line is read as"),
-        ("timemargin=5", "timemargin"),
     ],
 )
 def test_what_would_change_the_games_is_refused_by_name(line, named):
     with pytest.raises(InputError, match=named):
         translated(line)
+
+
+@pytest.mark.parametrize(
+    ("line", "difference"),
+    [
+        ("-openings file=b order=random -srand 7", "The openings differ"),
+        ("-sprt elo0=0 elo1=5 -report penta=false", "The test differs"),
+        ("-sprt elo0=0 elo1=5 -games 2 -repeat --dialect cutechess", "The test differs"),
+        ("-openings file=b order=random -sprt elo0=0 elo1=5 -report penta=true", None),
+    ],
+)
+def test_only_the_same_match_is_called_the_same(line, difference):
+    notes = "\n".join(translate(shlex.split(TWO + line)).notes)
+    assert (difference or "The same match") in notes and ("The same match" in notes) == (difference is None)
+
+
+@pytest.mark.usefixtures("undrawn")
+def test_single_games_each_have_an_opening_and_each_engine_its_margin(tmp_path):
+    fens = [chess.Board(f"4k3/pppppppp/8/8/8/8/{pawns}/4K3 w").fen() for pawns in ("PP6", "2PP4", "4PP2", "6PP")]
+    book, out = write(tmp_path / "book.epd", fens), tmp_path / "out"
+    python, *arguments = *WARM_PYTHON, str(MOCK_ENGINE)
+    line = ["-engine", "name=a", "timemargin=50000", "option.MultiPV=2", f"args={shlex.join(arguments)} slow"]
+    line += ["-engine", "name=b", f"args={shlex.join(arguments)}", "timemargin=60000"]
+    line += ["-each", f"cmd={python}", "tc=0.001", "-openings", f"file={book}", "-games", 1, "--out", out]
+    line += ["-draw", "movenumber=1", "movecount=0"]
+    for rounds in (3, 4):
+        run(LAB, "match", *line, "-rounds", rounds)
+        tags = [game.headers for game in read_games(out / "games.pgn")]
+        assert [(one["White"], one["FEN"]) for one in tags] == list(zip("abab", fens, strict=True))[:rounds]
+        assert results(out)["terminations"] == {"adjudication": rounds}
 
 
 def test_a_pasted_line_plays_and_its_folder_alone_resumes(tmp_path, monkeypatch):
