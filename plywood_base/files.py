@@ -9,11 +9,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from plywood_base.errors import InputError, quoted
 
 DRAFT_NAME = re.compile(r"\..+\.\d+\.plywood-draft")
-COMPRESSED = (".gz", ".xz", ".bz2", ".zst")
+COMPRESSED = (".gz", ".xz", ".bz2", ".zst", ".zip")
 REPLACE_TRIES, REPLACE_PAUSE = 5, 0.02
 
 
@@ -68,9 +69,14 @@ def _replacing(target: Path) -> Iterator[BinaryIO]:
 
 
 @contextmanager
-def _packing(file: BinaryIO, suffix: str) -> Iterator[BinaryIO]:
+def _packing(file: BinaryIO, path: Path) -> Iterator[Any]:
+    suffix = path.suffix.lower()
     if suffix not in COMPRESSED:
         yield file
+        return
+    if suffix == ".zip":
+        with ZipFile(file, "w", ZIP_DEFLATED) as archive, archive.open(path.stem, "w", force_zip64=True) as member:
+            yield member
         return
     from xopen import xopen  # Late: the engine starts without it.
 
@@ -97,7 +103,7 @@ def atomic_file(path: Path) -> Iterator[BinaryIO]:
     try:
         with (
             path.open("wb") if is_special(path) else _replacing(_target(path)) as file,
-            _packing(file, path.suffix.lower()) as content,
+            _packing(file, path) as content,
         ):
             yield content
     except OSError as error:

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import chain, pairwise
 from pathlib import Path
 
 import chess
@@ -16,7 +15,7 @@ from plywood_base.encoding import printable
 from plywood_base.errors import InputError, quoted
 from plywood_base.fingerprints import fingerprint
 from plywood_base.terminal import warn
-from plywood_base.text import numbered_lines
+from plywood_base.text import CutOffError, lines_or_cut, until_cut
 
 MAX_GAME_LINES = 200_000
 TAG_START = r"\[\s*([A-Za-z0-9][\w+#=:-]*)\s*"
@@ -318,27 +317,52 @@ def check_letters(letters: str) -> str:
     return letters
 
 
-def all_games(path: Path, lines: Iterable[tuple[int, str]], letters: str = ENGLISH_LETTERS) -> Iterator[GameText]:
-    """Of any variant."""
-    table = {} if letters == ENGLISH_LETTERS else str.maketrans(check_letters(letters), ENGLISH_LETTERS)
-    splitter = _Splitter(path, table)
-    for (number, line), (_, following) in pairwise(chain(lines, [(0, "")])):
-        if not splitter.comment_opened and (line[0] == "%" or (line[0] in ";#" and not splitter.in_moves)):
-            continue
-        while line:
-            if splitter.starts_new_game(number, line, following):
-                yield splitter.finish()
-                splitter = _Splitter(path, table)
-            line = splitter.add(number, line)
+def _with_following(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str, str]]:
+    """Each numbered line with the next one's text. The last line before a cut is not lost."""
+    held = None
+    try:
+        for number, line in lines:
+            if held:
+                yield *held, line
+            held = number, line
+    except CutOffError:
+        if held:
+            yield *held, ""
+        raise
+    if held:
+        yield *held, ""
+
+
+def _games_or_cut(path: Path, lines: Iterable[tuple[int, str]], letters: dict[int, int]) -> Iterator[GameText]:
+    splitter = _Splitter(path, letters)
+    try:
+        for number, line, following in _with_following(lines):
+            if not splitter.comment_opened and (line[0] == "%" or (line[0] in ";#" and not splitter.in_moves)):
+                continue
+            while line:
+                if splitter.starts_new_game(number, line, following):
+                    yield splitter.finish()
+                    splitter = _Splitter(path, letters)
+                line = splitter.add(number, line)
+    except CutOffError:
+        if splitter.ended:
+            yield splitter.finish()
+        raise
     if splitter.game.lines:
         yield splitter.finish()
+
+
+def all_games(path: Path, lines: Iterable[tuple[int, str]], letters: str = ENGLISH_LETTERS) -> Iterator[GameText]:
+    """Of any variant. A game that a cut in the file has left without its result is left out."""
+    table = {} if letters == ENGLISH_LETTERS else str.maketrans(check_letters(letters), ENGLISH_LETTERS)
+    return until_cut(_games_or_cut(path, lines, table))
 
 
 def split_games(
     path: Path, lines: Iterable[tuple[int, str]] | None = None, letters: str = ENGLISH_LETTERS
 ) -> Iterator[GameText]:
     """Games in other variants are named and passed over. `lines` are the file's, if it is open already."""
-    for game in all_games(path, lines or numbered_lines(path), letters):
+    for game in all_games(path, lines or lines_or_cut(path), letters):
         if game.is_chess:
             yield game
         else:

@@ -15,7 +15,7 @@ from chess_core.boards import Variant, parse_fen, variant_of
 from chess_core.notation.pgn import GameText, split_games
 from plywood_base.encoding import printable
 from plywood_base.errors import InputError, quoted
-from plywood_base.text import numbered_lines
+from plywood_base.text import lines_or_cut, until_cut
 
 COMMENT_STARTS = ("#", "%", ";", "//")
 PGN_START = re.compile(r"\[|\{|\d+\s*\.|[a-hN][a-h]?[1-8]([a-h][1-8])?\s")
@@ -88,24 +88,31 @@ def _are_mostly_chess960(lines: Iterable[str]) -> bool:
 class Source:
     """A file of games or of positions. It is opened once, so it may be a pipe."""
 
-    def __init__(self, path: Path, chess960: bool = False) -> None:
+    def __init__(self, path: Path, chess960: bool = False, lines: Iterable[tuple[int, str]] | None = None) -> None:
+        """`lines` are some of the file's, if it has been read already."""
         self.path, self._chess960 = path, chess960
-        rest, head = numbered_lines(path), list[tuple[int, str]]()
+        rest = lines_or_cut(path) if lines is None else iter(lines)
+        head = list[tuple[int, str]]()
         for number, line in rest:
             head.append((number, line))
             if not line.startswith(COMMENT_STARTS):
                 break
         self.is_pgn = bool(head and PGN_START.match(head[-1][1]))
-        self.lines = chain(head, rest)
+        self.lines: Iterator[tuple[int, str]] = chain(head, rest)
+        if not self.is_pgn:  # The reader of games must see a cut itself.
+            self.lines = until_cut(self.lines)
 
     def games(self) -> Iterator[GameText]:
         return split_games(self.path, self.lines)
+
+    def epd_lines(self) -> Iterator[tuple[int, str]]:
+        return (numbered for numbered in self.lines if not numbered[1].startswith(COMMENT_STARTS))
 
     def unparsed(self) -> Iterator[Callable[[], EpdRecord]]:
         """For each position, what will parse it."""
         if self.is_pgn:
             return (partial(_end_of, text, self._chess960) for text in self.games())
-        records = ((number, line) for number, line in self.lines if not line.startswith(COMMENT_STARTS))
+        records = self.epd_lines()
         head = list(islice(records, SURVEYED))
         chess960 = self._chess960 or _are_mostly_chess960(line for _, line in head)
         return (partial(parse_epd, line, f"{self.path}:{number}", chess960) for number, line in chain(head, records))

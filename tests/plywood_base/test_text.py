@@ -1,5 +1,7 @@
 import gzip
 import os
+import random
+import zipfile
 
 import pytest
 
@@ -7,6 +9,7 @@ from chess_core.notation import read_games
 from plywood_base import text
 from plywood_base.encoding import decode
 from plywood_base.errors import InputError
+from plywood_base.files import plain_suffix, write_atomically
 
 from helpers import LAB, PLYWOOD, run, shared
 from warm import warm
@@ -51,6 +54,37 @@ def test_a_name_does_not_mislead_and_what_is_not_text_is_named(tmp_path):
     (tmp_path / "noise").write_bytes(bytes(range(255)) * 3)
     with pytest.raises(InputError, match="noise: cannot read: it is not text"):
         lines(tmp_path / "noise")
+
+
+def test_a_zip_of_one_file_is_that_file(tmp_path):
+    path = tmp_path / "book.epd.zip"
+    write_atomically(path, "Réti\n")
+    with zipfile.ZipFile(path, "a") as archive:
+        assert archive.namelist() == ["book.epd"]
+        archive.writestr("__MACOSX/._book.epd", "\0")
+    assert lines(path) == ["Réti"] and plain_suffix(path) == ".epd"
+    with zipfile.ZipFile(path, "a") as archive:
+        archive.writestr("other.epd", "")
+    with pytest.raises(InputError, match="a zip archive of 2 files"):
+        lines(path)
+    path.write_bytes(path.read_bytes()[:50])
+    with pytest.raises(InputError, match="zip archive is cut off or damaged"):
+        lines(path)
+
+
+@pytest.mark.parametrize("suffix", ["zst", "gz", "xz", "bz2"])
+def test_a_cut_off_download_gives_its_whole_games_and_a_warning(suffix, tmp_path, capsys):
+    rng, path = random.Random(1), tmp_path / f"games.pgn.{suffix}"
+    comments = [rng.randbytes(5000).hex() for _ in range(120)]  # More than one block of bzip2.
+    games = [f'[White "Réti"]\n[Result "1-0"]\n\n1. e4\n{{{comment}}}\ne5 2. Nf3 1-0\n\n' for comment in comments]
+    write_atomically(path, "".join(games))
+    path.write_bytes(path.read_bytes()[: path.stat().st_size * 9 // 10])
+    found = list(read_games(path))
+    assert 85 <= len(found) <= 108 and "is cut off after line" in capsys.readouterr().err
+    assert {(game.headers["White"], game.end().ply()) for game in found} == {("Réti", 3)}
+    assert set(lines(path)) <= set("".join(games).splitlines())
+    with pytest.raises(InputError, match="cut off"):  # Half of a file of settings would be other settings.
+        text.whole_text(path)
 
 
 def test_windows_1252():
