@@ -1,6 +1,7 @@
-"""What the match runner itself costs: python -m benchmarks.referee [move] [record] [memory]
+"""What the match runner itself costs: python -m benchmarks.referee [move] [record] [memory] [book]
 
-The time for a move around ply 100; the share of a core for recording and drawing; memory over 10,000 games.
+The time for a move around ply 100; the share of a core for recording and drawing; memory over 10,000 games; the time
+and memory up to the end of a first, short game on a book of 2.6 million lines.
 """
 
 import statistics
@@ -17,10 +18,11 @@ from tuning.match.engines.limits import Limits
 from tuning.match.engines.player import Player
 from tuning.match.engines.pool import with_engine_pool
 from tuning.match.engines.spec import PLYWOOD, EngineSpec
-from tuning.match.game.openings import load_openings
+from tuning.match.game.openings import SHIPPED_BOOK, load_openings
 from tuning.match.game.referee import Pairing, Referee, Rules
 
 GAMES, RECORDED_GAMES = 10_000, 30
+BOOK_LINES = 2_600_000
 MEGABYTE = 1 << 20
 overheads: list[float] = []
 
@@ -81,7 +83,30 @@ def recording() -> None:
     print(f"recording and drawing, with two games at once: {(used - used_before) / (end - start):.2%} of a core")
 
 
+def large_book() -> None:
+    """The shipped positions, again and again. Neither time nor memory depends on the lines being different."""
+    engine = "cmd=plywood option.Hash=1"
+    with tempfile.TemporaryDirectory() as folder:
+        book, out, text = Path(folder, "book.epd"), Path(folder, "out"), SHIPPED_BOOK.read_bytes()
+        with book.open("wb") as file:
+            file.writelines(text for _ in range(BOOK_LINES // text.count(b"\n")))
+        flags = ["--nodes", "100", "--sprt", "0,5", "--openings", str(book), "--concurrency", "1", "--out", str(out)]
+        started, peak = time.monotonic(), 0
+        match = psutil.Popen(
+            [sys.executable, "-m", "tuning", "match", engine, engine, *flags], stderr=subprocess.DEVNULL
+        )
+        while not (out / "games.jsonl").exists() and match.poll() is None:
+            peak = max(peak, sum(process.memory_info().rss for process in [match, *match.children()]))
+            time.sleep(0.05)
+        seconds, own = time.monotonic() - started, sum(match.cpu_times()[:2])
+        used = own + sum(sum(process.cpu_times()[:2]) for process in match.children(recursive=True))
+        match.terminate()
+        match.wait()
+    print(f"first game on {BOOK_LINES:,} lines: {seconds:.1f} s, {used:.1f} s of CPU, of which the runner {own:.1f}")
+    print(f"runner and worker, at most: {peak / MEGABYTE:.0f} MB")
+
+
 if __name__ == "__main__":
-    measures = {"move": time_per_move, "record": recording, "memory": memory}
+    measures = {"move": time_per_move, "record": recording, "memory": memory, "book": large_book}
     for name in sys.argv[1:] or measures:
         measures[name]()

@@ -2,7 +2,7 @@
 
 import copy
 import shlex
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
@@ -10,13 +10,12 @@ from eval.weights.file import MIDDLEGAME_SCALE, PER_CENT, Weights, format_weight
 from eval.weights.sources import BUILT_IN
 from plywood_base.errors import InputError
 from plywood_base.files import write_atomically
-from plywood_base.fingerprints import fingerprint
 from tuning.by_games.knobs import Knob, check_knob, check_option_knob, parse_knob, parse_option_knob
 from tuning.by_games.openbench import read_knobs
 from tuning.match.engines.limits import Limits
 from tuning.match.engines.pool import check_engine
 from tuning.match.engines.spec import PLYWOOD, EngineSpec
-from tuning.match.game.openings import Opening, load_openings
+from tuning.match.game.openings import Opening, as_begun, book_fingerprint, load_openings
 from tuning.runs.folder import stored_settings
 from tuning.runs.settings import Unchecked
 from tuning.runs.start import starting_weights, weights_to_resume
@@ -49,7 +48,7 @@ class Experiment:
     knobs: list[Knob]
     base: EngineSpec
     weights: Weights | None  # None for another engine.
-    openings: list[Opening]
+    openings: Sequence[Opening]
     seed: int
 
     def __post_init__(self) -> None:
@@ -95,6 +94,9 @@ class Experiment:
             knobs += read_knobs(listed, lambda knob: check_option_knob(knob, found.options))
         return Experiment(knobs, engine, None, load_openings(openings, seed), seed)
 
+    def resuming(self, out: Path) -> "Experiment":
+        return replace(self, openings=as_begun(self.openings, stored_settings(out)))
+
     @property
     def limits(self) -> Limits:
         return self.base.limits
@@ -109,7 +111,7 @@ class Experiment:
             MIDDLEGAME_SCALE: Unchecked(self.weights and self.weights.middlegame_scale),
             "engine": None if self.weights else self.base.settings(),
             "limits": asdict(self.limits),
-            "openings": fingerprint(f"{opening.fen} {opening.moves}" for opening in self.openings),
+            "openings": book_fingerprint(self.openings, "{0.fen} {0.moves}"),
             "seed": self.seed,
         }
 

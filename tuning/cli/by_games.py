@@ -39,8 +39,9 @@ def _plan(
     if engine and start != "default":
         raise InputError("--start is for Plywood's own weights; with --engine, give option.EvalFile= there")
     if engine:
-        return Experiment.plan_for(parse_engine(engine).with_default_limits(limits), params, book, seed, where, listed)
-    return Experiment.plan(params, start, limits, book, seed, out, listed)
+        spec = parse_engine(engine).with_default_limits(limits)
+        return Experiment.plan_for(spec, params, book, seed, where, listed).resuming(out)
+    return Experiment.plan(params, start, limits, book, seed, out, listed).resuming(out)
 
 
 class ParamsFormat(StrEnum):

@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from tuning.match.engines.projects import AuthorsProject, PlywoodProject
 from tuning.match.engines.repository import SHORT_HASH
 from tuning.match.engines.spec import EngineSpec
 from tuning.match.game.adjudication import QUICK_DRAW, QUICK_RESIGN
-from tuning.match.game.openings import Opening
+from tuning.match.game.openings import Opening, as_begun, book_fingerprint
 from tuning.match.game.referee import Rules
 from tuning.match.ledger import REPORT_FILE
 from tuning.match.scores.statistics import Sprt
@@ -34,7 +35,7 @@ class SprtPlan:
     limits: Limits
     sprt: Sprt
     games: int
-    openings: list[Opening]
+    openings: Sequence[Opening]
 
 
 def _bench(engine: EngineSpec) -> str | None:
@@ -87,6 +88,8 @@ def _folder_name(match: Tournament) -> str:
     del settings["games"]
     for folder in (data_folder() / TESTS_FOLDER).glob("*"):
         stored = stored_settings(folder)
-        if all(agrees(stored, name, wanted) for name, wanted in settings.items()):
+        if not all(agrees(stored, name, wanted) for name, wanted in settings.items() if name != "openings"):
+            continue
+        if stored["openings"] == book_fingerprint(as_begun(match.openings, stored)):
             return folder.name
     return fingerprint(sorted(settings.items()))

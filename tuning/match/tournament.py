@@ -10,12 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from plywood_base.errors import InputError, quoted
-from plywood_base.fingerprints import fingerprint
 from plywood_base.terminal import ProgressBar, warn
 from tuning.match.builds import BUILDS_FILE, Builds
 from tuning.match.engines.pool import check_engine
 from tuning.match.engines.spec import PLYWOOD, EngineSpec
-from tuning.match.game.openings import Opening
+from tuning.match.game.openings import Opening, as_begun, book_fingerprint
 from tuning.match.game.record import GameRecord
 from tuning.match.game.referee import Pairing, Reporting, Rules, play_game
 from tuning.match.ledger import OUTPUTS, Ledger, recorded_games
@@ -41,7 +40,7 @@ def _pairs_in(games: int) -> int:
 class Tournament:
     engines: list[EngineSpec]
     games: int  # For each pairing.
-    openings: list[Opening]
+    openings: Sequence[Opening]
     rules: Rules
     schedule: Schedule = field(default_factory=Schedule)
     sprt: Sprt | None = None
@@ -107,7 +106,7 @@ class Tournament:
 
     def resuming(self, stored: dict[str, Any]) -> tuple["Tournament", "Tournament"]:
         """As a folder with these settings has it, and with any engines that now join."""
-        asked = replace(self, earlier_fields=stored.get(EARLIER_FIELDS) or ())
+        asked = replace(self, openings=as_begun(self.openings, stored), earlier_fields=stored.get(EARLIER_FIELDS) or ())
         known = stored.get("engine count", len(self.engines))
         if known >= len(self.engines) or self.schedule.extensible != "games":
             return asked, asked
@@ -156,7 +155,7 @@ class Tournament:
             **{f"engine {number}": engine.settings() for number, engine in enumerate(self.engines, 1)},
             "engine count": len(self.engines),
             "games": self.games,
-            "openings": fingerprint(f"{opening.fen} {opening.moves} {opening.chess960}" for opening in self.openings),
+            "openings": book_fingerprint(self.openings),
             "repeat": Added(self.repeats_openings, absence=True),
             **self.schedule.settings(),
             "sprt": self.sprt and self.sprt.settings(),

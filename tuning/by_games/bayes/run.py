@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 from dataclasses import asdict
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,7 @@ from tuning.by_games.experiment import OPTIONS_FILE, WEIGHTS_FILE, Experiment
 from tuning.by_games.forfeits import FORFEIT_FILES, Forfeits
 from tuning.match.builds import Builds
 from tuning.match.engines.cute_chess import FILE_NAME
+from tuning.match.game.openings import LARGEST_CHECKED_BOOK
 from tuning.runs.folder import RunFolder, write_json
 from tuning.runs.workers import WorkerConfig, kill_family
 from uci_engine.thinking.build import ENGINE_BUILD
@@ -114,7 +116,7 @@ def run_bayes(
         plan = {"seed": experiment.seed, "rounds": rounds, "concurrency": concurrency, "folder": str(Path.cwd())}
         engine = asdict(experiment.engine("", experiment.starts()))
         write_json(out / cutechess.PLAN_FILE, plan | {"engine": engine})
-        epds = "".join(f"{opening.board().epd()}\n" for opening in experiment.openings)
+        epds = "".join(f"{opening.board().epd()}\n" for opening in islice(experiment.openings, LARGEST_CHECKED_BOOK))
         write_atomically(out / cutechess.OPENINGS_FILE, epds)
         (out / cutechess.FAILURE_FILE).unlink(missing_ok=True)
         modelled = _run_tool(out, iterations, experiment.seed)
