@@ -4,15 +4,20 @@ Alpha is what MAX can already get on the path to a node, and beta what MIN can. 
 of the players will not let the game come here. Values are fail-soft: outside the window, a bound.
 """
 
-import math
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
+from math import inf
 from typing import Generic
 
 from uci_engine.textbook.game import MAX, Action, Game, State
 from uci_engine.textbook.node import Tree, TreeNode
 
 TABLE_SIZE = 50_000
+
+
+def narrowed(alpha: float, beta: float, value: float, maximising: bool) -> tuple[float, float]:
+    """Alpha and beta, once the player to move is sure of `value`."""
+    return (max(alpha, value), beta) if maximising else (alpha, min(beta, value))
 
 
 @dataclass
@@ -27,55 +32,58 @@ class AlphaBeta(Generic[State, Action]):
 
     def iterate(self, tree: Tree[State, Action], depth: float) -> Iterator[TreeNode[State, Action]]:
         """Yield the root of each finished search. Deepening needs a finite depth."""
-        for limit in range(1, int(depth) + 1) if self.deepening else [depth]:
+        depth_limits = range(1, int(depth) + 1) if self.deepening else [depth]
+        for depth_limit in depth_limits:
             root = tree.root()
             self.known_bounds.clear()
-            self.search(root, limit)
+            self.search(root, depth_limit)
             yield root
-            if not tree.was_cut_off:
+            if not tree.hit_depth_limit:
                 return
 
-    def search(
-        self, node: TreeNode[State, Action], depth: float, alpha: float = -math.inf, beta: float = math.inf
-    ) -> float:
+    def search(self, node: TreeNode[State, Action], depth: float, alpha: float = -inf, beta: float = inf) -> float:
         game, state = self.game, node.state
-        if node.is_leaf(math.inf if self.quiescence else depth):
+        if node.is_leaf(inf if self.quiescence else depth):
             return node.settle_as_leaf()
-        lower, upper = self.known_bounds.get((node.key, depth), (-math.inf, math.inf))
+        lower, upper = self.known_bounds.get((node.key, depth), (-inf, inf))
         if lower >= beta or upper <= alpha or lower == upper:
             node.recalled = True
             return node.settle(upper if upper <= alpha else lower, None)
 
-        maximising, window = game.to_move(state) == MAX, (alpha, beta)
+        maximising = game.to_move(state) == MAX
         if depth <= 0 and not game.must_act(state):
             # Past the limit a player may stand pat on the evaluation, or try a noisy action.
-            value, actions = node.settle_as_leaf(), self.ordered(node, game.noisy_actions(state))
+            value = node.settle_as_leaf()
+            actions = self.ordered(node, game.noisy_actions(state))
         else:
-            value, actions = -math.inf if maximising else math.inf, self.ordered(node, game.actions(state))
+            value = -inf if maximising else inf
+            actions = self.ordered(node, game.actions(state))
 
         best = None
         for index, action in enumerate(actions):
-            alpha, beta = (max(alpha, value), beta) if maximising else (alpha, min(beta, value))
-            if alpha >= beta:
+            low, high = narrowed(alpha, beta, value, maximising)
+            if low >= high:
                 node.pruned = actions[index:]
                 break
             child = node.child(action)
-            score = self.search(child, depth - 1, alpha, beta)
-            if score > value if maximising else score < value:
-                value, best = score, child
+            child_value = self.search(child, depth - 1, low, high)
+            is_better = child_value > value if maximising else child_value < value
+            if is_better:
+                value, best = child_value, child
 
-        node.window = (max(alpha, value), beta) if maximising else (alpha, min(beta, value))
+        node.window = narrowed(alpha, beta, value, maximising)
         if self.deepening and best and depth > 0 and len(self.best_actions) < TABLE_SIZE:
             self.best_actions[node.key] = best.action
         if self.table and depth > 0 and len(self.known_bounds) < TABLE_SIZE:
-            bounds = (value if value > window[0] else -math.inf, value if value < window[1] else math.inf)
-            self.known_bounds[node.key, depth] = bounds
+            lower = value if value > alpha else -inf
+            upper = value if value < beta else inf
+            self.known_bounds[node.key, depth] = (lower, upper)
         return node.settle(value, best)
 
     def ordered(self, node: TreeNode[State, Action], actions: Sequence[Action]) -> list[Action]:
         ordered = list(actions)
         if self.ordering:
-            ordered.sort(key=lambda action: -self.game.promise(node.state, action))
+            ordered.sort(key=lambda action: -self.game.priority(node.state, action))
         if node.key in self.best_actions:
             ordered.sort(key=lambda action: action != self.best_actions[node.key])
         return ordered

@@ -12,15 +12,11 @@ def expectimax(
     """The expected value for MAX. A random opponent turns MIN's nodes into chance nodes too."""
     if node.is_leaf(depth):
         return node.settle_as_leaf()
-
-    def value_of(child: TreeNode[State, Action]) -> float:
-        return expectimax(game, child, depth - 1, random_opponent)
-
+    values = {child: expectimax(game, child, depth - 1, random_opponent) for child in node.expand()}
     player = game.to_move(node.state)
     if player == CHANCE or (player == MIN and random_opponent):
-        outcomes = game.outcomes(node.state)
-        return node.settle(sum(chance * value_of(node.child(action)) for action, chance in outcomes), None)
+        outcomes = zip(game.probabilities(node.state), values.values(), strict=True)
+        return node.settle(sum(probability * value for probability, value in outcomes), None)
     choose = max if player == MAX else min
-    children = (node.child(action) for action in game.actions(node.state))
-    value, best = choose(((value_of(child), child) for child in children), key=lambda pair: pair[0])
-    return node.settle(value, best)
+    best = choose(values, key=lambda child: values[child])
+    return node.settle(values[best], best)

@@ -33,19 +33,19 @@ class Game(Protocol[State, Action]):
         ...
 
     def evaluate(self, state: State, player: int) -> float:
-        """A guess at the utility, for where a search is cut off."""
+        """A guess at the utility, for where a search reaches its depth limit."""
         return 0
 
-    def outcomes(self, state: State) -> Sequence[tuple[Action, float]]:
-        """At a chance node, each action with its probability."""
-        actions = self.actions(state)
-        return [(action, 1 / len(actions)) for action in actions]
+    def probabilities(self, state: State) -> Sequence[float]:
+        """At a chance node, the probability of each action in turn."""
+        count = len(self.actions(state))
+        return [1 / count] * count
 
     def key(self, state: State) -> Hashable:
         """Equal for states that are the same position."""
         return state
 
-    def promise(self, state: State, action: Action) -> float:
+    def priority(self, state: State, action: Action) -> float:
         """For move ordering: the higher, the sooner an action is tried."""
         return 0
 

@@ -12,7 +12,8 @@ from plywood_base.logistic import sigmoid
 from uci_engine.search.scores import DRAW, MATE
 from uci_engine.textbook.game import MAX, MIN, Game
 
-CENTIPAWNS_PER_LOGIT = 200
+ROLLOUT_CENTIPAWNS_PER_LOGIT = 200
+Evaluate = Callable[[chess.Board], int]  # Centipawns for the side to move.
 
 
 def count_material(board: chess.Board) -> int:
@@ -21,11 +22,9 @@ def count_material(board: chess.Board) -> int:
 
 
 class Chess(Game[chess.Board, chess.Move]):
-    """MAX is the side to move at the start. `evaluation` gives centipawns for the side to move."""
+    """MAX is the side to move at the start."""
 
-    def __init__(
-        self, board: chess.Board, evaluation: Callable[[chess.Board], int], first_moves: list[chess.Move] | None = None
-    ) -> None:
+    def __init__(self, board: chess.Board, evaluation: Evaluate, first_moves: list[chess.Move] | None = None) -> None:
         self.initial = board.copy(stack=False)
         self._evaluation, self._first_moves = evaluation, first_moves
         self._played: Counter[Hashable] = Counter()
@@ -68,10 +67,11 @@ class Chess(Game[chess.Board, chess.Move]):
         en_passant = state.ep_square if state.has_legal_en_passant() else None
         return men, state.occupied_co[chess.WHITE], state.turn, state.clean_castling_rights(), en_passant
 
-    def promise(self, state: chess.Board, action: chess.Move) -> float:
+    def priority(self, state: chess.Board, action: chess.Move) -> float:
         """The most valuable victim first, taken by the least valuable attacker."""
-        victim = points(state.piece_type_at(action.to_square) or chess.PAWN) if state.is_capture(action) else 0
-        gain = victim + points(action.promotion)
+        gain = points(action.promotion)
+        if state.is_capture(action):
+            gain += points(state.piece_type_at(action.to_square) or chess.PAWN)  # En passant lands on an empty square.
         return 10 * gain - points(state.piece_type_at(action.from_square)) if gain else 0
 
     def noisy_actions(self, state: chess.Board) -> Sequence[chess.Move]:
@@ -82,7 +82,7 @@ class Chess(Game[chess.Board, chess.Move]):
         return state.is_check()
 
     def win_chance(self, value: float) -> float:
-        return sigmoid(value / CENTIPAWNS_PER_LOGIT)
+        return sigmoid(value / ROLLOUT_CENTIPAWNS_PER_LOGIT)
 
     def action_name(self, state: chess.Board, action: chess.Move) -> str:
         return state.san(action)
@@ -115,10 +115,12 @@ class TicTacToe(Game[str, int]):
 
     def evaluate(self, state: str, player: int) -> float:
         """Lines still open to the player, less those open to the opponent, in tenths."""
-        lines = [{state[cell] for cell in line} for line in self.LINES]
-        return sum((self.MARKS[1 - player] not in line) - (self.MARKS[player] not in line) for line in lines) / 10
+        marks_by_line = [{state[cell] for cell in line} for line in self.LINES]
+        ours = sum(self.MARKS[1 - player] not in marks for marks in marks_by_line)
+        theirs = sum(self.MARKS[player] not in marks for marks in marks_by_line)
+        return (ours - theirs) / 10
 
-    def promise(self, state: str, action: int) -> float:
+    def priority(self, state: str, action: int) -> float:
         return sum(action in line for line in self.LINES)
 
     def action_name(self, state: str, action: int) -> str:
@@ -143,8 +145,9 @@ class Race(Game[Places, int]):
 
     def actions(self, state: Places) -> Sequence[int]:
         own, other = state[state.player], state[1 - state.player]
-        targets = (own + (2 * step if own + step == other else step) for step in (-1, 1))
-        return [target for target in targets if self.FIRST <= target <= self.LAST]
+        left = own - 2 if other == own - 1 else own - 1
+        right = own + 2 if other == own + 1 else own + 1
+        return [target for target in (left, right) if self.FIRST <= target <= self.LAST]
 
     def result(self, state: Places, action: int) -> Places:
         return Places(action, state.b, MIN) if state.player == MAX else Places(state.a, action, MAX)
@@ -153,7 +156,8 @@ class Race(Game[Places, int]):
         return state.a == self.LAST or state.b == self.FIRST
 
     def utility(self, state: Places, player: int) -> float:
-        return 1 if (state.a == self.LAST) == (player == MAX) else -1
+        winner = MAX if state.a == self.LAST else MIN
+        return 1 if player == winner else -1
 
     def action_name(self, state: Places, action: int) -> str:
         return f"{'AB'[state.player]}{action}"

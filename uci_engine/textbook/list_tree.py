@@ -12,9 +12,9 @@ from dataclasses import dataclass, field
 from plywood_base.errors import InputError, quoted
 from uci_engine.textbook.game import CHANCE, MAX, Game
 
-MAX_TEXT_LENGTH = 100_000
-MAX_NESTING = 50
-LARGEST_VALUE = 1e15
+LONGEST_TEXT = 100_000
+DEEPEST_NESTING = 50
+LARGEST_UTILITY = 1e15
 PROBABILITY_SLACK = 1e-6
 
 
@@ -22,14 +22,14 @@ PROBABILITY_SLACK = 1e-6
 class Branch:
     turn: int
     children: list["Branch"] = field(default_factory=list)
-    odds: list[float] | None = None
+    probabilities: list[float] | None = None
     values: tuple[float, ...] = ()
 
 
 class ListTree(Game[Branch, int]):
     def __init__(self, text: str) -> None:
-        if len(text) > MAX_TEXT_LENGTH:
-            raise InputError(f"the tree is over {MAX_TEXT_LENGTH} characters long")
+        if len(text) > LONGEST_TEXT:
+            raise InputError(f"the tree is over {LONGEST_TEXT} characters long")
         try:
             expression = ast.parse(text.strip().replace("−", "-"), mode="eval").body
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
@@ -43,26 +43,27 @@ class ListTree(Game[Branch, int]):
         self.players = max(len(self._leaves[0]), 2)
         self._largest = max(abs(value) for values in self._leaves for value in values) or 1
 
-    def _read(self, node: ast.expr, turn: int, nesting: int) -> Branch:
-        if nesting > MAX_NESTING:
-            raise InputError(f"the tree is over {MAX_NESTING} levels deep")
-        if not isinstance(node, ast.List | ast.Set | ast.Dict):
-            values = tuple(map(_number, node.elts if isinstance(node, ast.Tuple) and node.elts else [node]))
-            self._leaves.append(values)
-            return Branch(turn, values=values)
-        parts = node.values if isinstance(node, ast.Dict) else node.elts
+    def _read(self, expression: ast.expr, turn: int, nesting: int) -> Branch:
+        if nesting > DEEPEST_NESTING:
+            raise InputError(f"the tree is over {DEEPEST_NESTING} levels deep")
+        if not isinstance(expression, ast.List | ast.Set | ast.Dict):
+            numbers = expression.elts if isinstance(expression, ast.Tuple) and expression.elts else [expression]
+            self._leaves.append(tuple(map(_number, numbers)))
+            return Branch(turn, values=self._leaves[-1])
+        parts = expression.values if isinstance(expression, ast.Dict) else expression.elts
         if not parts:
             raise InputError("the tree has a node with no children")
-        if isinstance(node, ast.List):
+        if isinstance(expression, ast.List):
             return Branch(turn, [self._read(part, turn + 1, nesting + 1) for part in parts])
-        odds = [_number(key) for key in node.keys] if isinstance(node, ast.Dict) else [1 / len(parts)] * len(parts)
-        if min(odds) < 0 or not math.isclose(sum(odds), 1, abs_tol=PROBABILITY_SLACK):
-            raise InputError(f"the probabilities in {quoted(ast.unparse(node))} must be positive and add up to 1")
+        equal = [1 / len(parts)] * len(parts)
+        probabilities = list(map(_number, expression.keys)) if isinstance(expression, ast.Dict) else equal
+        if min(probabilities) < 0 or not math.isclose(sum(probabilities), 1, abs_tol=PROBABILITY_SLACK):
+            raise InputError(f"the probabilities in {quoted(ast.unparse(expression))} must be positive and add up to 1")
         self.has_chance = True
-        return Branch(turn, [self._read(part, turn, nesting + 1) for part in parts], odds)
+        return Branch(turn, [self._read(part, turn, nesting + 1) for part in parts], probabilities)
 
     def to_move(self, state: Branch) -> int:
-        return CHANCE if state.odds else state.turn % self.players
+        return CHANCE if state.probabilities else state.turn % self.players
 
     def actions(self, state: Branch) -> Sequence[int]:
         return range(len(state.children))
@@ -74,26 +75,27 @@ class ListTree(Game[Branch, int]):
         return not state.children
 
     def utility(self, state: Branch, player: int) -> float:
-        return state.values[player] if self.has_tuples else state.values[0] * (1 if player == MAX else -1)
+        if self.has_tuples:
+            return state.values[player]
+        return state.values[0] if player == MAX else -state.values[0]
 
-    def outcomes(self, state: Branch) -> Sequence[tuple[int, float]]:
-        return list(enumerate(state.odds)) if state.odds else Game.outcomes(self, state)
+    def probabilities(self, state: Branch) -> Sequence[float]:
+        return state.probabilities or Game.probabilities(self, state)
 
     def win_chance(self, value: float) -> float:
         return (value / self._largest + 1) / 2
 
     def action_name(self, state: Branch, action: int) -> str:
-        return f"p={state.odds[action]:.3g}" if state.odds else f"#{action + 1}"
+        return f"p={state.probabilities[action]:.3g}" if state.probabilities else f"#{action + 1}"
 
 
-def _number(node: ast.expr | None) -> float:
-    match node:
-        case ast.Constant(value=int() | float() as value) if not isinstance(value, bool) and value <= LARGEST_VALUE:
+def _number(expression: ast.expr | None) -> float:
+    match expression:
+        case ast.Constant(value=int() | float() as value) if not isinstance(value, bool) and value <= LARGEST_UTILITY:
             return value
         case ast.UnaryOp(op=ast.USub() | ast.UAdd() as sign, operand=ast.Constant() as operand):
-            return _number(operand) * (-1 if isinstance(sign, ast.USub) else 1)
-        case ast.BinOp(op=ast.Div(), left=ast.Constant() | ast.UnaryOp() as left, right=ast.Constant() as right) if (
-            right.value
-        ):
+            return -_number(operand) if isinstance(sign, ast.USub) else _number(operand)
+        case ast.BinOp(ast.Constant() | ast.UnaryOp() as left, ast.Div(), ast.Constant() as right) if right.value:
             return _number(left) / _number(right)
-    raise InputError(f"expected a number in the tree, found {quoted(ast.unparse(node)) if node else 'none'}")
+    found = quoted(ast.unparse(expression)) if expression else "none"
+    raise InputError(f"expected a number in the tree, found {found}")

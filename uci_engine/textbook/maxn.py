@@ -9,11 +9,9 @@ from uci_engine.textbook.node import TreeNode
 def maxn(game: Game[State, Action], node: TreeNode[State, Action], depth: float = math.inf) -> tuple[float, ...]:
     if node.is_leaf(depth):
         node.tree.leaves += 1
-        values = tuple(node.worth(player) for player in range(game.players))
-    else:
-        player = game.to_move(node.state)
-        children = (node.child(action) for action in game.actions(node.state))
-        results = ((maxn(game, child, depth - 1), child) for child in children)
-        values, node.best = max(results, key=lambda pair: pair[0][player])
-    node.value = values
-    return values
+        node.value = tuple(node.leaf_value(player) for player in range(game.players))
+        return node.value
+    values = {child: maxn(game, child, depth - 1) for child in node.expand()}
+    node.best = max(values, key=lambda child: values[child][game.to_move(node.state)])
+    node.value = values[node.best]
+    return node.value

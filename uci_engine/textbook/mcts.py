@@ -17,16 +17,16 @@ class MonteCarlo(Generic[State, Action]):
         self.game, self.rollout_depth = game, rollout_depth
         self.random = random.Random(seed)
 
-    def iterate(self, node: TreeNode[State, Action]) -> list[float]:
+    def roll_out(self, node: TreeNode[State, Action]) -> list[float]:
         """One round: select a path, expand it by a node, simulate, and back the rewards up."""
         if node.is_leaf() or (node.visits == 0 and node.parent):
             rewards = self.simulate(node)
         else:
-            rewards = self.iterate(self.select(node))
+            rewards = self.roll_out(self.select(node))
             if self.game.to_move(node.state) != CHANCE:
                 node.best = max(node.children, key=lambda child: child.visits)
         node.visits += 1
-        node.rewards = [sum(pair) for pair in zip(node.rewards or [0.0] * len(rewards), rewards, strict=True)]
+        node.rewards = [total + reward for total, reward in zip(node.rewards, rewards, strict=True)]
         node.value = node.rewards[MAX] / node.visits
         return rewards
 
@@ -41,15 +41,15 @@ class MonteCarlo(Generic[State, Action]):
             return node.child(self.random.choice(untried))
 
         def ucb1(child: TreeNode[State, Action]) -> float:
-            doubt = math.sqrt(math.log(node.visits) / child.visits)
-            return child.rewards[player] / child.visits + EXPLORATION * doubt
+            uncertainty = math.sqrt(math.log(node.visits) / child.visits)
+            return child.rewards[player] / child.visits + EXPLORATION * uncertainty
 
         return max(node.children, key=ucb1)
 
     def simulate(self, node: TreeNode[State, Action]) -> list[float]:
         game, state = self.game, node.state
         if node.repeats:
-            return [game.win_chance(node.worth())] * game.players
+            return [game.win_chance(node.leaf_value())] * game.players
         for _ in range(self.rollout_depth):
             if game.is_terminal(state):
                 break
@@ -58,6 +58,4 @@ class MonteCarlo(Generic[State, Action]):
         return [game.win_chance(judge(state, player)) for player in range(game.players)]
 
     def random_action(self, state: State) -> Action:
-        actions, chances = zip(*self.game.outcomes(state), strict=True)
-        action: Action = self.random.choices(actions, chances)[0]
-        return action
+        return self.random.choices(self.game.actions(state), self.game.probabilities(state))[0]

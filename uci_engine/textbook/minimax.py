@@ -10,7 +10,7 @@ def minimax(game: Game[State, Action], node: TreeNode[State, Action], depth: flo
     """The value for MAX. With a depth it is depth-limited minimax, which evaluates where it stops."""
     if node.is_leaf(depth):
         return node.settle_as_leaf()
+    values = {child: minimax(game, child, depth - 1) for child in node.expand()}
     choose = max if game.to_move(node.state) == MAX else min
-    children = (node.child(action) for action in game.actions(node.state))
-    value, best = choose(((minimax(game, child, depth - 1), child) for child in children), key=lambda pair: pair[0])
-    return node.settle(value, best)
+    best = choose(values, key=lambda child: values[child])
+    return node.settle(values[best], best)

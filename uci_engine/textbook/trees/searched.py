@@ -27,10 +27,10 @@ from uci_engine.textbook.player import ROLLOUT_PLIES
 AnyGame = Game[Any, Any]
 AnyNode = TreeNode[Any, Any]
 
-ALGORITHMS = ("minimax", "alphabeta", "expectimax", "maxn", "mcts")
+TREE_ALGORITHMS = ("minimax", "alphabeta", "expectimax", "maxn", "mcts")
 CHESS_DEPTH = 2
 LONGEST_GAME = 100  # Far above any line in the small games, and well within Python's recursion limit.
-MOST_NODES, MOST_CHESS_NODES = 1_000_000, 250_000
+MOST_TREE_NODES, MOST_CHESS_NODES = 1_000_000, 250_000
 
 
 @dataclass(frozen=True)
@@ -60,27 +60,26 @@ def chess_game(board: chess.Board) -> Chess:
 
 
 def find_game(text: str) -> AnyGame:
-    name = text.strip()
-    if name.lower() in ("tictactoe", "tic-tac-toe", "race"):
-        return Race() if name.lower() == "race" else TicTacToe()
+    name = text.strip().lower()
+    if name in ("tictactoe", "tic-tac-toe", "race"):
+        return Race() if name == "race" else TicTacToe()
     if name.startswith(("[", "{")):
-        return ListTree(name)
-    if name.lower() == "chess" or "/" in name:
-        return chess_game(parse_fen(name) if "/" in name else chess.Board())
-    raise InputError(
-        f"unknown game {quoted(text)}: give chess, a FEN, tictactoe, race, or a list such as [[3,12],[2,4]]"
-    )
+        return ListTree(text.strip())
+    if name == "chess" or "/" in name:
+        return chess_game(chess.Board() if name == "chess" else parse_fen(text.strip()))
+    raise InputError(f"unknown game {quoted(text)}: give chess, a FEN, tictactoe, race, or a list like [[3,12],[2,4]]")
 
 
 def _choose_algorithm(game: AnyGame, request: TreeRequest) -> str:
-    suitable = list(ALGORITHMS)
+    suitable = list(TREE_ALGORITHMS)
     if isinstance(game, ListTree) and game.has_tuples:
         suitable = ["mcts"] if game.has_chance else ["maxn", "mcts"]
     elif isinstance(game, ListTree) and game.has_chance:
         suitable = ["expectimax", "mcts"]
-    name = (request.algorithm or ("alphabeta" if "alphabeta" in suitable else suitable[0])).lower().replace("-", "")
-    if name not in ALGORITHMS:
-        raise InputError(f"unknown algorithm {quoted(name)}: choose from {', '.join(ALGORITHMS)}")
+    default = "alphabeta" if "alphabeta" in suitable else suitable[0]
+    name = (request.algorithm or default).lower().replace("-", "")
+    if name not in TREE_ALGORITHMS:
+        raise InputError(f"unknown algorithm {quoted(name)}: choose from {', '.join(TREE_ALGORITHMS)}")
     if name not in suitable:
         raise InputError(f"{name} cannot search chance nodes or utility tuples; use {' or '.join(suitable)}")
     if name != "alphabeta" and (request.ordering or request.deepening or request.table or request.quiescence):
@@ -91,24 +90,24 @@ def _choose_algorithm(game: AnyGame, request: TreeRequest) -> str:
 def least_nodes(board: chess.Board, depth: int, pruning: bool) -> float:
     """A low guess at a chess search's size, from the number of moves that each side has now."""
     ours = board.legal_moves.count()
-    theirs = min((after.legal_moves.count() or ours for after in _after_each_move(board)), default=0)
-    width = math.sqrt(ours * theirs)
-    return float(width ** (min(depth, LONGEST_GAME) / (2 if pruning else 1)))
-
-
-def _after_each_move(board: chess.Board) -> list[chess.Board]:
-    boards = []
+    reply_counts = []
     for move in board.legal_moves:
-        boards.append(board.copy(stack=False))
-        boards[-1].push(move)
-    return [after for after in boards if not after.is_check()]
+        after = board.copy(stack=False)
+        after.push(move)
+        if not after.is_check():
+            reply_counts.append(after.legal_moves.count() or ours)
+    branching = math.sqrt(ours * min(reply_counts, default=0))
+    plies = min(depth, LONGEST_GAME)
+    return math.pow(branching, plies / 2 if pruning else plies)
 
 
 def search_tree(game: AnyGame, request: TreeRequest) -> SearchedTree:
-    algorithm, is_chess = _choose_algorithm(game, request), isinstance(game, Chess)
-    default_depth = (ROLLOUT_PLIES if algorithm == "mcts" else CHESS_DEPTH) if is_chess else LONGEST_GAME
+    algorithm = _choose_algorithm(game, request)
+    is_chess = isinstance(game, Chess)
+    chess_depth = ROLLOUT_PLIES if algorithm == "mcts" else CHESS_DEPTH
+    default_depth = chess_depth if is_chess else LONGEST_GAME
     depth = min(default_depth if request.depth is None else request.depth, LONGEST_GAME)
-    limit = MOST_CHESS_NODES if is_chess else MOST_NODES
+    limit = MOST_CHESS_NODES if is_chess else MOST_TREE_NODES
     advice = "--ordering, or no --quiescence" if algorithm == "alphabeta" else "--algorithm alphabeta --ordering"
     too_large = InputError(f"the search would visit over {limit:,} nodes; try a smaller --depth, or {advice}")
     if algorithm == "mcts" and request.rollouts > limit:
@@ -119,15 +118,14 @@ def search_tree(game: AnyGame, request: TreeRequest) -> SearchedTree:
     tree = Tree(game, record=True, must_stop=lambda visited: visited > limit)
     random_opponent = algorithm == "expectimax" and not (isinstance(game, ListTree) and game.has_chance)
     try:
-        root = _search(game, tree, algorithm, depth, request, random_opponent)
+        root = _search(tree, algorithm, depth, request, random_opponent)
     except OutOfBudgetError:
         raise too_large from None
     return SearchedTree(game, algorithm, tree, root, random_opponent)
 
 
-def _search(
-    game: AnyGame, tree: Tree[Any, Any], algorithm: str, depth: int, request: TreeRequest, random_opponent: bool
-) -> AnyNode:
+def _search(tree: Tree[Any, Any], algorithm: str, depth: int, request: TreeRequest, random_opponent: bool) -> AnyNode:
+    game = tree.game
     if algorithm == "alphabeta":
         search = AlphaBeta(game, request.ordering, request.deepening, request.table, request.quiescence)
         return deque(search.iterate(tree, depth), maxlen=1).pop()
@@ -141,5 +139,5 @@ def _search(
     else:
         monte_carlo = MonteCarlo(game, request.seed, depth)
         for _ in range(request.rollouts):
-            monte_carlo.iterate(root)
+            monte_carlo.roll_out(root)
     return root
