@@ -1,9 +1,7 @@
 """Keeping the unit of fitted weights true: a weight of 100 is to move an ordinary middlegame's score by about 100."""
 
 from dataclasses import replace
-from pathlib import Path
 
-import chess
 import numpy as np
 from numpy.typing import NDArray
 
@@ -12,14 +10,9 @@ from eval.listing import FeatureLister
 from eval.terms import MIDDLEGAME
 from eval.weights.file import MIDDLEGAME_SCALES, PER_CENT, Weights
 from plywood_base.terminal import compile_with_progress
+from tuning.weights.ordinary import ordinary_middlegames
 
-# From games between Plywood's levels. The queens are on, and the material is level to within a pawn.
-MIDDLEGAMES_FILE = Path(__file__).with_name("middlegames.epd")
 TOLERANCE = 0.15  # Within this share, a fit keeps the unit of its start, so that their numbers can be compared.
-
-
-def ordinary_middlegames() -> list[chess.Board]:
-    return list(map(chess.Board, MIDDLEGAMES_FILE.read_text("ascii").splitlines()))
 
 
 def _middlegame_factors(weights: Weights) -> NDArray[np.float64]:

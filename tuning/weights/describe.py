@@ -1,75 +1,116 @@
 """What matters most in a set of weights, or in the difference between two, as tables."""
 
+from typing import NamedTuple
+
+import chess
 import numpy as np
 
+from eval.evaluator import Evaluator
 from eval.terms import MATERIAL, PAIR_TERMS, SCALE_TERMS, TERMS, Theme, term_of
 from eval.weights.cells import cells_of, for_each_cell
-from eval.weights.file import Weights
+from eval.weights.file import PER_CENT, Weights
 from plywood_base.listings import Listing
-from tuning.weights.influence import Floats, Influence, in_centipawns
+from tuning.weights.calibration import measure_middlegame_scale
+from tuning.weights.influence import Floats, Influence, as_summed
+from tuning.weights.ordinary import ordinary_endings, ordinary_middlegames
+from tuning.weights.worth import man_worth, passed_pawn_worths
 
 MOST_ROWS = 15
-METHOD = (
-    "The effect is the mean size, in centipawns, of what a row adds to the score for White less Black, "
-    "over {count:,} positions from quick games."
-)
+EFFECT = "The effect is how far {} moves the score, in centipawns, on average over {:,} positions from quick games."
+
+
+class Finding(NamedTuple):
+    listing: Listing
+    caption: str
 
 
 def _largest(effects: Floats) -> list[int]:
     return [at for at in np.argsort(-effects, kind="stable")[:MOST_ROWS].tolist() if effects[at] > 0]
 
 
-def _both_phases(values: Floats, cell: int) -> str:
-    return " / ".join(f"{value:z.4g}" for value in values[cell])
+def _both_phases(weights: Weights, cell: int) -> str:
+    term = term_of(cell)
+    return " / ".join(f"{value:z.0f}" for value in weights.centipawns(term)[cell - term.offset])
 
 
-def _themes(influence: Influence, values: Floats) -> Listing:
+def _men(evaluator: Evaluator) -> Finding:
+    stages, rows = (ordinary_middlegames(), ordinary_endings()), []
+    for cell, kind in enumerate(range(chess.PAWN, chess.KING), MATERIAL.offset):
+        worths = (f"{man_worth(evaluator, boards, kind):z.0f}" for boards in stages)
+        rows.append([chess.piece_name(kind), *worths, _both_phases(evaluator.weights, cell)])
+    return Finding(
+        Listing("What a man is worth", ["man", "middlegame", "endgame", "material"], rows),
+        "In centipawns: what the whole score drops by, on average, when such a man is taken off a level position. "
+        "The last column is the term material alone, for the middlegame / the endgame.",
+    )
+
+
+def _passed_pawns(evaluator: Evaluator, boards: list[chess.Board]) -> Finding:
+    rows = [
+        [chess.RANK_NAMES[rank], f"{whole:z.0f}", f"{for_being_passed:z.0f}", f"{pawns:,} pawns"]
+        for rank, whole, for_being_passed, pawns in passed_pawn_worths(evaluator, boards)
+    ]
+    return Finding(
+        Listing("What a passed pawn is worth", ["rank", "whole pawn", "for being passed", "measured"], rows),
+        "In centipawns: what the whole score drops by, on average, when a passed pawn is taken off a position from "
+        "quick games, and how much of that comes from the terms of passed pawns.",
+    )
+
+
+def _themes(influence: Influence, values: Floats) -> Finding:
     scale = for_each_cell(lambda term: term in SCALE_TERMS)
     groups = {theme.key: cells_of([theme]) & ~scale for theme in Theme} | {"(the scale tables)": scale}
     effects = sorted(((influence.of(values, cells), name) for name, cells in groups.items()), reverse=True)
-    return Listing("Themes", ["theme", "effect"], [[name, f"{effect:.1f}"] for effect, name in effects if effect])
+    rows = [[name, f"{effect:.1f}"] for effect, name in effects if effect]
+    return Finding(Listing("Themes", ["theme", "effect"], rows), EFFECT.format("a theme", influence.position_count))
 
 
-def _terms(influence: Influence, values: Floats) -> Listing:
+def _terms(influence: Influence, values: Floats) -> Finding:
     effects = influence.by_term(values)
     rows = [[f"{TERMS[at].name}: {TERMS[at].meaning}", f"{effects[at]:.1f}"] for at in _largest(effects)]
-    return Listing("Terms", ["term", "effect"], rows)
+    return Finding(Listing("Terms", ["term", "effect"], rows), EFFECT.format("a term", influence.position_count))
 
 
-def _cells(influence: Influence, values: Floats, columns: dict[str, Floats]) -> Listing:
+def _single_weights(influence: Influence, values: Floats, columns: dict[str, Weights]) -> Finding:
     effects, frequencies = influence.by_cell(values), influence.frequencies()
     effects[PAIR_TERMS[0].offset :] = 0  # Their cells have no names.
     rows = []
     for cell in _largest(effects):
         name = " ".join([term_of(cell).name, *term_of(cell).labels_of(cell)])
-        weights = [_both_phases(column, cell) for column in columns.values()]
-        rows.append([name, *weights, f"{frequencies[cell]:.0%}", f"{effects[cell]:.1f}"])
-    return Listing("Single weights, middlegame / endgame", ["weight", *columns, "counts in", "effect"], rows)
+        shown = [_both_phases(weights, cell) for weights in columns.values()]
+        rows.append([name, *shown, f"{frequencies[cell]:.0%}", f"{effects[cell]:.1f}"])
+    return Finding(
+        Listing("Single weights", ["weight", *columns, "positions", "effect"], rows),
+        "Values are for the middlegame / the endgame, in centipawns; those of the scale tables are in per cent. "
+        "Then come the share of positions in which the weight counts, and its effect in centipawns.",
+    )
 
 
-def headline(name: str, weights: Weights) -> str:
-    terms, bases = weights.terms_in_use(), "".join(f", on {path}" for path in weights.files[1:])
-    count = np.count_nonzero(weights.values)
-    return f"{name}{bases}: {len(terms)} of {len(TERMS)} terms are in use, with {count:,} weights that are not zero."
-
-
-def _search(sets: dict[str, Weights]) -> list[Listing]:
+def _search(sets: dict[str, Weights]) -> Finding:
     names = sorted({name for weights in sets.values() for name in weights.search})
     rows = [[name, *(str(weights.search.get(name, "default")) for weights in sets.values())] for name in names]
     rows = [row for row in rows if len(sets) == 1 or row[1] != row[2]]
-    return [Listing("Search parameters", ["parameter", *sets], rows)] if rows else []
+    return Finding(Listing("Search parameters", ["parameter", *sets], rows), "As the table [search] sets them.")
 
 
-def describe(influence: Influence, weights: Weights) -> list[Listing]:
-    values = in_centipawns(weights)
-    pieces = [[str(name), _both_phases(values, MATERIAL[at])] for at, name in enumerate(MATERIAL.axes[0].labels)]
-    material = Listing("Material, middlegame / endgame", ["piece", "value"], pieces)
-    cells = _cells(influence, values, {"value": values})
-    return [material, _themes(influence, values), _terms(influence, values), cells, *_search({"value": weights})]
+def headline(name: str, weights: Weights) -> str:
+    bases = "".join(f", on {path}" for path in weights.files[1:])
+    terms, count = len(weights.terms_in_use()), np.count_nonzero(weights.values)
+    moved = PER_CENT * measure_middlegame_scale(weights) / weights.middlegame_scale
+    return (
+        f"{name}{bases}: {terms} of {len(TERMS)} terms are in use, with {count:,} weights that are not zero. "
+        f"A weight of 100 moves the score of an ordinary middlegame by about {round(moved, -1):.0f}."
+    )
 
 
-def compare(influence: Influence, first: Weights, second: Weights) -> list[Listing]:
-    columns = {"first": in_centipawns(first), "second": in_centipawns(second)}
-    change = columns["second"] - columns["first"]
-    listings = [_themes(influence, change), _terms(influence, change), _cells(influence, change, columns)]
-    return [listing for listing in listings if listing.rows] + _search({"first": first, "second": second})
+def describe(influence: Influence, weights: Weights, boards: list[chess.Board]) -> list[Finding]:
+    evaluator, values, columns = Evaluator(weights), as_summed(weights), {"value": weights}
+    worths = [_men(evaluator), _passed_pawns(evaluator, boards)]
+    effects = [_themes(influence, values), _terms(influence, values), _single_weights(influence, values, columns)]
+    return [*worths, *effects, _search(columns)]
+
+
+def compare(influence: Influence, first: Weights, second: Weights) -> list[Finding]:
+    columns, change = {"first": first, "second": second}, as_summed(second) - as_summed(first)
+    effects = [_themes(influence, change), _terms(influence, change), _single_weights(influence, change, columns)]
+    return [*effects, _search(columns)]

@@ -35,8 +35,8 @@ def positions_from_play() -> Iterator[chess.Board]:
                 yield before
 
 
-def in_centipawns(weights: Weights) -> Floats:
-    """By cell and phase."""
+def as_summed(weights: Weights) -> Floats:
+    """By cell and phase, in the unit that the slopes are for."""
     return to_vector(weights).reshape(-1, len(PHASES)).astype(np.float64)
 
 

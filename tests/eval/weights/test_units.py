@@ -8,7 +8,8 @@ from eval import terms
 from eval.evaluator import Evaluator
 from eval.weights.file import weight_slots
 from eval.weights.sources import load_weights
-from tuning.weights.calibration import calibrated, ordinary_middlegames
+from tuning.weights.calibration import calibrated
+from tuning.weights.ordinary import ordinary_middlegames
 from uci_engine import Engine
 
 from helpers import write

@@ -2,11 +2,15 @@ import re
 
 import chess
 import numpy as np
+import pytest
 
 from eval import terms
 from eval.evaluator import Evaluator
+from eval.weights.file import Weights
 from eval.weights.sources import load_weights
 from tuning.weights import influence
+from tuning.weights.ordinary import ordinary_endings, ordinary_middlegames
+from tuning.weights.worth import man_worth, passed_pawn_worths, square_worths
 
 from browser import DESKTOP, middle_of, opened, photograph
 from helpers import LAB, run, write
@@ -19,7 +23,26 @@ def test_the_slopes_make_up_the_score(monkeypatch):
         is_added[term.span] = False
     boards = list(influence.positions_from_play())
     mean = np.mean(list(map(abs, map(Evaluator(weights), boards))))
-    assert abs(influence.measure_influence(weights, boards).of(influence.in_centipawns(weights), is_added) - mean) < 0.5
+    assert abs(influence.measure_influence(weights, boards).of(influence.as_summed(weights), is_added) - mean) < 0.5
+
+
+def test_planted_worths_are_found_whichever_terms_hold_them():
+    weights, boards = Weights(), ordinary_middlegames()
+    weights.of(terms.MATERIAL)[:] = [[100], [300], [300], [500], [900]]
+    weights.of(terms.PIECE_BY_PAWNS)[:9] = 20
+    for square in (chess.D4, chess.E4):  # The table is mirrored with the king's wing.
+        weights.of(terms.PIECE_SQUARE)[[square, 64 + square]] = 40
+    evaluator = Evaluator(weights)
+    assert man_worth(evaluator, boards, chess.KNIGHT) == pytest.approx(320, abs=8)
+    for kind in (chess.PAWN, chess.KNIGHT):
+        worths = square_worths(evaluator, boards, kind)
+        assert worths[[chess.D4, chess.E4, chess.C3, chess.H3]] == pytest.approx([40, 40, 0, 0], abs=3)
+    assert np.isnan(square_worths(evaluator, boards, chess.PAWN)[chess.E1])
+
+
+def test_a_passed_pawn_is_worth_more_as_it_advances():
+    first, *_, last = passed_pawn_worths(Evaluator(load_weights("default")), ordinary_endings())
+    assert first.rank < last.rank and first.whole < last.whole and first.for_being_passed < last.for_being_passed
 
 
 def test_a_difference_counts_by_how_often_it_occurs(tmp_path, monkeypatch):
@@ -48,7 +71,11 @@ def test_the_page_draws_the_tables_and_the_pairs(tmp_path, monkeypatch):
             }"""
             return page.locator(f"{boards} svg").nth(number).evaluate(script, square)
 
-        assert shown("#squares", 0, chess.F5) == round(weights.centipawns(terms.PIECE_SQUARE)[64 + chess.F5, 0])
+        assert 20 < shown("#squares", 0, chess.C3) - shown("#squares", 0, chess.H3) < 80
+        assert "centipawns" in page.inner_text("#squares") and "knight, middlegame" in page.inner_text("#squares")
+        page.click("#piece_square summary")
+        knights = weights.centipawns(terms.PIECE_SQUARE)[64:128, 0]
+        assert shown("#piece_square", 2, chess.F5) == round(knights[chess.F5])
         page.locator("#pair-choices select").first.select_option("black pawn")
         page.locator("#pair-boards").locator("svg").first.scroll_into_view_if_needed()
         page.mouse.click(*middle_of(page, "a7", "#chooser"))
