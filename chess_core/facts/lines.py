@@ -1,21 +1,23 @@
-"""What a line of play wins or loses, counted in men at 1/3/3/5/9."""
+"""A line of play, and the men that change hands in it by the time that the exchanges are over."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import chess
 
+from chess_core.facts.attacks import captured_square
+from chess_core.facts.exchanges import exchanges
 from chess_core.facts.material import points, points_ahead
+from chess_core.facts.outcome import outcome_of
 
-HORIZON, LASTING_PLIES = 11, 6  # A gain must come within the one, and last for the other.
-MOST_OF_IT = 2 / 3
+LASTING_PLIES, FEWEST_LASTING_PLIES = 6, 4  # A gain must last for the first, or where the line ends for the second.
 
 
 class Capture(NamedTuple):
     ply: int
-    kind: chess.PieceType
+    kind: chess.PieceType  # As the line starts: a queen that was a pawn then counts as a pawn.
     square: chess.Square
 
 
@@ -27,6 +29,7 @@ class PlayedLine:
         for move in moves:
             self.boards.append(self.boards[-1].copy(stack=board.halfmove_clock + len(moves)))
             self.boards[-1].push(move)
+        self._is_settled: dict[int, bool] = {}
 
     def san(self, first: int, last: int) -> str:
         """These plies, with move numbers."""
@@ -36,29 +39,56 @@ class PlayedLine:
         """With castling as king takes rook."""
         return [board.uci(move, chess960=True) for board, move in zip(self.boards, self.moves, strict=False)]
 
-    def capture(self, ply: int) -> Capture | None:
-        board, move = self.boards[ply], self.moves[ply]
-        if board.is_en_passant(move):
-            return Capture(ply, chess.PAWN, move.to_square + (-8 if board.turn else 8))
-        if not board.is_capture(move):
-            return None
-        return Capture(ply, board.piece_type_at(move.to_square) or chess.PAWN, move.to_square)
+    def _square_before(self, square: chess.Square, ply: int) -> chess.Square:
+        before, after, move = self.boards[ply], self.boards[ply + 1], self.moves[ply]
+        if not move or not before.is_castling(move):
+            return move.from_square if move and move.to_square == square else square
+        if square == after.king(before.turn):
+            return move.from_square
+        is_castled_rook = chess.BB_SQUARES[square] & after.rooks & ~before.rooks
+        return chess.lsb(before.rooks & ~after.rooks) if is_castled_rook else square
 
-    def is_quiet_at(self, ply: int) -> bool:
-        """Whether the position after so many plies is not in the middle of an exchange."""
-        board = self.boards[ply]
-        if ply < len(self.moves):
-            return not (board.is_check() or self.capture(ply) or self.moves[ply].promotion)
-        return not (self.capture(ply - 1) and board.is_attacked_by(board.turn, self.moves[-1].to_square))
+    def traced_back(self, square: chess.Square, later: int, earlier: int) -> chess.Square:
+        """Where the man that stands on a square after `later` plies stood after `earlier` plies."""
+        for ply in reversed(range(earlier, later)):
+            square = self._square_before(square, ply)
+        return square
+
+    @cached_property
+    def captures(self) -> dict[int, Capture]:
+        """By ply."""
+        found = {}
+        for ply, (board, move) in enumerate(zip(self.boards, self.moves, strict=False)):
+            if move and board.is_capture(move):
+                square = captured_square(board, move)
+                kind = self.boards[0].piece_type_at(self.traced_back(square, ply, 0))
+                found[ply] = Capture(ply, kind or chess.PAWN, square)
+        return found
+
+    @cached_property
+    def is_over(self) -> bool:
+        return outcome_of(self.boards[-1]) is not None
 
     def is_forcing(self, ply: int) -> bool:
-        return bool(self.capture(ply) or self.moves[ply].promotion or self.boards[ply + 1].is_check())
+        return bool(ply in self.captures or self.moves[ply].promotion or self.boards[ply + 1].is_check())
+
+    def is_quiet_at(self, ply: int) -> bool:
+        """After so many plies, the line is not in check and does not go on with a capture or a promotion."""
+        if ply == len(self.moves):
+            return self.is_over
+        return not (self.boards[ply].is_check() or ply in self.captures or self.moves[ply].promotion)
+
+    def is_settled_at(self, ply: int) -> bool:
+        """The line is quiet, and no other capture would win anything either."""
+        if ply not in self._is_settled:
+            self._is_settled[ply] = self.is_quiet_at(ply) and exchanges(self.boards[ply]).gain == 0
+        return self._is_settled[ply]
 
     def gain_at(self, ply: int, side: chess.Color) -> int:
         return points_ahead(self.boards[ply], side) - points_ahead(self.boards[0], side)
 
     def quiet_gains(self, side: chess.Color) -> dict[int, int]:
-        """By ply, where no exchange is under way."""
+        """By ply, where the line is quiet."""
         return {ply: self.gain_at(ply, side) for ply in range(1, len(self.boards)) if self.is_quiet_at(ply)}
 
 
@@ -70,48 +100,75 @@ class ScoredLine(NamedTuple):
 
 
 @dataclass(frozen=True)
-class MaterialGain:
-    """What one side has made of a line by the time that the exchanges are over."""
+class MaterialCount:
+    """What one side has made of a line's first plies. Even trades are left out, and the largest man comes first."""
 
-    points: int
     plies: int
-    taken: list[Capture]  # Without those that are matched by a like man, largest first.
+    points: int
+    taken: list[Capture]
     given: list[Capture]
+    promotions: list[int]  # The plies of this side's promotions whose pieces are still on the board.
+    promotions_against: list[int]
 
 
-def _without_likes(captures: list[Capture], others: list[Capture], likeness: Callable[[int], int]) -> list[Capture]:
-    spare, left = Counter(likeness(capture.kind) for capture in others), []
-    for capture in captures:
-        if spare[likeness(capture.kind)]:
-            spare[likeness(capture.kind)] -= 1
+def _without_pairs(
+    ours: list[Capture], theirs: list[Capture], is_pair: Callable[[Capture, Capture], bool]
+) -> tuple[list[Capture], list[Capture]]:
+    left, spare = [], list(theirs)
+    for capture in ours:
+        partner = next((other for other in spare if is_pair(capture, other)), None)
+        if partner:
+            spare.remove(partner)
         else:
             left.append(capture)
-    return left
+    return left, spare
 
 
-def _unmatched(captures: list[Capture], others: list[Capture]) -> list[Capture]:
-    """A bishop is matched by a bishop first, and only then by a knight."""
-    left = _without_likes(_without_likes(captures, others, int), _without_likes(others, captures, int), points)
-    return sorted(left, key=lambda capture: -points(capture.kind))
+def _is_even(one: Capture, other: Capture) -> bool:
+    return points(one.kind) == points(other.kind)
 
 
-def material_gain(line: PlayedLine, side: chess.Color) -> MaterialGain | None:
-    """The soonest lasting gain that is most of all that the side gains."""
+def _is_even_at_once(one: Capture, other: Capture) -> bool:
+    return _is_even(one, other) and one.square == other.square and abs(one.ply - other.ply) == 1
+
+
+def _is_alike(one: Capture, other: Capture) -> bool:
+    return one.kind == other.kind
+
+
+def _lasting_promotions(line: PlayedLine, side: chess.Color, plies: int) -> list[int]:
+    end = line.boards[plies]
+    survivors = {line.traced_back(man, plies, 0) for man in chess.SquareSet(end.occupied_co[side])}
+    promotions = (ply for ply in range(plies) if line.moves[ply].promotion and line.boards[ply].turn == side)
+    return [ply for ply in promotions if line.traced_back(line.moves[ply].from_square, ply, 0) in survivors]
+
+
+def count_material(line: PlayedLine, side: chess.Color, plies: int, start: int = 0) -> MaterialCount:
+    """From ply `start` on. A capture is paired with the recapture that evens it, before any other."""
+    captures = [capture for ply, capture in line.captures.items() if start <= ply < plies]
+    taken = [capture for capture in captures if line.boards[capture.ply].turn == side]
+    given = [capture for capture in captures if capture not in taken]
+    for is_pair in (_is_even_at_once, _is_alike, _is_even):
+        taken, given = _without_pairs(taken, given, is_pair)
+    return MaterialCount(
+        plies=plies,
+        points=line.gain_at(plies, side) - line.gain_at(start, side),
+        taken=sorted(taken, key=lambda capture: -points(capture.kind)),
+        given=sorted(given, key=lambda capture: -points(capture.kind)),
+        promotions=_lasting_promotions(line, side, plies),
+        promotions_against=_lasting_promotions(line, not side, plies),
+    )
+
+
+def lasting_gains(line: PlayedLine, side: chess.Color, horizon: int, start: int = 0) -> Iterator[MaterialCount]:
+    """Each new high that a side's gain reaches within so many plies, where it is settled and the line keeps it."""
     gains = line.quiet_gains(side)
-    lasting = {
-        ply: min(gains[later] for later in gains if ply <= later <= ply + LASTING_PLIES)
-        for ply in gains
-        if ply <= HORIZON
-    }
-    most = max(lasting.values(), default=0)
-    if most <= 0:
-        return None
-    end = next(ply for ply, gain in lasting.items() if gain >= MOST_OF_IT * most)
-    return gain_within(line, side, end, lasting[end])
-
-
-def gain_within(line: PlayedLine, side: chess.Color, plies: int, points_kept: int) -> MaterialGain:
-    captures = [capture for ply in range(plies) if (capture := line.capture(ply))]
-    ours = [capture for capture in captures if line.boards[capture.ply].turn == side]
-    theirs = [capture for capture in captures if capture not in ours]
-    return MaterialGain(points_kept, plies, _unmatched(ours, theirs), _unmatched(theirs, ours))
+    high = line.gain_at(start, side)
+    last = len(line.moves) if line.is_over else len(line.moves) - FEWEST_LASTING_PLIES
+    for ply, gain in gains.items():
+        if not start < ply <= min(horizon, last) or gain <= high:
+            continue
+        kept = min(gains[later] for later in gains if ply <= later <= ply + LASTING_PLIES)
+        if kept == gain and line.is_settled_at(ply):
+            high = gain
+            yield count_material(line, side, ply, start)

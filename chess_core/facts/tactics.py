@@ -71,12 +71,19 @@ def _lined_up(board: chess.Board, side: chess.Color) -> Iterator[tuple[chess.Squ
                 yield slider, front, behind
 
 
+def _shields(board: chess.Board, slider: chess.Square, front: chess.Square, behind: chess.Square) -> bool:
+    opened = _without(board, front)
+    if threatens(opened, slider, behind):
+        return True
+    return not opened.is_check() and is_hanging(opened, behind) and not is_hanging(board, behind)
+
+
 def pins_against(board: chess.Board, side: chess.Color) -> list[Pin]:
     """Of this side's men, to their king or to a dearer man. A pawn that may still advance along the pin counts."""
     return [
         Pin(slider, front, behind)
         for slider, front, behind in _lined_up(board, side)
-        if worth(board, behind) > worth(board, front) and threatens(_without(board, front), slider, behind)
+        if worth(board, behind) > worth(board, front) and _shields(board, slider, front, behind)
     ]
 
 

@@ -7,9 +7,9 @@ import chess
 import chess.pgn
 
 from coach.play.game import Setup, Style
+from coach.review.judging.judge import Judge
 from coach.review.judging.review import Reviewer
 from coach.review.judging.summary import Summary
-from coach.review.judging.verdicts import Verdict
 from coach.review.lines.scores import MATE
 from coach.review.output.page import game_data, write_games
 from coach.review.output.wording import blame
@@ -46,9 +46,10 @@ class Coach:
         before = board.copy()
         move = before.pop()
         with self._lock:
-            fault = Reviewer(self._engine, COACH_LIMIT).fault_of(before, move)
-        is_blunder = fault and fault.verdict == Verdict.BLUNDER
-        return f"{before.variation_san([move])}?? {blame(before, fault)}" if fault and is_blunder else ""
+            judgement = Judge(self._engine, COACH_LIMIT).judge(before, move)
+        if not (judgement.needs_warning and judgement.verdict):
+            return ""
+        return f"{before.variation_san([move])}?? {blame(before, judgement.verdict, judgement.reason)}"
 
     def hint(self, board: chess.Board) -> chess.Move:
         with self._lock:

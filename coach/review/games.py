@@ -14,13 +14,15 @@ import chess.pgn
 from chess_core.notation import GameText, Source
 from chess_core.notation.pgn import Exporter, all_games
 from coach.review.journal import ReviewJournal
-from coach.review.judging.findings import Finding
+from coach.review.judging.findings import Finding, of_side, with_boards
 from coach.review.judging.review import Reviewer
 from coach.review.judging.summary import Summary
 from coach.review.output.annotate import annotate, clear_verdicts
 from coach.review.output.breakdown import Breakdown
-from coach.review.output.data import JSON_VERSION, as_json, puzzles
+from coach.review.output.data import JSON_VERSION, as_json, unread_as_json
+from coach.review.output.mistakes import Mistake, mistakes_of
 from coach.review.output.page import game_data, write_games
+from coach.review.output.puzzles import puzzles
 from coach.review.output.wording import describe, sum_up, symbol
 from coach.review.pool import ReviewPool
 from plywood_base.errors import InputError, quoted
@@ -65,11 +67,9 @@ def _full_name(asked: str, games: list[GameText]) -> str:
 
 
 def _print_comments(game: chess.pgn.Game, findings: list[Finding]) -> None:
-    board = game.board()
-    for move, finding in zip(game.mainline_moves(), findings, strict=False):
+    for board, move, finding in with_boards(game, findings):
         if text := describe(board, finding):
             print(f"  {board.variation_san([move])}{symbol(finding)} {text}")
-        board.push(move)
 
 
 class Review:
@@ -82,10 +82,10 @@ class Review:
         settings = (request.limit, dict(request.options), request.player)
         rated = (*settings, request.rating) if request.rating else settings
         self._journal = ReviewJournal(source.path, next(iter(request.outputs), None), rated)
-        self._breakdown, self._faults = Breakdown(), list[InputError]()
+        self._breakdown, self._errors = Breakdown(), list[InputError]()
         self._pages: list[dict[str, object]] = []
         self._pgns, self._data = list[str](), list[object]()
-        self._puzzles: list[tuple[float, chess.pgn.Game]] = []
+        self._mistakes: list[tuple[chess.pgn.Headers, Mistake]] = []
         self._plies_done = 0
 
     def _sides(self, text: GameText) -> list[chess.Color]:
@@ -100,14 +100,15 @@ class Review:
             listings = list(self._breakdown.listings())
             self._write_files(listings)
         self._journal.finish()
-        if len(self._faults) == len(self.texts):
-            raise InputError(f"no game could be reviewed: {self._faults[0]}")
-        if self._faults:
-            warn(f"{len(self._faults):,} of {len(self.texts):,} games were not reviewed")
+        if len(self._errors) == len(self.texts):
+            raise InputError(f"no game could be reviewed: {self._errors[0]}")
+        if self._errors:
+            warn(f"{len(self._errors):,} of {len(self.texts):,} games were not reviewed")
         if request.as_json:
             print(json.dumps({"version": JSON_VERSION, "games": self._data}))
         elif self._player:
-            print(f"In {self._player.games} game{'s' * (self._player.games != 1)}, {sum_up(self._player)}")
+            games = "1 game" if self._player.games == 1 else f"{self._player.games} games"
+            print(f"In {games}, {sum_up(self._player)}")
             print(*(line for listing in listings for line in listing.lines()), sep="\n")
 
     def _write_files(self, listings: list[Listing]) -> None:
@@ -117,20 +118,18 @@ class Review:
         if request.html and self._pages:
             write_games(request.html, self._source, self._pages, self._player, listings)
         if request.puzzles and self._pgns:
-            easiest_first = sorted(self._puzzles, key=lambda puzzle: -puzzle[0])
-            write_atomically(request.puzzles, "".join(f"{game}\n\n" for _, game in easiest_first))
-            inform(f"{len(self._puzzles):,} puzzles in {request.puzzles}")
+            pgns = puzzles(self._mistakes)
+            write_atomically(request.puzzles, "".join(f"{pgn}\n\n" for pgn in pgns))
+            inform(f"{len(pgns):,} puzzles in {request.puzzles}")
 
     def _review_all(self, pool: ReviewPool) -> None:
         with ProgressBar("Games", len(self.texts)) as bar:
             outcomes = pool.map(partial(self._judge, pool.dismissed, bar), self.texts)
-            for text, outcome in zip(self.texts, outcomes, strict=True):
-                pgn = (
-                    self._passed_over(text, outcome)
-                    if isinstance(outcome, InputError)
-                    else self._present(text, *outcome)
-                )
-                self._pgns.append(pgn)
+            for number, (text, outcome) in enumerate(zip(self.texts, outcomes, strict=True), 1):
+                if isinstance(outcome, InputError):
+                    self._pgns.append(self._passed_over(number, text, outcome))
+                else:
+                    self._pgns.append(self._present(number, text, *outcome))
             bar.update(len(self._pgns))
 
     def _judge(
@@ -141,40 +140,47 @@ class Review:
             game = text.parse()
         except InputError as error:
             return error
-        findings = self._journal.recall(text) if self._sides(text) else []
-        if findings is None:
-            findings = []
-            for finding in Reviewer(engine, self._request.limit, self._request.rating).review(game, self._sides(text)):
-                if dismissed.is_set():  # Then a search may have been cut short.
-                    raise CancelledError
-                findings.append(finding)
-                self._plies_done += 1
-                bar.update(len(self._pgns), f"{self._plies_done:,} plies")
-            self._journal.keep(text, findings)
+        request, sides = self._request, self._sides(text)
+        if not sides:
+            return game, []
+        reviewer = Reviewer(engine, request.limit, request.rating, refute=request.html is not None)
+        stored = self._journal.recall(text)
+        if stored and not stored.is_lacking(request.html is not None):
+            return game, stored.findings
+        findings = []
+        for finding in reviewer.completed(game, stored.findings) if stored else reviewer.review(game, sides):
+            if dismissed.is_set():  # Then a search may have been cut short.
+                raise CancelledError
+            findings.append(finding)
+            self._plies_done += 1
+            bar.update(len(self._pgns), f"{self._plies_done:,} plies")
+        self._journal.keep(text, findings)
         return game, findings
 
-    def _passed_over(self, text: GameText, error: InputError) -> str:
+    def _passed_over(self, number: int, text: GameText, error: InputError) -> str:
         """A game that cannot be read is named, and stays as it was written."""
         warn(f"passed over {error}")
-        self._faults.append(error)
+        self._errors.append(error)
+        self._data.append(unread_as_json(number, text.tags, error))
         tags, moves = text.as_written[: text.tag_lines], text.as_written[text.tag_lines :]
         return "\n".join([*tags, "", *moves]).strip()
 
-    def _present(self, text: GameText, game: chess.pgn.Game, findings: list[Finding]) -> str:
+    def _present(self, number: int, text: GameText, game: chess.pgn.Game, findings: list[Finding]) -> str:
         """Returns the game's PGN."""
-        tags, first = game.headers, game.board().turn
-        by_side = {side: findings[side != first :: 2] for side in self._sides(text)}
+        tags = game.headers
+        by_side = {side: of_side(game, findings, side) for side in self._sides(text)}
         players = {side: Summary(tags[SIDE_TAGS[side]]).add_game(own) for side, own in by_side.items()}
         if players:
             clear_verdicts(game)
-            self._puzzles += puzzles(game, findings) if self._request.puzzles else []
+        if self._request.puzzles:
+            self._mistakes += [(tags, mistake) for mistake in mistakes_of(game, findings)]
         if players and self._player:
             self._player.add_game(findings)
             self._breakdown.add_game(game, findings)
         if players and self._request.html:
             self._pages.append(game_data(game, findings, players))
         if players and self._request.as_json:
-            self._data.append(as_json(game, findings))
+            self._data.append(as_json(number, game, findings))
         elif players:
             print(f"{tags['White']} - {tags['Black']}, {tags['Result']}")
             _print_comments(game, findings)

@@ -2,57 +2,55 @@
 
 import chess
 
-from chess_core.facts.attacks import exchange_on
+from chess_core.facts.attacks import after, captures_on, exchange_after, is_hanging, points_taken
+from chess_core.facts.exchanges import exchanges
 from chess_core.facts.lines import PlayedLine
-from chess_core.facts.material import points
-from coach.review.judging.findings import OnlyMove, Sacrifice
+from coach.review.judging.judge import Judge
+from coach.review.judging.judgement import SUSPECT_LOSS
 from coach.review.judging.verdicts import LEAST_LOSS, Verdict, share_lost
+from coach.review.lines.finder import GLANCE
 from coach.review.lines.scores import DECIDED, moves_to_mate
+from coach.review.reasons.claims import OnlyMove, Praise, Sacrifice
+from coach.review.reasons.gains import LARGE_GAIN
 
 LEVEL = 120  # Centipawns within which neither side is clearly better.
-LEAST_SACRIFICE = 2
 FEWEST_CHOICES = 4
 
 
-def _best_exchange(board: chess.Board) -> int:
-    return max((exchange_on(board, square) for square in chess.SquareSet(board.occupied_co[not board.turn])), default=0)
-
-
-def sacrifice(line: PlayedLine, score: int) -> Sacrifice | None:
-    """The line starts with a good move. It must offer the man that moves, and get no material back at once."""
-    before, after, move = line.boards[0], line.boards[1], line.moves[0]
+def _sacrifice(board: chess.Board, move: chess.Move, score: int) -> Sacrifice | None:
+    """The move must offer the piece that moves, and get no material back at once."""
     is_needed = score < DECIDED or moves_to_mate(score) is not None
-    if score < -LEVEL // 2 or not is_needed or move.promotion:
+    if score < -LEVEL // 2 or not is_needed or move.promotion or exchange_after(board, move) > -LARGE_GAIN:
         return None
-    gain = line.gain_at(1, before.turn)
-    if exchange_on(after, move.to_square) - gain < LEAST_SACRIFICE:
-        return None
-    man = before.piece_type_at(move.from_square) or chess.PAWN
-    for taking in after.generate_legal_moves(to_mask=chess.BB_SQUARES[move.to_square]):
-        if points(man) - gain - _best_exchange(PlayedLine(after, [taking]).boards[-1]) >= LEAST_SACRIFICE:
-            return Sacrifice(man)
+    offered = after(board, move)
+    for taking in captures_on(offered, move.to_square):
+        taken = PlayedLine(board, [move, taking])
+        if taken.gain_at(2, board.turn) + exchanges(taken.boards[-1]).gain <= -LARGE_GAIN:
+            return Sacrifice(line=taken.moves, piece=board.piece_type_at(move.from_square) or chess.PAWN)
     return None
 
 
-def is_hard_to_find(line: PlayedLine, score: int) -> bool:
-    """Not a plain capture, nor a flight from check or capture, nor a move in a game that is lost anyway."""
-    board, move = line.boards[0], line.moves[0]
-    if (
-        score < -LEVEL
-        or board.is_check()
-        or board.legal_moves.count() < FEWEST_CHOICES
-        or line.boards[1].is_checkmate()
-    ):
+def _is_hard_to_find(board: chess.Board, move: chess.Move) -> bool:
+    """Not a mate, a promotion or a plain capture, nor a flight from check or capture."""
+    if board.is_check() or board.legal_moves.count() < FEWEST_CHOICES or after(board, move).is_checkmate():
         return False
-    if move.promotion or (
-        board.is_capture(move) and line.gain_at(1, board.turn) >= exchange_on(line.boards[1], move.to_square)
-    ):
-        return False
-    passed = PlayedLine(board, [chess.Move.null()]).boards[-1]
-    return exchange_on(passed, move.from_square) <= 0
+    is_plain_gain = points_taken(board, move) > 0 and exchange_after(board, move) >= 0
+    return not (move.promotion or is_plain_gain or is_hanging(board, move.from_square))
 
 
-def only_move(score: int, second_best: int) -> OnlyMove | None:
-    if share_lost(score, second_best) < LEAST_LOSS[Verdict.MISTAKE] or second_best > LEVEL:
+def _is_only_move(score: int, second_best: int) -> bool:
+    return share_lost(score, second_best) >= LEAST_LOSS[Verdict.MISTAKE] and second_best <= LEVEL
+
+
+def praise_for(judge: Judge, board: chess.Board, move: chess.Move, score: int, is_best: bool) -> Praise | None:
+    """Of a good move, whose score is the mover's."""
+    if _sacrifice(board, move, score):
+        deeper = judge.finder.best(board, judge.deeper, [move]).score
+        return _sacrifice(board, move, deeper) if share_lost(score, deeper) < SUSPECT_LOSS else None
+    if not is_best or score < -LEVEL or not _is_hard_to_find(board, move):
         return None
-    return OnlyMove.HOLDS if score <= LEVEL else OnlyMove.KEEPS_ADVANTAGE
+    others = [other for other in board.legal_moves if other != move]
+    for limit in (GLANCE, judge.limit, judge.deeper):  # A glance rules most moves out.
+        if not _is_only_move(score, judge.finder.best(board, limit, others).score):
+            return None
+    return OnlyMove(line=[move], keeps_advantage=score > LEVEL)

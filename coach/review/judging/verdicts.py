@@ -3,9 +3,8 @@
 import math
 from enum import StrEnum, auto
 
-from coach.review.lines.scores import DECIDED, MATE, SHORT_MATE, expected_points, moves_to_mate
+from coach.review.lines.scores import DECIDED, expected_points
 
-SUSPECT_LOSS, SUSPECT_CENTIPAWNS = 0.03, 150
 ACCURACY_FALL = 0.15  # The loss at which a move's accuracy has fallen to 1/e.
 
 
@@ -24,12 +23,6 @@ def share_lost(best: int, played: int) -> float:
     if played >= DECIDED or best <= -DECIDED:
         return 0.0
     return max(expected_points(best) - expected_points(played), 0.0)
-
-
-def is_suspect(best: int, played: int) -> bool:
-    misses_mate = played < best and (moves_to_mate(best) or MATE) <= SHORT_MATE
-    is_worse_than_lost = best <= -DECIDED and moves_to_mate(-best) is None and played <= best - SUSPECT_CENTIPAWNS
-    return misses_mate or is_worse_than_lost or share_lost(best, played) >= SUSPECT_LOSS
 
 
 def verdict_on(loss: float) -> Verdict | None:

@@ -8,7 +8,7 @@ from plywood_base.logistic import sigmoid
 
 MATE, LONGEST_MATE = PLAIN_MATE, 1000
 SHORT_MATE = 3  # Moves.
-CENTIPAWNS_PER_LOGIT = 300
+WIN_CHANCE_SCALE = 300  # The lead in centipawns that gives odds of e to 1, between people.
 DECIDED = 500  # A win that is still this large is only slower, and a game this bad was lost anyway.
 
 
@@ -17,8 +17,17 @@ def moves_to_mate(score: int) -> int | None:
     return MATE - score if score > MATE - LONGEST_MATE else None
 
 
+def mates_within(score: int, moves: int) -> bool:
+    return score >= MATE - moves
+
+
 def expected_points(score: int) -> float:
-    return sigmoid(score / CENTIPAWNS_PER_LOGIT)
+    return sigmoid(score / WIN_CHANCE_SCALE)
+
+
+def for_side(side: chess.Color, score: int) -> int:
+    """White's score as this side's, or the other way round."""
+    return score if side == chess.WHITE else -score
 
 
 def as_pov_score(for_white: int) -> PovScore:

@@ -55,17 +55,25 @@ def _without_verdict(node: chess.pgn.ChildNode, comment: str) -> str:
         is_untouched = _checksum(words[:length]) == mark["checksum"]
         node.nags.discard(int(mark["nag"]))
         _drop_line(node, mark["line"])
-        return " ".join([comment[: mark.start()], *words[length * is_untouched :]]).strip()
+        own_words = words[length:] if is_untouched else words
+        return " ".join([comment[: mark.start()], *own_words]).strip()
     if old := UNMARKED.fullmatch(" ".join(comment.split())):
         node.nags.discard(OLD_NAGS[old[1]])
         return ""
     return comment
 
 
+def _nag_of(finding: Finding) -> int:
+    if finding.fault:
+        return NAGS.get(finding.fault.verdict, chess.pgn.NAG_NULL)
+    return chess.pgn.NAG_GOOD_MOVE if finding.praise else chess.pgn.NAG_NULL
+
+
 def _add_verdict(node: chess.pgn.ChildNode, board: chess.Board, finding: Finding) -> None:
-    nag = NAGS.get(finding.fault.verdict, 0) if finding.fault else chess.pgn.NAG_GOOD_MOVE * bool(finding.praise)
-    nag *= not node.nags.intersection(MOVE_NAGS)  # The user's own verdict stands.
-    node.nags |= {nag} - {0}
+    has_own_verdict = node.nags.intersection(MOVE_NAGS)
+    nag = chess.pgn.NAG_NULL if has_own_verdict else _nag_of(finding)
+    if nag:
+        node.nags.add(nag)
     adds_line = finding.fault and not node.parent.has_variation(finding.best[0])
     if adds_line:
         node.parent.add_line(finding.best)
@@ -85,6 +93,5 @@ def annotate(game: chess.pgn.Game, findings: Iterable[Finding]) -> None:
 def clear_verdicts(game: chess.pgn.Game) -> None:
     """Those of an earlier review."""
     for node in list(game.mainline()):
-        node.comments = [
-            text for comment in node.comments if (text := _without_verdict(node, ANY_EVAL.sub("", comment).strip()))
-        ]
+        kept = [_without_verdict(node, ANY_EVAL.sub("", comment).strip()) for comment in node.comments]
+        node.comments = list(filter(None, kept))

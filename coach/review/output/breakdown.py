@@ -6,24 +6,16 @@ from collections.abc import Iterator
 import chess
 import chess.pgn
 
-from chess_core.facts.stage import is_ending
+from chess_core.facts.stage import Stage, stage_of
 from coach.review.judging.findings import Finding
 from coach.review.judging.openings import opening_of
 from coach.review.output.wording import KINDS
+from coach.wording import side_name
 from plywood_base.listings import Listing
 
 PHASE, COLOUR, OPENING, KIND, TIME_LEFT = GROUPINGS = ("phase", "colour", "opening", "kind of mistake", "time left")
-PHASES = ("opening", "middlegame", "endgame")
-LAST_OPENING_MOVE = 12
 TIME_BANDS = {"over 5 minutes": 300, "1 to 5 minutes": 60, "10 to 60 seconds": 10, "under 10 seconds": 0}
 MOST_OPENINGS = 10
-
-
-def _phase(board: chess.Board) -> str:
-    opening, middlegame, endgame = PHASES
-    if is_ending(board):
-        return endgame
-    return opening if board.fullmove_number <= LAST_OPENING_MOVE else middlegame
 
 
 def known_tags(game: chess.pgn.Game, *names: str) -> list[str]:
@@ -34,7 +26,7 @@ def _opening(game: chess.pgn.Game) -> str:
     if named := known_tags(game, "Opening")[:1] or known_tags(game, "ECO"):
         return named[0].partition(":")[0]  # Lichess puts the variation after a colon.
     if opening := opening_of(game):
-        return opening.name.partition(",")[0]
+        return opening.family
     return "no known opening"
 
 
@@ -45,9 +37,9 @@ class Breakdown:
     def add_game(self, game: chess.pgn.Game, findings: list[Finding]) -> None:
         board, opening = game.board(), _opening(game)
         for node, finding in zip(game.mainline(), findings, strict=False):
-            groups = {PHASE: _phase(board), COLOUR: chess.COLOR_NAMES[board.turn].title(), OPENING: opening}
+            groups = {PHASE: stage_of(board), COLOUR: side_name(board.turn), OPENING: opening}
             if finding.fault:
-                groups[KIND] = KINDS[finding.fault.reason.kind]
+                groups[KIND] = KINDS[finding.fault.kind]
             if (seconds := node.clock()) is not None:
                 groups[TIME_LEFT] = next(band for band, least in TIME_BANDS.items() if max(seconds, 0) >= least)
             for grouping, name in groups.items():
@@ -56,7 +48,7 @@ class Breakdown:
             board.push(node.move)
 
     def listings(self) -> Iterator[Listing]:
-        orders = {PHASE: PHASES, TIME_LEFT: tuple(TIME_BANDS)}
+        orders = {PHASE: tuple(Stage), TIME_LEFT: tuple(TIME_BANDS)}
         for grouping, losses in self._losses.items():
             totals = {name: sum(own) for name, own in losses.items()}
             names = orders.get(grouping) or sorted(totals, key=totals.__getitem__, reverse=True)

@@ -1,6 +1,6 @@
-"""A review as data: for the API, as JSON, and as puzzles."""
+"""A review as data: for the API, and as JSON."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
@@ -8,13 +8,14 @@ import chess
 import chess.pgn
 from chess.engine import Limit, PovScore
 
-from coach.review.judging.findings import Finding
+from coach.review.judging.findings import Finding, of_side, with_boards
 from coach.review.judging.openings import Opening, opening_of
 from coach.review.judging.review import Reviewer
 from coach.review.judging.summary import Summary
-from coach.review.judging.verdicts import Verdict
 from coach.review.lines.scores import as_pov_score
-from coach.review.output.wording import describe, why
+from coach.review.output.phrases import why
+from coach.review.output.wording import describe
+from coach.review.reasons.claims import Claim, claim_as_json
 from uci_engine.engine import Engine
 
 JSON_VERSION = 1
@@ -35,6 +36,7 @@ class MoveReview:
     reason: str | None = None
     good: list[chess.Move] | None = None
     found_by: float | None = None  # The share of players of that rating who would find a good move.
+    claim: dict[str, Any] | None = None  # What the reason or the praise says of the board, as JSON has it.
 
 
 @dataclass(frozen=True)
@@ -44,27 +46,37 @@ class GameReview:
     moves: list[MoveReview]
 
 
+def _claim_of(finding: Finding) -> Claim | None:
+    return finding.fault.reason.claim if finding.fault and finding.fault.reason else finding.praise
+
+
 def _move_review(board: chess.Board, move: chess.Move, finding: Finding) -> MoveReview:
-    best_score = None if finding.best_score is None else as_pov_score(finding.best_score)
-    score, comment = as_pov_score(finding.score), describe(board, finding)
-    review = MoveReview(move, board.san(move), score, finding.loss, finding.best, best_score, comment)
+    claim = _claim_of(finding)
+    review = MoveReview(
+        move=move,
+        san=board.san(move),
+        score=as_pov_score(finding.score),
+        loss=finding.loss,
+        best=finding.best,
+        best_score=None if finding.best_score is None else as_pov_score(finding.best_score),
+        comment=describe(board, finding),
+        claim=claim_as_json(board, claim) if claim else None,
+    )
     if not (fault := finding.fault):
         return review
-    reason, share = why(board, fault.reason) or None, fault.difficulty.share if fault.difficulty else None
-    kind, verdict = fault.reason.kind.value, fault.verdict.value
-    return replace(review, verdict=verdict, kind=kind, reason=reason, good=fault.good, found_by=share)
-
-
-def _plies(game: chess.pgn.Game, findings: Sequence[Finding]) -> Iterator[tuple[chess.Board, chess.Move, Finding]]:
-    board = game.board()
-    for move, finding in zip(game.mainline_moves(), findings, strict=False):
-        yield board, move, finding
-        board.push(move)
+    return replace(
+        review,
+        verdict=fault.verdict.value,
+        kind=fault.kind.value,
+        reason=why(board, fault.reason) if fault.reason else None,
+        good=fault.good,
+        found_by=fault.difficulty.share if fault.difficulty else None,
+    )
 
 
 def game_review(game: chess.pgn.Game, findings: Sequence[Finding]) -> GameReview:
-    accuracy = {side: Summary("").add_game(findings[side != game.turn() :: 2]).accuracy for side in chess.COLORS}
-    return GameReview(opening_of(game), accuracy, [_move_review(*ply) for ply in _plies(game, findings)])
+    accuracy = {side: Summary("").add_game(of_side(game, findings, side)).accuracy for side in chess.COLORS}
+    return GameReview(opening_of(game), accuracy, [_move_review(*ply) for ply in with_boards(game, findings)])
 
 
 def review_game(engine: Engine, game: chess.pgn.Game, limit: Limit, rating: int | None) -> GameReview:
@@ -79,9 +91,12 @@ def _plain(value: object) -> object:
     return value.uci() if isinstance(value, chess.Move) else value
 
 
-def as_json(game: chess.pgn.Game, findings: Sequence[Finding]) -> dict[str, Any]:
+def as_json(number: int, game: chess.pgn.Game, findings: Sequence[Finding]) -> dict[str, Any]:
+    """`number` is the game's place in its file, from 1."""
     review = game_review(game, findings)
     return {
+        "number": number,
+        "error": None,
         "tags": dict(game.headers),
         "opening": review.opening and asdict(review.opening),
         "accuracy": {chess.COLOR_NAMES[side]: share for side, share in review.accuracy.items()},
@@ -89,15 +104,14 @@ def as_json(game: chess.pgn.Game, findings: Sequence[Finding]) -> dict[str, Any]
     }
 
 
-def puzzles(game: chess.pgn.Game, findings: Sequence[Finding]) -> Iterator[tuple[float, chess.pgn.Game]]:
-    """One for each fault but an inaccuracy, with the share of players who would solve it."""
-    for board, move, finding in _plies(game, findings):
-        if (fault := finding.fault) and fault.verdict != Verdict.INACCURACY:
-            puzzle = chess.pgn.Game({tag: game.headers[tag] for tag in chess.pgn.TAG_ROSTER if tag in game.headers})
-            puzzle.headers["Result"] = "*"
-            puzzle.setup(board.copy(stack=False))
-            puzzle.add_line(finding.best)
-            for other in fault.good[1:]:
-                puzzle.add_variation(other, comment="About as good.")
-            puzzle.add_variation(move, comment=f"Played in the game. {describe(board, replace(finding, left=None))}")
-            yield fault.difficulty.share if fault.difficulty else 0, puzzle
+def unread_as_json(number: int, tags: Mapping[str, str], error: Exception) -> dict[str, Any]:
+    """A game that could not be read has the same keys, and no moves."""
+    accuracy = dict.fromkeys(chess.COLOR_NAMES)
+    return {
+        "number": number,
+        "error": str(error),
+        "tags": dict(tags),
+        "opening": None,
+        "accuracy": accuracy,
+        "moves": [],
+    }

@@ -48,6 +48,14 @@ def _score(side: chess.Color, score: int | None) -> list[object] | None:
     return None if score is None else [score_for(side, score), round(100 * expected_points(score))]
 
 
+def _colour_class(finding: Finding) -> str | None:
+    if finding.fault:
+        return finding.fault.verdict
+    if finding.praise:
+        return "praised"
+    return "slide" if finding.slide else None
+
+
 def _review(board: chess.Board, finding: Finding) -> dict[str, object]:
     """All that one move's box says is from its player's point of view."""
     fields: dict[str, object] = {
@@ -55,11 +63,7 @@ def _review(board: chess.Board, finding: Finding) -> dict[str, object]:
         "best": " ".join(_line(board, finding.best)),
         "bestScore": _score(board.turn, finding.best_score),
         "text": describe(board, finding),
-        "kind": finding.fault.verdict
-        if finding.fault
-        else "praised"
-        if finding.praise
-        else "slide" * bool(finding.slide),
+        "kind": _colour_class(finding),
     }
     if fault := finding.fault:
         fields["verdict"] = fault.verdict
@@ -74,7 +78,7 @@ def _review(board: chess.Board, finding: Finding) -> dict[str, object]:
 
 def _refuted(board: chess.Board, refutation: Refutation) -> tuple[str, list[str]]:
     """The move, with the words and the reply."""
-    move, *reply = PlayedLine(board, refutation.line[:2]).in_uci()
+    move, *reply = PlayedLine(board, refutation.line).in_uci()
     return move, [refute(board, refutation), *reply]
 
 

@@ -1,47 +1,22 @@
 """A review's findings in words."""
 
-from collections import Counter
-
 import chess
 
-from chess_core.facts.lines import Capture, PlayedLine
-from chess_core.facts.material import points
-from coach.concepts.table import CONCEPTS
-from coach.concepts.wording import worded
-from coach.review.judging.findings import (
-    Difficulty,
-    Fault,
-    Finding,
-    OnlyMove,
-    Praise,
-    Refutation,
-    Sacrifice,
-    Slide,
-)
+from chess_core.facts.lines import PlayedLine
+from coach.review.judging.findings import Difficulty, Fault, Finding, Refutation, Slide
+from coach.review.judging.judgement import Judgement
 from coach.review.judging.openings import Opening
 from coach.review.judging.summary import Summary
 from coach.review.judging.verdicts import Verdict
-from coach.review.lines.scores import moves_to_mate
-from coach.review.reasons.facts import (
-    Device,
-    Draw,
-    Exchange,
-    Kind,
-    Mate,
-    Material,
-    Observation,
-    Promotion,
-    Reason,
-    Trap,
-    WayToDraw,
-    Written,
-)
+from coach.review.lines.scores import for_side, moves_to_mate
+from coach.review.output.phrases import mate_name, point_of, why
+from coach.review.reasons.claims import Draw, Gain, Kind, Mate, Reason
 from coach.wording import side_name
-from eval.explain.wording import count_word, listed
+from eval.explain.wording import listed
 from uci_engine.results import SHOWN_TABLE_WIN
 
 NAMED_PLIES = 4
-LOSING = 300
+CLEAR_LEAD = 300  # Centipawns.
 VERDICTS = {
     Verdict.BLUNDER: "Blunder",
     Verdict.MISTAKE: "Mistake",
@@ -67,35 +42,15 @@ KINDS = {
     Kind.TRAPPED_PIECE: "letting a piece be trapped",
     Kind.UNCLEAR: "no plain reason",
 }
-DEVICES = {
-    Device.DOUBLE_CHECK: "a double check",
-    Device.DISCOVERED_CHECK: "a discovered check",
-    Device.DISCOVERED_ATTACK: "a discovered attack",
-    Device.SKEWER: "a skewer",
-    Device.PIN: "a pin",
-    Device.FORK: "a fork",
-    Device.TRAP: "which traps it",
-    Device.PINNED_DEFENDER: "as its defender is pinned",
-}
-DRAWS = {
-    WayToDraw.STALEMATE: "stalemate",
-    WayToDraw.PERPETUAL_CHECK: "perpetual check, starting with {}",
-    WayToDraw.INSUFFICIENT_MATERIAL: "a draw, with too little left to mate",
-    WayToDraw.FIFTY_MOVES: "a draw by the fifty-move rule",
-    WayToDraw.REPETITION: "a draw by repetition",
-    WayToDraw.DISTANT: "a draw",
-}
-ONLY_MOVES = {
-    OnlyMove.HOLDS: "the only move that holds",
-    OnlyMove.KEEPS_ADVANTAGE: "the only move that keeps the advantage",
-}
 MOST_PLAYERS, FEW_PLAYERS = 0.5, 0.15
 
 
 def format_score(score: int) -> str:
     if (moves := moves_to_mate(abs(score))) is not None:
-        return f"#{'-' * (score < 0)}{moves}"
-    return f"{score / 100:+.2f}" if abs(score) < SHOWN_TABLE_WIN else "wins" if score > 0 else "loses"
+        return f"#{moves}" if score > 0 else f"#-{moves}"
+    if abs(score) >= SHOWN_TABLE_WIN:
+        return "wins" if score > 0 else "loses"
+    return f"{score / 100:+.2f}"
 
 
 def score_for(side: chess.Color, white_score: int) -> str:
@@ -105,83 +60,7 @@ def score_for(side: chess.Color, white_score: int) -> str:
         return f"{winner} mates in {moves}" if moves else "checkmate"
     if abs(white_score) >= SHOWN_TABLE_WIN:
         return f"{winner} wins"
-    return f"{format_score(white_score if side == chess.WHITE else -white_score)} for {side_name(side)}"
-
-
-def _captured(captures: list[Capture]) -> str:
-    """As in "the queen and two pawns"."""
-    counts = Counter(chess.piece_name(capture.kind) for capture in captures)
-    return " and ".join(
-        f"{count_word(count)} {name}s" if count > 1 else f"the {name}" if name == "queen" else f"a {name}"
-        for name, count in counts.items()
-    )
-
-
-def _prize(material: Material) -> tuple[str, str]:
-    """What changes hands, and what for."""
-    taken, given = ([points(man.kind) for man in men] for men in (material.taken, material.given))
-    if taken == [points(chess.ROOK)] and given == [points(chess.KNIGHT)]:
-        return "the exchange", ""
-    if taken == [points(chess.PAWN)] and not given:
-        return f"the {chess.square_name(material.taken[0].square)} pawn", ""
-    return _captured(material.taken), f" for {_captured(material.given)}" if given else ""
-
-
-def _material(reason: Reason, material: Material, moves: str, last: str) -> str:
-    men, price = _prize(material)
-    device = f", {DEVICES[material.device]}" if material.device else ""
-    if reason.kind == Kind.SLOW_MATERIAL:
-        return f"{'misses winning' if reason.missed else 'loses'} {men}{price} in the long run, as in {moves}"
-    if reason.missed:
-        return f"misses winning {men}{price} with {moves}{device}"
-    if reason.kind == Kind.HUNG_PIECE:
-        prize = material.taken[0]
-        return f"hangs the {chess.piece_name(prize.kind)} on {chess.square_name(prize.square)}: {last}"
-    price_comma = "," if price else ""
-    return (
-        f"loses {men} to {moves}{device}{price_comma}{price}"
-        if device
-        else f"loses {men}{price}{price_comma} to {moves}"
-    )
-
-
-def _observation(board: chess.Board, seen: Observation) -> str:
-    return worded(CONCEPTS[seen.concept].phrase, board, seen.side, seen.men, seen.squares, 1)
-
-
-def why(board: chess.Board, reason: Reason) -> str:
-    """It completes "This move ...". `board` is before the move."""
-    line, first = PlayedLine(board, reason.line), int(not reason.missed)
-    verb, moves = "misses" if reason.missed else "allows", line.san(min(first, len(line.moves)), len(line.moves))
-    last = line.boards[-2].san(line.moves[-1]) if len(line.moves) > first else ""
-    match reason.fact:
-        case Mate(count):
-            start = f": {last}" if count == 1 else f", starting with {last}"
-            return f"{verb} mate in {count_word(count)}{start if last else ''}"
-        case Draw(way):
-            return f"{verb} {DRAWS[way].format(last)}" if last or way != WayToDraw.STALEMATE else DRAWS[way]
-        case Material():
-            return _material(reason, reason.fact, moves, last)
-        case Promotion():
-            return f"misses the promotion {moves}" if reason.missed else f"lets a pawn promote: {moves}"
-        case Exchange(ending):
-            name = f"an exchange into a {chess.piece_name(ending)} ending" if ending else "the exchange of queens"
-            return f"{verb} {name}: {board.variation_san(line.moves)}"
-        case Observation():
-            start = f"misses {moves}, when" if reason.missed else f"after {moves},"
-            return f"{start} {_observation(line.boards[-1], reason.fact)}"
-        case Trap(square):
-            piece = chess.piece_name(line.boards[-1].piece_type_at(square) or chess.PAWN)
-            return f"lets the {piece} be trapped on {chess.square_name(square)}, after {moves}"
-        case Written(text):
-            return text
-    return ""
-
-
-def _praise(praise: Praise) -> str:
-    if isinstance(praise, Sacrifice):
-        return f"a sound sacrifice of the {chess.piece_name(praise.man)}"
-    return praise.text if isinstance(praise, Written) else ONLY_MOVES[praise]
+    return f"{format_score(for_side(side, white_score))} for {side_name(side)}"
 
 
 def difficulty(found: Difficulty | None) -> str:
@@ -190,26 +69,33 @@ def difficulty(found: Difficulty | None) -> str:
     return f"Few players rated {found.rating} find a good move here." if found and found.share <= FEW_PLAYERS else ""
 
 
-def blame(board: chess.Board, fault: Fault) -> str:
-    cause = why(board, fault.reason)
-    return f"{VERDICTS[fault.verdict]}: {cause}." if cause else f"{VERDICTS[fault.verdict]}."
+def blame(board: chess.Board, verdict: Verdict, reason: Reason | None) -> str:
+    cause = why(board, reason).removeprefix("is ") if reason else ""
+    return f"{VERDICTS[verdict]}: {cause}." if cause else f"{VERDICTS[verdict]}."
 
 
-def _fault(board: chess.Board, finding: Finding, fault: Fault) -> list[str]:
+def _better_move(board: chess.Board, finding: Finding, fault: Fault) -> str:
     assert finding.best_score is not None
-    kind, sentences = fault.reason.kind, [blame(board, fault)]
-    if kind != Kind.MISSED_MATE:  # That has named the move.
-        moves = board.san(finding.best[0]) if fault.reason.fact else board.variation_san(finding.best[:NAMED_PLIES])
-        sentences.append(f"{moves} was better ({score_for(board.turn, finding.best_score)}).")
-    score = finding.best_score if board.turn == chess.WHITE else -finding.best_score
-    if fault.verdict == Verdict.INACCURACY and kind in (Kind.ALLOWED_MATE, Kind.HUNG_PIECE) and score <= -LOSING:
-        sentences.append("It counts for little only because the game was already lost.")
-    return [*sentences, difficulty(fault.difficulty)]
+    if fault.kind == Kind.MISSED_MATE:  # The reason has said it all.
+        return ""
+    moves = board.san(finding.best[0]) if fault.reason else board.variation_san(finding.best[:NAMED_PLIES])
+    return f"{moves} was better ({score_for(board.turn, finding.best_score)})."
+
+
+def _excuse(board: chess.Board, finding: Finding, fault: Fault) -> str:
+    """Why a gross error has so mild a verdict."""
+    if not fault.is_gross or fault.verdict != Verdict.INACCURACY or finding.best_score is None:
+        return ""
+    if for_side(board.turn, finding.best_score) <= -CLEAR_LEAD:
+        return "It counts for little only because the game was already lost."
+    if for_side(board.turn, finding.score) >= CLEAR_LEAD:
+        return "It counts for little only because the game is still won."
+    return ""
 
 
 def _slide(board: chess.Board, slide: Slide, score: int) -> str:
     moves = listed(chess.Board(fen, chess960=board.chess960).variation_san([move]) for fen, move in slide.errors)
-    start = format_score(slide.start if board.turn == chess.WHITE else -slide.start)
+    start = format_score(for_side(board.turn, slide.start))
     return f"A slow slide: {moves} each give a little away, from {start} to {score_for(board.turn, score)}."
 
 
@@ -219,23 +105,57 @@ def name_opening(opening: Opening) -> str:
 
 def describe(board: chess.Board, finding: Finding) -> str:
     """The comment on a move, if it gets one. `board` is before it."""
-    sentences = _fault(board, finding, finding.fault) if finding.fault else []
-    sentences += [f"Well played: {_praise(finding.praise)}."] if finding.praise else []
-    sentences += [_slide(board, finding.slide, finding.score)] if finding.slide else []
-    sentences += [f"{name_opening(finding.left)}: this move leaves its known lines."] if finding.left else []
+    sentences = []
+    if fault := finding.fault:
+        sentences.append(blame(board, fault.verdict, fault.reason))
+        sentences.append(_better_move(board, finding, fault))
+        sentences.append(_excuse(board, finding, fault))
+        sentences.append(difficulty(fault.difficulty))
+    if finding.praise:
+        sentences.append(f"Well played: {point_of(board, finding.praise).removeprefix('is ')}.")
+    if finding.slide:
+        sentences.append(_slide(board, finding.slide, finding.score))
+    if finding.left:
+        sentences.append(f"{name_opening(finding.left)}: this move leaves its known lines.")
     return " ".join(filter(None, sentences))
 
 
+def _without_the_answer(board: chess.Board, reason: Reason) -> str:
+    claim = reason.claim
+    if not reason.missed:
+        return why(board, reason)
+    if isinstance(claim, Mate):
+        return f"misses {mate_name(claim)}"
+    if isinstance(claim, Gain):
+        return (
+            "misses a chance to win more material"
+            if claim.other and claim.other.points > 0
+            else "misses a win of material"
+        )
+    return "misses a way to draw" if isinstance(claim, Draw) else ""
+
+
 def refute(board: chess.Board, refutation: Refutation) -> str:
-    """It completes "This move ..."."""
-    if refutation.reason:
-        return f"fails: it {why(board, refutation.reason)}" if len(refutation.reason.line) > 1 else "is stalemate"
-    line = PlayedLine(board, refutation.line)
-    return f"is not good enough, after {line.san(1, len(line.moves))}" if len(line.moves) > 1 else "is not good enough"
+    """It completes "This move ...", and does not give the answer away."""
+    if causes := [cause for reason in refutation.reasons if (cause := _without_the_answer(board, reason))]:
+        return ", and ".join(causes)
+    if refutation.score >= refutation.best_score:
+        return "is a little worse than the best move"
+    score = score_for(board.turn, for_side(board.turn, refutation.score))
+    best_score = score_for(board.turn, for_side(board.turn, refutation.best_score))
+    reply = f"after {PlayedLine(board, refutation.line).san(1, 1)} " if len(refutation.line) > 1 else ""
+    return f"gives too much away: {reply}the score is {score}, against {best_score} with the best move"
+
+
+def refusal(judgement: Judgement) -> str:
+    """Why practice does not accept a move. It completes "This move ..."."""
+    return refute(judgement.board, Refutation.of(judgement))
 
 
 def symbol(finding: Finding) -> str:
-    return SYMBOLS[finding.fault.verdict] if finding.fault else "!" if finding.praise else ""
+    if finding.fault:
+        return SYMBOLS[finding.fault.verdict]
+    return "!" if finding.praise else ""
 
 
 def format_accuracy(player: Summary) -> str:
@@ -245,8 +165,7 @@ def format_accuracy(player: Summary) -> str:
 def sum_up(player: Summary) -> str:
     if not player.moves:
         return f"{player.name}: no moves to judge"
-    counts = (
-        f", {VERDICTS[verdict].lower()} {player.verdicts[verdict]}" for verdict in Verdict if player.verdicts[verdict]
-    )
-    moves = f"{player.moves} move{'s' * (player.moves != 1)}"
-    return f"{player.name}: accuracy {format_accuracy(player)} over {moves}{''.join(counts)}"
+    given = [verdict for verdict in Verdict if player.verdicts[verdict]]
+    counts = "".join(f", {VERDICTS[verdict].lower()} {player.verdicts[verdict]}" for verdict in given)
+    moves = "1 move" if player.moves == 1 else f"{player.moves} moves"
+    return f"{player.name}: accuracy {format_accuracy(player)} over {moves}{counts}"

@@ -1,166 +1,161 @@
-"""What happens after a bad move, with the moves: mates, draws and material."""
+"""The reasons that the search shows: mate, a draw, and material. They come before any concept."""
 
-from typing import NamedTuple
+from collections.abc import Iterator
+from itertools import takewhile
 
 import chess
 
-from chess_core.facts.lines import MaterialGain, PlayedLine, ScoredLine, material_gain
-from chess_core.facts.material import points
-from coach.review.lines.scores import SHORT_MATE, moves_to_mate
-from coach.review.reasons.facts import Device, Draw, Kind, Mate, Material, Promotion, Reason, WayToDraw
-from coach.review.reasons.tactics import find_device
-from coach.review.reasons.traps import trapped_piece
+from chess_core.facts.attacks import exchange_after
+from chess_core.facts.lines import PlayedLine, ScoredLine
+from chess_core.facts.stage import is_ending
+from coach.review.lines.scores import SHORT_MATE, mates_within, moves_to_mate
+from coach.review.reasons.claims import Draw, Gain, Kind, Mate, Pace, Pattern, Reason, WayToDraw
+from coach.review.reasons.gains import LARGE_GAIN, compared, gain_in, is_hung_piece, is_safe_after, shared_capture
+from coach.review.reasons.plain_lines import PlainLines
+from coach.review.reasons.results import draw_in, mate_in
 
-MINOR = points(chess.KNIGHT)
-FEWEST_CHECKS = 2
-PLAIN_PLIES = 4  # A gain that takes longer is not plainly missed, nor a later draw plainly of one kind.
-LONG_PLIES = 9
-CENTIPAWNS_PER_POINT = 60  # The least that a lost point costs, where there is some play for it.
-PIECE_PLIES = 5  # A piece is worth a longer line than a pawn or the exchange, which are often given by choice.
-
-
-def _missed_mate(best: ScoredLine, played: ScoredLine) -> Reason | None:
-    moves = moves_to_mate(best.score)
-    if moves is None or played.score >= best.score:
-        return None
-    return Reason(Kind.MISSED_MATE, Mate(moves), best.line.moves[:1], missed=True)
+# The least that each point of material must cost in centipawns. For less, there is play for it, and it is no loss.
+LEAST_COST = {Pace.AT_ONCE: 20, Pace.FORCED: 25, Pace.SLOW: 40}
+CASHED_SHARE, CASHED_CENTIPAWNS = 2 / 3, 200  # A plain capture must keep one or the other of what is to be gained.
+DRAWN, WON = 10, 300  # Centipawns in an ending.
 
 
-def _allowed_mate(best: ScoredLine, played: ScoredLine) -> Reason | None:
-    moves = moves_to_mate(-played.score)
-    if moves is None or moves_to_mate(-best.score) is not None:
-        return None
-    return Reason(Kind.ALLOWED_MATE, Mate(moves), played.line.moves[:2])
+def is_mate_within(reason: Reason, moves: int) -> bool:
+    return isinstance(reason.claim, Mate) and reason.claim.moves <= moves
 
 
-def is_mate_within(reason: Reason | None, moves: int) -> bool:
-    return reason is not None and isinstance(reason.fact, Mate) and reason.fact.moves <= moves
+def _points_at_stake(gain: Gain) -> int:
+    return gain.points - (max(gain.other.points, 0) if gain.other else 0)
 
 
-def _way_to_draw(line: PlayedLine, first: int) -> WayToDraw | None:
-    """How the side that moves at ply `first` draws."""
-    end = line.boards[-1]
-    checks = [board.is_check() for board in line.boards[first + 1 :: 2]]
-    if len(checks) >= FEWEST_CHECKS and all(checks[-FEWEST_CHECKS:]) and (all(checks) or end.is_repetition(2)):
-        return WayToDraw.PERPETUAL_CHECK
-    rules = {
-        WayToDraw.STALEMATE: end.is_stalemate(),
-        WayToDraw.INSUFFICIENT_MATERIAL: end.is_insufficient_material(),
-        WayToDraw.FIFTY_MOVES: end.is_fifty_moves(),
-        WayToDraw.REPETITION: end.is_repetition(2),
-    }
-    way = next((way for way, applies in rules.items() if applies), None)
-    return WayToDraw.DISTANT if way and len(line.moves) > PLAIN_PLIES + 1 else way
-
-
-def _draw(scored: ScoredLine, missed: bool) -> Reason | None:
-    first = int(not missed)
-    way = _way_to_draw(scored.line, first) if scored.score == 0 else None
-    if way is None:
-        return None
-    return Reason(Kind.MISSED_DRAW if missed else Kind.ALLOWED_DRAW, Draw(way), scored.line.moves[: first + 1], missed)
-
-
-class Point(NamedTuple):
-    """Where a line shows how it wins material."""
-
-    last_ply: int
-    device: Device | None = None
-
-
-def _last_capture(line: PlayedLine, gain: MaterialGain) -> int:
-    """The winner's last, in the run of checks and captures that takes the prize."""
-    last = gain.taken[0].ply
-    for ply in range(last + 2, gain.plies, 2):
-        if not line.is_forcing(ply):
-            break
-        last = ply if line.capture(ply) else last
-    return last
-
-
-def _point_of(line: PlayedLine, first: int, gain: MaterialGain, plies: int, drop: int) -> Point | None:
-    """None if the gain does not look forced. One that takes more than `plies` needs a `drop` in the score to match."""
-    if not gain.taken:
-        return None
-    prize = gain.taken[0]
-    device = find_device(line, first, prize)
-    point = Point(*device) if device else Point(prize.ply)
-    whole_run = point if device else Point(_last_capture(line, gain))
-    quiet_moves = sum(not line.is_forcing(ply) for ply in range(first, prize.ply, 2))
-    if quiet_moves <= bool(device):
-        return whole_run
-    # The loser need not have put the man where he is taken.
-    has_moved = any(move.to_square == prize.square for move in line.moves[first + 1 : prize.ply : 2])
-    is_plain = prize.ply <= PLAIN_PLIES
-    if prize.kind == chess.PAWN:
-        return point if is_plain and not has_moved else None
-    is_soon = point.last_ply <= plies and prize.ply - point.last_ply <= PLAIN_PLIES
-    if is_soon and (device or is_plain or not has_moved):
-        return point
-    is_borne_out = drop >= max(gain.points, MINOR) * CENTIPAWNS_PER_POINT
-    return whole_run if is_borne_out and not has_moved and prize.ply <= LONG_PLIES else None
-
-
-def _promotion_ply(line: PlayedLine, first: int, gain: MaterialGain) -> int | None:
-    """If that is where the gain comes from."""
-    by_captures = sum(points(man.kind) for man in gain.taken) - sum(points(man.kind) for man in gain.given)
-    promotions = [ply for ply in range(first, gain.plies, 2) if line.moves[ply].promotion]
-    return promotions[0] if promotions and by_captures < gain.points else None
-
-
-def _kind_of_loss(gain: MaterialGain, point: Point) -> Kind:
-    prize = gain.taken[0]
-    if point.device:
+def _kind_of(gain: Gain, missed: bool) -> Kind:
+    if gain.tactic and gain.tactic.pattern == Pattern.TRAP and not missed:
+        return Kind.TRAPPED_PIECE
+    if gain.pace == Pace.SLOW:
+        return Kind.SLOW_MATERIAL
+    if missed:
+        return Kind.MISSED_GAIN
+    if gain.tactic:
         return Kind.TACTIC
-    if prize.kind == chess.PAWN:
-        return Kind.LOST_PAWN
-    return Kind.HUNG_PIECE if point.last_ply == prize.ply == 1 and not gain.given else Kind.LOST_MATERIAL
+    if is_hung_piece(gain):
+        return Kind.HUNG_PIECE
+    is_pawns = not gain.promoted and gain.taken[0].piece == chess.PAWN
+    return Kind.LOST_PAWN if is_pawns else Kind.LOST_MATERIAL
 
 
-def is_taken_anyway(gain: MaterialGain, played: PlayedLine) -> bool:
-    """A move cannot miss the very man that it takes."""
-    taken = played.capture(0)
-    return taken is not None and any(man.kind == taken.kind for man in gain.taken)
+def _weight(reason: Reason) -> tuple[float, bool, int]:
+    """The larger first. A slow gain counts half, and of equals a loss and then the shorter line come first."""
+    gain = reason.claim
+    assert isinstance(gain, Gain)
+    points = _points_at_stake(gain)
+    return points / 2 if gain.pace == Pace.SLOW else points, not reason.missed, -gain.shown
 
 
-def _material(best: ScoredLine, played: ScoredLine, missed: bool) -> Reason | None:
-    """What the opponent wins after the move, or if `missed`, what the better move would have won."""
-    line, other = (best.line, played.line) if missed else (played.line, best.line)
-    first = int(not missed)
-    winner = line.boards[first].turn
-    gain, anyway = material_gain(line, winner), material_gain(other, winner)
-    if not gain or (anyway and anyway.points >= gain.points):
-        return None
-    if missed and is_taken_anyway(gain, played.line):
-        return None
-    if (ply := _promotion_ply(line, first, gain)) is not None:
-        kind = Kind.MISSED_GAIN if missed else Kind.LOST_MATERIAL
-        return Reason(kind, Promotion(line.moves[ply].to_square), line.moves[: ply + 1], missed, gain.points)
-    is_piece = gain.points >= MINOR or any(man.kind in (chess.KNIGHT, chess.BISHOP) for man in gain.taken[:1])
-    plies = PIECE_PLIES if is_piece and not missed else PLAIN_PLIES
-    point = _point_of(line, first, gain, plies, best.score - played.score)
-    if point is None:
-        return None
-    kind = Kind.MISSED_GAIN if missed else _kind_of_loss(gain, point)
-    fact = Material(gain.taken, gain.given, point.device)
-    return Reason(kind, fact, line.moves[: point.last_ply + 1], missed, gain.points)
+def _is_of_the_moved_man(loss: Reason, played: PlayedLine) -> bool:
+    gain = loss.claim
+    assert isinstance(gain, Gain)
+    line = PlayedLine(played.boards[0], gain.line)
+    return any(line.traced_back(man.square, man.ply, 0) == played.moves[0].from_square for man in gain.taken[:1])
 
 
-def concrete_reason(best: ScoredLine, played: ScoredLine) -> Reason | None:
-    """The gravest that applies."""
-    if played.line.boards[1].is_stalemate():
-        return Reason(Kind.ALLOWED_DRAW, Draw(WayToDraw.STALEMATE), played.line.moves[:1])
-    mate = _missed_mate(best, played)
-    draw, loss = _draw(played, missed=False), _material(best, played, missed=False)
-    is_distant = draw is not None and draw.fact == Draw(WayToDraw.DISTANT)
-    is_plain_loss = loss is not None and (loss.kind == Kind.TACTIC or len(loss.line) <= PLAIN_PLIES // 2)
-    return (
-        _allowed_mate(best, played)
-        or (mate if is_mate_within(mate, SHORT_MATE) else None)
-        or (None if is_distant else draw)
-        or (loss if is_plain_loss else trapped_piece(best, played) or loss)
-        or mate
-        or _draw(best, missed=True)
-        or _material(best, played, missed=True)
-        or draw
-    )
+class Comparison:
+    """A move beside the best one. Without `plain`, the two lines are taken as they are, and nothing is searched."""
+
+    def __init__(self, best: ScoredLine, played: ScoredLine, plain: PlainLines | None = None) -> None:
+        self._best, self._played, self._plain = best, played, plain
+        self._board = played.line.boards[0]
+        self._mover, self._drop = self._board.turn, best.score - played.score
+
+    def _is_loss_by_itself(self, gain: Gain) -> bool:
+        """Though the best line gives up material too, as that is other material, or a sacrifice."""
+        best_move = self._best.line.moves[0]
+        if gain.winner == self._mover or gain.pace == Pace.SLOW or gain.start:
+            return False
+        is_sacrifice = exchange_after(self._board, best_move) <= -LARGE_GAIN
+        return is_sacrifice or (is_hung_piece(gain) and is_safe_after(best_move, gain, self._board))
+
+    def _checked(self, gain: Gain, line: PlayedLine, other: PlayedLine) -> Gain | None:
+        """The gain, if it is what makes the difference between the two moves."""
+        is_hung = gain.winner != self._mover and is_hung_piece(gain)
+        if line.is_over and len(gain.line) == len(line.moves) and not is_hung:
+            return None
+        found = compared(gain, line, other) or (gain if self._is_loss_by_itself(gain) else None)
+        if found is None:
+            return None
+        is_borne_out = self._drop >= _points_at_stake(found) * LEAST_COST[found.pace]
+        is_mated_anyway = moves_to_mate(-self._best.score) is not None
+        slower_by = self._drop if moves_to_mate(self._played.score) else 0
+        return found if is_borne_out or (is_hung and (is_mated_anyway or slower_by >= SHORT_MATE)) else None
+
+    def _gain_reasons(self, missed: bool, start: int) -> Iterator[Reason]:
+        scored, other = (self._best, self._played) if missed else (self._played, self._best)
+        winner = self._mover if missed else not self._mover
+        lines = [scored.line]
+        if self._plain:
+            anyway = other.score if missed else -other.score
+            least_score = anyway + min(round(CASHED_SHARE * self._drop), CASHED_CENTIPAWNS)
+            lines += filter(None, [self._plain.cashed_in(scored.line, winner, least_score)])
+        for line in lines:
+            gain = gain_in(line, winner, start)
+            gain = gain and self._checked(gain, line, other.line)
+            if gain and self._plain:
+                sure = self._plain.sure_gain(line, winner, start)
+                gain = self._checked(*sure, other.line) if sure else None
+            if gain:
+                yield Reason(_kind_of(gain, missed), gain, missed)
+
+    def _gain_reason(self, missed: bool, start: int = 0) -> Reason | None:
+        return max(self._gain_reasons(missed, start), key=_weight, default=None)
+
+    def _material(self) -> list[Reason]:
+        """What the move loses and what it misses, the larger first."""
+        if shared_capture(self._best.line, self._played.line):
+            loss = self._gain_reason(missed=False, start=1)
+            if loss and not _is_of_the_moved_man(loss, self._played.line):
+                return [loss]
+        reasons = filter(None, (self._gain_reason(missed=False), self._gain_reason(missed=True)))
+        return sorted(reasons, key=_weight, reverse=True)
+
+    def _mates(self) -> Iterator[Reason]:
+        allowed, missed = mate_in(self._played, not self._mover), mate_in(self._best, self._mover)
+        is_mated_anyway = moves_to_mate(-self._best.score) is not None
+        if allowed and (not is_mated_anyway or allowed.moves < SHORT_MATE):
+            yield Reason(Kind.ALLOWED_MATE, allowed)
+        still_mates = moves_to_mate(self._played.score) is not None
+        if missed and (not still_mates or mates_within(self._best.score, SHORT_MATE)):
+            yield Reason(Kind.MISSED_MATE, missed, missed=True)
+
+    def _draws(self) -> Iterator[Reason]:
+        if allowed := draw_in(self._played, not self._mover):
+            yield Reason(Kind.ALLOWED_DRAW, allowed)
+        if missed := draw_in(self._best, self._mover):
+            yield Reason(Kind.MISSED_DRAW, missed, missed=True)
+
+    def _drawn_endings(self) -> Iterator[Reason]:
+        best, played = self._best, self._played
+        if not is_ending(self._board):
+            return
+        if abs(played.score) <= DRAWN and best.score >= WON:
+            draw = Draw(line=played.line.moves[:2], side=not self._mover, way=WayToDraw.DRAWN_ENDING)
+            yield Reason(Kind.ALLOWED_DRAW, draw)
+        if abs(best.score) <= DRAWN and played.score <= -WON:
+            draw = Draw(line=best.line.moves[:1], side=self._mover, way=WayToDraw.DRAWN_ENDING)
+            yield Reason(Kind.MISSED_DRAW, draw, missed=True)
+
+    def reasons(self) -> list[Reason]:
+        """All that apply, the gravest first."""
+        if self._drop <= 0:
+            return []
+        mates, draws, material = list(self._mates()), list(self._draws()), self._material()
+        ordered = [
+            *(draw for draw in draws if len(draw.claim.line) == 1 and not draw.missed),  # The move ends the game.
+            *(mate for mate in mates if is_mate_within(mate, SHORT_MATE)),
+            *(mate for mate in mates if not mate.missed),
+            *(draw for draw in draws if not draw.missed),
+            *(loss for loss in material[:1] if loss.kind == Kind.HUNG_PIECE),
+            *mates,
+            *takewhile(lambda gain: gain.kind != Kind.SLOW_MATERIAL, material),
+            *(draws or self._drawn_endings()),
+            *material,
+        ]
+        return [reason for place, reason in enumerate(ordered) if reason not in ordered[:place]]

@@ -1,85 +1,138 @@
-"""Why a move is bad that costs no material: the concepts that it brings about, or gives up."""
+"""Why a move is bad that costs no material: what only one of the two lines brings about."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterator
 
 import chess
 
 from chess_core.facts.lines import PlayedLine, ScoredLine
-from coach.concepts import table
-from coach.concepts.sighting import Sighting
-from coach.concepts.table import Family
-from coach.review.lines.scores import DECIDED
-from coach.review.reasons.facts import Kind, Observation, Reason
+from coach.review.reasons.claims import Kind, LostCastling, Pattern, Pressure, Reason, Simplification, Tactic
+from coach.review.reasons.concepts import FindConcepts, concept_reason
+from coach.review.reasons.gains import LARGE_GAIN
+from coach.review.reasons.tactics import tactic_of_move, tactic_that_wins
 
-SOONEST_PLY, LATEST_PLY = 2, 10
-LEAST_COST, LEAST_SHARE = 10, 0.07  # In centipawns, and of what the move loses. A trifle explains no blunder.
-LEAST_VALUE = 6  # Of the one that is named.
-KINDS = {Family.KING_SAFETY: Kind.KING, Family.PASSED_PAWNS: Kind.PASSED_PAWN}
-# Other reasons tell of material, and these come and go with every move.
-UNTOLD = (table.EXTRA, table.TEMPO, table.SIMPLIFIED, table.BOTH_WINGS, table.FEW_PAWNS, table.LONE_KING)
-FLEETING = (table.UNDER_ATTACK, table.UNDER_PRESSURE, table.LOOSE, table.KICKABLE)
-
-Concepts = Callable[[chess.Board], list[Sighting]]
+SOONEST_TRADE = 4  # Plies.
+LATEST_KING_MOVE, LATEST_FALL = 4, 8  # Plies.
+SHELTER_DISTANCE = 2
+PIECES = (chess.KNIGHT, chess.BISHOP, chess.ROOK, chess.QUEEN)
+LARGEST_QUIET_DROP = 400  # Centipawns. Where a move loses more, some tactic is the cause, though none was found.
 
 
-class _Snapshot:
-    """A position's concepts, valued for one side. Those of a kind and an owner form a group, though men move."""
-
-    def __init__(self, board: chess.Board, concepts: Concepts, mover: chess.Color) -> None:
-        self.values: dict[Observation, float] = {}
-        self.groups = defaultdict[object, float](float)
-        for seen in concepts(board):
-            if seen.concept not in (*UNTOLD, *FLEETING):
-                observation = Observation(seen.key, seen.colour, seen.men, seen.marks)
-                self.values[observation] = seen.value_for(mover)
-                self.groups[_group(observation)] += self.values[observation]
-        self.known = {(one.concept, one.side, one.men) for one in self.values}
+def _ending_of(board: chess.Board) -> chess.PieceType | None:
+    """The one kind of piece that both sides still have, or a pawn if there is none."""
+    kinds = [kind for kind in PIECES if any(board.pieces(kind, side) for side in chess.COLORS)]
+    if not kinds:
+        return chess.PAWN
+    is_shared = len(kinds) == 1 and all(board.pieces(kinds[0], side) for side in chess.COLORS)
+    return kinds[0] if is_shared else None
 
 
-def _group(seen: Observation) -> object:
-    family = table.CONCEPTS[seen.concept].family
-    return family if family in KINDS else seen.concept, seen.side if family != Family.KING_SAFETY else None
-
-
-def _quiet_plies(line: PlayedLine) -> Iterator[int]:
-    """With the mover to move again."""
-    return filter(line.is_quiet_at, range(SOONEST_PLY, min(len(line.moves), LATEST_PLY) + 1, 2))
-
-
-class _Sign(NamedTuple):
-    cost: float
-    size: float
-    observation: Observation
-
-    @property
-    def kind(self) -> Kind:
-        return KINDS.get(table.CONCEPTS[self.observation.concept].family, Kind.POSITIONAL)
-
-
-def _dearest(here: _Snapshot, other: _Snapshot, start: _Snapshot, direction: int, least: float) -> _Sign | None:
-    """What is new in one line and not in the other, if it points the right way and its group shows a cost."""
-    signs = []
-    for seen, value in here.values.items():
-        cost = direction * (here.groups[_group(seen)] - other.groups[_group(seen)])
-        is_new = (seen.concept, seen.side, seen.men) not in other.known | start.known
-        if direction * value >= LEAST_VALUE and cost >= least and is_new:
-            signs.append(_Sign(cost, direction * value, seen))
-    return max(signs, key=lambda sign: (sign.cost, sign.size), default=None)
-
-
-def positional_reason(best: ScoredLine, played: ScoredLine, concepts: Concepts) -> Reason | None:
-    """The dearest thing that soonest follows the move and not the better one, or the other way round."""
-    start = played.line.boards[0]
-    before = _Snapshot(start, concepts, start.turn)
-    least = max(LEAST_COST, LEAST_SHARE * min(best.score - played.score, DECIDED))
-    for best_plies, plies in zip(_quiet_plies(best.line), _quiet_plies(played.line), strict=False):
-        better = _Snapshot(best.line.boards[best_plies], concepts, start.turn)
-        worse = _Snapshot(played.line.boards[plies], concepts, start.turn)
-        harm, missed = _dearest(worse, better, before, -1, least), _dearest(better, worse, before, 1, least)
-        if harm and not (missed and missed.cost > 2 * harm.cost):
-            return Reason(harm.kind, harm.observation, played.line.moves[:plies])
-        if missed:
-            return Reason(missed.kind, missed.observation, best.line.moves[:best_plies], missed=True)
+def _simplification(line: PlayedLine, other: PlayedLine) -> Simplification | None:
+    start = line.boards[0]
+    for plies, gain in line.quiet_gains(start.turn).items():
+        if plies > SOONEST_TRADE or gain != 0:
+            continue
+        board, ending = line.boards[plies], _ending_of(line.boards[plies])
+        if ending and ending != _ending_of(start) and all(_ending_of(later) != ending for later in other.boards):
+            return Simplification(line=line.moves[:plies], ending=ending, other=other.moves)
+        had_queens = all(start.pieces(chess.QUEEN, side) for side in chess.COLORS)
+        if had_queens and not board.queens and all(later.queens for later in other.boards):
+            return Simplification(line=line.moves[:plies], ending=None, other=other.moves)
     return None
+
+
+def _trades(best: PlayedLine, played: PlayedLine) -> Iterator[Reason]:
+    if allowed := _simplification(played, best):
+        yield Reason(Kind.EXCHANGE, allowed)
+    if missed := _simplification(best, played):
+        yield Reason(Kind.EXCHANGE, missed, missed=True)
+
+
+def _king_move_ply(line: PlayedLine, side: chess.Color) -> int | None:
+    """Of the king's move that gives up castling."""
+    for ply, (board, move) in enumerate(zip(line.boards, line.moves, strict=False)):
+        if board.has_castling_rights(side) and move.from_square == board.king(side) and not board.is_castling(move):
+            return ply
+    return None
+
+
+def _castles(line: PlayedLine, side: chess.Color) -> bool:
+    return any(
+        board.turn == side and board.is_castling(move) for board, move in zip(line.boards, line.moves, strict=False)
+    )
+
+
+def _lost_castling(best: PlayedLine, played: PlayedLine) -> Iterator[Reason]:
+    """By the move itself, or by a check that follows it. It matters if the king does castle in the other line."""
+    mover = played.boards[0].turn
+    for side, line, other in ((mover, played, best), (not mover, best, played)):
+        ply = _king_move_ply(line, side)
+        if ply is None or ply > LATEST_KING_MOVE or not _castles(other, side):
+            continue
+        if ply == 0 or line.boards[ply].is_check():
+            yield Reason(Kind.KING, LostCastling(line=line.moves[: ply + 1], side=side), missed=line is best)
+
+
+def _as_reason(line: PlayedLine, tactic: Tactic, missed: bool) -> Reason:
+    kind = Kind.POSITIONAL
+    if tactic.pattern == Pattern.TRAP and not missed:
+        kind = Kind.TRAPPED_PIECE
+    elif tactic.pattern == Pattern.MATE_THREAT:
+        kind = Kind.KING
+    return Reason(kind, Pressure(line=line.moves[: tactic.ply + 1], tactic=tactic), missed)
+
+
+def _fallen_pieces(best: PlayedLine, played: PlayedLine) -> Iterator[Reason]:
+    """A tactic that takes a piece in one line only, though pawns or play are had for it."""
+    for first, line, other in ((1, played, best), (0, best, played)):
+        winner, gains = line.boards[first].turn, line.quiet_gains(line.boards[first].turn)
+        taken_anyway = {other.traced_back(capture.square, ply, 0) for ply, capture in other.captures.items()}
+        for ply, capture in line.captures.items():
+            if ply > LATEST_FALL or line.boards[ply].turn != winner or capture.kind == chess.PAWN:
+                continue
+            is_ahead = next((gain for later, gain in gains.items() if later > ply), 0) > line.gain_at(first, winner)
+            if not is_ahead or line.traced_back(capture.square, ply, 0) in taken_anyway:
+                continue
+            tactic = tactic_that_wins(line, first, capture)
+            if tactic and tactic.ply <= first + 2:
+                yield _as_reason(line, tactic, missed=line is best)
+
+
+def _is_attack_worth_naming(board: chess.Board, target: chess.Square) -> bool:
+    """On a piece, or on a pawn that shelters its king."""
+    king = board.king(board.turn)
+    is_shelter = king is not None and chess.square_distance(king, target) <= SHELTER_DISTANCE
+    return board.piece_type_at(target) != chess.PAWN or is_shelter
+
+
+def _pressure(best: PlayedLine, played: PlayedLine, plain_attacks: bool) -> Iterator[Reason]:
+    """What the reply sets up, or the better move, unless the other line has the same move as early."""
+    for ply, line, other in ((1, played, best), (0, best, played)):
+        if ply >= len(line.moves) or line.moves[ply] in other.moves[ply : ply + 3 : 2]:
+            continue
+        tactic = tactic_of_move(line, ply)
+        if not tactic or (tactic.pattern == Pattern.ATTACK) != plain_attacks:
+            continue
+        if not plain_attacks or _is_attack_worth_naming(line.boards[ply + 1], tactic.targets[0]):
+            yield _as_reason(line, tactic, missed=line is best)
+
+
+def _hides_material(best: PlayedLine, played: PlayedLine) -> bool:
+    """The two lines end far apart in material, though no gain was plain enough to be claimed."""
+    mover = played.boards[0].turn
+    better, worse = (list(line.quiet_gains(mover).values()) or [0] for line in (best, played))
+    return better[-1] - worse[-1] >= LARGE_GAIN
+
+
+def _candidates(best: ScoredLine, played: ScoredLine, concepts: FindConcepts) -> Iterator[Reason]:
+    yield from _fallen_pieces(best.line, played.line)
+    yield from _pressure(best.line, played.line, plain_attacks=False)
+    if best.score - played.score > LARGEST_QUIET_DROP or _hides_material(best.line, played.line):
+        return
+    yield from _lost_castling(best.line, played.line)
+    yield from _trades(best.line, played.line)
+    yield from filter(None, [concept_reason(best, played, concepts)])
+    yield from _pressure(best.line, played.line, plain_attacks=True)
+
+
+def positional_reason(best: ScoredLine, played: ScoredLine, concepts: FindConcepts) -> Reason | None:
+    return next(_candidates(best, played, concepts), None)

@@ -1,91 +1,172 @@
-"""The device by which a line wins a man."""
+"""The tactic by which a line wins a man, or that a single move sets up."""
 
 from collections.abc import Iterator
 
 import chess
 
+from chess_core.facts.attacks import after, attackers_of, exchange_on, is_hanging, threat_to, with_turn, worth
 from chess_core.facts.lines import Capture, PlayedLine
 from chess_core.facts.material import points
-from coach.review.reasons.facts import Device
-
-KING_POINTS = 100
-
-
-def _worth(board: chess.Board, square: chess.Square) -> int:
-    return KING_POINTS if board.piece_type_at(square) == chess.KING else points(board.piece_type_at(square))
-
-
-def traced_back(line: PlayedLine, square: chess.Square, later: int, earlier: int) -> chess.Square:
-    """Where the man who stands on a square after `later` plies stood after `earlier`."""
-    for move in reversed(line.moves[earlier:later]):
-        square = move.from_square if move.to_square == square else square
-    return square
+from chess_core.facts.tactics import (
+    discovered_attacks,
+    fork_by,
+    is_pinned,
+    is_trapped,
+    pins_against,
+    skewers_against,
+    threatens,
+)
+from coach.review.reasons.claims import Pattern, Tactic
 
 
-def _is_threat(board: chess.Board, attacker: chess.Square, target: chess.Square) -> bool:
-    defended = board.is_attacked_by(bool(board.color_at(target)), target)
-    return _worth(board, target) > _worth(board, attacker) or not defended
+def mate_in_one(board: chess.Board, side: chess.Color) -> chess.Move | None:
+    """That this side has, or would have if it were to move. There is no threat to speak of during a check."""
+    if board.turn != side and board.is_check():
+        return None
+    board = with_turn(board, side)
+    return next(
+        (move for move in board.legal_moves if board.gives_check(move) and after(board, move).is_checkmate()), None
+    )
 
 
-def _lined_up(board: chess.Board, side: chess.Color) -> Iterator[tuple[chess.Square, chess.Square, chess.Square]]:
-    """A slider of this side, an enemy man that it attacks, and the enemy man right behind."""
-    enemies = board.occupied_co[not side]
-    for slider in chess.SquareSet(board.occupied_co[side] & (board.bishops | board.rooks | board.queens)):
-        for front in board.attacks(slider) & enemies:
-            without = board.copy(stack=False)
-            without.remove_piece_at(front)
-            for behind in without.attacks(slider) & ~board.attacks(slider) & enemies:
-                yield slider, front, behind
+def mate_threat(line: PlayedLine, ply: int) -> Tactic | None:
+    mate = mate_in_one(line.boards[ply + 1], line.boards[ply].turn)
+    return Tactic(Pattern.MATE_THREAT, ply, mate.from_square, [mate.to_square]) if mate else None
 
 
-def is_trapped(board: chess.Board, square: chess.Square) -> bool:
-    """The man's side is to move. He is under threat, and is no better off on any other square."""
+class _Setup:
+    """One of the winner's moves before a capture, seen as what may have set the capture up."""
 
-    def is_lost(position: chess.Board, at: chess.Square) -> bool:
-        return any(_is_threat(position, attacker, at) for attacker in position.attackers(not board.turn, at))
+    def __init__(self, line: PlayedLine, ply: int, prize: Capture) -> None:
+        self.line, self.ply, self.prize = line, ply, prize
+        self.before, self.board, self.move = line.boards[ply], line.boards[ply + 1], line.moves[ply]
+        self.mover = self.move.to_square
+        self.victim = line.traced_back(prize.square, prize.ply, ply + 1)
+        self.taker = line.traced_back(line.moves[prize.ply].from_square, prize.ply, ply + 1)
+        self.is_next = prize.ply == ply + 2
+        self.has_stayed = self.victim == prize.square
 
-    if board.is_check() or board.piece_type_at(square) == chess.PAWN or not is_lost(board, square):
-        return False
-    for move in board.generate_legal_moves(chess.BB_SQUARES[square]):
-        after = board.copy(stack=False)
-        after.push(move)
-        if _worth(board, move.to_square) >= _worth(board, square) or not is_lost(after, move.to_square):
-            return False
-    return True
+    def _tactic(self, pattern: Pattern, attacker: chess.Square, *targets: chess.Square) -> Tactic:
+        return Tactic(pattern, self.ply, attacker, list(targets))
+
+    def _is_won_by(self, attacker: chess.Square) -> bool:
+        """The attacker takes the victim where it stands, or the victim has to give itself for the attacker."""
+        takes_it = self.has_stayed and self.taker == attacker == self.line.moves[self.prize.ply].from_square
+        return takes_it or (self.is_next and self.prize.square == attacker)
+
+    def discovery(self) -> Iterator[Tactic]:
+        for attack in discovered_attacks(self.before, self.move):
+            wins_target = attack.target == self.victim and self._is_won_by(attack.attacker)
+            is_threat = threatens(self.board, attack.attacker, attack.target)
+            frees_mover = is_threat and self.is_next and self._is_won_by(self.mover)
+            if wins_target or frees_mover:
+                yield self._tactic(Pattern.DISCOVERED_ATTACK, attack.attacker, attack.target)
+
+    def skewer(self) -> Iterator[Tactic]:
+        for skewer in skewers_against(self.board, self.board.turn):
+            if skewer.attacker == self.mover == self.taker and skewer.behind == self.victim and self.has_stayed:
+                yield self._tactic(Pattern.SKEWER, self.mover, skewer.front, skewer.behind)
+
+    def fork(self) -> Iterator[Tactic]:
+        fork = fork_by(self.board, self.mover)
+        if fork and self.victim in fork.targets and self._is_won_by(self.mover):
+            dearest_other = next(target for target in fork.targets if target != self.victim)
+            targets = [target for target in fork.targets if target in (self.victim, dearest_other)]
+            yield self._tactic(Pattern.FORK, self.mover, *targets)
+
+    def pin(self) -> Iterator[Tactic]:
+        for pin in pins_against(self.board, self.board.turn):
+            if pin.pinned != self.victim:
+                continue
+            if pin.attacker == self.mover and (self.has_stayed or self._is_won_by(self.mover)):
+                yield self._tactic(Pattern.PIN, pin.attacker, pin.pinned, pin.behind)
+            elif self.has_stayed and self.victim in self.board.attacks(self.mover):
+                yield self._tactic(Pattern.ATTACK_ON_PINNED, self.mover, pin.pinned, pin.behind)
+
+    def trap(self) -> Iterator[Tactic]:
+        if is_trapped(self.board, self.victim) and not is_pinned(self.board, self.victim):
+            attackers = attackers_of(self.board, self.before.turn, self.victim)
+            yield self._tactic(Pattern.TRAP, min(attackers, key=lambda man: worth(self.board, man)), self.victim)
+
+    def lost_defender(self) -> Iterator[Tactic]:
+        """The victim was attacked already, and safe only through a man that is now taken or drawn away."""
+        if not (self.is_next and self.has_stayed and self.before.is_attacked_by(self.before.turn, self.victim)):
+            return
+        if is_hanging(self.before, self.victim) or self.taker == self.mover:
+            return
+        defenders = attackers_of(self.before, self.board.turn, self.victim)
+        reply = self.line.moves[self.ply + 1]
+        still_guards = reply.to_square in self.line.boards[self.prize.ply].attackers(self.board.turn, self.victim)
+        if self.mover in defenders:
+            yield self._tactic(Pattern.REMOVED_DEFENDER, self.mover, self.mover, self.victim)
+        elif reply.from_square in defenders and self.line.is_forcing(self.ply) and not still_guards:
+            yield self._tactic(Pattern.DEFLECTION, self.mover, reply.from_square, self.victim)
+
+    def tactics(self) -> Iterator[Tactic]:
+        for find in (self.discovery, self.skewer, self.fork, self.pin, self.lost_defender, self.trap):
+            yield from find()
 
 
-def _device(line: PlayedLine, ply: int, prize: Capture) -> Device | None:
-    """Of the move at `ply`, which comes before the capture."""
-    before, after, mover = line.boards[ply], line.boards[ply + 1], line.moves[ply].to_square
-    side, enemies = before.turn, after.occupied_co[not before.turn]
-    victim = traced_back(line, prize.square, prize.ply, ply + 1)
-    taker = traced_back(line, line.moves[prize.ply].from_square, prize.ply, ply + 1)
-    if after.checkers() - chess.BB_SQUARES[mover] and not before.is_castling(line.moves[ply]):
-        return Device.DOUBLE_CHECK if mover in after.checkers() else Device.DISCOVERED_CHECK
-    if taker != mover and victim in after.attacks(taker) and victim not in before.attacks(taker):
-        return Device.DISCOVERED_ATTACK
-    for slider, front, behind in _lined_up(after, side):
-        if slider == mover == taker and behind == victim and _worth(after, front) >= _worth(after, behind):
-            return Device.SKEWER
-        is_pin = _worth(after, behind) > _worth(after, front) and _is_threat(after, slider, behind)
-        is_won_by_it = victim == prize.square or slider == mover
-        if is_pin and front == victim and victim in after.attacks(mover) and is_won_by_it:
-            return Device.PIN
-    targets = [target for target in after.attacks(mover) & enemies if _is_threat(after, mover, target)]
-    if taker == mover and len(targets) > 1 and victim in targets:
-        return Device.FORK
-    if is_trapped(after, victim):
-        return Device.TRAP
-    return None
+def _of_the_capture(line: PlayedLine, prize: Capture) -> Iterator[Tactic]:
+    """What makes it safe to take a man that seems to be defended."""
+    before, board, move = line.boards[prize.ply], line.boards[prize.ply + 1], line.moves[prize.ply]
+    defenders = board.attackers(board.turn, move.to_square)
+    if not defenders or prize.ply + 1 in line.captures or worth(board, move.to_square) < points(prize.kind):
+        return
+    for attack in discovered_attacks(before, move):
+        if threatens(board, attack.attacker, attack.target):
+            yield Tactic(Pattern.DISCOVERED_ATTACK, prize.ply, attack.attacker, [attack.target])
+    for pin in pins_against(board, board.turn):
+        if defenders == chess.SquareSet([pin.pinned]) and pin.attacker != move.to_square:
+            yield Tactic(Pattern.PINNED_DEFENDER, prize.ply, pin.attacker, [pin.pinned, pin.behind])
 
 
-def find_device(line: PlayedLine, first: int, prize: Capture) -> tuple[int, Device] | None:
-    """Among the winner's moves from ply `first`: the one that sets the capture up, and how."""
-    for ply in range(first, prize.ply, 2):
-        if device := _device(line, ply, prize):
-            return ply, device
-    after = line.boards[prize.ply + 1]
-    defenders = after.attackers(after.turn, prize.square)
-    if defenders and all(prize.square not in after.pin(after.turn, defender) for defender in defenders):
-        return prize.ply, Device.PINNED_DEFENDER
-    return None
+def tactic_that_wins(line: PlayedLine, first: int, prize: Capture) -> Tactic | None:
+    """The soonest among the winner's moves from ply `first`. A man that hangs from the start needs none."""
+    start, victim = line.boards[first], line.traced_back(prize.square, prize.ply, first)
+    if prize.ply > first and exchange_on(start, victim) >= points(prize.kind) and victim == prize.square:
+        return None
+    setups = range(first, prize.ply, 2)
+    for ply in setups:
+        if tactic := next(_Setup(line, ply, prize).tactics(), None):
+            return tactic
+    threats = (mate_threat(line, ply) for ply in setups[-1:])
+    return next(_of_the_capture(line, prize), None) or next(threats, None)
+
+
+def _new_targets(line: PlayedLine, ply: int) -> list[chess.Square]:
+    """The men that hang to the moved man, and did not hang before. The dearest comes first."""
+    before, board, mover = line.boards[ply], line.boards[ply + 1], line.moves[ply].to_square
+    attacked = board.attacks(mover) & board.occupied_co[board.turn]
+    targets = [man for man in attacked if mover in attackers_of(board, before.turn, man)]
+    targets = [man for man in targets if is_hanging(board, man) and not is_hanging(before, man)]
+    return sorted(targets, key=lambda man: -threat_to(board, man))
+
+
+def tactic_of_move(line: PlayedLine, ply: int) -> Tactic | None:
+    """The most telling thing that one move sets up, if its man cannot simply be taken."""
+    before, board, move = line.boards[ply], line.boards[ply + 1], line.moves[ply]
+    mover = move.to_square
+    if before.is_castling(move) or is_hanging(board, mover):
+        return None
+    if threat := mate_threat(line, ply):
+        return threat
+    targets = _new_targets(line, ply)
+    fork = fork_by(board, mover)
+    forked = [man for man in fork.targets if man in targets or man == board.king(board.turn)] if fork else []
+    if len(forked) > 1:
+        return Tactic(Pattern.FORK, ply, mover, forked[:2])
+    pinned_before = {pin.pinned for pin in pins_against(before, board.turn)}
+    for pin in pins_against(board, board.turn):
+        is_piece = board.piece_type_at(pin.pinned) != chess.PAWN
+        if pin.attacker == mover and is_piece and pin.pinned not in pinned_before:
+            return Tactic(Pattern.PIN, ply, mover, [pin.pinned, pin.behind])
+        if pin.attacker != mover and pin.pinned in targets:
+            return Tactic(Pattern.ATTACK_ON_PINNED, ply, mover, [pin.pinned, pin.behind])
+    return Tactic(Pattern.ATTACK, ply, mover, targets[:1]) if targets else None
+
+
+def telling_tactic(line: PlayedLine, ply: int) -> Tactic | None:
+    """More than a plain attack."""
+    tactic = tactic_of_move(line, ply)
+    return tactic if tactic and tactic.pattern != Pattern.ATTACK else None

@@ -1,0 +1,332 @@
+"""Claims in words. A phrase says nothing that its claim does not hold."""
+
+from collections import Counter
+
+import chess
+
+from chess_core.facts.lines import PlayedLine
+from chess_core.facts.material import points
+from coach.review.reasons.claims import (
+    Claim,
+    ConceptClaim,
+    Draw,
+    Gain,
+    LostCastling,
+    Man,
+    Mate,
+    OnlyMove,
+    Pace,
+    Parry,
+    Pattern,
+    Pressure,
+    Reason,
+    Rescue,
+    Sacrifice,
+    Simplification,
+    StoredWords,
+    Tactic,
+    Tally,
+    Trade,
+    WayToDraw,
+)
+from coach.review.reasons.gains import is_hung_piece
+from coach.review.reasons.results import first_ply_of
+from coach.review.reasons.tactics import mate_in_one
+from coach.wording import side_name
+from eval.explain.wording import count_word, listed
+
+LONGEST_COUNTED_MATE = 5  # A short search may overlook a quicker way to a longer mate.
+LONGEST_SPELT_MATE = 3
+# `{0}` and `{1}` are the tactic's targets.
+TACTICS = {
+    Pattern.FORK: "forks {0} and {1}",
+    Pattern.PIN: "pins {0} to {1}",
+    Pattern.ATTACK_ON_PINNED: "attacks {0} while it is pinned to {1}",
+    Pattern.PINNED_DEFENDER: "is safe because {0} is pinned to {1}",
+    Pattern.SKEWER: "skewers {0} and {1}",
+    Pattern.DISCOVERED_ATTACK: "uncovers an attack on {0}",
+    Pattern.TRAP: "traps {0}",
+    Pattern.REMOVED_DEFENDER: "removes a defender of {1}",
+    Pattern.DEFLECTION: "draws {0} away from the defence of {1}",
+    Pattern.ATTACK: "attacks {0}",
+}
+DRAWS = {
+    WayToDraw.STALEMATE: "stalemate",
+    WayToDraw.INSUFFICIENT_MATERIAL: "a draw, with too little material left to mate",
+    WayToDraw.FIFTY_MOVES: "a draw by the fifty-move rule",
+    WayToDraw.REPETITION: "a draw by repetition",
+    WayToDraw.PERPETUAL_CHECK: "perpetual check",
+    WayToDraw.DRAWN_ENDING: "a draw",
+}
+
+
+def _the_man(board: chess.Board, square: chess.Square) -> str:
+    """As in "the knight on e4", or "the king"."""
+    kind = board.piece_type_at(square) or chess.PAWN
+    return "the king" if kind == chess.KING else f"the {chess.piece_name(kind)} on {chess.square_name(square)}"
+
+
+def _the_captured(man: Man) -> str:
+    return f"the {chess.piece_name(man.piece)} on {chess.square_name(man.square)}"
+
+
+def _tactic(line: PlayedLine, tactic: Tactic) -> str:
+    """It completes "This move ..."."""
+    board = line.boards[tactic.ply + 1]
+    if tactic.pattern == Pattern.MATE_THREAT:
+        mate = mate_in_one(board, not board.turn)
+        passed = PlayedLine(board, [chess.Move.null()]).boards[-1]
+        return f"threatens {passed.san(mate)}" if mate else "threatens mate"
+    if tactic.pattern == Pattern.DISCOVERED_ATTACK and tactic.targets == [board.king(board.turn)]:
+        return "gives double check" if len(board.checkers()) > 1 else "gives a discovered check"
+    return TACTICS[tactic.pattern].format(*(_the_man(board, target) for target in tactic.targets))
+
+
+def _counted(name: str, count: int) -> str:
+    if count > 1:
+        return f"{count_word(count)} {name}s"
+    return "the queen" if name == "queen" else f"a {name}"
+
+
+def _men(men: list[Man]) -> str:
+    """As in "the queen and two pawns"."""
+    counts = Counter(chess.piece_name(man.piece) for man in men)
+    return listed(_counted(name, count) for name, count in counts.items())
+
+
+def _are_pawns(men: list[Man]) -> bool:
+    return all(man.piece == chess.PAWN for man in men)
+
+
+def _balance(tally: Tally) -> str:
+    """What is won and what for, as in "a knight for a pawn" or "the exchange and a pawn"."""
+    taken, given = tally.taken, tally.given
+    prizes = []
+    is_rook_first = bool(taken) and taken[0].piece == chess.ROOK
+    is_minor_first = bool(given) and points(given[0].piece) == points(chess.KNIGHT)
+    if is_rook_first and is_minor_first and _are_pawns(taken[1:] + given[1:]):
+        prizes, taken, given = ["the exchange"], taken[1:], given[1:]
+    prizes += [_men(taken)] if taken else []
+    return " and ".join(prizes) + (f" for {_men(given)}" if given else "")
+
+
+def _prize(line: PlayedLine, gain: Gain) -> str:
+    """A single pawn is named by where it stands after the first move, if it is taken there."""
+    (pawn, *others) = gain.taken
+    if pawn.piece == chess.PAWN and not others and not gain.given:
+        has_stayed = line.traced_back(pawn.square, pawn.ply, min(pawn.ply, 1)) == pawn.square
+        return f"the {chess.square_name(pawn.square)} pawn" if has_stayed else "a pawn"
+    return _balance(gain)
+
+
+def _pawn_name(line: PlayedLine, man: Man, at_ply: int) -> str:
+    """By the file that it starts the line on."""
+    return f"the {chess.FILE_NAMES[chess.square_file(line.traced_back(man.square, at_ply, 0))]}-pawn"
+
+
+def _promotion(line: PlayedLine, gain: Gain) -> str:
+    """It completes "This line ..."."""
+    pawn = gain.promoted[0]
+    verb = "queens" if pawn.piece == chess.QUEEN else "promotes"
+    return f"{verb} {_pawn_name(line, pawn, pawn.ply + 1)}"
+
+
+def _stopped_pawn(line: PlayedLine, gain: Gain) -> Man | None:
+    """The pawn for which the only prize is given, as it has promoted or is about to."""
+    if len(gain.taken) != 1 or len(gain.given) != 1 or gain.taken[0].piece == chess.PAWN:
+        return None
+    piece, pawn = gain.taken[0], gain.given[0]
+    rank = chess.square_rank(pawn.square if gain.winner == chess.WHITE else chess.square_mirror(pawn.square))
+    is_given_for_it = piece.ply == pawn.ply + 1 and piece.square == pawn.square
+    return pawn if pawn.piece == chess.PAWN and rank >= chess.square_rank(chess.A7) and is_given_for_it else None
+
+
+def _moves(line: PlayedLine, gain: Gain, first: int) -> str:
+    """The moves that show a gain, with its tactic."""
+    moves = line.san(first, gain.shown - 1)
+    if gain.tactic is None:
+        return moves
+    if gain.tactic.ply == gain.shown - 1:
+        return f"{moves}, which {_tactic(line, gain.tactic)}"
+    key_move = line.boards[gain.tactic.ply].san(line.moves[gain.tactic.ply])
+    return f"{moves}, where {key_move} {_tactic(line, gain.tactic)}"
+
+
+def _only(gain: Gain, subject: str, verb: str) -> str:
+    """What the other line wins too."""
+    other = gain.other
+    if other is None or other.points <= 0:
+        return ""
+    return f"; {subject} {verb} less" if other.promoted else f"; {subject} {verb} only {_balance(other)}"
+
+
+def _loss(line: PlayedLine, gain: Gain) -> str:
+    moves = _moves(line, gain, 1)
+    if gain.promoted:
+        pawn = gain.promoted[0]
+        verb = "queen" if pawn.piece == chess.QUEEN else "promote"
+        how = ", as in" if gain.pace == Pace.SLOW else ":"
+        return f"lets {side_name(gain.winner)} {verb} {_pawn_name(line, pawn, pawn.ply + 1)}{how} {moves}"
+    prize = gain.taken[0]
+    if pawn_stopped := _stopped_pawn(line, gain):
+        pawn_name = _pawn_name(line, pawn_stopped, pawn_stopped.ply)
+        return f"costs {_men([prize])}, which has to be given for {pawn_name}: {line.san(1, prize.ply)}"
+    if is_hung_piece(gain) and gain.taken == [prize] and not gain.tactic and _are_pawns(gain.given):
+        is_moved = line.moves[0].to_square == prize.square
+        hangs = f"hangs {_the_captured(prize)}" if is_moved else f"leaves {_the_captured(prize)} hanging"
+        price = f", and gets only {_men(gain.given)} for it" if gain.given else ""
+        is_reply_all = gain.shown == prize.ply + 1
+        return f"{hangs}{price}: {line.boards[1].san(line.moves[1]) if is_reply_all else moves}"
+    if gain.pace == Pace.SLOW:
+        return f"loses {_prize(line, gain)} in the end, as in {moves}"
+    comma = "," if gain.given and _prize(line, gain) != "the exchange" else ""
+    return f"loses {_prize(line, gain)}{comma} to {moves}"
+
+
+def _miss(line: PlayedLine, gain: Gain) -> str:
+    moves = _moves(line, gain, 0)
+    how = " in the end, as in" if gain.pace == Pace.SLOW else " with"
+    if gain.promoted:
+        return f"misses a line that {_promotion(line, gain)}: {moves}"
+    if gain.is_recapture and len(gain.taken) == 1 and not gain.given:
+        return f"fails to take back {_the_captured(gain.taken[0])} with {moves}"
+    return f"misses winning {_prize(line, gain)}{how} {moves}"
+
+
+def _mate(line: PlayedLine, mate: Mate) -> str:
+    """As in "mate in two: 12. Qh7+ Kf8 13. Qh8#"."""
+    first = first_ply_of(line, mate.winner)
+    name, start = mate_name(mate), line.boards[first].san(line.moves[first])
+    if mate.moves == 1:
+        return f"{name}: {start}"
+    if mate.moves <= LONGEST_SPELT_MATE and line.boards[-1].is_checkmate():
+        return f"{name}: {line.san(first, len(line.moves))}"
+    return f"{name}, starting with {start}"
+
+
+def mate_name(mate: Mate) -> str:
+    return f"mate in {count_word(mate.moves)}" if mate.moves <= LONGEST_COUNTED_MATE else "a forced mate"
+
+
+def _draw(line: PlayedLine, draw: Draw, missed: bool) -> str:
+    first = 0 if missed else 1
+    if len(line.moves) == 1 and not missed:
+        return "is stalemate" if draw.way == WayToDraw.STALEMATE else f"makes it {DRAWS[draw.way]}"
+    moves = line.san(first, len(line.moves))
+    if draw.way == WayToDraw.DRAWN_ENDING:
+        return f"turns a draw into a loss, where {moves} holds" if missed else f"turns a win into a draw, after {moves}"
+    return f"{'misses' if missed else 'allows'} {DRAWS[draw.way]}: {moves}"
+
+
+def _simplification(line: PlayedLine, claim: Simplification, missed: bool) -> str:
+    ending = claim.ending and chess.piece_name(claim.ending)
+    name = f"a trade into a {ending} ending" if ending else "a trade of queens"
+    verb = "misses" if missed else "goes in for" if 0 in line.captures else "allows"
+    return f"{verb} {name}: {line.san(0, len(line.moves))}"
+
+
+def _lost_castling(line: PlayedLine, claim: LostCastling, missed: bool) -> str:
+    if len(line.moves) == 1:
+        return "gives up the right to castle"
+    moves = line.san(0 if missed else 1, len(line.moves))
+    return f"{'misses' if missed else 'allows'} {moves}, when {side_name(claim.side)} can no longer castle"
+
+
+def _concept(line: PlayedLine, claim: ConceptClaim, missed: bool) -> str:
+    if len(line.moves) == 1 and not missed:
+        return f"has the drawback that {claim.name}"
+    moves = line.san(0 if missed else 1, len(line.moves))
+    return f"{'misses' if missed else 'allows'} {moves}, when {claim.name}"
+
+
+def why(board: chess.Board, reason: Reason) -> str:
+    """It completes "This move ...". `board` is before the move."""
+    claim, missed = reason.claim, reason.missed
+    line, verb = PlayedLine(board, claim.line), "misses" if missed else "allows"
+    match claim:
+        case Gain() if missed:
+            return _miss(line, claim) + _only(claim, "this move", "wins")
+        case Gain():
+            return _loss(line, claim) + _only(claim, "the best move", "loses")
+        case Mate():
+            return f"{verb} {_mate(line, claim)}"
+        case Draw():
+            return _draw(line, claim, missed)
+        case Pressure(tactic=tactic):
+            return f"{verb} {line.san(0 if missed else 1, tactic.ply)}, which {_tactic(line, tactic)}"
+        case Simplification():
+            return _simplification(line, claim, missed)
+        case LostCastling():
+            return _lost_castling(line, claim, missed)
+        case ConceptClaim():
+            return _concept(line, claim, missed)
+        case StoredWords():
+            return claim.text
+
+
+def _win(line: PlayedLine, gain: Gain) -> str:
+    if gain.promoted:
+        return _promotion(line, gain) + (f": {line.san(0, gain.shown - 1)}" if gain.shown > 1 else "")
+    is_single = len(gain.taken) == 1 and not gain.given and gain.pace == Pace.AT_ONCE
+    if is_single and gain.is_recapture:
+        return f"takes back {_the_captured(gain.taken[0])}"
+    won = f"wins {_the_captured(gain.taken[0]) if is_single else _prize(line, gain)}"
+    if gain.shown > 1:
+        return f"{won}: {_moves(line, gain, 0)}"
+    return f"{won}: it {_tactic(line, gain.tactic)}" if gain.tactic else won
+
+
+def _trade(line: PlayedLine) -> str:
+    taken = line.captures[0]
+    kind, own_kind = line.boards[0].piece_type_at(taken.square), line.boards[0].piece_type_at(line.moves[0].from_square)
+    if len(line.moves) == 1:
+        return f"takes {_the_man(line.boards[0], taken.square)}"
+    if kind == own_kind:
+        return f"trades {chess.piece_name(taken.kind)}s on {chess.square_name(line.moves[0].to_square)}"
+    return f"trades a {chess.piece_name(own_kind or chess.PAWN)} for {_the_man(line.boards[0], taken.square)}"
+
+
+def point_of(board: chess.Board, claim: Claim) -> str:
+    """It completes "This move ...", of the first move of the claim's line."""
+    line = PlayedLine(board, claim.line)
+    match claim:
+        case Mate(moves=1):
+            return "is checkmate"
+        case Mate() if claim.moves <= LONGEST_SPELT_MATE and line.boards[-1].is_checkmate():
+            return f"forces {_mate(line, claim)}"
+        case Mate():
+            return f"forces {mate_name(claim).removeprefix('a forced ')}"
+        case Gain():
+            return _win(line, claim)
+        case Draw() if len(line.moves) == 1:
+            return _draw(line, claim, missed=False)
+        case Draw():
+            return f"leads to {DRAWS[claim.way]}: {line.san(0, len(line.moves))}"
+        case Pressure():
+            return _tactic(line, claim.tactic)
+        case Parry():
+            return f"stops the threat of {PlayedLine(board, [chess.Move.null()]).boards[-1].san(claim.threat)}"
+        case Rescue() if claim.square == line.moves[0].from_square:
+            return f"saves the {chess.piece_name(board.piece_type_at(claim.square) or chess.PAWN)}, which was attacked"
+        case Rescue():
+            return f"meets the threat to {_the_man(board, claim.square)}"
+        case Trade():
+            return _trade(line)
+        case Sacrifice():
+            return f"is a sound sacrifice of the {chess.piece_name(claim.piece)}"
+        case OnlyMove():
+            return f"is the only move that {'keeps the advantage' if claim.keeps_advantage else 'holds'}"
+        case StoredWords():
+            return f"is {claim.text}"
+    raise TypeError(f"{claim.type} is not the point of a move")
+
+
+def threat_of(board: chess.Board, claim: Mate | Gain) -> str:
+    """It completes "White threatens ...". The side that threatens is to move on the board."""
+    line = PlayedLine(board, claim.line)
+    if isinstance(claim, Mate):
+        return _mate(line, claim)
+    moves = _moves(line, claim, 0)
+    if claim.promoted:
+        return f"to {_promotion(line, claim).replace('s ', ' ', 1)} with {moves}"
+    return f"to win {_prize(line, claim)} with {moves}"

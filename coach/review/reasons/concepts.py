@@ -1,0 +1,112 @@
+"""The concept that best tells two lines apart."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import chess
+
+from chess_core.facts.lines import PlayedLine, ScoredLine
+from coach.concepts import table
+from coach.concepts.sighting import Sighting
+from coach.concepts.table import Family
+from coach.review.lines.scores import DECIDED
+from coach.review.reasons.claims import ConceptClaim, Kind, Reason
+
+LATEST_NAMED_PLY, LATEST_WEIGHED_PLY = 6, 10
+LEAST_COST, LEAST_SHARE = 8, 0.05  # In centipawns, and of what the move loses. A trifle explains no blunder.
+LEAST_VALUE = 5  # Centipawns, of the one concept that is named.
+KINDS = {Family.KING_SAFETY: Kind.KING, Family.PASSED_PAWNS: Kind.PASSED_PAWN}
+# Other reasons tell of material and threats.
+UNTOLD_FAMILIES = (Family.MATERIAL, Family.TEMPO, Family.THREATS)
+# These follow from the material, or are too slight for a coach to blame a move on them.
+UNTOLD = (
+    *(table.SIMPLIFIED, table.BOTH_WINGS, table.FEW_PAWNS, table.LONE_KING, table.DEFENDERS, table.INVASION),
+    *(table.CONNECTED_ROOKS, table.PAWN_CHAIN, table.PAWN_DUO, table.CLOSED_KNIGHT, table.GOOD_BISHOP),
+)
+
+FindConcepts = Callable[[chess.Board], list[Sighting]]
+
+
+def _theme(seen: Sighting) -> object:
+    """Concepts of one theme are weighed together: all that concerns a side's passed pawns, say."""
+    family = seen.concept.family
+    if family == Family.KING_SAFETY:
+        is_own_king = seen.concept.sign == table.BAD or seen.concept == table.DEFENDERS
+        return family, seen.colour == is_own_king
+    return family if family == Family.PASSED_PAWNS else seen.key, seen.colour
+
+
+def _identity(seen: Sighting) -> object:
+    """A concept stays the same one when its piece moves, or its pawn advances."""
+    pawn_files = frozenset(map(chess.square_file, chess.SquareSet(seen.men & seen.board.pawns)))
+    pieces = frozenset(map(seen.board.piece_type_at, chess.SquareSet(seen.men & ~seen.board.pawns)))
+    is_passed_pawn = seen.concept in (table.PASSED, table.OUTSIDE_PASSED)
+    return table.PASSED.key if is_passed_pawn else seen.key, seen.colour, pawn_files, pieces
+
+
+class _History:
+    """The concepts at each quiet place of a line, valued for the side that starts it."""
+
+    def __init__(self, line: PlayedLine, concepts: FindConcepts) -> None:
+        self.line, self.mover = line, line.boards[0].turn
+        plies = filter(line.is_quiet_at, range(1, min(len(line.moves), LATEST_WEIGHED_PLY) + 1))
+        self.seen = {ply: concepts(line.boards[ply]) for ply in plies}
+        self.mean_values = defaultdict[object, float](float)
+        for sightings in self.seen.values():
+            for seen in sightings:
+                self.mean_values[_theme(seen)] += seen.value_for(self.mover) / len(self.seen)
+
+    def plies_from(self, ply: int) -> list[int]:
+        """The next two quiet places."""
+        return [later for later in self.seen if later >= ply][:2]
+
+    def shows(self, seen: Sighting, ply: int) -> bool:
+        return _identity(seen) in map(_identity, self.seen[ply])
+
+
+class _Candidate(NamedTuple):
+    weight: float
+    reason: Reason
+
+
+def _candidates(
+    here: _History, other: _History, start: list[Sighting], missed: bool, least_cost: float
+) -> Iterator[_Candidate]:
+    """What is new in one line, lasts there, and is absent from the other."""
+    direction = 1 if missed else -1
+    known = set(map(_identity, start))
+    for ply, sightings in here.seen.items():
+        other_plies = other.plies_from(ply)
+        if ply > LATEST_NAMED_PLY or not other_plies:
+            break
+        for seen in sightings:
+            if seen.concept in UNTOLD or seen.concept.family in UNTOLD_FAMILIES or _identity(seen) in known:
+                continue
+            value = direction * seen.value_for(here.mover)
+            cost = direction * (here.mean_values[_theme(seen)] - other.mean_values[_theme(seen)])
+            if value < LEAST_VALUE or cost < least_cost:
+                continue
+            lasts = all(here.shows(seen, later) for later in here.plies_from(ply))
+            if lasts and not any(other.shows(seen, later) for later in other_plies):
+                claim = ConceptClaim(
+                    line=here.line.moves[:ply],
+                    key=seen.key,
+                    side=seen.colour,
+                    squares=list(map(chess.parse_square, seen.squares)),
+                    name=seen.name,
+                    other=other.line.moves[: other_plies[0]],
+                )
+                reason = Reason(KINDS.get(seen.concept.family, Kind.POSITIONAL), claim, missed)
+                yield _Candidate((cost + value) / (LATEST_NAMED_PLY + ply), reason)
+
+
+def concept_reason(best: ScoredLine, played: ScoredLine, concepts: FindConcepts) -> Reason | None:
+    """The dearest and soonest thing that follows the move and not the better one, or the other way round."""
+    start = concepts(played.line.boards[0])
+    better, worse = _History(best.line, concepts), _History(played.line, concepts)
+    least_cost = max(LEAST_COST, LEAST_SHARE * min(best.score - played.score, DECIDED))
+    harms = _candidates(worse, better, start, missed=False, least_cost=least_cost)
+    misses = _candidates(better, worse, start, missed=True, least_cost=least_cost)
+    dearest = max([*harms, *misses], key=lambda candidate: candidate.weight, default=None)
+    return dearest.reason if dearest else None

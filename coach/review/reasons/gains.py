@@ -1,0 +1,150 @@
+"""Claims of material: what a line wins once its exchanges are over, and whether another line wins it too."""
+
+from dataclasses import replace
+
+import chess
+
+from chess_core.facts.attacks import exchange_on
+from chess_core.facts.lines import Capture, MaterialCount, PlayedLine, count_material, lasting_gains
+from chess_core.facts.material import points
+from coach.review.reasons.claims import Gain, Man, Pace, Tactic, Tally
+from coach.review.reasons.tactics import tactic_that_wins, telling_tactic
+
+HORIZON = 14  # Plies.
+COMPARED_PLIES = 6  # The other line is counted for so much longer, as it may win the same man later.
+PIECE = points(chess.KNIGHT)
+LARGE_GAIN = 2  # Points: more than a pawn.
+FORCED_PLIES = 8  # A line of checks and captures may be this long, from the winner's first move.
+
+
+def _men(captures: list[Capture]) -> list[Man]:
+    return [Man(capture.kind, capture.square, capture.ply) for capture in captures]
+
+
+def _tally(line: PlayedLine, count: MaterialCount) -> Tally:
+    promoted = [Man(line.moves[ply].promotion or 0, line.moves[ply].to_square, ply) for ply in count.promotions]
+    return Tally(line.moves[: count.plies], count.points, _men(count.taken), _men(count.given), promoted)
+
+
+def _main_count(line: PlayedLine, winner: chess.Color, start: int, horizon: int = HORIZON) -> MaterialCount | None:
+    """The soonest gain that is most of all that the side gains. What follows a won piece matters less."""
+    counts = list(lasting_gains(line, winner, horizon, start))
+    for count in counts:
+        share = count.points / counts[-1].points
+        if share >= 2 / 3 or (count.points >= PIECE and share >= 1 / 3):
+            return count
+    return None
+
+
+def points_won(line: PlayedLine, winner: chess.Color, start: int = 0) -> int:
+    count = _main_count(line, winner, start)
+    return count.points if count else 0
+
+
+def _pace(line: PlayedLine, first: int, prize_ply: int, tactic: Tactic | None) -> Pace:
+    if prize_ply == first:
+        return Pace.AT_ONCE
+    quiet_plies = [ply for ply in range(first, prize_ply, 2) if not line.is_forcing(ply)]
+    if tactic and tactic.ply in quiet_plies:
+        quiet_plies.remove(tactic.ply)
+    is_short = prize_ply == first + 2
+    is_forcing = not quiet_plies and prize_ply <= first + FORCED_PLIES
+    return Pace.FORCED if is_short or is_forcing else Pace.SLOW
+
+
+def _is_counterblow(line: PlayedLine, ply: int, winner: chess.Color) -> bool:
+    """The loser takes more than has been lost, and is not simply taken back. A reader would ask what comes of it."""
+    if ply not in line.captures or line.gain_at(ply + 1, winner) >= 0:
+        return False
+    return ply + 1 not in line.captures or line.captures[ply + 1].square != line.captures[ply].square
+
+
+def _shown_plies(line: PlayedLine, count: MaterialCount, winner: chess.Color) -> int:
+    """To the last capture or promotion that the count needs."""
+    last = max([capture.ply for capture in count.taken + count.given] + count.promotions)
+    is_complete = line.gain_at(last + 1, winner) == line.gain_at(count.plies, winner)
+    if is_complete and not (last + 1 < count.plies and _is_counterblow(line, last + 1, winner)):
+        return last + 1
+    return max([last, *(ply for ply in line.captures if ply < count.plies)]) + 1
+
+
+def _takes_back(line: PlayedLine, prize: Capture) -> bool:
+    board = line.boards[0]
+    if prize.ply != 0 or not board.move_stack or board.peek().to_square != prize.square:
+        return False
+    earlier = board.copy(stack=1)
+    last = earlier.pop()
+    return earlier.is_capture(last) and points(earlier.piece_type_at(prize.square) or chess.PAWN) >= points(prize.kind)
+
+
+def gain_in(line: PlayedLine, winner: chess.Color, start: int = 0) -> Gain | None:
+    """What a side wins in a line. None too where both sides promote, which no short sentence tells well."""
+    count = _main_count(line, winner, start)
+    if not count or count.promotions_against:
+        return None
+    first = 0 if line.boards[0].turn == winner else 1
+    prize = None if count.promotions else count.taken[0]
+    tactic = tactic_that_wins(line, first, prize) if prize else None
+    pace = _pace(line, first, prize.ply if prize else count.promotions[0], tactic)
+    shown = tactic.ply + 1 if tactic and pace != Pace.SLOW else _shown_plies(line, count, winner)
+    if pace == Pace.SLOW and not tactic:
+        tactic = telling_tactic(line, first)
+    return Gain(
+        **vars(_tally(line, count)),
+        winner=winner,
+        pace=pace,
+        shown=shown,
+        tactic=tactic,
+        start=start,
+        is_recapture=prize is not None and _takes_back(line, prize),
+    )
+
+
+def is_hung_piece(gain: Gain) -> bool:
+    """The reply takes a piece, and comes out more than a pawn ahead."""
+    is_reply = gain.pace == Pace.AT_ONCE and bool(gain.taken) and gain.taken[0].ply == 1
+    return is_reply and gain.taken[0].piece != chess.PAWN and gain.points >= LARGE_GAIN
+
+
+def _other_count(gain: Gain, other: PlayedLine) -> MaterialCount | None:
+    """The most that the winner gets in the other line, or else the nearest place where it has got nothing."""
+    horizon = len(other.moves) if gain.pace == Pace.SLOW else len(gain.line) + COMPARED_PLIES
+    if counts := list(lasting_gains(other, gain.winner, horizon)):
+        return counts[-1]
+    gains = other.quiet_gains(gain.winner)
+    nearest_first = sorted(gains, key=lambda ply: (ply < len(gain.line), abs(ply - len(gain.line))))
+    plies = next((ply for ply in nearest_first if gains[ply] <= 0 and other.is_settled_at(ply)), None)
+    return None if plies is None else count_material(other, gain.winner, plies)
+
+
+def _holds_to_the_end(gain: Gain, line: PlayedLine, other: PlayedLine) -> bool:
+    """A slow gain may be an accident of one line, so the two lines must still differ where they end."""
+    kept = [points for ply, points in line.quiet_gains(gain.winner).items() if ply >= len(gain.line)]
+    anyway = list(other.quiet_gains(gain.winner).values())[-2:]
+    return min(kept[-2:]) > max([0, *anyway])
+
+
+def compared(gain: Gain, line: PlayedLine, other: PlayedLine) -> Gain | None:
+    """The gain with the other line's count, if the winner gets less there."""
+    count = _other_count(gain, other)
+    if count is None or count.points >= gain.points or (count.points > 0 and count.promotions_against):
+        return None
+    if gain.pace == Pace.SLOW and not gain.start and not _holds_to_the_end(gain, line, other):
+        return None
+    return replace(gain, other=_tally(other, count))
+
+
+def is_safe_after(move: chess.Move, gain: Gain, board: chess.Board) -> bool:
+    """After this other move, the piece that the gain takes at once does not hang."""
+    origin = PlayedLine(board, gain.line[:1]).traced_back(gain.taken[0].square, 1, 0)
+    square = move.to_square if move.from_square == origin else origin
+    return exchange_on(PlayedLine(board, [move]).boards[-1], square) == 0
+
+
+def shared_capture(best: PlayedLine, played: PlayedLine) -> bool:
+    """The played move takes a man that the best line wins for nothing, so that capture is no part of the difference."""
+    mover = best.boards[0].turn
+    capture, count = played.captures.get(0), _main_count(best, mover, 0)
+    if capture is None or count is None or count.given:
+        return False
+    return any(best.traced_back(man.square, man.ply, 0) == capture.square for man in count.taken)
