@@ -12,7 +12,7 @@ from tuning.match.engines.spec import EngineSpec
 from tuning.match.game.record import GameRecord
 from tuning.match.game.stored import for_journal, from_journal
 from tuning.match.pgn_out import APPENDED_FILE, PgnFile, PgnOut
-from tuning.match.scores.gallery import GALLERY_FOLDER, Gallery
+from tuning.match.scores.page_scripts import SCRIPTS_FOLDER, PageScripts
 from tuning.match.scores.report import write_report
 from tuning.match.scores.standings import Standings
 from tuning.match.scores.wording import sentence
@@ -20,7 +20,7 @@ from tuning.runs.folder import write_json
 
 JOURNAL_FILE, PGN_FILE, RESULTS_FILE, REPORT_FILE = "games.jsonl", "games.pgn", "results.json", "report.html"
 LOG_PATTERN = "game-*.log"
-OUTPUTS = (JOURNAL_FILE, PGN_FILE, RESULTS_FILE, REPORT_FILE, LOG_PATTERN, GALLERY_FOLDER, APPENDED_FILE)
+OUTPUTS = (JOURNAL_FILE, PGN_FILE, RESULTS_FILE, REPORT_FILE, LOG_PATTERN, SCRIPTS_FOLDER, APPENDED_FILE)
 RESULTS_SECONDS = 5.0
 REPORT_SHARE = 0.01  # Of the time. Drawing it takes a core from the games.
 
@@ -48,7 +48,7 @@ class Ledger:
         self._held: set[str] = set()  # Files that another program would not let go of.
         self.standings = standings
         self.points: dict[int, float] = {}  # White's, by the game's number.
-        self.gallery = Gallery(folder, standings.names)
+        self.scripts = PageScripts(folder, standings.names)
         self._pgn_out = PgnOut(pgn_out, folder) if pgn_out else None
         for game in recorded_games(self._folder):
             self._count(game, is_new=False)
@@ -63,7 +63,7 @@ class Ledger:
     def _count(self, game: GameRecord, is_new: bool) -> None:
         self.points[game.number] = game.white_points
         self.standings.add(game)
-        self.gallery.add(game, self.log_path(game), is_new)
+        self.scripts.add(game, self.log_path(game), is_new)
         if self._pgn_out:
             self._pgn_out.add(game)
 
@@ -79,7 +79,7 @@ class Ledger:
             write_atomically(self.log_path(game), game.log)
         self._journal.append(for_journal(game))
         self._count(game, is_new=True)
-        self.gallery.announce(sentence(self.standings))
+        self.scripts.announce(sentence(self.standings))
         if PGN_FILE not in self._held:
             self._try_writing(PGN_FILE, lambda path: append_durably(path, game.exported))
         now = time.monotonic()
@@ -96,7 +96,7 @@ class Ledger:
             self._try_writing(PGN_FILE, self._rebuild_pgn)
         self._try_writing(RESULTS_FILE, self._write_results)
         self._try_writing(REPORT_FILE, lambda path: self._write_report(path, running=False))
-        self.gallery.close()
+        self.scripts.close()
         if self._pgn_out:
             self._pgn_out.close()
         for name in sorted(self._held):
@@ -118,4 +118,4 @@ class Ledger:
 
     def _write_report(self, path: Path, running: bool) -> None:
         planned = max(self._planned, self.standings.games)
-        write_report(path, self.standings, self._engines, self.gallery, planned, running)
+        write_report(path, self.standings, self._engines, self.scripts, planned, running)

@@ -234,7 +234,7 @@ def run_tournament(
             standings = Standings(names, asked.sprt, isinstance(asked.schedule, Gauntlet))
             ledger = Ledger(out, tournament.engines, standings, tournament.total_games, asked.pgn_out)
             if not where.scheduler:
-                reporting = replace(asked.reporting, live_folder=ledger.gallery.folder.absolute())
+                reporting = replace(asked.reporting, live_folder=ledger.scripts.folder.absolute())
                 tournament = replace(tournament, reporting=reporting)
             builds = Builds(out, tournament.engines, workers)
             will_play = _has_games_left(tournament, ledger)
@@ -273,7 +273,7 @@ def _play(tournament: Tournament, ledger: Ledger, workers: Workers) -> None:
         list(tournament.stages(ledger.points, standings.rounds))  # It tells the rounds.
         return
     ledger.open()
-    with ledger.gallery.live(), ProgressBar("Games", tournament.total_games, standings.games) as bar:
+    with ledger.scripts.live(), ProgressBar("Games", tournament.total_games, standings.games) as bar:
         for pairings in tournament.stages(ledger.points, standings.rounds):
             for game in workers.run(play_game, _unplayed(pairings, ledger)):
                 for name in game.illegal_lines.keys() - standings.illegal_lines.keys():

@@ -2,12 +2,16 @@ import subprocess
 import time
 
 import psutil
+import pytest
 
 from chess_core.notation import read_games
+from tuning.match.engines.spec import EngineSpec
+from tuning.match.ledger import Ledger, recorded_games
+from tuning.match.scores.standings import Standings
 
-from browser import DESKTOP, men_on, opened, photograph
+from browser import DESKTOP, men_on, middle_of, opened, photograph
 from helpers import LAB, PATIENCE, run, slow, wait_until
-from matches import mock
+from matches import QUICK, mock
 
 
 def test_games_are_filtered_and_opened_on_a_phone(tmp_path):
@@ -24,11 +28,36 @@ def test_games_are_filtered_and_opened_on_a_phone(tmp_path):
         game = next(game for game in read_games(tmp_path / "games.pgn") if "crasher" not in game.headers.values())
         assert men_on(page) == game.end().board().piece_map() and "depth" in page.inner_text("#scores")
         photograph(page, "match-game")
+        decisive = sum(game.headers["Result"] != "1/2-1/2" for game in read_games(tmp_path / "games.pgn"))
+        page.select_option("#result", "won")
+        assert page.locator("#games tr").count() == decisive
         page.select_option("#engine", label="crasher")
         page.select_option("#result", "lost")
         assert page.locator("#games tr").count() == 4
         page.click("#games tr")
         assert (tmp_path / page.get_attribute("#viewer-title a", "href")).is_file()
+
+
+@pytest.mark.usefixtures("undrawn")
+def test_the_tables_follow_while_a_game_stays_open(tmp_path):
+    run(LAB, "match", mock(), mock("crash", "name=<i>"), *QUICK, "--games", 6, "--out", tmp_path / "played")
+    games = list(recorded_games(tmp_path / "played"))
+    engines = [EngineSpec("mock", name=name) for name in ("Mock", "<i>")]
+    ledger = Ledger(tmp_path, engines, Standings(["Mock", "<i>"], None), len(games))
+    ledger.add(games[0])
+    ledger.open()
+    with ledger.scripts.live(), opened(tmp_path / "report.html") as page:
+        page.click("#tables summary:visible")
+        page.click("#games tr")
+        page.click("#flip")
+        before = page.locator("#board").bounding_box(), middle_of(page, "a1")
+        for game in games[1:]:
+            ledger.add(game)
+        ledger.open()
+        page.wait_for_selector("#standings >> text=6 won")
+        assert page.locator("#games tr").count() == 6 and "2. <i>" in page.inner_text("#standings")
+        assert page.locator("#board").bounding_box() == pytest.approx(before[0], abs=1)
+        assert middle_of(page, "a1") == pytest.approx(before[1], abs=1) and page.locator("details[open]").count() == 1
 
 
 @slow

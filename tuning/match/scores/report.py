@@ -8,14 +8,16 @@ from markupsafe import Markup
 
 from chess_core.pages import write_board_page
 from plywood_base.listings import Listing
+from plywood_base.pages import render_page
 from tuning.match.engines.spec import EngineSpec
 from tuning.match.game.wording import NAMES, by_category
-from tuning.match.scores.gallery import GALLERY_FOLDER, GAMES_PER_FILE, LIVE_FILE, Gallery
+from tuning.match.scores.page_scripts import SCRIPTS_FOLDER, GAMES_PER_FILE, LIVE_FILE, TABLES_FILE, PageScripts
 from tuning.match.scores.standings import Standings
 from tuning.match.scores.statistics import estimate
 from tuning.match.scores.wording import caveats, headline, no_verdict, pairs_summary, sentence, sprt_summary, strength
 
 LARGEST_PLOTTED_ELO, FEWEST_PLOTTED = 1000, 5
+PACKAGE = "tuning.match.scores"
 
 
 def _cross_table(standings: Standings) -> Listing:
@@ -67,31 +69,36 @@ def progress_plots(standings: Standings) -> Markup:
 
 
 def write_report(
-    path: Path, standings: Standings, engines: list[EngineSpec], gallery: Gallery, planned: int, running: bool
+    path: Path, standings: Standings, engines: list[EngineSpec], scripts: PageScripts, planned: int, running: bool
 ) -> None:
     engine_stats = {name: standings.engine_stats[name].as_json() for name in standings.names}
-    data = {
-        "names": standings.names,
-        "games": gallery.rows,
-        "times": [one["seconds_by_move"] for one in engine_stats.values()],
-        "running": running,
-        "finished": standings.finished,
-        "written": time.time(),
-        "folder": GALLERY_FOLDER,
-        "liveFile": LIVE_FILE,
-        "gamesPerFile": GAMES_PER_FILE,
-    }
     values = {
         "standings": standings,
-        "engines": engines,
         "sentence": sentence(standings),
         "remarks": list(filter(None, [sprt_summary(standings), *caveats(standings)])),
         "pairs": pairs_summary(standings),
         "terminations": [(NAMES[termination], count) for termination, count in standings.terminations.most_common()],
         "strength": strength,
         "planned": planned,
-        "running": running,
         "engine_stats": engine_stats,
+        "plots": progress_plots(standings),
     }
-    write_board_page(path, ["tuning.match.scores"], "match.html", plots=progress_plots(standings), data=data, **values)
-    gallery.reported = len(gallery.rows)
+    parts = {
+        "summary": Markup(render_page(PACKAGE, "summary.html", **values)),
+        "tables": Markup(render_page(PACKAGE, "standings.html", **values)),
+    }
+    played = {"games": scripts.rows, "times": [one["seconds_by_move"] for one in engine_stats.values()]}
+    data = {
+        **played,
+        "names": standings.names,
+        "running": running,
+        "finished": standings.finished,
+        "written": time.time(),
+        "folder": SCRIPTS_FOLDER,
+        "liveFile": LIVE_FILE,
+        "tablesFile": TABLES_FILE,
+        "gamesPerFile": GAMES_PER_FILE,
+    }
+    write_board_page(path, [PACKAGE], "match.html", data=data, engines=engines, parts=parts)
+    if running:
+        scripts.publish({**played, "parts": parts})

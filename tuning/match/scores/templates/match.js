@@ -5,61 +5,84 @@ const DECIDED = 3, DISAGREEMENT = 1;
 const POLL_MS = 1000, SILENT_SECONDS = 20;
 const RESULTS = { 1: "1-0", 0.5: "½-½", 0: "0-1" }, FILTERS = ["engine", "result", "cause"];
 
-const games = new Map(data.games.map(([number, white, black, points, cause]) => [number, { number, white, black, points, cause }]));
+const games = new Map();
 const board = new Board(byId("board"));
 let rowsShown = ROWS_AT_ONCE, game = null, ply = 0;
 
-function loadScript(name, onload, onerror) {
+function loadScript(name, onload = () => {}, onerror = onload) {
   const script = make("script", { src: `${data.folder}/${name}?${Date.now()}` });
   script.onload = () => { script.remove(); onload(); };
   script.onerror = () => { script.remove(); onerror(); };
   document.head.append(script);
 }
 
+const colourOf = (at) => COLOURS[at % COLOURS.length];
+
 function drawChart(svg, curves, ...more) {
   svg.setAttribute("viewBox", `0 0 ${CHART_WIDTH} ${CHART_HEIGHT}`);
-  const lines = curves.map((points, at) => shape("polyline", { points: points.join(" "), stroke: COLOURS[at % COLOURS.length] }));
+  const lines = curves.map((points, at) => shape("polyline", { points: points.join(" "), stroke: colourOf(at) }));
   svg.replaceChildren(...more, ...lines);
 }
 
-function drawTimes() {
-  const entries = data.times.map((times) => Object.entries(times));
+function drawTimes(timesByEngine) {
+  const entries = timesByEngine.map((times) => Object.entries(times));
   const lastMove = Math.max(1, ...entries.flat().map(([number]) => number));
   const most = Math.max(0.001, ...entries.flat().map(([, seconds]) => seconds));
-  const point = ([number, seconds]) => [(number / lastMove) * CHART_WIDTH, (1 - (0.85 * seconds) / most) * CHART_HEIGHT];
+  const point = ([number, seconds]) =>
+    [(number / lastMove) * CHART_WIDTH, (1 - (0.85 * seconds) / most) * CHART_HEIGHT];
   drawChart(byId("times"), entries.map((times) => times.map(point)),
     shape("text", { x: 3, y: 14 }, `${most.toPrecision(2)} s`),
     shape("text", { x: CHART_WIDTH - 3, y: CHART_HEIGHT - 4, "text-anchor": "end" }, `move ${lastMove}`));
-  byId("times-legend").append(...data.names.map((name, at) => make("span", { style: `color: ${COLOURS[at % COLOURS.length]}` }, `■ ${name} `)));
+  const keys = data.names.map((name, at) => make("span", { style: `color: ${colourOf(at)}` }, `■ ${name}`));
+  byId("times-legend").append(...keys);
 }
 
 // The list.
 
-const loserOf = (one) => (one.points === 0.5 ? null : one.points ? one.black : one.white);
+function loserOf(one) {
+  if (one.points === 0.5) return null;
+  return one.points ? one.black : one.white;
+}
 
-// Games 2n and 2n + 1 are a pair.
+// The engine that lost both games of the pair, if any. Games 2n and 2n + 1 are a pair.
 function sweptEngine(one) {
   const other = games.get(one.number ^ 1);
   return other && loserOf(one) === loserOf(other) ? loserOf(one) : null;
 }
 
+// With no engine chosen, every decisive game was won by one engine and lost by another.
+function hasResult(one, result, engine) {
+  const loser = loserOf(one);
+  if (result === "drawn" || loser === null) return result === "drawn" && loser === null;
+  return engine === null || (loser === engine) === (result === "lost");
+}
+
+function listRow(one) {
+  const player = (who) => sweptEngine(one) === who
+    ? make("div", { class: "swept" }, `${data.names[who]} (lost the pair 0-2)`)
+    : make("div", {}, data.names[who]);
+  return make("tr", { onclick: () => openGame(one.number) },
+    make("td", {}, make("button", {}, one.number + 1)),
+    make("td", {}, RESULTS[one.points]),
+    make("td", { class: "text" }, player(one.white), player(one.black)),
+    make("td", { class: "text" }, one.termination));
+}
+
 function drawList() {
-  const [chosen, result, cause] = FILTERS.map((id) => byId(id).value);
-  const engine = chosen === "" ? null : Number(chosen), judged = engine ?? 0;
-  const plays = (one, who) => one.white === who || one.black === who;
-  const resultOf = (one) => (loserOf(one) === null ? "drawn" : !plays(one, judged) ? null : loserOf(one) === judged ? "lost" : "won");
-  const rank = (one) => (sweptEngine(one) === judged ? 0 : sweptEngine(one) !== null && engine === null ? 1 : 2);
+  const [chosen, result, termination] = FILTERS.map((id) => byId(id).value);
+  const engine = chosen === "" ? null : Number(chosen);
+  function rank(one) {
+    const swept = sweptEngine(one);
+    if (swept === (engine ?? 0)) return 0;
+    return swept !== null && engine === null ? 1 : 2;
+  }
   const found = [...games.values()]
-    .filter((one) => (engine === null || plays(one, engine)) && (!result || resultOf(one) === result) && (!cause || one.cause === cause))
+    .filter((one) => engine === null || one.white === engine || one.black === engine)
+    .filter((one) => !result || hasResult(one, result, engine))
+    .filter((one) => !termination || one.termination === termination)
     .sort((one, other) => rank(one) - rank(other) || one.number - other.number);
-  const name = (one, who) => make("div", { class: sweptEngine(one) === who ? "swept" : "" }, data.names[who] + (sweptEngine(one) === who ? " (lost the pair 0-2)" : ""));
-  byId("games").replaceChildren(...found.slice(0, rowsShown).map((one) =>
-    make("tr", { onclick: () => openGame(one.number) },
-      make("td", {}, make("button", {}, one.number + 1)),
-      make("td", { class: "text" }, name(one, one.white), name(one, one.black)),
-      make("td", {}, RESULTS[one.points]),
-      make("td", { class: "text" }, one.cause))));
-  byId("count").textContent = `${found.length} games, with pairs lost 0-2 first. Won and lost are by ${data.names[judged]}.`;
+  byId("games").replaceChildren(...found.slice(0, rowsShown).map(listRow));
+  byId("count").textContent = `${found.length} ${found.length === 1 ? "game" : "games"}, with pairs lost 0-2 first.`;
   byId("more").hidden = found.length <= rowsShown;
 }
 
@@ -70,9 +93,29 @@ function save() {
 
 function addFilter(id, title, choices) {
   const options = choices.map(([value, text]) => make("option", { value }, text));
-  byId(id).append(make("option", { value: "" }, title), ...options);
+  byId(id).replaceChildren(make("option", { value: "" }, title), ...options);
   byId(id).value = savedPlace()[id] ?? "";
   byId(id).onchange = () => { rowsShown = ROWS_AT_ONCE; drawList(); save(); };
+}
+
+function showPlayed(played) {
+  for (const [number, white, black, points, termination] of played.games) {
+    if (!games.has(number)) games.set(number, { number, white, black, points, termination });
+  }
+  const terminations = new Set([...games.values()].map((one) => one.termination));
+  addFilter("cause", "All endings", [...terminations].sort().map((name) => [name, name]));
+  drawTimes(played.times);
+  drawList();
+}
+
+// The file of tables calls this. Its parts are the report's own HTML, in which all names are escaped.
+function showTables(played) {
+  const anchor = game ? byId("viewer") : null, top = anchor?.getBoundingClientRect().top;
+  const wereOpen = [...document.querySelectorAll("#tables details")].map((details) => details.open);
+  for (const [id, html] of Object.entries(played.parts)) byId(id).innerHTML = html;
+  document.querySelectorAll("#tables details").forEach((details, at) => { details.open = wereOpen[at]; });
+  showPlayed(played);
+  if (top < innerHeight) scrollBy(0, anchor.getBoundingClientRect().top - top);
 }
 
 // One game.
@@ -84,7 +127,9 @@ function addPlies(number, content) {
   const plies = content.plies.map(([san, seconds, depth, centipawns, mate], at) => {
     const side = (firstPly + at) % 2;
     if (centipawns === null && mate === null) return { san, side, seconds };
-    const lead = (side ? -1 : 1) * (mate === null ? centipawns / 100 : mate > 0 ? Infinity : -Infinity);
+    const mateLead = mate > 0 ? Infinity : -Infinity;
+    const moversLead = mate === null ? centipawns / 100 : mateLead;
+    const lead = side ? -moversLead : moversLead;
     const score = (lead < 0 ? "-" : "+") + (mate === null ? Math.abs(lead).toFixed(2) : `M${Math.abs(mate)}`);
     return { san, side, score, pawns: clamp(lead, -DECIDED, DECIDED), depth, seconds };
   });
@@ -93,19 +138,27 @@ function addPlies(number, content) {
 
 // The plies played once an engine's score is first far from the other's just before, or 0.
 function firstDisagreement() {
-  const differs = (now, before) => now.score && before?.score && Math.abs(now.pawns - before.pawns) >= DISAGREEMENT;
+  const differs = (now, before) =>
+    now.score && before?.score && Math.abs(now.pawns - before.pawns) >= DISAGREEMENT;
   return 1 + game.plies.findIndex((now, at) => differs(now, game.plies[at - 1]));
+}
+
+function plyText({ seconds, score, depth }) {
+  if (seconds === null) return "book";
+  return score ? `${score}, depth ${depth}, ${seconds} s` : `${seconds} s`;
 }
 
 function drawScores() {
   const lines = [game.white, game.black].map((engine, side) => {
     const last = game.plies.slice(0, ply).findLast((one) => one.side === side);
-    const said = !last ? "–" : last.seconds === null ? "book" : last.score ? `${last.score}, depth ${last.depth}, ${last.seconds} s` : `${last.seconds} s`;
-    return make("p", { style: `color: ${COLOURS[side]}` }, `${side ? "Black" : "White"}: ${said} · ${data.names[engine]}`);
+    const text = `${side ? "Black" : "White"}: ${last ? plyText(last) : "–"} · ${data.names[engine]}`;
+    return make("p", { style: `color: ${colourOf(side)}` }, text);
   });
   byId("scores").replaceChildren(...lines);
-  const x = (plies) => (plies * CHART_WIDTH) / Math.max(game.plies.length, 1), y = (pawns) => (0.5 - (0.48 * pawns) / DECIDED) * CHART_HEIGHT;
-  const curve = (side) => game.plies.flatMap((one, at) => (one.side === side && one.score ? [[x(at + 1), y(one.pawns)]] : []));
+  const x = (plies) => (plies * CHART_WIDTH) / Math.max(game.plies.length, 1);
+  const y = (pawns) => (0.5 - (0.48 * pawns) / DECIDED) * CHART_HEIGHT;
+  const curve = (side) =>
+    game.plies.flatMap((one, at) => (one.side === side && one.score ? [[x(at + 1), y(one.pawns)]] : []));
   drawChart(byId("graph"), [curve(0), curve(1)],
     shape("line", { x1: 0, x2: CHART_WIDTH, y1: y(0), y2: y(0) }),
     shape("line", { x1: x(ply), x2: x(ply), y1: 0, y2: CHART_HEIGHT }),
@@ -124,13 +177,19 @@ function show(wanted) {
 }
 
 function openGame(number, wanted = null) {
-  const one = games.get(number), missing = () => { byId("count").textContent = `Game ${number + 1} is not in the folder ${data.folder}, which must lie beside this page.`; };
+  const one = games.get(number);
+  function missing() {
+    const text = `Game ${number + 1} is not in the folder ${data.folder}, which must lie beside this page.`;
+    byId("count").textContent = text;
+  }
   if (!one.plies) {
-    loadScript(`games-${Math.floor(number / data.gamesPerFile)}.js`, () => (one.plies ? openGame(number, wanted) : missing()), missing);
+    const file = `games-${Math.floor(number / data.gamesPerFile)}.js`;
+    loadScript(file, () => (one.plies ? openGame(number, wanted) : missing()), missing);
     return;
   }
   game = one;
-  const title = `Game ${number + 1}: ${data.names[one.white]} – ${data.names[one.black]}, ${RESULTS[one.points]}. ${one.reason}. `;
+  const players = `${data.names[one.white]} – ${data.names[one.black]}`;
+  const title = `Game ${number + 1}: ${players}, ${RESULTS[one.points]}. ${one.reason}. `;
   byId("viewer-title").replaceChildren(title, one.log ? make("a", { href: one.log }, "Log") : "");
   const disagreement = firstDisagreement();
   byId("disagreement").disabled = !disagreement;
@@ -147,9 +206,10 @@ let lastBeat = Date.now() / 1000;
 // The live file calls this, with null once the run is over.
 function showLive(state) {
   const isSilent = state && Date.now() / 1000 - state.time > SILENT_SECONDS;
-  const hasEnded = data.running && !state, hasResumed = !data.running && state && !isSilent && state.time > data.written;
-  // An open game comes back after a reload, but its reader would lose their place on the page.
-  if (hasEnded || hasResumed || (state?.reported > games.size && !game)) location.reload();
+  const hasEnded = data.running && !state;
+  const hasResumed = !data.running && state && !isSilent && state.time > data.written;
+  if (hasEnded || hasResumed) location.reload();
+  else if (state?.reported > games.size) loadScript(data.tablesFile);
   if (state?.recorded > games.size && state.sentence) {
     byId("sentence").textContent = state.sentence;
     byId("played").textContent = state.recorded;
@@ -157,11 +217,13 @@ function showLive(state) {
   }
   if (!data.running) return;
   lastBeat = state?.time ?? lastBeat;
-  byId("live").replaceChildren(...(state?.games ?? []).sort((one, other) => one.number - other.number).map((one) => {
+  const inProgress = (state?.games ?? []).sort((one, other) => one.number - other.number);
+  byId("live").replaceChildren(...inProgress.map((one) => {
     const live = new Board();
     live.show(replay(one.fen, one.moves));
     const move = Math.floor((plyOf(one.fen) + one.moves.length) / 2) + 1;
-    return make("div", {}, live.svg, make("p", {}, `Game ${one.number + 1}, move ${move}: ${one.white} – ${one.black}`));
+    const caption = `Game ${one.number + 1}, move ${move}: ${one.white} – ${one.black}`;
+    return make("div", {}, live.svg, make("p", {}, caption));
   }));
 }
 
@@ -175,7 +237,7 @@ function poll() {
     }
     setTimeout(poll, POLL_MS);
   };
-  loadScript(data.liveFile, next, next);
+  loadScript(data.liveFile, next);
 }
 
 const buttons = {
@@ -196,8 +258,6 @@ byId("graph").onclick = (event) => {
 };
 addFilter("engine", "All engines", data.names.map((name, at) => [at, name]));
 addFilter("result", "All results", ["lost", "drawn", "won"].map((result) => [result, result]));
-addFilter("cause", "All causes", [...new Set([...games.values()].map((one) => one.cause))].sort().map((cause) => [cause, cause]));
-drawTimes();
-drawList();
+showPlayed(data);
 if (games.has(savedPlace().game - 1)) openGame(savedPlace().game - 1, Number(savedPlace().ply) || 0);
 poll();

@@ -11,15 +11,15 @@ from tuning.match.game.live import LIVE_GAME_PATTERN
 from tuning.match.game.record import GameRecord
 from tuning.match.game.wording import NAMES
 
-GALLERY_FOLDER, LIVE_FILE = "report-games", "live.js"
+SCRIPTS_FOLDER, LIVE_FILE, TABLES_FILE = "report-games", "live.js", "tables.js"
 GAMES_PER_FILE = 100
 CALL = "addPlies("
 LIVE_SECONDS = 1.0
 
 
-class Gallery:
+class PageScripts:
     def __init__(self, match_folder: Path, names: list[str]) -> None:
-        self.folder, self._names = match_folder / GALLERY_FOLDER, names
+        self.folder, self._names = match_folder / SCRIPTS_FOLDER, names
         self.folder.mkdir(exist_ok=True)
         self.rows: list[list[object]] = []  # For the page's list.
         self.reported = 0  # The games in the page as last written.
@@ -41,6 +41,12 @@ class Gallery:
             # If another program holds it, the next run adds the game.
             with suppress(PermissionError), path.open("a", encoding="ascii") as file:
                 file.write(f"{CALL}{game.number},{json.dumps(content, separators=(',', ':'))});\n")
+
+    def publish(self, tables: dict[str, object]) -> None:
+        """An open page takes these in place of its own, and so its reader keeps their place."""
+        with suppress(OSError):
+            (self.folder / TABLES_FILE).write_text(f"showTables({json.dumps(tables)});\n", "ascii")
+        self.reported = len(self.rows)
 
     def announce(self, sentence: str) -> None:
         """The page is written seldom. This keeps it true in between, and after a `kill -9`."""
@@ -86,6 +92,7 @@ class Gallery:
         """An open page then loads the final report."""
         with suppress(OSError):
             (self.folder / LIVE_FILE).write_text("showLive(null);\n", "ascii")
+            (self.folder / TABLES_FILE).unlink(missing_ok=True)
 
 
 def _numbers_in(path: Path) -> list[int]:
