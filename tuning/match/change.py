@@ -54,7 +54,9 @@ def _bench(engine: EngineSpec) -> str | None:
 
 
 def _bench_lines(new: str | None, old: str | None) -> list[str]:
-    return [f"Bench: {new} ({'unchanged' if new == old else f'was {old}'})"] if new and old else []
+    if not (new and old):
+        return []
+    return [f"Bench: {new} (unchanged)" if new == old else f"Bench: {new} (was {old})"]
 
 
 def run_test(

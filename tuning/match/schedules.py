@@ -1,4 +1,4 @@
-"""Who plays whom. A schedule asks for duels stage by stage, and hears each stage's points before the next.
+"""Who plays whom. A schedule asks for duels leg by leg, and hears each leg's points before the next.
 
 Engines are numbers here, in the order in which they were given, which is also their seeding.
 """
@@ -19,7 +19,9 @@ SMALL_FIELD, ROUNDS_AHEAD = 8, 2  # Up to that size a Swiss looks ahead to the l
 
 
 @dataclass(frozen=True)
-class Stage:
+class Leg:
+    """Games that can all be paired at once: a whole round robin, a round, or a tie-break."""
+
     duels: list[Duel]
     pairs: int  # Game pairs in each.
 
@@ -28,7 +30,7 @@ class Stage:
         return 2 * self.pairs * len(self.duels)
 
     def duel_points(self, white_points: list[float]) -> list[float]:
-        """The first engine's in each duel, from White's in each of the stage's games."""
+        """The first engine's in each duel, from White's in each of the leg's games."""
         pairs = [first + 1 - second for first, second in zip(white_points[::2], white_points[1::2], strict=True)]
         return [sum(pairs[duel :: len(self.duels)]) for duel in range(len(self.duels))]
 
@@ -43,7 +45,7 @@ class Rounds:
     bye_points: Counter[str] = field(default_factory=Counter)
 
 
-Stages = Generator[Stage, list[float], None]  # It is sent the first engine's points in each duel.
+Legs = Generator[Leg, list[float], None]  # It is sent the first engine's points in each duel.
 
 
 @dataclass(frozen=True)
@@ -65,9 +67,9 @@ class Schedule:
     def settings(self) -> dict[str, object]:
         return {"gauntlet": False, "swiss": None, "knockout": None}
 
-    def stages(self, names: list[str], pairs: int, rounds: Rounds) -> Stages:
+    def legs(self, names: list[str], pairs: int, rounds: Rounds) -> Legs:
         """`rounds` is kept up to date."""
-        yield Stage(self.duels(len(names)), pairs)
+        yield Leg(self.duels(len(names)), pairs)
 
 
 class Gauntlet(Schedule):
@@ -137,7 +139,7 @@ class Swiss(Schedule):
                 return duels
         return list(zip(order[::2], order[1::2], strict=True))
 
-    def stages(self, names: list[str], pairs: int, rounds: Rounds) -> Stages:
+    def legs(self, names: list[str], pairs: int, rounds: Rounds) -> Legs:
         bye = len(names)  # With an odd number, it is one more engine, which is last and loses every game.
         points, met = [0.0] * (bye + 1), Met()
         for number in range(1, self.rounds + 1):
@@ -152,7 +154,7 @@ class Swiss(Schedule):
             resting = [min(duel) for duel in duels if bye in duel]
             rounds.lines += [f"Round {number}: {names[engine]} has a bye" for engine in resting]
             duels = [duel for duel in duels if bye not in duel]
-            results = yield Stage(duels, pairs)
+            results = yield Leg(duels, pairs)
             for engine in resting:  # Only now, or it would lead before the others have played.
                 points[engine] += 2 * pairs
                 rounds.bye_points[names[engine]] += 2 * pairs
@@ -178,7 +180,7 @@ class Knockout(Schedule):
     def settings(self) -> dict[str, object]:
         return super().settings() | {"knockout": True}
 
-    def stages(self, names: list[str], pairs: int, rounds: Rounds) -> Stages:
+    def legs(self, names: list[str], pairs: int, rounds: Rounds) -> Legs:
         bracket = [0]
         while len(bracket) < len(names):  # The best seeds meet last. A seed beyond the field is a bye.
             bracket = [seed for top in bracket for seed in (top, 2 * len(bracket) - 1 - top)]
@@ -188,7 +190,7 @@ class Knockout(Schedule):
             games = dict.fromkeys(points, 0)
             for length in [pairs] + [1] * MOST_TIE_BREAKS:
                 level = [duel for duel in points if 2 * points[duel] == games[duel]]
-                for duel, made in zip(level, (yield Stage(level, length)), strict=True):
+                for duel, made in zip(level, (yield Leg(level, length)), strict=True):
                     points[duel] += made
                     games[duel] += 2 * length
             for duel in points:

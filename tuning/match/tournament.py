@@ -19,7 +19,7 @@ from tuning.match.game.record import GameRecord
 from tuning.match.game.referee import Pairing, Reporting, Rules, play_game
 from tuning.match.ledger import OUTPUTS, Ledger, recorded_games
 from tuning.match.pgn_out import PgnFile
-from tuning.match.schedules import Duel, Gauntlet, Rounds, Schedule, Stage, Swiss
+from tuning.match.schedules import Duel, Gauntlet, Leg, Rounds, Schedule, Swiss
 from tuning.match.scores.standings import Standings
 from tuning.match.scores.statistics import Sprt
 from tuning.match.scores.wording import illegal_line, status
@@ -77,13 +77,11 @@ class Tournament:
         is_stuck = standings.repeats_running >= min(max(lap, FEWEST_REPEATS), MOST_REPEATS)
         return bool(standings.test and standings.test.is_over) or (is_stuck and self.schedule.extensible == "games")
 
-    def pairings(
-        self, stage: Stage | None = None, games_before: int = 0, openings_before: int = 0
-    ) -> Iterator[Pairing]:
-        """Opening by opening, so that an unfinished stage is fair too."""
-        stage = stage or Stage(self.schedule.duels(len(self.engines)), _pairs_in(self.games))
+    def pairings(self, leg: Leg | None = None, games_before: int = 0, openings_before: int = 0) -> Iterator[Pairing]:
+        """Opening by opening, so that an unfinished leg is fair too."""
+        leg = leg or Leg(self.schedule.duels(len(self.engines)), _pairs_in(self.games))
         numbers = itertools.count(games_before)
-        for turn, (first, second) in self._turns(stage):
+        for turn, (first, second) in self._turns(leg):
             for half, (white, black) in enumerate(((first, second), (second, first))):
                 number = next(numbers)
                 if self.games % 2 and 2 * turn + half == self.games:
@@ -95,13 +93,13 @@ class Tournament:
         number = pair if self.repeats_openings else 2 * pair + half
         return self.openings[number % len(self.openings)]
 
-    def _turns(self, stage: Stage) -> Iterator[tuple[int, Duel]]:
+    def _turns(self, leg: Leg) -> Iterator[tuple[int, Duel]]:
         """The games of an earlier field come first, so that they keep their numbers."""
         engines_before = pairs_before = 0
-        for engines, games in (*self.earlier_fields, (len(self.engines), 2 * stage.pairs)):
+        for engines, games in (*self.earlier_fields, (len(self.engines), 2 * leg.pairs)):
             for turn in range(_pairs_in(games)):
                 first_newcomer = engines_before if turn < pairs_before else 0
-                yield from ((turn, duel) for duel in stage.duels if first_newcomer <= max(duel) < engines)
+                yield from ((turn, duel) for duel in leg.duels if first_newcomer <= max(duel) < engines)
             engines_before, pairs_before = engines, _pairs_in(games)
 
     def resuming(self, stored: dict[str, Any]) -> tuple["Tournament", "Tournament"]:
@@ -120,7 +118,7 @@ class Tournament:
         players = {
             game.number: (game.black, game.white) if game.number % 2 else (game.white, game.black) for game in games
         }
-        duels = next(self.schedule.stages([""] * len(self.engines), self.games // 2, Rounds())).duels
+        duels = next(self.schedule.legs([""] * len(self.engines), self.games // 2, Rounds())).duels
         places = defaultdict[str, int](lambda: len(self.engines) - 1)
         for number in players.keys() & range(self.games * len(duels)):
             places.update(zip(players[number], duels[number // 2 % len(duels)], strict=True))
@@ -135,20 +133,20 @@ class Tournament:
         ]
         return replace(self, engines=engines)
 
-    def stages(self, points: Mapping[int, float], rounds: Rounds) -> Iterator[Iterator[Pairing]]:
-        """Each stage's games. The next stage follows if by then `points` has White's for all of them."""
+    def legs(self, points: Mapping[int, float], rounds: Rounds) -> Iterator[Iterator[Pairing]]:
+        """Each leg's games. The next leg follows if by then `points` has White's for all of them."""
         games_before = openings_before = 0
-        stages = self.schedule.stages([engine.name for engine in self.engines], _pairs_in(self.games), rounds)
+        legs = self.schedule.legs([engine.name for engine in self.engines], _pairs_in(self.games), rounds)
         with suppress(StopIteration):
-            stage = next(stages)
+            leg = next(legs)
             while True:
-                yield self.pairings(stage, games_before, openings_before)
-                numbers = range(games_before, games_before + stage.games)
+                yield self.pairings(leg, games_before, openings_before)
+                numbers = range(games_before, games_before + leg.games)
                 if not all(number in points for number in numbers):
                     return
-                games_before += stage.games
-                openings_before += stage.pairs if stage.duels else 0
-                stage = stages.send(stage.duel_points([points[number] for number in numbers]))
+                games_before += leg.games
+                openings_before += leg.pairs if leg.duels else 0
+                leg = legs.send(leg.duel_points([points[number] for number in numbers]))
 
     def settings(self) -> dict[str, object]:
         return {
@@ -197,7 +195,7 @@ class Tournament:
         for game in games:
             points[game.number], players[game.number] = game.white_points, (game.white, game.black)
         numbered = self.with_names(map(str, range(len(self.engines))))
-        for pairing in itertools.chain.from_iterable(numbered.stages(points, Rounds())):
+        for pairing in itertools.chain.from_iterable(numbered.legs(points, Rounds())):
             if not players:
                 break
             if pairing.number in players:
@@ -263,18 +261,18 @@ def _unplayed(pairings: Iterable[Pairing], ledger: Ledger) -> Iterator[Pairing]:
 
 
 def _has_games_left(tournament: Tournament, ledger: Ledger) -> bool:
-    pairings = itertools.chain.from_iterable(tournament.stages(ledger.points, Rounds()))
+    pairings = itertools.chain.from_iterable(tournament.legs(ledger.points, Rounds()))
     return not tournament.is_decided(ledger.standings) and any(_unplayed(pairings, ledger))
 
 
 def _play(tournament: Tournament, ledger: Ledger, workers: Workers) -> None:
     standings = ledger.standings
     if not _has_games_left(tournament, ledger):
-        list(tournament.stages(ledger.points, standings.rounds))  # It tells the rounds.
+        list(tournament.legs(ledger.points, standings.rounds))  # It tells the rounds.
         return
     ledger.open()
     with ledger.scripts.live(), ProgressBar("Games", tournament.total_games, standings.games) as bar:
-        for pairings in tournament.stages(ledger.points, standings.rounds):
+        for pairings in tournament.legs(ledger.points, standings.rounds):
             for game in workers.run(play_game, _unplayed(pairings, ledger)):
                 for name in game.illegal_lines.keys() - standings.illegal_lines.keys():
                     warn(illegal_line(name, game.illegal_lines[name]))

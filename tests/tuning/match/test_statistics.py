@@ -85,15 +85,15 @@ def test_many_opponents_shrink_no_rating_and_a_sweep_is_finite():
 def simulate(schedule, true, games, rng):
     """Level players draw 30% of their games."""
     wins, draws = np.zeros((2, len(true), len(true)))
-    stages = schedule.stages(list(map(str, range(len(true)))), games / 2, Rounds())
-    stage = next(stages)
+    legs = schedule.legs(list(map(str, range(len(true)))), games / 2, Rounds())
+    leg = next(legs)
     with suppress(StopIteration):
         while True:
-            for a, b in stage.duels:
+            for a, b in leg.duels:
                 score = score_of(true[a] - true[b])
                 half = 0.6 * score * (1 - score)
                 wins[a, b], draws[a, b], wins[b, a] = rng.multinomial(games, [score - half, 2 * half, 1 - score - half])
-            stage = stages.send([wins[duel] + draws[duel] / 2 for duel in stage.duels])
+            leg = legs.send([wins[duel] + draws[duel] / 2 for duel in leg.duels])
     return wins, draws + draws.T
 
 

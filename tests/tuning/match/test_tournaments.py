@@ -100,12 +100,12 @@ def test_engines_by_name_from_cute_chess(tmp_path):
 
 def play_out(schedule, count, result):
     rounds, duels = Rounds(), []
-    stages = schedule.stages([f"e{number}" for number in range(count)], 1, rounds)
-    stage = next(stages)
+    legs = schedule.legs([f"e{number}" for number in range(count)], 1, rounds)
+    leg = next(legs)
     try:
         while True:
-            duels += stage.duels
-            stage = stages.send([result(*duel) for duel in stage.duels])
+            duels += leg.duels
+            leg = legs.send([result(*duel) for duel in leg.duels])
     except StopIteration:
         return duels, rounds.lines
 
@@ -186,7 +186,7 @@ def test_a_shared_option_needs_one_engine_that_has_it(tmp_path):
 
 
 def test_a_swiss_keeps_the_duels_that_were_begun():
-    first, other = (Swiss(2, played).stages(list("abcde"), 1, Rounds()) for played in ({}, {4: (0, 3)}))
+    first, other = (Swiss(2, played).legs(list("abcde"), 1, Rounds()) for played in ({}, {4: (0, 3)}))
     assert next(first).duels == next(other).duels
     assert first.send([2, 2]).duels[0] != (0, 3)
     begun, rest = other.send([2, 2]).duels

@@ -61,10 +61,10 @@ def test_forfeits_are_no_proof_of_strength(games, is_shown, elo):
 
 def test_a_bye_counts_when_its_round_is_over():
     standings = standings_after("d", "abc")
-    stages = Swiss(2).stages(standings.names, 1, standings.rounds)
-    next(stages)
+    legs = Swiss(2).legs(standings.names, 1, standings.rounds)
+    next(legs)
     assert standings.points("c") == 0 and sentence(standings).startswith("a and b share the lead")
-    stages.send([1])
+    legs.send([1])
     assert standings.points("c") == 2
 
 

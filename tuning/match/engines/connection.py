@@ -31,7 +31,7 @@ _libc = ctypes.CDLL(None) if sys.platform == "linux" else None
 _running: set[asyncio.SubprocessTransport] = set()
 
 
-class Utterance(NamedTuple):
+class LogLine(NamedTuple):
     time: float
     engine: str
     stream: int
@@ -44,7 +44,7 @@ class EngineFaultError(Exception):
     def __init__(self, message: str, termination: Termination = Termination.CRASH) -> None:
         super().__init__(message)
         self.termination = termination  # Of a game that it ends.
-        self.traffic: list[Utterance] = []  # Of an engine that never got ready.
+        self.traffic: list[LogLine] = []  # Of an engine that never got ready.
 
 
 def _die_with_parent() -> None:
@@ -98,8 +98,8 @@ class Connection(asyncio.SubprocessProtocol):
         self._ended = self._loop.create_future()
         self._news = asyncio.Event()
         self._partial = {STDOUT: b"", STDERR: b""}
-        self._traffic: deque[Utterance] = deque(maxlen=None)
-        self._errors: deque[Utterance] = deque(maxlen=LINES_KEPT)
+        self._traffic: deque[LogLine] = deque(maxlen=None)
+        self._errors: deque[LogLine] = deque(maxlen=LINES_KEPT)
 
     @staticmethod
     async def open(spec: EngineSpec) -> "Connection":
@@ -116,7 +116,7 @@ class Connection(asyncio.SubprocessProtocol):
         self._traffic = deque(self._traffic, None if whole else LINES_KEPT)
         self._errors = deque(self._errors, None if whole else LINES_KEPT)
 
-    def take_traffic(self) -> list[Utterance]:
+    def take_traffic(self) -> list[LogLine]:
         traffic = [*self._traffic, *self._errors]
         self._traffic.clear()
         self._errors.clear()
@@ -129,7 +129,7 @@ class Connection(asyncio.SubprocessProtocol):
         if pipe and not pipe.is_closing():
             pipe.write(b"\n".join([*content, b""]))
         self.received, now = 0, time.perf_counter()
-        self._traffic.extend(Utterance(now, self._name, STDIN, line[:LONGEST_KEPT_LINE]) for line in content)
+        self._traffic.extend(LogLine(now, self._name, STDIN, line[:LONGEST_KEPT_LINE]) for line in content)
         return now
 
     async def until(self, has_come: Callable[[], object], seconds: float, silence: str) -> None:
@@ -184,7 +184,7 @@ class Connection(asyncio.SubprocessProtocol):
 
     def _take(self, stream: int, line: bytes, arrived: float) -> None:
         kept = self._traffic if stream == STDOUT else self._errors
-        kept.append(Utterance(arrived, self._name, stream, line[:LONGEST_KEPT_LINE]))
+        kept.append(LogLine(arrived, self._name, stream, line[:LONGEST_KEPT_LINE]))
         if stream == STDOUT:
             self.on_line(line, arrived)
 

@@ -17,7 +17,8 @@ class Clock:
     moves: int = 0
 
     def __str__(self) -> str:
-        moves, increment = (f"{self.moves}/" if self.moves else "", f"+{self.increment:g}" if self.increment else "")
+        moves = f"{self.moves}/" if self.moves else ""
+        increment = f"+{self.increment:g}" if self.increment else ""
         return f"{moves}{self.seconds:g}{increment}"
 
 

@@ -12,7 +12,7 @@ BEAT_SECONDS, SHORTEST_PAUSE, LONG_PAUSE = 0.05, 0.1, 0.5
 MOST_REPLAYS = 5  # On a machine that is always overloaded, the work must still end.
 
 
-class Pulse:
+class PauseWatch:
     def __init__(self) -> None:
         self.restart()
 
@@ -32,7 +32,7 @@ class Pulse:
             self.paused()
 
     @contextmanager
-    def beating(self) -> Iterator[None]:
+    def running(self) -> Iterator[None]:
         task = asyncio.create_task(self._beat())
         try:
             yield
@@ -43,8 +43,8 @@ class Pulse:
 async def undisturbed(work: Callable[[], Awaitable[T]]) -> T:
     """Do the work again if we paused for long."""
     for _ in range(MOST_REPLAYS):
-        with (pulse := Pulse()).beating():
+        with (watch := PauseWatch()).running():
             outcome = await work()
-        if pulse.paused() <= LONG_PAUSE:
+        if watch.paused() <= LONG_PAUSE:
             return outcome
     return await work()

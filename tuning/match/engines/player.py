@@ -51,6 +51,11 @@ class Reply:
         return found[1] if found else "0"
 
 
+def _number_in(line: bytes, pattern: re.Pattern[bytes]) -> int | None:
+    found = pattern.search(line)
+    return int(found[1]) if found else None
+
+
 def position_command(board: chess.Board) -> str:
     start, moves = (board.root(), board.move_stack) if all(board.move_stack) else (board, [])
     fen = start.fen(shredder=board.chess960, en_passant="fen")
@@ -180,15 +185,15 @@ class Player:
         if not move:
             await self.connection.close()
             raise EngineFaultError(f"played the illegal move {quoted(played, 20)}", Termination.ILLEGAL_MOVE)
-        found, depth = SCORE.search(self._score), DEPTH.search(self._score)
-        score = (Cp if found[1] == b"cp" else Mate)(int(found[2])) if found else None
-        seconds, nodes, time_then = self.answered - self.asked, NODES.search(self._score), TIME.search(self._score)
-        # A time is in whole milliseconds, rounded down.
-        node_seconds = (int(time_then[1]) + 0.5) / 1000 if time_then else seconds
-        plies, node_count = int(depth[1]) if depth else None, int(nodes[1]) if nodes else 0
-        return Reply(
-            move, seconds, score, plies, expected, node_count, node_seconds, self._score.decode(errors="replace")
-        )
+        return self._reply(move, expected)
+
+    def _reply(self, move: chess.Move, expected: str) -> Reply:
+        info, seconds, score = self._score, self.answered - self.asked, None
+        if found := SCORE.search(info):
+            score = Cp(int(found[2])) if found[1] == b"cp" else Mate(int(found[2]))
+        depth, nodes, milliseconds = (_number_in(info, pattern) for pattern in (DEPTH, NODES, TIME))
+        node_seconds = seconds if milliseconds is None else (milliseconds + 0.5) / 1000  # Engines round it down.
+        return Reply(move, seconds, score, depth, expected, nodes or 0, node_seconds, info.decode(errors="replace"))
 
     async def converse(self, commands: Sequence[str], patience: float) -> AsyncGenerator[bytes, None]:
         """Send all commands ahead of the replies, and yield what the engine says to each."""

@@ -81,17 +81,17 @@ def with_engine_pool(work: Callable[[EnginePool], Coroutine[Any, Any, T]]) -> T:
     return pool.run(work)
 
 
-class Introduction(NamedTuple):
+class EngineInfo(NamedTuple):
     spec: EngineSpec
     name: str  # Its own.
     options: dict[str, Declared]
 
 
-def check_engine(task: tuple[EngineSpec, bool]) -> Introduction:
+def check_engine(task: tuple[EngineSpec, bool]) -> EngineInfo:
     """Start an engine and set its options, to find faults before any game."""
     spec, chess960 = task
     try:
         player = with_engine_pool(lambda pool: pool.ready(spec, chess960))
     except EngineFaultError as fault:
         raise InputError(f"engine {quoted(spec.label)} {fault}") from None
-    return Introduction(spec, player.name or spec.label, player.options)
+    return EngineInfo(spec, player.name or spec.label, player.options)

@@ -35,8 +35,8 @@ class DrawRule:
         """To the move on this board. The others wait for that move's end, and Cute Chess ignores a FEN's number."""
         if self.dialect is None:
             return board.fullmove_number >= self.after_move
-        plies = 1 + (len(board.move_stack) if self.dialect == Dialect.CUTECHESS else board.ply())
-        return plies >= 2 * self.after_move
+        plies_before = len(board.move_stack) if self.dialect == Dialect.CUTECHESS else board.ply()
+        return plies_before + 1 >= 2 * self.after_move
 
     def settings(self) -> dict[str, object]:
         return vars(self) | {"quiet": Added(self.quiet, absence=False)}
@@ -85,7 +85,8 @@ class Adjudicator:
     def _resignation(self, rule: ResignRule, score: int | None, mover: chess.Color) -> Outcome | None:
         sides = [mover] if rule.one_sided else chess.COLORS
         for side in sides:
-            is_losing = score is not None and (-score if side == chess.WHITE else score) >= rule.score
+            sign = 1 if side == chess.WHITE else -1
+            is_losing = score is not None and sign * score <= -rule.score
             self._losing_plies[side] = self._losing_plies[side] + 1 if is_losing else 0
             may_resign = side == mover or not rule.on_own_move
             if may_resign and self._losing_plies[side] >= len(sides) * rule.moves:

@@ -30,7 +30,7 @@ async def _keep_current(game: LiveGame, path: Path) -> None:
 
 
 @contextmanager
-def on_show(game: LiveGame, folder: Path | None) -> Iterator[None]:
+def published(game: LiveGame, folder: Path | None) -> Iterator[None]:
     if folder is None:
         yield
         return

@@ -9,7 +9,7 @@ import chess
 
 from chess_core.facts.outcome import BLACK_WINS, DRAW, WHITE_WINS, Outcome
 from plywood_base.encoding import printable
-from tuning.match.engines.connection import Utterance
+from tuning.match.engines.connection import LogLine
 from tuning.match.engines.player import Reply
 from tuning.match.game.wording import CANNOT_BE_MATED, SIDE_NAMES, outcome_text
 
@@ -135,7 +135,7 @@ def wrapped(pgn: str) -> str:
     return "\n".join([tags, "", *lines, "", ""])
 
 
-def format_log(traffic: Iterable[Utterance], started: float) -> str:
+def format_log(traffic: Iterable[LogLine], started: float) -> str:
     return "".join(
         f"{time - started:9.3f} {engine} {STREAM_MARKS[stream]} {printable(line.decode(errors='replace'))}\n"
         for time, engine, stream, line in sorted(traffic, key=lambda said: said.time)

@@ -12,13 +12,13 @@ from chess.engine import PovScore
 from chess_core.constants import PLAIN_MATE
 from chess_core.facts.outcome import Outcome, Termination, outcome_of
 from plywood_base.encoding import printable
-from tuning.match.engines.connection import EngineFaultError, Utterance
-from tuning.match.engines.pauses import LONG_PAUSE, MOST_REPLAYS, Pulse
+from tuning.match.engines.connection import EngineFaultError, LogLine
+from tuning.match.engines.pauses import LONG_PAUSE, MOST_REPLAYS, PauseWatch
 from tuning.match.engines.player import Player, Reply
 from tuning.match.engines.pool import EnginePool, with_engine_pool
 from tuning.match.engines.spec import EngineSpec
 from tuning.match.game.adjudication import Adjudicator, DrawRule, ResignRule, open_tablebases, outcome_by_tables
-from tuning.match.game.live import LiveGame, on_show
+from tuning.match.game.live import LiveGame, published
 from tuning.match.game.openings import Opening
 from tuning.match.game.record import Effort, Forfeit, GameRecord, Ply, format_log
 from tuning.match.game.style import PgnStyle
@@ -87,20 +87,20 @@ class Referee:
         replay = self._board.root()
         self._plies = [Ply(replay.san_and_push(move)) for move in self._board.move_stack]
         self._players: dict[chess.Color, Player] = {}
-        self._traffic: list[Utterance] = []
+        self._traffic: list[LogLine] = []
         self._efforts = {side: Effort() for side in chess.COLORS}
         self._moves = pairing.opening.moves.split()
         self._uncounted_plies = 0 if pairing.rules.counts_book else len(self._moves)
         self._details: list[list[str]] = [[] for _ in self._plies]
         self._illegal_lines: dict[str, str] = {}
         self._forfeit: Forfeit | None = None
-        self._pulse = Pulse()
+        self._pauses = PauseWatch()
         self.is_excused = False  # The game ended on a move that was late only because we stood still.
 
     async def play(self, pool: EnginePool) -> GameRecord:
         pairing, started = self._pairing, time.perf_counter()
         game = LiveGame(pairing.number, pairing.white.name, pairing.black.name, pairing.opening.fen, self._moves)
-        with on_show(game, pairing.reporting.live_folder), self._pulse.beating():
+        with published(game, pairing.reporting.live_folder), self._pauses.running():
             outcome = await self._play(pool)
         for player in self._players.values():
             with suppress(EngineFaultError):  # The game is over, and the engine will be restarted.
@@ -129,7 +129,7 @@ class Referee:
         timer, other = self._timers[side], self._timers[not side]
         allowance = timer.allowance()
         patience = rules.stall_seconds if allowance is None else allowance + LATE_SECONDS
-        self._pulse.restart()
+        self._pauses.restart()
         asked = time.perf_counter()
         try:
             reply = await player.move(board, timer.limit(side, other), patience)
@@ -144,7 +144,7 @@ class Referee:
             self._excuse(reply.seconds, allowance)
             late_milliseconds = (reply.seconds - allowance) * 1000
             return self._forfeits(side, Termination.TIME, f"overstepped its time by {late_milliseconds:.0f} ms")
-        pause = self._pulse.paused()
+        pause = self._pauses.paused()
         timer.charge(max(reply.seconds - pause, 0) if pause > LONG_PAUSE else reply.seconds)
         self._note(reply, timer.left)
         agreed = self._adjudicator.note(_score_for_white(reply, side), board, reply.move)
@@ -156,7 +156,7 @@ class Referee:
         return outcome
 
     def _excuse(self, seconds: float, allowance: float) -> None:
-        pause = self._pulse.paused()
+        pause = self._pauses.paused()
         self.is_excused = pause > 0 and seconds - pause <= allowance
 
     def _note(self, reply: Reply, time_left: float | None) -> None:

@@ -16,10 +16,12 @@ class Timer:
     def __init__(self, engine: EngineSpec, margin: float | None) -> None:
         limits = self._limits = engine.limits
         self._margin = margin if engine.margin is None else engine.margin
-        # With an increment alone, that is the first move's time.
-        self.left = limits.clock.seconds or limits.clock.increment if limits.clock else None
-        self.increment = limits.clock.increment if limits.clock else None
-        self._moves_to_go = limits.clock.moves if limits.clock else 0
+        self.left: float | None = None
+        self.increment: float | None = None
+        self._moves_to_go = 0
+        if clock := limits.clock:
+            self.left = clock.seconds or clock.increment  # With an increment alone, that is the first move's time.
+            self.increment, self._moves_to_go = clock.increment, clock.moves
 
     def limit(self, turn: chess.Color, other: "Timer") -> chess.engine.Limit:
         limits = self._limits

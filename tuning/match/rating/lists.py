@@ -8,13 +8,13 @@ from pathlib import Path
 from plywood_base.files import write_atomically
 from plywood_base.listings import Listing
 from plywood_base.pages import write_page
-from tuning.match.rating.pools import Pool
+from tuning.match.rating.pools import RatingList
 
 NAMES_SHOWN = 10
 FORMULA_STARTS = ("=", "+", "-", "@")
 
 
-def _pool_lines(pool: Pool) -> Iterator[str]:
+def _pool_lines(pool: RatingList) -> Iterator[str]:
     names, rows = [f"{place:4} {row.name}" for place, row in enumerate(pool.rows, 1)], []
     for name, row in zip(names, pool.rows, strict=True):
         rating = f"{row.rating:z.0f}", "" if row.margin is None else f"±{row.margin:.0f}"
@@ -29,17 +29,19 @@ def _pool_lines(pool: Pool) -> Iterator[str]:
     yield from Listing("", ["", *places], crossed).table_lines()
 
 
-def list_lines(pools: list[Pool]) -> list[str]:
+def list_lines(pools: list[RatingList]) -> list[str]:
     if len(pools) == 1:
         return list(_pool_lines(pools[0]))
     lines = [f"The players form {len(pools)} groups that never met. Ratings compare only within a group."]
     for number, pool in enumerate(pools, 1):
-        members = "; ".join(row.name for row in pool.rows[:NAMES_SHOWN]) + "; ..." * (len(pool.rows) > NAMES_SHOWN)
+        members = "; ".join(row.name for row in pool.rows[:NAMES_SHOWN])
+        if len(pool.rows) > NAMES_SHOWN:
+            members += "; ..."
         lines += ["", f"Group {number}: {members}", *_pool_lines(pool)]
     return lines
 
 
-def _as_csv(pools: list[Pool]) -> str:
+def _as_csv(pools: list[RatingList]) -> str:
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(["group", "place", "player", "rating", "margin_95", "games", "points", "draws"])
@@ -52,7 +54,7 @@ def _as_csv(pools: list[Pool]) -> str:
     return text.getvalue()
 
 
-def write_list(path: Path, pools: list[Pool]) -> None:
+def write_list(path: Path, pools: list[RatingList]) -> None:
     if path.suffix.lower() == ".csv":
         write_atomically(path, _as_csv(pools).encode("utf-8-sig"))  # Excel needs the mark to read accents.
     else:

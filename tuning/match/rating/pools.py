@@ -23,7 +23,7 @@ class RatingRow(NamedTuple):
     draws: float
 
 
-class Pool(NamedTuple):
+class RatingList(NamedTuple):
     rows: list[RatingRow]
     cross_table: list[list[str]]
     against: str
@@ -52,7 +52,7 @@ def parse_aliases(texts: list[str]) -> dict[str, str]:
     return aliases
 
 
-def _pool(results: Results, anchors: Mapping[str, float], fewest_games: int) -> Pool:
+def _pool(results: Results, anchors: Mapping[str, float], fewest_games: int) -> RatingList:
     names, games, points = results.names, results.games, results.wins + results.draws / 2
     fitted = fit(results.wins, results.draws, Colours(results.white_games, results.white_points.sum()))
     fixed = {names.index(name): rating for name, rating in anchors.items() if name in names}
@@ -67,10 +67,10 @@ def _pool(results: Results, anchors: Mapping[str, float], fewest_games: int) -> 
         )
     top = order[:MOST_IN_CROSS_TABLE]
     cells = [[f"{points[a, b]:.10g}/{games[a, b]:.0f}" if games[a, b] else "-" for b in top] for a in top]
-    return Pool(rows, cells, " and ".join(names[at] for at in fixed) or "the mean, which is 0", fitted.advantage)
+    return RatingList(rows, cells, " and ".join(names[at] for at in fixed) or "the mean, which is 0", fitted.advantage)
 
 
-def rate_pools(results: Results, anchors: Mapping[str, float], fewest_games: int) -> list[Pool]:
+def rate_pools(results: Results, anchors: Mapping[str, float], fewest_games: int) -> list[RatingList]:
     """A player with fewer games is not listed, but those games count for the others."""
     for name in anchors.keys() - set(results.names):
         raise InputError(f"no player is called {quoted(name)}; there are {quoted(', '.join(results.names), 300)}")

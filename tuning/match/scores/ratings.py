@@ -31,7 +31,7 @@ class Colours(NamedTuple):
     white_points: float
 
 
-class Fitted(NamedTuple):
+class RatingFit(NamedTuple):
     """In Elo, with mean zero."""
 
     ratings: Matrix
@@ -43,7 +43,7 @@ class Fitted(NamedTuple):
         """Standard errors, against the mean or the anchors."""
         return np.asarray(np.sqrt(np.maximum(self.covariance.diagonal(), 0)))
 
-    def anchored(self, anchors: dict[int, float]) -> "Fitted":
+    def anchored(self, anchors: dict[int, float]) -> "RatingFit":
         """The likeliest ratings, by the normal approximation, that give these players these ratings."""
         first, *others = anchors
         ratings = self.ratings - self.ratings[first] + anchors[first]
@@ -53,7 +53,7 @@ class Fitted(NamedTuple):
             gains = np.linalg.solve(covariance[np.ix_(others, others)], covariance[others]).T
             ratings = ratings + gains @ ([anchors[other] for other in others] - ratings[others])
             covariance = covariance - gains @ covariance[others]
-        return Fitted(ratings, covariance, self.advantage)
+        return RatingFit(ratings, covariance, self.advantage)
 
 
 def enter_games(wins: Matrix, draws: Matrix, white: int, black: int, white_points: float, count: int = 1) -> None:
@@ -103,7 +103,7 @@ def _evidence(
     return gradient - imbalance * advantage, information - np.outer(damped, damped) / precision, float(advantage)
 
 
-def fit(wins: Matrix, draws: Matrix, colours: Colours | None = None) -> Fitted:
+def fit(wins: Matrix, draws: Matrix, colours: Colours | None = None) -> RatingFit:
     """For one group of two or more."""
     count, centring, variance = len(wins), 1 / len(wins), USUAL_VARIANCE
     logits: Matrix = np.zeros(count)
@@ -120,7 +120,7 @@ def fit(wins: Matrix, draws: Matrix, colours: Colours | None = None) -> Fitted:
         variance = float(np.clip(squares / (decided.sum() * (1 - centring) + USUAL_PLAYERS), *VARIANCE_RANGE))
     ratings = ELO_PER_LOGIT * logits / decided
     covariance = ELO_PER_LOGIT**2 * (np.linalg.inv(information + centring) - centring)
-    return Fitted(ratings - ratings.mean(), covariance, ELO_PER_LOGIT * advantage)
+    return RatingFit(ratings - ratings.mean(), covariance, ELO_PER_LOGIT * advantage)
 
 
 def ratings(wins: Matrix, draws: Matrix) -> list[float]:

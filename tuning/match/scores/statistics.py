@@ -146,4 +146,6 @@ class Sprt:
 
     def verdict(self, pairs: Sequence[int]) -> str | None:
         llr, (lower, upper) = self.llr(pairs), self.bounds
-        return "H1" if llr >= upper else "H0" if llr <= lower else None
+        if llr >= upper:
+            return "H1"
+        return "H0" if llr <= lower else None
