@@ -30,7 +30,7 @@ def test_a_test_that_forfeits_decide_gives_no_verdict(tmp_path):
 
 
 def standings_after(games, names="ab"):
-    """Each letter is a game of a against a rival: a wins on the board (w), the rival crashes (c), or it is drawn (d)."""
+    """Each letter is a game of a's: it wins on the board (w), its rival crashes (c), or it is drawn (d)."""
     standings = Standings(list(names), None)
     for number, letter in enumerate(games):
         side = chess.COLORS[number % 2]
