@@ -2,12 +2,16 @@
 
 Each move of the attacker has a cost, which is low if it leaves the defender little choice. A line is followed only as
 far as a budget pays for it, so forcing lines come first. A budget that pays for all lines proves that there is no mate.
+
+What is remembered of a position must hold on every path to it. So a line may repeat itself here: the shortest mate
+never does, and the answer is the same as under the rules. And an entry notes its fifty-move count.
 """
 
 import math
 from typing import Annotated
 
-from chess_core.constants import KING, MAX_MOVES
+from chess_core.constants import FIFTY_MOVE_PLIES, KING, MAX_MOVES
+from chess_core.draws import is_insufficient_material
 from chess_core.exchange import immediate_gain
 from chess_core.movegen import legal_moves
 from chess_core.moves import NO_MOVE, origin_of
@@ -15,7 +19,7 @@ from chess_core.position import gives_direct_check, may_give_check
 from plywood_base.jit.decorators import inline, kernel
 from plywood_base.jit.records import Int8, Int16, Int32, Record, Table, constant
 from uci_engine.search.history import step_of
-from uci_engine.search.node import arrive, ends_here, extend_pv, is_root_move, play
+from uci_engine.search.node import arrive, extend_pv, is_root_move, play
 from uci_engine.search.picker import end_ranks, set_rank, take_best
 from uci_engine.search.scores import MAX_PLY
 from uci_engine.search.state import STEPS, Node, Worker, must_stop
@@ -40,6 +44,7 @@ class MateEntry(Record):
     length: Int8  # Of the mate that was found, in moves.
     failed_moves: Int8  # No mate within so many was found with this budget.
     failed_budget: Int16
+    halfmove_clock: Int8
 
 
 class MateMemory(Record):
@@ -57,8 +62,28 @@ def entry_of(memory: MateMemory, node: Node) -> MateEntry:
 @inline
 def remember(memory: MateMemory, node: Node, length: int, moves: int, budget: int) -> None:
     entry = entry_of(memory, node)
-    entry.key, entry.move, entry.length = node.pos.key, node.move if length else NO_MOVE, length
+    entry.key, entry.halfmove_clock = node.pos.key, node.pos.halfmove_clock
+    entry.move, entry.length = node.move if length else NO_MOVE, length
     entry.failed_moves, entry.failed_budget = 0 if length else moves, budget
+
+
+@inline
+def is_in_time(halfmove_clock: int, moves: int) -> bool:
+    """Whether a mate in so many moves comes before the fifty-move rule, even if nothing resets the count."""
+    return halfmove_clock + 2 * moves - 1 <= FIFTY_MOVE_PLIES
+
+
+@inline
+def knows_mate(entry: MateEntry, node: Node, moves: int) -> bool:
+    clock = node.pos.halfmove_clock
+    return NO_MATE < entry.length <= moves and (clock <= entry.halfmove_clock or is_in_time(clock, entry.length))
+
+
+@inline
+def knows_failure(entry: MateEntry, node: Node, moves: int, budget: int) -> bool:
+    if entry.failed_moves < moves or entry.failed_budget < budget:
+        return False
+    return node.pos.halfmove_clock >= entry.halfmove_clock or is_in_time(entry.halfmove_clock, moves)
 
 
 @kernel
@@ -84,10 +109,25 @@ def learn(memory: MateMemory, node: Node, has_worked: bool) -> None:
 
 
 @inline
-def is_drawn(worker: Worker, node: Node) -> bool:
+def has_occurred_twice(worker: Worker, node: Node) -> bool:
+    """In the game up to the root, which all lines share."""
+    count = 0
+    for back in range(node.pos.reversible_plies - node.ply + 1):
+        count += worker.keys[worker.root_index - back] == node.pos.key
+    return count >= 2
+
+
+@kernel
+def is_dead_end(worker: Worker, node: Node) -> bool:
+    """Arrive at the node, and say whether the game is drawn there, or the search has to stop."""
     arrive(worker, node, 0, 1)
     node.hash_move = NO_MOVE
-    return node.ply > 0 and ends_here(worker, node)
+    pos = node.pos
+    if node.ply == 0:
+        return False
+    if pos.halfmove_clock >= FIFTY_MOVE_PLIES:
+        return not pos.checkers or legal_moves(pos, worker.scratch) > 0
+    return must_stop(worker) or is_insufficient_material(pos) or has_occurred_twice(worker, node)
 
 
 @kernel
@@ -116,18 +156,19 @@ def next_try(worker: Worker, node: Node, only_checks: bool) -> int:
 @kernel
 def mate_length(worker: Worker, memory: MateMemory, node: Node, moves: int, budget: int, wants_line: bool) -> int:
     """The moves of a mate within `moves`, or NO_MATE. With `wants_line`, the node gets it as its PV."""
-    if is_drawn(worker, node):
+    if is_dead_end(worker, node):
         return NO_MATE
     entry = entry_of(memory, node)
     if entry.key == node.pos.key:
         node.hash_move = entry.move
-        if NO_MATE < entry.length <= moves and not wants_line:
+        if knows_mate(entry, node, moves) and not wants_line:
             return entry.length
-        if entry.failed_moves >= moves and entry.failed_budget >= budget:
+        if knows_failure(entry, node, moves, budget):
             memory.cuts += entry.failed_budget != UNLIMITED
             return NO_MATE
 
-    cuts, only_checks = memory.cuts, moves == 1 or budget < (LEAST_QUIET_COST if moves == 2 else QUIET_COST)
+    cuts = memory.cuts
+    only_checks = moves == 1 or budget < (LEAST_QUIET_COST if moves == 2 else QUIET_COST)
     memory.cuts += only_checks and moves > 1
     legal_moves(node.pos, node.picker.list)
     rank_moves(memory, node)
@@ -136,7 +177,7 @@ def mate_length(worker: Worker, memory: MateMemory, node: Node, moves: int, budg
         if move == NO_MOVE:
             break
         defender = play(worker, node, move)
-        if is_drawn(worker, defender):
+        if is_dead_end(worker, defender):
             continue
         replies = legal_moves(defender.pos, defender.picker.list)
         length = int(replies == 0 and defender.pos.checkers != 0)
@@ -169,6 +210,6 @@ def mate_length(worker: Worker, memory: MateMemory, node: Node, moves: int, budg
             remember(memory, node, length, moves, budget)
             extend_pv(node, defender, move)
             return length
-    if not must_stop(worker):
+    if not must_stop(worker) and (node.ply > 0 or worker.all_root_moves):
         remember(memory, node, NO_MATE, moves, budget if memory.cuts > cuts else UNLIMITED)
     return NO_MATE
