@@ -12,7 +12,9 @@ from eval.weights.packing import pack_weights
 from plywood_base.errors import InputError
 from plywood_base.jit.records import erase
 from uci_engine import options, stand_in
-from uci_engine.people.player import FADE, needs_technique, playing_chances, plays_by_model
+from uci_engine.people.level import Level
+from uci_engine.people.model import MoveModel
+from uci_engine.people.player import FADE
 from uci_engine.people.scoring import MOST_NODES, score_moves
 from uci_engine.results import Line, Notice, Result, to_pov_score
 from uci_engine.search.scores import DRAW, MATE
@@ -23,12 +25,10 @@ from uci_engine.thinking.clock import Budget, plan_budget
 from uci_engine.thinking.job import Job, Probing
 from uci_engine.thinking.running import Control
 from uci_engine.thinking.searcher import Searcher
-from uci_engine.thinking.strength import Handicap, elo_of_skill, handicap_for
+from uci_engine.thinking.strength import FULL_STRENGTH, elo_of_skill
 from uci_engine.thinking.team import TeamSearch
 
 PROBING_SHARE = 0.7  # Of the hard limit.
-SECONDS_TO_SCORE = 0.03  # With less, a level plays by its limited search, which is quicker than the move model.
-TECHNIQUE = Handicap(nodes=30_000, noise=0)
 
 
 class Thinker:
@@ -101,14 +101,18 @@ class Thinker:
             return settings.number(options.ELO)
         return elo_of_skill(settings.number(options.SKILL_LEVEL))
 
-    def _handicap(self) -> Handicap | None:
-        return handicap_for(self._rating())
+    def _is_limited(self, job: Job) -> bool:
+        """A problem is solved at full strength, whatever the level."""
+        return self._rating() < FULL_STRENGTH and job.limit.mate is None
+
+    def _move_model(self) -> MoveModel:
+        PEOPLE_BUILD.load()
+        return self._settings.people
 
     def prepare_level(self) -> None:
         """Before any clock runs."""
         if self._rating() < FADE[-1] and ENGINE_BUILD.loaded:
-            PEOPLE_BUILD.load()
-            _ = self._settings.people
+            self._move_model()
 
     def _apply_contempt(self, job: Job) -> None:
         own = 0 if job.is_analysis else self._settings.number(options.CONTEMPT)
@@ -121,7 +125,7 @@ class Thinker:
 
     def _consult_tablebases(self, job: Job, control: Control) -> Job:
         settings = self._settings
-        if not settings.tablebases or self._handicap() or job.limit.mate is not None:
+        if not settings.tablebases or self._is_limited(job) or job.limit.mate is not None:
             return job
         most_men, fifty_move_rule = settings.number(options.SYZYGY_LIMIT), settings.flag(options.SYZYGY_50_MOVES)
         verdict = None
@@ -129,6 +133,7 @@ class Thinker:
             verdict = settings.tablebases.judge(
                 job.board,
                 job.moves or list(job.board.legal_moves),
+                job.line_count,
                 fifty_move_rule,
                 lambda: control.stopped or control.elapsed() > control.budget.hard * PROBING_SHARE,
             )
@@ -142,48 +147,20 @@ class Thinker:
         return dataclasses.replace(job, probing=probing)
 
     def _search_compiled(self, job: Job, control: Control) -> Result:
-        searchers, handicap = self.searchers, self._handicap()
+        main = self.searchers[0]
         self._apply_contempt(job)
-        searchers[0].state.noise = 0
-        if not handicap:
-            return TeamSearch(searchers, job, control).run()
-        has_time = control.budget.hard >= SECONDS_TO_SCORE and not control.stopped
-        if has_time and not job.is_analysis and plays_by_model(self._rating(), self.random):
-            if result := self._play_like_a_person(job, control):
-                return result
-            handicap = TECHNIQUE
-        searchers[0].state.noise, searchers[0].state.noise_seed = handicap.noise, self.random.getrandbits(63) | 1
-        nodes = min(handicap.nodes, job.limit.nodes or handicap.nodes)
-        return TeamSearch(searchers[:1], _with_nodes(job, nodes), control).run()
-
-    def _play_like_a_person(self, job: Job, control: Control) -> Result | None:
-        """None where a search has to do it."""
-        PEOPLE_BUILD.load()
-        team, rating = TeamSearch(self.searchers[:1], _with_nodes(job, MOST_NODES), control), self._rating()
-        team.listen_for_stop()
-        scored = score_moves(self.searchers[0], job.board, team.moves, rating)
-        if scored is None or needs_technique(job.board, scored):
-            return None
-        chances = playing_chances(self._settings.people, job.board, scored, rating)
-        (chosen,) = self.random.choices(scored.lines, chances.tolist())
-        others = sorted((line for line in scored.lines if line is not chosen), key=lambda line: -line.score)
-        lines = team.reporter.report_last(
-            [line._replace(depth=chosen.depth) for line in (chosen, *others)][: job.line_count]
-        )
-        return Result(lines[0].pv[0], lines)
+        main.state.noise = 0
+        if self._is_limited(job):
+            return Level(self._rating(), main, self._move_model, self.random).play(job, control)
+        return TeamSearch(self.searchers, job, control).run()
 
     def move_chances(self, board: chess.Board, rating: int) -> dict[chess.Move, float]:
-        """That a person of that rating plays each move. Empty where the position is too wild to look at."""
-        PEOPLE_BUILD.load()
-        searcher = self.searchers[0]
+        """That a person of that rating plays each move. Empty where the position is too wild to score."""
+        model, searcher = self._move_model(), self.searchers[0]
         moves = searcher.set_history(*recent_history(board))
         searcher.state.noise = 0
         searcher.begin(MOST_NODES)
         if not (scored := score_moves(searcher, board, moves, rating)):
             return {}
-        chances = self._settings.people.chances(scored.situation, scored.choices).tolist()
+        chances = model.chances(scored.situation, scored.choices).tolist()
         return {decode_move(move, board.chess960): chance for move, chance in zip(moves, chances, strict=True)}
-
-
-def _with_nodes(job: Job, nodes: int) -> Job:
-    return dataclasses.replace(job, limit=dataclasses.replace(job.limit, nodes=nodes))

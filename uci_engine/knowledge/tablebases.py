@@ -12,7 +12,7 @@ from chess_core.constants import FIFTY_MOVE_PLIES
 from plywood_base.errors import InputError, quoted
 from uci_engine.search.scores import DRAW, TABLE_WIN
 from uci_engine.syzygy.files import MAGICS, WDL_SUFFIX, TableFile, TableSet, check_whole
-from uci_engine.syzygy.layout import CURSED_WIN, WON
+from uci_engine.syzygy.layout import DRAWN, LOST, WON
 
 # Until a win needs this many plies of the fifty-move count, the search may pick any winning move.
 LEISURE_PLIES = 60
@@ -20,9 +20,11 @@ MOST_OPEN_AT_ROOT = 32  # Each takes a file descriptor.
 
 
 @dataclass(frozen=True)
-class RootResult:
-    moves: list[chess.Move]
-    score: int
+class RootVerdict:
+    """What the tables say of the moves on the board."""
+
+    moves: list[chess.Move]  # Those that may be played.
+    scores: dict[chess.Move, int]  # Of every move, best first.
     probes: int
     winning: list[chess.Move]  # With those that do not hurry to reset the fifty-move count. One may mate.
     needs_search: bool  # A win without DTZ files, to which the search has to find the way.
@@ -85,14 +87,19 @@ class Tablebases:
         return result if plies < FIFTY_MOVE_PLIES else None
 
     def judge(
-        self, board: chess.Board, moves: list[chess.Move], fifty_moves: bool, in_a_hurry: Callable[[], bool]
-    ) -> RootResult | None:
-        """The best of `moves`. None if the tables do not reach the position or the time is too short."""
+        self,
+        board: chess.Board,
+        moves: list[chess.Move],
+        line_count: int,
+        fifty_moves: bool,
+        in_a_hurry: Callable[[], bool],
+    ) -> RootVerdict | None:
+        """None if the tables do not reach the position or the time is too short."""
         if board.occupied.bit_count() > self.most_men or board.castling_rights:
             return None
         probe = _RootProbe(self._tables, board.copy(stack=FIFTY_MOVE_PLIES), fifty_moves, in_a_hurry)
         try:
-            return probe.judge(moves)
+            return probe.judge(moves, line_count)
         except chess.syzygy.MissingTableError as error:
             raise InputError(f"Syzygy: {error.args[0]}; playing without it") from None
         except Exception as error:  # A damaged table can fail in any way.
@@ -103,36 +110,59 @@ class _RootProbe:
     def __init__(
         self, tables: chess.syzygy.Tablebase, board: chess.Board, fifty_moves: bool, in_a_hurry: Callable[[], bool]
     ) -> None:
-        self._tables, self._board, self._fifty_moves, self._in_a_hurry = (tables, board, fifty_moves, in_a_hurry)
+        self._tables, self._board = tables, board
+        self._fifty_moves, self._in_a_hurry = fifty_moves, in_a_hurry
         self._probes = 0
 
-    def judge(self, moves: list[chess.Move]) -> RootResult | None:
+    def judge(self, moves: list[chess.Move], line_count: int) -> RootVerdict | None:
         results = {}
         for move in moves:
             if self._in_a_hurry():
                 return None
             results[move] = self._result_after(move)
-        result = max(results.values())
-        best = equals = [move for move in moves if results[move] == result]
-        decisive = abs(result) >= (WON if self._fifty_moves else CURSED_WIN)
-        plies = self._plies_to_progress(best, result) if result else {}
-        if plies:
-            goal = min(plies.values()) if result > 0 else max(plies.values())
-            if len(plies) == len(best) and self._fifty_moves and goal > FIFTY_MOVE_PLIES:
-                decisive = False
-            if result > 0:
-                limit = goal if self._has_repeated() else max(goal, LEISURE_PLIES)
-                best = [move for move in plies if plies[move] <= limit]
-            elif not decisive:
-                best = [move for move in plies if plies[move] == goal]
-        score = (TABLE_WIN if result > 0 else -TABLE_WIN) if decisive else DRAW
-        return RootResult(best, score, self._probes, equals if result > 0 else [], result > 0 and not plies)
+        best_result = max(results.values())
+        equals = [move for move in moves if results[move] == best_result]
+        plies = self._plies_to_progress(equals, best_result) if best_result != DRAWN else {}
+        playable = self._playable(best_result, plies) if plies else equals
+        is_winning = best_result > DRAWN
+        needs_search = is_winning and not plies
+
+        losing = [move for move in moves if results[move] == LOST]
+        if losing and best_result != LOST and line_count > len(playable):  # The fifty-move rule may save some.
+            plies |= self._plies_to_progress(losing, LOST)
+        scores = {move: self._score(results[move], plies.get(move, 0)) for move in moves}
+
+        def merit(move: chess.Move) -> tuple[int, int, int]:
+            delay = plies.get(move, FIFTY_MOVE_PLIES)
+            return scores[move], results[move], -delay if results[move] > DRAWN else delay
+
+        ranked = {move: scores[move] for move in sorted(moves, key=merit, reverse=True)}
+        return RootVerdict(playable, ranked, self._probes, equals if is_winning else [], needs_search)
+
+    def _score(self, result: int, plies_to_progress: int) -> int:
+        is_too_slow = abs(result) != WON or plies_to_progress > FIFTY_MOVE_PLIES
+        if result == DRAWN or (self._fifty_moves and is_too_slow):
+            return DRAW
+        return TABLE_WIN if result > DRAWN else -TABLE_WIN
+
+    def _playable(self, result: int, plies: dict[chess.Move, int]) -> list[chess.Move]:
+        """Of moves with the same result. The winner must make progress in time, and the loser delays it."""
+        if result > DRAWN:
+            quickest = min(plies.values())
+            limit = quickest if self._has_repeated() else max(quickest, LEISURE_PLIES)
+            return [move for move in plies if plies[move] <= limit]
+        slowest = max(plies.values())
+        if self._score(result, slowest) == DRAW:
+            return [move for move in plies if plies[move] == slowest]
+        return list(plies)
 
     def _result_after(self, move: chess.Move) -> int:
+        board = self._board
         self._probes += 1
-        self._board.push(move)
-        result = 0 if self._board.is_repetition() else -self._tables.probe_wdl(self._board)
-        self._board.pop()
+        board.push(move)
+        is_drawn = board.is_repetition() or (self._fifty_moves and board.is_fifty_moves())
+        result = DRAWN if is_drawn else -self._tables.probe_wdl(board)
+        board.pop()
         return result
 
     def _plies_to_progress(self, moves: list[chess.Move], result: int) -> dict[chess.Move, int]:
@@ -146,7 +176,8 @@ class _RootProbe:
             needed = board.halfmove_clock + abs(self._tables.probe_dtz(board))
             for move in sorted(moves, key=lambda move: not board.is_zeroing(move)):
                 if self._in_a_hurry():
-                    return plies if result > 0 and plies and min(plies.values()) <= max(needed, LEISURE_PLIES) else {}
+                    gets_closer = any(count <= max(needed, LEISURE_PLIES) for count in plies.values())
+                    return plies if result > DRAWN and gets_closer else {}
                 board.push(move)
                 try:
                     if board.is_checkmate() or board.halfmove_clock == 0:

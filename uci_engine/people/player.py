@@ -27,10 +27,13 @@ def plays_by_model(rating: int, rng: random.Random) -> bool:
     return rating <= rng.uniform(*FADE)
 
 
-def needs_technique(board: chess.Board, scored: ScoredMoves) -> bool:
-    """People mate a lone king, and get on with a won game. A model of single moves has no such plan."""
-    is_bare = board.occupied_co[not board.turn].bit_count() == 1
-    return bool(scored.choices["shallow"].max() >= WINNING and (is_bare or board.halfmove_clock >= LONGEST_DITHER))
+def _is_winning(scored: ScoredMoves) -> bool:
+    return bool(scored.choices["shallow"].max() >= WINNING)
+
+
+def is_dithering(board: chess.Board, scored: ScoredMoves) -> bool:
+    """People get on with a won game. A model of single moves has no such plan."""
+    return board.halfmove_clock >= LONGEST_DITHER and _is_winning(scored)
 
 
 def losses_of(scored: ScoredMoves) -> NDArray[np.int64]:
@@ -69,7 +72,7 @@ def playing_chances(model: MoveModel, board: chess.Board, scored: ScoredMoves, r
         return from_book
     chances = tempered(model.chances(scored.situation, scored.choices), scored, rating)
     chances = _seeing_a_free_queen(chances, board, scored)
-    if scored.choices["shallow"].max() >= WINNING:
-        kept = chances * [not _spoils(board, move) for move in moves]
+    if _is_winning(scored):
+        kept = np.where([_spoils(board, move) for move in moves], 0.0, chances)
         return np.asarray(kept / kept.sum()) if kept.any() else chances
     return chances

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import chess
 from chess.engine import Limit
 
-from uci_engine.knowledge.tablebases import RootResult
+from plywood_base.errors import InputError
+from uci_engine.knowledge.tablebases import RootVerdict
 from uci_engine.syzygy.files import TableSet
 
 
@@ -28,5 +29,9 @@ class Job:
     line_count: int
     params: Mapping[str, int]
     is_analysis: bool = False  # Then there is no book, and no contempt.
-    verdict: RootResult | None = None
+    verdict: RootVerdict | None = None
     probing: Probing | None = None
+
+    def __post_init__(self) -> None:
+        if self.limit.mate is not None and self.limit.mate < 1:
+            raise InputError(f"a mate takes at least 1 move, not {self.limit.mate}")

@@ -26,7 +26,7 @@ class Reporter:
         with self._lock:
             nodes, hashfull, tbhits = self._nodes(), self._main.hash_full(), self._tbhits()
             board, lines = self._job.board, []
-            for rank, variation in enumerate(variations, 1):
+            for rank, variation in enumerate(self._ranked(variations), 1):
                 pv = [decode_move(move, board.chess960) for move in variation.moves]
                 known = self._known_score(variation)
                 score = variation.score if known is None else known
@@ -84,7 +84,22 @@ class Reporter:
         verdict = self._job.verdict
         if verdict is None or abs(variation.score) >= SLOWEST_MATE:
             return None
-        return verdict.score
+        return verdict.scores[self._first_move(variation)]
+
+    def _first_move(self, variation: Variation) -> chess.Move:
+        return decode_move(variation.moves[0], self._job.board.chess960)
+
+    def _ranked(self, variations: list[Variation]) -> list[Variation]:
+        """The tablebases know better than the search, which only decides between moves that are equal to them."""
+        verdict = self._job.verdict
+        if verdict is None:
+            return variations
+
+        def merit(variation: Variation) -> tuple[int, bool]:
+            known = self._known_score(variation)
+            return variation.score if known is None else known, self._first_move(variation) in verdict.moves
+
+        return sorted(variations, key=merit, reverse=True)
 
     def _without_contempt(self, score: int, pv: list[chess.Move]) -> int:
         state = self._main.state

@@ -1,7 +1,9 @@
 """Playing below full strength: fewer nodes, and a small error in every evaluation."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
+import chess
 import numpy as np
 
 # Elo, nodes a move, and the largest error in centipawns. docs/figures.md has the matches that spaced them.
@@ -19,6 +21,10 @@ LEVELS = (
     (3600, 25_000, 0),
     (3900, 110_000, 0),
 )
+FULL_STRENGTH = LEVELS[-1][0]
+# Elo and nodes a move against a lone king. Everyone can mate with a queen or a rook, but bishop and knight take study.
+EASY_MATES = ((600, 1000), (2400, 30_000))
+MINOR_PIECE_MATES = ((600, 30), (1200, 80), (1800, 400), (2000, 3000), (2200, 10_000), (2400, 30_000))
 SKILL_ELOS = (1350, 3250)  # Of Skill Level 0 and 19. Stockfish's levels span about as much.
 FULL_SKILL = 20
 
@@ -28,13 +34,22 @@ class Handicap(NamedTuple):
     noise: int
 
 
-def handicap_for(elo: int) -> Handicap | None:
-    """None at the top of the scale, which is full strength."""
-    elos, nodes, noise = zip(*LEVELS, strict=True)
-    if elo >= elos[-1]:
-        return None
-    return Handicap(round(np.exp(np.interp(elo, elos, np.log(nodes)))), round(np.interp(elo, elos, noise)))
+def _nodes_at(elo: int, table: Sequence[tuple[int, ...]]) -> int:
+    """Each row starts with an Elo and its nodes. Between rows they grow by a constant factor."""
+    elos, nodes, *_ = zip(*table, strict=True)
+    return round(float(np.exp(np.interp(elo, elos, np.log(nodes)))))
+
+
+def handicap_for(elo: int) -> Handicap:
+    elos, _, noise = zip(*LEVELS, strict=True)
+    return Handicap(_nodes_at(elo, LEVELS), round(np.interp(elo, elos, noise)))
+
+
+def handicap_against_lone_king(elo: int, board: chess.Board) -> Handicap:
+    has_easy_mate = board.queens or board.rooks or board.pawns
+    nodes = _nodes_at(elo, EASY_MATES if has_easy_mate else MINOR_PIECE_MATES)
+    return Handicap(max(nodes, handicap_for(elo).nodes), noise=0)
 
 
 def elo_of_skill(level: int) -> int:
-    return LEVELS[-1][0] if level == FULL_SKILL else round(np.interp(level, (0, FULL_SKILL - 1), SKILL_ELOS))
+    return FULL_STRENGTH if level == FULL_SKILL else round(np.interp(level, (0, FULL_SKILL - 1), SKILL_ELOS))

@@ -6,7 +6,7 @@ from functools import partial
 
 from chess_core.bridge import encode_move, recent_history
 from uci_engine.results import Notice, Result
-from uci_engine.search.scores import MATE, SLOWEST_MATE
+from uci_engine.search.scores import DRAW, MATE, SLOWEST_MATE
 from uci_engine.syzygy.layout import Prober
 from uci_engine.thinking.clock import FIRST_STEADY_DEPTH, Pace
 from uci_engine.thinking.job import Job, Probing
@@ -20,6 +20,7 @@ from uci_engine.thinking.searcher import MAX_DEPTH, NO_NODE_LIMIT, Searcher, Var
 LINES_AFTER = 0.1  # Seconds before each iteration is reported, on a clock: in fast games, reports cost search time.
 DETAIL_AFTER = 1.0  # Seconds before bounds, progress and the lines of an unfinished iteration are worth reporting.
 MATE_CONFIRMATION_PLIES = 10
+FAIR_NODES, FAIR_DEPTH = 50_000, 10  # After `go mate` has its answer, either is enough for the other lines.
 SCOUTING_NODES, SCOUTING_DEPTH = 10_000, 12
 
 
@@ -59,6 +60,7 @@ class TeamSearch:
         threads: list[threading.Thread] = []
         try:
             self._scout_for_mate()
+            self._add_worse_moves()
             self._start_helpers(threads)
             self._lead()
         finally:
@@ -69,7 +71,7 @@ class TeamSearch:
             raise self._failures[0]
         for path in self._job.probing.table_set.newly_damaged() if self._job.probing else ():
             control.report(Notice(f"Syzygy: {path} is damaged; playing without it"))
-        best = self._best_searcher().lines
+        best = self._with_playable_move(self._best_searcher().lines)
         self._main.promise = promise_of(self._job.board, best[0].score)
         if self._unreported and best[0].bound != "exact":  # Referees take only an exact score.
             self.reporter.report(self._unreported)
@@ -88,6 +90,22 @@ class TeamSearch:
         best, main.lines = main.lines[0], []
         if best.score >= SLOWEST_MATE:
             self.moves = [best.moves[0], *(move for move in winning if move != best.moves[0])]
+
+    def _add_worse_moves(self) -> None:
+        """MultiPV may ask for more lines than there are moves that the tables would play."""
+        job = self._job
+        if job.verdict and job.line_count > len(self.moves):
+            ranked = [encode_move(job.board, move) for move in job.verdict.scores]
+            worse = [move for move in ranked if move not in self.moves]
+            self.moves = [*self.moves, *worse][: job.line_count]
+
+    def _with_playable_move(self, lines: list[Variation]) -> list[Variation]:
+        """A search that was stopped in its first iteration may have lines only for the tables' worse moves."""
+        best_move = self.moves[0]
+        is_cut_short = len(lines) < min(self._job.line_count, len(self.moves))
+        if self._job.verdict and is_cut_short and all(line.moves[0] != best_move for line in lines):
+            return [*lines, Variation([best_move], DRAW, 1, 1)]
+        return lines
 
     def _stop_all(self) -> None:
         for searcher in self._searchers:
@@ -110,23 +128,30 @@ class TeamSearch:
 
     def _lead(self) -> None:
         main, job = self._main, self._job
-        hunt = MateHunt(main, self.moves, job.limit.mate, main.promise.moves_left(job.board) if main.promise else 0)
+        promised = main.promise.moves_left(job.board) if main.promise else 0
+        hunt = MateHunt(main, self.moves, job.line_count, job.limit.mate, promised)
         is_over = self._iterate(hunt)
-        hunt.keep_lead()
+        hunt.update_lines()
         while not is_over and job.limit.depth is None and hunt.has_work:
             hunt.go_on()
             self.reporter.report(main.lines)
             is_over = self._control.has_thought_enough()
+        if hunt.has_answer:
+            self._report_answer(hunt)
 
     def _iterate(self, hunt: MateHunt) -> bool:
         """Returns whether it ended by choice, and not at a limit."""
         main, job, control = self._main, self._job, self._control
         pace = Pace(job.params)
-        for depth in main.deepen(self.moves, self._max_depth, job.line_count, self._report_bound, self._report_detail):
+
+        def report_lines(lines: list[Variation]) -> None:
+            self._report_detail(hunt.with_mates(lines))
+
+        for depth in main.deepen(self.moves, self._max_depth, job.line_count, self._report_bound, report_lines):
             hunt.take_turn()
             best = main.lines[0]
             factor = pace.factor(depth, best.moves[0], best.score, main.node_share(best.moves[0]))
-            if control.has_thought_enough(0 if self._is_settled(best) else factor) or hunt.has_answer:
+            if control.has_thought_enough(0 if self._is_settled(best) else factor) or self._is_solved(hunt, depth):
                 return True
             is_early = control.budget.soft < math.inf and control.elapsed() < LINES_AFTER
             self._unreported = main.lines if is_early else []
@@ -134,6 +159,26 @@ class TeamSearch:
                 self.reporter.report(main.lines)
             self._depth = min(depth + 1, self._max_depth)
         return False
+
+    def _is_solved(self, hunt: MateHunt, depth: int) -> bool:
+        """Whether `go mate` has its answer, and any line that is no solution has had a fair search."""
+        if not hunt.has_answer:
+            return False
+        return len(hunt.solutions) == len(self._main.lines) or depth >= FAIR_DEPTH or hunt.ordinary_nodes >= FAIR_NODES
+
+    def _report_answer(self, hunt: MateHunt) -> None:
+        count = len(hunt.solutions)
+        if count and self._job.line_count == 1:
+            return
+        if count == 0:
+            text = f"there is no mate in {hunt.asked}"
+        elif count == self._job.line_count and count < len(self.moves):
+            text = f"at least {count} moves mate in {hunt.asked}; raise MultiPV to look for more"
+        elif count == 1:
+            text = f"only one move mates in {hunt.asked}"
+        else:
+            text = f"exactly {count} moves mate in {hunt.asked}"
+        self._control.report(Notice(text if self._job.moves is None else f"among the searchmoves, {text}"))
 
     def _is_settled(self, best: Variation) -> bool:
         """Whether more time on the clock could change nothing."""

@@ -117,6 +117,11 @@ def parse_go(arguments: str) -> Go:
                 setattr(go.limit, COUNTS[word], number or 0)
             else:
                 go.perft = number or 0
+    if go.limit.mate is not None and go.limit.mate < 1:
+        go.complaints.append("go mate needs at least 1 move")
+        go.limit.mate = None
+        if is_unlimited(go.limit):
+            go.limit.time = 0
     if not go.ponder and is_unlimited(go.limit):
         go.infinite = True
     return go

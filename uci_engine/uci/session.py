@@ -38,6 +38,7 @@ class Session:
         self._flags = dict.fromkeys((options.CHESS960, options.SHOW_WDL, options.WAIT_FOR_COMPILE), False)
         self._idle = threading.Condition()
         self._search: Search | None = None
+        self._spare_move: chess.Move | None = None  # The best that is known, for a search that fails.
         self._counting = False
         self._queue: list[tuple[str, str]] = []
         self._at_once: dict[str, Callable[[], None]] = {
@@ -144,12 +145,15 @@ class Session:
         if go.perft is not None:
             self._start_perft(go.perft)
             return
+        self._spare_move = None
         try:
             board = self._current_board()
+            root_moves = self._root_moves(board, go)
+            self._spare_move = next(iter(root_moves or board.legal_moves), None)
             self._search = self._engine.start(
                 board,
                 go.limit,
-                root_moves=self._root_moves(board, go),
+                root_moves=root_moves,
                 infinite=go.infinite,
                 ponder=go.ponder,
                 listener=self._report,
@@ -192,11 +196,15 @@ class Session:
     def _report(self, event: Event) -> None:
         match event:
             case Line():
+                if event.rank == 1 and event.pv:
+                    self._spare_move = event.pv[0]
                 self._channel.send(replies.info_line(event, self._flags[options.SHOW_WDL]))
             case Progress():
                 self._channel.send(replies.progress_line(event))
             case Notice():
                 self._channel.tell(event.text)
+            case Result(move=None):
+                self._finish(replies.bestmove_line(Result(self._spare_move, [])))
             case Result():
                 self._finish(replies.bestmove_line(event))
 

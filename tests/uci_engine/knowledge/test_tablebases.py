@@ -102,3 +102,48 @@ def test_a_mapped_table_holds_no_file_open(tmp_path):
     assert psutil.Process().num_fds() <= before and {bytes(content) for content in maps} == {b"ntent"}
     del maps
     assert str(tmp_path) not in Path("/proc/self/maps").read_text()
+
+
+def true_result(tables, board, move):
+    """Under the fifty-move rule, for the side that plays the move."""
+    after = board.copy()
+    after.push(move)
+    if after.is_checkmate():
+        return 1
+    result = -int(tables.probe_wdl(after) / 2)
+    is_too_slow = result and after.halfmove_clock and after.halfmove_clock + abs(tables.probe_dtz(after)) > 100
+    return 0 if is_too_slow else result
+
+
+def shown_result(line):
+    score = line.score.relative.score(mate_score=30_000)
+    assert score == 0 or abs(score) >= 20_000
+    return (score > 0) - (score < 0)
+
+
+@pytest.mark.parametrize(
+    "fen",
+    [
+        "8/8/4k3/8/8/4K3/4P3/8 w",  # Three moves win, and four draw.
+        "8/8/2r5/3k4/8/8/8/Q3K3 w",  # Some lose the queen.
+        "8/8/8/3k4/8/8/8/R3K3 w - - 72 90",  # Only the quickest wins are in time.
+        "8/8/8/8/1k6/8/1r6/R3K3 b - - 80 90",
+        "8/8/8/3k4/8/8/8/R3K3 b - - 72 90",
+    ],
+)
+def test_multipv_shows_every_move_with_its_true_result(engine, tables, fen):
+    board = chess.Board(fen)
+    truth = {move: true_result(tables, board, move) for move in board.legal_moves}
+    for count in (2, 5, 30):
+        result = engine.analyse(board, Limit(depth=3), multipv=count).wait()
+        shown = {line.pv[0]: shown_result(line) for line in result.lines}
+        assert list(shown.values()) == sorted(truth.values(), reverse=True)[:count]
+        assert shown.items() <= truth.items() and result.move == result.lines[0].pv[0]
+
+
+def test_a_stopped_multipv_search_still_keeps_the_win(engine, tables, monkeypatch):
+    monkeypatch.setattr("uci_engine.thinking.searcher.FIRST_ITERATION_NODES", 10)
+    monkeypatch.setattr("uci_engine.thinking.team.SCOUTING_DEPTH", 1)
+    board = chess.Board("8/8/8/3k4/8/8/8/R3K3 w - - 72 90")
+    for nodes in range(1, 60, 7):
+        assert true_result(tables, board, engine.analyse(board, Limit(nodes=nodes), multipv=30).wait().move) == 1
