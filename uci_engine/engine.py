@@ -19,7 +19,7 @@ from chess_core.bridge import plies_that_matter, with_true_history
 from eval.evaluator import Evaluator
 from eval.listing import FeatureArrays, feature_arrays
 from plywood_base.errors import InputError
-from uci_engine import options, stand_in
+from uci_engine import fallback, options
 from uci_engine.results import Event, Notice, Result
 from uci_engine.settings import Settings, search_parameters
 from uci_engine.thinker import Thinker
@@ -107,10 +107,10 @@ class Engine:
         deadline = time.perf_counter() + seconds
         if seconds == math.inf:
             ENGINE_BUILD.load()
-        while not stand_in.is_compiled():
-            if time.perf_counter() + stand_in.POLL_SECONDS > deadline:
+        while not fallback.is_compiled():
+            if time.perf_counter() + fallback.POLL_SECONDS > deadline:
                 return False
-            time.sleep(stand_in.POLL_SECONDS)
+            time.sleep(fallback.POLL_SECONDS)
         self._update_searchers()
         return True
 
@@ -196,8 +196,8 @@ class Engine:
             limit = Limit(depth=limit.depth, nodes=limit.nodes, mate=limit.mate)
         job = Job(board, limit, moves, line_count, self._thinker.params, is_analysis)
         budget = self._thinker.plan(job.limit, board.turn)
-        if not self._thinker.searchers and (budget.hard < stand_in.SECONDS_TO_LOAD or not self.wait_until_ready(0)):
-            budget = stand_in.waiting_budget(budget, job)
+        if not self._thinker.searchers and (budget.hard < fallback.SECONDS_TO_LOAD or not self.wait_until_ready(0)):
+            budget = fallback.waiting_budget(budget, job)
         self._used = True
         self._search = Search(
             lambda control: self._thinker.think(job, control),

@@ -1,4 +1,4 @@
-"""How one move is found: by the book, the tablebases, the stand-in, or the search at its set strength."""
+"""How one move is found: by the book, the tablebases, the fallback search, or the search at its set strength."""
 
 import dataclasses
 import random
@@ -11,7 +11,7 @@ from eval.evaluator import Evaluator
 from eval.weights.packing import pack_weights
 from plywood_base.errors import InputError
 from plywood_base.jit.records import erase
-from uci_engine import options, stand_in
+from uci_engine import fallback, options
 from uci_engine.people.level import Level
 from uci_engine.people.model import MoveModel
 from uci_engine.people.player import FADE
@@ -21,7 +21,7 @@ from uci_engine.search.scores import DRAW, MATE
 from uci_engine.settings import Settings, search_parameters
 from uci_engine.textbook.player import think
 from uci_engine.thinking.build import ENGINE_BUILD, PEOPLE_BUILD
-from uci_engine.thinking.clock import Budget, plan_budget
+from uci_engine.thinking.clock import TimeBudget, plan_budget
 from uci_engine.thinking.job import Job, Probing
 from uci_engine.thinking.running import Control
 from uci_engine.thinking.searcher import Searcher
@@ -45,7 +45,7 @@ class Thinker:
         for searcher in self.searchers:
             searcher.forget()
 
-    def plan(self, limit: Limit, turn: chess.Color) -> Budget:
+    def plan(self, limit: Limit, turn: chess.Color) -> TimeBudget:
         overhead = self._settings.number(options.MOVE_OVERHEAD) / 1000
         return plan_budget(limit, turn, overhead, self._settings.flag(options.PONDER), self.params)
 
@@ -81,7 +81,7 @@ class Thinker:
 
         algorithm = settings.text(options.ALGORITHM)
         if not self.searchers:
-            if result := stand_in.play_until_compiled(algorithm, job, control):
+            if result := fallback.play_until_compiled(algorithm, job, control):
                 return result
             self._take_over(job, control)
         if algorithm != "plywood":
@@ -89,11 +89,11 @@ class Thinker:
         return self._search_compiled(job, control)
 
     def _take_over(self, job: Job, control: Control) -> None:
-        """From the stand-in, in the middle of a search. The thinking time starts again, on the clock that is left."""
+        """From the fallback search, in the middle of a search. The thinking time starts again, on the clock that is left."""
         self.equip_searchers()
         waited = control.clock_used()
-        budget = self.plan(stand_in.after_waiting(job.limit, waited), job.board.turn)
-        control.budget, control.waited = Budget(budget.soft, waited + budget.hard), control.elapsed()
+        budget = self.plan(fallback.after_waiting(job.limit, waited), job.board.turn)
+        control.budget, control.waited = TimeBudget(budget.soft, waited + budget.hard), control.elapsed()
 
     def _rating(self) -> int:
         settings = self._settings
@@ -128,18 +128,18 @@ class Thinker:
         if not settings.tablebases or self._is_limited(job) or job.limit.mate is not None:
             return job
         most_men, fifty_move_rule = settings.number(options.SYZYGY_LIMIT), settings.flag(options.SYZYGY_50_MOVES)
-        verdict = None
+        ranking = None
         if job.board.occupied.bit_count() <= most_men:
-            verdict = settings.tablebases.judge(
+            ranking = settings.tablebases.rank_moves(
                 job.board,
                 job.moves or list(job.board.legal_moves),
                 job.line_count,
                 fifty_move_rule,
                 lambda: control.stopped or control.elapsed() > control.budget.hard * PROBING_SHARE,
             )
-        if verdict:
-            job = dataclasses.replace(job, moves=verdict.moves, verdict=verdict)
-        if verdict and not verdict.needs_search:  # All moves would score alike, and the search could not choose.
+        if ranking:
+            job = dataclasses.replace(job, moves=ranking.moves, ranking=ranking)
+        if ranking and not ranking.needs_search:  # All moves would score alike, and the search could not choose.
             return job
         probing = Probing(
             settings.tablebases.table_set, most_men, settings.number(options.SYZYGY_DEPTH), fifty_move_rule

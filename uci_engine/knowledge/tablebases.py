@@ -20,7 +20,7 @@ MOST_OPEN_AT_ROOT = 32  # Each takes a file descriptor.
 
 
 @dataclass(frozen=True)
-class RootVerdict:
+class RootRanking:
     """What the tables say of the moves on the board."""
 
     moves: list[chess.Move]  # Those that may be played.
@@ -86,20 +86,20 @@ class Tablebases:
             return None
         return result if plies < FIFTY_MOVE_PLIES else None
 
-    def judge(
+    def rank_moves(
         self,
         board: chess.Board,
         moves: list[chess.Move],
         line_count: int,
         fifty_moves: bool,
         in_a_hurry: Callable[[], bool],
-    ) -> RootVerdict | None:
+    ) -> RootRanking | None:
         """None if the tables do not reach the position or the time is too short."""
         if board.occupied.bit_count() > self.most_men or board.castling_rights:
             return None
         probe = _RootProbe(self._tables, board.copy(stack=FIFTY_MOVE_PLIES), fifty_moves, in_a_hurry)
         try:
-            return probe.judge(moves, line_count)
+            return probe.rank_moves(moves, line_count)
         except chess.syzygy.MissingTableError as error:
             raise InputError(f"Syzygy: {error.args[0]}; playing without it") from None
         except Exception as error:  # A damaged table can fail in any way.
@@ -114,7 +114,7 @@ class _RootProbe:
         self._fifty_moves, self._in_a_hurry = fifty_moves, in_a_hurry
         self._probes = 0
 
-    def judge(self, moves: list[chess.Move], line_count: int) -> RootVerdict | None:
+    def rank_moves(self, moves: list[chess.Move], line_count: int) -> RootRanking | None:
         results = {}
         for move in moves:
             if self._in_a_hurry():
@@ -137,7 +137,7 @@ class _RootProbe:
             return scores[move], results[move], -delay if results[move] > DRAWN else delay
 
         ranked = {move: scores[move] for move in sorted(moves, key=merit, reverse=True)}
-        return RootVerdict(playable, ranked, self._probes, equals if is_winning else [], needs_search)
+        return RootRanking(playable, ranked, self._probes, equals if is_winning else [], needs_search)
 
     def _score(self, result: int, plies_to_progress: int) -> int:
         is_too_slow = abs(result) != WON or plies_to_progress > FIFTY_MOVE_PLIES

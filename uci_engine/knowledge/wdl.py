@@ -41,8 +41,9 @@ def predict_wdl(score: int, board: chess.Board, certain: bool = False) -> Wdl:
     model, share = shipped_model(), material_share(board)
     edge = model.edge_empty + (model.edge_full - model.edge_empty) * share
     spread = model.spread_empty + (model.spread_full - model.spread_empty) * share
-    wins, losses = (
-        0 if board.has_insufficient_material(side) else round(PER_MILLE * sigmoid((lead - edge) / spread))
-        for side, lead in ((board.turn, score), (not board.turn, -score))
-    )
+
+    def wins_of(side: chess.Color, lead: int) -> int:
+        return 0 if board.has_insufficient_material(side) else round(PER_MILLE * sigmoid((lead - edge) / spread))
+
+    wins, losses = wins_of(board.turn, score), wins_of(not board.turn, -score)
     return Wdl(wins, PER_MILLE - wins - losses, losses)

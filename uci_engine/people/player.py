@@ -42,7 +42,7 @@ def losses_of(scored: ScoredMoves) -> NDArray[np.int64]:
     return np.asarray(losses.clip(max=LARGEST_LOSS))
 
 
-def _spoils(board: chess.Board, code: int) -> bool:
+def _throws_the_win_away(board: chess.Board, code: int) -> bool:
     board.push(decode_move(code, board.chess960))
     is_draw = board.is_repetition(2) or board.is_stalemate()
     board.pop()
@@ -53,7 +53,8 @@ def _seeing_a_free_queen(chances: Floats, board: chess.Board, scored: ScoredMove
     static, shallow = (scored.choices[name].max() - scored.choices[name] for name in ("static", "shallow"))
     best = decode_move(int(scored.choices["move"][shallow.argmin()]), board.chess960)
     overlooks = np.minimum(static, shallow) >= FREE_QUEEN
-    if board.piece_type_at(best.to_square) != chess.QUEEN or (share := chances[overlooks].sum()) <= MOST_OVERLOOKED:
+    share = chances[overlooks].sum()
+    if board.piece_type_at(best.to_square) != chess.QUEEN or share <= MOST_OVERLOOKED:
         return chances
     factors = np.where(overlooks, MOST_OVERLOOKED / share, (1 - MOST_OVERLOOKED) / chances[~overlooks].sum())
     return np.asarray(chances * factors)
@@ -73,6 +74,6 @@ def playing_chances(model: MoveModel, board: chess.Board, scored: ScoredMoves, r
     chances = tempered(model.chances(scored.situation, scored.choices), scored, rating)
     chances = _seeing_a_free_queen(chances, board, scored)
     if _is_winning(scored):
-        kept = np.where([_spoils(board, move) for move in moves], 0.0, chances)
+        kept = np.where([_throws_the_win_away(board, move) for move in moves], 0.0, chances)
         return np.asarray(kept / kept.sum()) if kept.any() else chances
     return chances

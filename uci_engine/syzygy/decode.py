@@ -9,7 +9,7 @@ from plywood_base.jit.intrinsics import record_at, shift_right
 from plywood_base.jit.records import Int8, Record
 from uci_engine.syzygy.layout import CODE_BITS, LOST, UNKNOWN, Subtable
 
-SIGNPOST_BYTES, BLOCK_NUMBER_BYTES, LENGTH_BYTES, PAIR_BYTES = 6, 4, 2, 3
+SPARSE_ENTRY_BYTES, BLOCK_NUMBER_BYTES, LENGTH_BYTES, PAIR_BYTES = 6, 4, 2, 3
 SYMBOL_BITS = 12
 LAST_SYMBOL = (1 << SYMBOL_BITS) - 1  # As the right half of a pair, it marks a plain result.
 NOWHERE = -1
@@ -45,59 +45,65 @@ def next_bits(address: int, skipped: int) -> int:
 
 
 @inline
-def block_length(part: Subtable, block: int) -> int:
-    return 1 + little_endian(part.block_lengths + LENGTH_BYTES * block, LENGTH_BYTES)
+def block_length(subtable: Subtable, block: int) -> int:
+    return 1 + little_endian(subtable.block_lengths + LENGTH_BYTES * block, LENGTH_BYTES)
 
 
 @inline
-def run_length(part: Subtable, symbol: int) -> int:
-    return 1 + read_byte(part.run_lengths + symbol)
+def run_length(subtable: Subtable, symbol: int) -> int:
+    return 1 + read_byte(subtable.run_lengths + symbol)
 
 
 @inline
-def find_block(part: Subtable, index: int) -> tuple[int, int]:
-    """The block, and the place in it. A signpost gives both for the middle of its stretch."""
-    stretch = 1 << part.signpost_bits
-    signpost = part.signposts + SIGNPOST_BYTES * (index >> part.signpost_bits)
-    block = little_endian(signpost, BLOCK_NUMBER_BYTES)
-    place = little_endian(signpost + BLOCK_NUMBER_BYTES, LENGTH_BYTES) + (index & (stretch - 1)) - (stretch >> 1)
-    while place < 0 < block <= part.listed_blocks:
+def find_block(subtable: Subtable, index: int) -> tuple[int, int]:
+    """The block, and the place in it. The sparse index gives both for the middle of each span."""
+    span = 1 << subtable.span_bits
+    sparse_entry = subtable.sparse_index + SPARSE_ENTRY_BYTES * (index >> subtable.span_bits)
+    block = little_endian(sparse_entry, BLOCK_NUMBER_BYTES)
+    place = little_endian(sparse_entry + BLOCK_NUMBER_BYTES, LENGTH_BYTES)
+    place += (index & (span - 1)) - (span >> 1)
+    while place < 0 < block <= subtable.listed_blocks:
         block -= 1
-        place += block_length(part, block)
-    while block < part.block_count and place >= block_length(part, block):
-        place -= block_length(part, block)
+        place += block_length(subtable, block)
+    while block < subtable.block_count and place >= block_length(subtable, block):
+        place -= block_length(subtable, block)
         block += 1
-    return block if block < part.block_count and place >= 0 else NOWHERE, place
+    return block if block < subtable.block_count and place >= 0 else NOWHERE, place
 
 
 @inline
-def find_symbol(part: Subtable, block: int, place: int) -> tuple[int, int]:
+def find_symbol(subtable: Subtable, block: int, place: int) -> tuple[int, int]:
     """The symbol whose run covers the place, and the place in that run."""
-    start, skipped = part.blocks + (block << part.block_bits), 0
-    while skipped < 8 << part.block_bits:
+    start, skipped = subtable.blocks + (block << subtable.block_bits), 0
+    while skipped < 8 << subtable.block_bits:
         code, extra = next_bits(start, skipped), 0
-        while code < part.least_codes[extra]:  # The last is zero.
+        while code < subtable.least_codes[extra]:  # The last is zero.
             extra += 1
-        symbol = part.first_symbols[extra] + ((code - part.least_codes[extra]) >> CODE_BITS - part.shortest - extra)
-        if symbol >= part.symbol_count:
+        code_length = subtable.shortest + extra
+        symbol = subtable.first_symbols[extra] + ((code - subtable.least_codes[extra]) >> (CODE_BITS - code_length))
+        if symbol >= subtable.symbol_count:
             break
-        if place < run_length(part, symbol):
+        if place < run_length(subtable, symbol):
             return symbol, place
-        place -= run_length(part, symbol)
-        skipped += part.shortest + extra
+        place -= run_length(subtable, symbol)
+        skipped += code_length
     return NOWHERE, 0
 
 
 @kernel
-def stored_result(part: Subtable, index: int) -> int:
-    if part.only_result != UNKNOWN:
-        return part.only_result
-    block, place = find_block(part, index)
-    symbol, place = (NOWHERE, 0) if block == NOWHERE else find_symbol(part, block, place)
+def stored_result(subtable: Subtable, index: int) -> int:
+    if subtable.only_result != UNKNOWN:
+        return subtable.only_result
+    block, place = find_block(subtable, index)
+    symbol, place = (NOWHERE, 0) if block == NOWHERE else find_symbol(subtable, block, place)
     while symbol != NOWHERE:
-        pair = little_endian(part.pairs + PAIR_BYTES * symbol, PAIR_BYTES)
+        pair = little_endian(subtable.pairs + PAIR_BYTES * symbol, PAIR_BYTES)
         left, right = pair & LAST_SYMBOL, pair >> SYMBOL_BITS
         if right == LAST_SYMBOL:
             return min(LOST + left, UNKNOWN)
-        symbol, place = (left, place) if place < run_length(part, left) else (right, place - run_length(part, left))
+        if place < run_length(subtable, left):
+            symbol = left
+        else:
+            symbol = right
+            place -= run_length(subtable, left)
     return UNKNOWN

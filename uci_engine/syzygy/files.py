@@ -14,15 +14,26 @@ from numpy.typing import NDArray
 from chess_core.constants import KING, PAWN, SIDES, SQUARES
 from plywood_base.jit.records import allocate_array, view
 from plywood_base.mapping import map_for_random_reads
-from uci_engine.syzygy.decode import LAST_SYMBOL, LENGTH_BYTES, PAIR_BYTES, SIGNPOST_BYTES, SYMBOL_BITS
+from uci_engine.syzygy.decode import LAST_SYMBOL, LENGTH_BYTES, PAIR_BYTES, SPARSE_ENTRY_BYTES, SYMBOL_BITS
 from uci_engine.syzygy.index import KING_PAIRS, PAWN_SQUARES, TRIOS, pawn_choices
-from uci_engine.syzygy.layout import BLACK_BIT, CODE_BITS, LOST, MATERIAL_UNITS, UNKNOWN, WON, Endgame, Prober, Subtable
+from uci_engine.syzygy.layout import (
+    BLACK_BIT,
+    CODE_BITS,
+    LOST,
+    MATERIAL_UNITS,
+    UNKNOWN,
+    WON,
+    MaterialEntry,
+    Prober,
+    Subtable,
+)
 
 WDL_SUFFIX = ".rtbw"
 MAGICS = {WDL_SUFFIX: b"\x71\xe8\x23\x5d", ".rtbz": b"\xd7\x66\x0c\xa5"}
 ALIGNMENT, CHECKSUM_BYTES = 64, 16
 LONGEST_RUN = 256
-ONE_RESULT_FLAG = 0x80
+TWO_SIDES_FLAG, PAWNS_FLAG = 1, 2  # Of a file.
+ONE_RESULT_FLAG = 0x80  # Of a subtable.
 PAWN_FILES = 4
 
 
@@ -50,7 +61,7 @@ def _material(men: Iterable[int], flipped: bool) -> int:
     return sum(int(MATERIAL_UNITS[side, kind]) for side, kind in places if kind != KING)
 
 
-def plan_index(part: Subtable, men: Sequence[int], turns: Sequence[int], file: int) -> int:
+def plan_index(subtable: Subtable, men: Sequence[int], turns: Sequence[int], file: int) -> int:
     """Fill in the groups and their factors, and return the number of places.
 
     `turns` say when the leading group, and the other side's pawns if any, get their factors, from the least.
@@ -73,9 +84,11 @@ def plan_index(part: Subtable, men: Sequence[int], turns: Sequence[int], file: i
     others, places = iter(range(len(turns), len(sizes))), 1
     for turn in range(len(sizes)):
         number = turns.index(turn) if turn in turns else next(others)
-        part.factors[number] = places
+        subtable.factors[number] = places
         places *= ranges[number]
-    view(part.men)[: len(men)], view(part.group_sizes)[: len(sizes)], part.group_count = men, sizes, len(sizes)
+    view(subtable.men)[: len(men)] = men
+    view(subtable.group_sizes)[: len(sizes)] = sizes
+    subtable.group_count = len(sizes)
     return places
 
 
@@ -100,11 +113,11 @@ class TableFile:
         check_whole(path)
         self._bytes, self._at = map_for_random_reads(path), len(MAGICS[WDL_SUFFIX])
         self._kept: list[NDArray[Any]] = []
-        self.parts = allocate_array(Subtable, SIDES * PAWN_FILES)
-        parts = self._read_indexes()
-        for part, _ in parts:
-            self._read_coding(part)
-        self._lay_out([(part, places) for part, places in parts if part.only_result == UNKNOWN])
+        self.subtables = allocate_array(Subtable, SIDES * PAWN_FILES)
+        subtables = self._read_indexes()
+        for subtable, _ in subtables:
+            self._read_coding(subtable)
+        self._lay_out([(subtable, places) for subtable, places in subtables if subtable.only_result == UNKNOWN])
 
     def _take(self, size: int, alignment: int = 1) -> NDArray[np.uint8]:
         start = self._at + -self._at % alignment
@@ -120,9 +133,12 @@ class TableFile:
         white, black = self.path.stem.split("v")
         named = [chess.Piece.from_symbol(letter) for letter in white + black.lower()]
         codes = [piece.piece_type + BLACK_BIT * (not piece.color) for piece in named]
-        files, sides = PAWN_FILES if "P" in white + black else 1, 1 if white == black else SIDES
-        _require(self._number() & 3 == (sides > 1) + 2 * (files > 1))
-        headers = [(self._take(1 + ("P" in white and "P" in black)), self._take(len(codes))) for _ in range(files)]
+        files = PAWN_FILES if "P" in white + black else 1
+        sides = 1 if white == black else SIDES
+        flags = self._number()
+        _require(bool(flags & TWO_SIDES_FLAG) == (sides > 1) and bool(flags & PAWNS_FLAG) == (files > 1))
+        turn_count = 2 if "P" in white and "P" in black else 1
+        headers = [(self._take(turn_count), self._take(len(codes))) for _ in range(files)]
         self._take(0, alignment=2)
         self.men: list[int] = (headers[0][1] & 0xF).tolist()
         _require(sorted(codes) in (sorted(self.men), sorted(code ^ BLACK_BIT for code in self.men)))
@@ -130,38 +146,45 @@ class TableFile:
         for file, side in product(range(files), range(sides)):
             turns, men = ((halves >> 4 * side & 0xF).tolist() for halves in headers[file])
             _require(sorted(men) == sorted(self.men) and (files == 1 or men[0] == self.men[0]))
-            part = self.parts[SIDES * file + side]
-            found.append((part, plan_index(part, men, turns, file)))
+            subtable = self.subtables[SIDES * file + side]
+            found.append((subtable, plan_index(subtable, men, turns, file)))
         return found
 
-    def _read_coding(self, part: Subtable) -> None:
+    def _read_coding(self, subtable: Subtable) -> None:
         if self._number() & ONE_RESULT_FLAG:
-            part.only_result = LOST + self._number()
-            _require(part.only_result <= WON)
+            subtable.only_result = LOST + self._number()
+            _require(subtable.only_result <= WON)
             return
-        part.only_result, part.block_bits, part.signpost_bits = UNKNOWN, self._number(), self._number()
-        padding, part.block_count = self._number(), self._number(4)
-        part.listed_blocks = part.block_count + padding
+        subtable.only_result = UNKNOWN
+        subtable.block_bits = self._number()
+        subtable.span_bits = self._number()
+        padding = self._number()
+        subtable.block_count = self._number(4)
+        subtable.listed_blocks = subtable.block_count + padding
         longest, shortest = self._number(), self._number()
-        _require(0 < shortest <= longest <= CODE_BITS and max(part.block_bits, part.signpost_bits) < CODE_BITS)
-        firsts, least = [self._number(2) for _ in range(shortest, longest + 1)], 0
+        _require(0 < shortest <= longest <= CODE_BITS and max(subtable.block_bits, subtable.span_bits) < CODE_BITS)
+        firsts = [self._number(2) for _ in range(shortest, longest + 1)]
+        least = 0
         for extra in reversed(range(len(firsts) - 1)):
             least = (least + firsts[extra] - firsts[extra + 1]) // 2
             _require(0 <= least < 1 << shortest + extra)
-            part.least_codes[extra] = least << CODE_BITS - shortest - extra
-        view(part.first_symbols)[: len(firsts)], part.shortest, part.symbol_count = firsts, shortest, self._number(2)
-        pairs = self._take(PAIR_BYTES * int(part.symbol_count))
+            subtable.least_codes[extra] = least << CODE_BITS - shortest - extra
+        view(subtable.first_symbols)[: len(firsts)] = firsts
+        subtable.shortest = shortest
+        subtable.symbol_count = self._number(2)
+        pairs = self._take(PAIR_BYTES * int(subtable.symbol_count))
         self._take(0, alignment=2)
         self._kept.append(_run_lengths(pairs))
-        part.pairs, part.run_lengths = pairs.ctypes.data, self._kept[-1].ctypes.data
+        subtable.pairs, subtable.run_lengths = pairs.ctypes.data, self._kept[-1].ctypes.data
 
     def _lay_out(self, packed: list[tuple[Subtable, int]]) -> None:
-        for part, places in packed:
-            part.signposts = self._take(SIGNPOST_BYTES * (1 + ((places - 1) >> int(part.signpost_bits)))).ctypes.data
-        for part, _ in packed:
-            part.block_lengths = self._take(LENGTH_BYTES * int(part.listed_blocks)).ctypes.data
-        for part, _ in packed:
-            part.blocks = self._take(int(part.block_count) << int(part.block_bits), ALIGNMENT).ctypes.data
+        for subtable, places in packed:
+            spans = 1 + ((places - 1) >> int(subtable.span_bits))
+            subtable.sparse_index = self._take(SPARSE_ENTRY_BYTES * spans).ctypes.data
+        for subtable, _ in packed:
+            subtable.block_lengths = self._take(LENGTH_BYTES * int(subtable.listed_blocks)).ctypes.data
+        for subtable, _ in packed:
+            subtable.blocks = self._take(int(subtable.block_count) << int(subtable.block_bits), ALIGNMENT).ctypes.data
 
 
 class TableSet:
@@ -170,19 +193,19 @@ class TableSet:
     def __init__(self, files: Iterable[TableFile]) -> None:
         views = {_material(file.men, flipped): (file, flipped) for file in files for flipped in (True, False)}
         self._files = [views[material][0] for material in sorted(views)]
-        self._endings = allocate_array(Endgame, len(views))
+        self._entries = allocate_array(MaterialEntry, len(views))
         self._reported: set[Path] = set()
         self.most_men = max((len(file.men) for file in self._files), default=0)
-        for ending, (material, (file, flipped)) in zip(self._endings, sorted(views.items()), strict=True):
-            ending.material, ending.flipped, ending.parts = material, flipped, file.parts.ctypes.data
-            ending.symmetric = _material(file.men, not flipped) == material
+        for entry, (material, (file, flipped)) in zip(self._entries, sorted(views.items()), strict=True):
+            entry.material, entry.flipped, entry.subtables = material, flipped, file.subtables.ctypes.data
+            entry.symmetric = _material(file.men, not flipped) == material
 
     def install(self, prober: Prober, most_men: int) -> None:
-        prober.endings, prober.ending_count = self._endings.ctypes.data, len(self._endings)
+        prober.entries, prober.entry_count = self._entries.ctypes.data, len(self._entries)
         prober.most_men = min(most_men, self.most_men)
 
     def newly_damaged(self) -> list[Path]:
         """The files in which probes have met damage since the last call."""
-        found = {self._files[at].path for at in np.flatnonzero(self._endings["damaged"])} - self._reported
+        found = {self._files[at].path for at in np.flatnonzero(self._entries["damaged"])} - self._reported
         self._reported |= found
         return sorted(found)

@@ -153,11 +153,12 @@ def trio_number(first: int, second: int, third: int) -> int:
 
 
 @inline
-def leading_pieces(part: Subtable, pos: Position, flipped: bool) -> tuple[int, int]:
+def leading_pieces(subtable: Subtable, pos: Position, flipped: bool) -> tuple[int, int]:
     """The digit of three unique men, or failing those of the kings, and the mirror."""
-    count = part.group_sizes[0]
-    first, second = lowest_bit(men_coded(pos, part.men[0], flipped)), lowest_bit(men_coded(pos, part.men[1], flipped))
-    third = lowest_bit(men_coded(pos, part.men[count - 1], flipped))
+    count = subtable.group_sizes[0]
+    first = lowest_bit(men_coded(pos, subtable.men[0], flipped))
+    second = lowest_bit(men_coded(pos, subtable.men[1], flipped))
+    third = lowest_bit(men_coded(pos, subtable.men[count - 1], flipped))
     mirror = FLIP_FILE * (file_of(first) >= E_FILE) | FLIP_RANK * (rank_of(first) >= FIFTH_RANK)
     mirror |= TRANSPOSED * ((height(first ^ mirror) or height(second ^ mirror) or height(third ^ mirror)) > 0)
     first, second, third = mirrored(first, mirror), mirrored(second, mirror), mirrored(third, mirror)
@@ -165,18 +166,19 @@ def leading_pieces(part: Subtable, pos: Position, flipped: bool) -> tuple[int, i
 
 
 @kernel
-def index_of(part: Subtable, pos: Position, flipped: bool) -> int:
+def index_of(subtable: Subtable, pos: Position, flipped: bool) -> int:
     if pos.by_kind[PAWN]:
-        digit, mirror = leading_pawns(men_coded(pos, part.men[0], flipped), FLIP_RANK * flipped)
+        digit, mirror = leading_pawns(men_coded(pos, subtable.men[0], flipped), FLIP_RANK * flipped)
     else:
-        digit, mirror = leading_pieces(part, pos, flipped)
-    index, free, placed = digit * part.factors[0], -1, part.group_sizes[0]
+        digit, mirror = leading_pieces(subtable, pos, flipped)
+    index, free, placed = digit * subtable.factors[0], -1, subtable.group_sizes[0]
     for man in range(placed):
-        free &= ~mirrored_set(men_coded(pos, part.men[man], flipped), mirror)
-    for group in range(1, part.group_count):
-        men = men_coded(pos, part.men[placed], flipped)
+        free &= ~mirrored_set(men_coded(pos, subtable.men[man], flipped), mirror)
+    for group in range(1, subtable.group_count):
+        men = men_coded(pos, subtable.men[placed], flipped)
         squares = mirrored_set(men, mirror)
-        index += part.factors[group] * choice_number(squares, free & ~RANK_1 if men & pos.by_kind[PAWN] else free)
+        available = free & ~RANK_1 if men & pos.by_kind[PAWN] else free
+        index += subtable.factors[group] * choice_number(squares, available)
         free &= ~squares
-        placed += part.group_sizes[group]
+        placed += subtable.group_sizes[group]
     return index

@@ -29,8 +29,8 @@ class Subtable(Record):
     only_result: int  # UNKNOWN, unless all positions have the same.
 
     # Results are runs, coded as symbols, in blocks. These are addresses, and the sizes that bound them.
-    signposts: int
-    signpost_bits: int  # There is a signpost for every so many bits of index.
+    sparse_index: int
+    span_bits: int  # The sparse index has an entry for each span of 2 ** span_bits places.
     block_lengths: int
     listed_blocks: int
     blocks: int
@@ -45,21 +45,21 @@ class Subtable(Record):
     first_symbols: Annotated[Table[int], CODE_BITS]
 
 
-class Endgame(Record):
+class MaterialEntry(Record):
     """A table, as seen by one colouring of its material."""
 
     material: int
     flipped: bool
     symmetric: bool  # Only White to move is stored.
     damaged: bool
-    parts: int  # The address of two for each file.
+    subtables: int  # The address of two for each file.
 
 
 class Prober(Record):
     """One thread's."""
 
-    endings: int  # Their address. They are sorted by material.
-    ending_count: int
+    entries: int  # Their address. They are sorted by material.
+    entry_count: int
     most_men: int  # 0 turns probing off.
     least_depth: int  # For positions with that many men.
     fifty_move_rule: bool
@@ -68,5 +68,6 @@ class Prober(Record):
     moves: Annotated[Table[MoveList], MOST_MEN]
 
 
-PART_BYTES, ENDING_BYTES = dtype_of(Subtable).itemsize, dtype_of(Endgame).itemsize
-part_at, ending_at = record_at(Subtable), record_at(Endgame)
+SUBTABLE_BYTES = dtype_of(Subtable).itemsize
+MATERIAL_ENTRY_BYTES = dtype_of(MaterialEntry).itemsize
+subtable_at, material_entry_at = record_at(Subtable), record_at(MaterialEntry)

@@ -11,14 +11,14 @@ from uci_engine.syzygy.decode import stored_result
 from uci_engine.syzygy.index import index_of, men_coded, pawn_numbers
 from uci_engine.syzygy.layout import (
     DRAWN,
-    ENDING_BYTES,
+    MATERIAL_ENTRY_BYTES,
     MATERIAL_UNITS,
-    PART_BYTES,
+    SUBTABLE_BYTES,
     UNKNOWN,
-    Endgame,
+    MaterialEntry,
     Prober,
-    ending_at,
-    part_at,
+    material_entry_at,
+    subtable_at,
 )
 
 
@@ -32,30 +32,33 @@ def material_of(pos: Position) -> int:
 
 
 @inline
-def nearest_ending(prober: Prober, material: int) -> Endgame:
-    low, high = 0, prober.ending_count - 1
+def nearest_entry(prober: Prober, material: int) -> MaterialEntry:
+    low, high = 0, prober.entry_count - 1
     while low < high:
         middle = (low + high) >> 1
-        is_later = ending_at(prober.endings + middle * ENDING_BYTES).material < material
-        low, high = (middle + 1, high) if is_later else (low, middle)
-    return ending_at(prober.endings + low * ENDING_BYTES)
+        if material_entry_at(prober.entries + middle * MATERIAL_ENTRY_BYTES).material < material:
+            low = middle + 1
+        else:
+            high = middle
+    return material_entry_at(prober.entries + low * MATERIAL_ENTRY_BYTES)
 
 
 @kernel
 def look_up(prober: Prober, pos: Position) -> int:
     if occupied(pos) == pos.by_kind[KING]:
         return DRAWN
-    ending = nearest_ending(prober, material_of(pos))
-    if ending.material != material_of(pos) or ending.damaged:
+    entry = nearest_entry(prober, material_of(pos))
+    if entry.material != material_of(pos) or entry.damaged:
         return UNKNOWN
-    flipped, file = pos.side == BLACK if ending.symmetric else ending.flipped, 0
+    flipped = pos.side == BLACK if entry.symmetric else entry.flipped
+    file = 0
     if pos.by_kind[PAWN]:
-        pawns = men_coded(pos, part_at(ending.parts).men[0], flipped)
+        pawns = men_coded(pos, subtable_at(entry.subtables).men[0], flipped)
         file = edge_distance(file_of(pawn_numbers(pawns, FLIP_RANK * flipped)[1]))
-    part = part_at(ending.parts + PART_BYTES * (SIDES * file + (pos.side ^ flipped)))
-    result = stored_result(part, index_of(part, pos, flipped))
+    subtable = subtable_at(entry.subtables + SUBTABLE_BYTES * (SIDES * file + (pos.side ^ flipped)))
+    result = stored_result(subtable, index_of(subtable, pos, flipped))
     if result == UNKNOWN:
-        ending.damaged = True
+        entry.damaged = True
     return result
 
 

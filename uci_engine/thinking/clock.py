@@ -14,7 +14,7 @@ CONTROL_SPREAD = 1.5  # Under moves-to-go, spend ahead of an even share: most mo
 
 
 @dataclass(frozen=True)
-class Budget:
+class TimeBudget:
     """Seconds. No iteration starts after `soft`, and the search is cut off at `hard`."""
 
     soft: float = math.inf
@@ -32,11 +32,13 @@ def clock_of(limit: Limit, turn: chess.Color) -> float | None:
     return other if clock is None else clock  # Better the wrong clock than thinking for ever.
 
 
-def plan_budget(limit: Limit, turn: chess.Color, overhead: float, ponders: bool, params: Mapping[str, int]) -> Budget:
+def plan_budget(
+    limit: Limit, turn: chess.Color, overhead: float, ponders: bool, params: Mapping[str, int]
+) -> TimeBudget:
     clock = clock_of(limit, turn)
     cap = math.inf if limit.time is None else max(limit.time - overhead, limit.time / 2, 0)
     if clock is None:
-        return Budget(hard=cap)
+        return TimeBudget(hard=cap)
 
     increment = max((limit.white_inc if turn == chess.WHITE else limit.black_inc) or 0, 0)
     moves: float = params["time_moves"]
@@ -48,7 +50,7 @@ def plan_budget(limit: Limit, turn: chess.Color, overhead: float, ponders: bool,
     soft = (usable - reserve) / moves + increment * params["time_increment"] / PER_CENT
     soft *= PONDER_BONUS if ponders else 1
     hard = min(soft * params["time_hard"] / PER_CENT, usable * params["time_most_of_clock"] / PER_CENT, cap)
-    return Budget(min(soft, hard), hard)
+    return TimeBudget(min(soft, hard), hard)
 
 
 class Pace:

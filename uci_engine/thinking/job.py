@@ -7,7 +7,7 @@ import chess
 from chess.engine import Limit
 
 from plywood_base.errors import InputError
-from uci_engine.knowledge.tablebases import RootVerdict
+from uci_engine.knowledge.tablebases import RootRanking
 from uci_engine.syzygy.files import TableSet
 
 
@@ -29,7 +29,7 @@ class Job:
     line_count: int
     params: Mapping[str, int]
     is_analysis: bool = False  # Then there is no book, and no contempt.
-    verdict: RootVerdict | None = None
+    ranking: RootRanking | None = None
     probing: Probing | None = None
 
     def __post_init__(self) -> None:

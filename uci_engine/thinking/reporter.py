@@ -76,28 +76,28 @@ class Reporter:
         return sum(searcher.nodes for searcher in self._searchers)
 
     def _tbhits(self) -> int:
-        at_root = self._job.verdict.probes if self._job.verdict else 0
+        at_root = self._job.ranking.probes if self._job.ranking else 0
         return at_root + sum(searcher.state.prober.hits for searcher in self._searchers)
 
     def _known_score(self, variation: Variation) -> int | None:
         """The tablebases' score for its first move, unless the search has seen a mate."""
-        verdict = self._job.verdict
-        if verdict is None or abs(variation.score) >= SLOWEST_MATE:
+        ranking = self._job.ranking
+        if ranking is None or abs(variation.score) >= SLOWEST_MATE:
             return None
-        return verdict.scores[self._first_move(variation)]
+        return ranking.scores[self._first_move(variation)]
 
     def _first_move(self, variation: Variation) -> chess.Move:
         return decode_move(variation.moves[0], self._job.board.chess960)
 
     def _ranked(self, variations: list[Variation]) -> list[Variation]:
         """The tablebases know better than the search, which only decides between moves that are equal to them."""
-        verdict = self._job.verdict
-        if verdict is None:
+        ranking = self._job.ranking
+        if ranking is None:
             return variations
 
         def merit(variation: Variation) -> tuple[int, bool]:
             known = self._known_score(variation)
-            return variation.score if known is None else known, self._first_move(variation) in verdict.moves
+            return variation.score if known is None else known, self._first_move(variation) in ranking.moves
 
         return sorted(variations, key=merit, reverse=True)
 

@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator
 from typing import Self
 
 from uci_engine.results import Event, Line, Notice, Result
-from uci_engine.thinking.clock import Budget
+from uci_engine.thinking.clock import TimeBudget
 from uci_engine.thinking.resources import start_thread
 
 TICK = 0.5  # Seconds between calls of `on_tick`.
@@ -22,7 +22,7 @@ TICK = 0.5  # Seconds between calls of `on_tick`.
 class Control:
     """What the thinking side sees of a search: the time, the stop signal, and where to report."""
 
-    def __init__(self, budget: Budget, pondering: bool, report: Callable[[Event], None], started: float) -> None:
+    def __init__(self, budget: TimeBudget, pondering: bool, report: Callable[[Event], None], started: float) -> None:
         self.budget = budget
         self.pondering = pondering
         self.report = report
@@ -58,7 +58,7 @@ class Search:
     def __init__(
         self,
         think: Callable[[Control], Result],
-        budget: Budget,
+        budget: TimeBudget,
         started: float,
         *,
         infinite: bool,

@@ -19,8 +19,8 @@ from uci_engine.search.mates import MateMemory
 from uci_engine.search.scores import DRAW, INFINITE, MATE, MAX_PLY, SLOWEST_WIN
 from uci_engine.search.state import ROOT, History, Worker
 from uci_engine.search.table import GENERATIONS
+from uci_engine.thinking.announced_mate import AnnouncedMate
 from uci_engine.thinking.clock import PER_CENT
-from uci_engine.thinking.promise import Promise
 
 MAX_DEPTH = MAX_PLY - 8
 MOST_FAIL_HIGH_PLIES = 3
@@ -56,7 +56,7 @@ class Searcher:
         self.state, self._address = mirror(self.worker), address_of_record(self.worker)
         self.state.selective = True
         self.lines: list[Variation] = []  # Best first. Usable at any moment.
-        self.promise: Promise | None = None
+        self.announced_mate: AnnouncedMate | None = None
         self._root = self.state.stack[ROOT]
         self._root_moves = self.state.root_moves
         self._stop = self.state.stop
@@ -85,7 +85,7 @@ class Searcher:
     def forget(self) -> None:
         for name in History.__annotations__:
             getattr(self.worker.history, name).fill(0)
-        self._searches, self.promise = 0, None
+        self._searches, self.announced_mate = 0, None
         entries.reset_stack(self._address)
 
     def set_history(self, start: chess.Board, moves: Sequence[int]) -> list[int]:

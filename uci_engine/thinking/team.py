@@ -8,10 +8,10 @@ from chess_core.bridge import encode_move, recent_history
 from uci_engine.results import Notice, Result
 from uci_engine.search.scores import DRAW, MATE, SLOWEST_MATE
 from uci_engine.syzygy.layout import Prober
+from uci_engine.thinking.announced_mate import announced_mate_of
 from uci_engine.thinking.clock import FIRST_STEADY_DEPTH, Pace
 from uci_engine.thinking.job import Job, Probing
-from uci_engine.thinking.mate_hunt import MateHunt
-from uci_engine.thinking.promise import promise_of
+from uci_engine.thinking.mate_solver import MateSolver
 from uci_engine.thinking.reporter import Reporter
 from uci_engine.thinking.resources import start_thread
 from uci_engine.thinking.running import Control
@@ -21,7 +21,7 @@ LINES_AFTER = 0.1  # Seconds before each iteration is reported, on a clock: in f
 DETAIL_AFTER = 1.0  # Seconds before bounds, progress and the lines of an unfinished iteration are worth reporting.
 MATE_CONFIRMATION_PLIES = 10
 FAIR_NODES, FAIR_DEPTH = 50_000, 10  # After `go mate` has its answer, either is enough for the other lines.
-SCOUTING_NODES, SCOUTING_DEPTH = 10_000, 12
+SHORT_MATE_NODES, SHORT_MATE_DEPTH = 10_000, 12
 
 
 def _set_probing(prober: Prober, probing: Probing | None) -> None:
@@ -39,10 +39,10 @@ class TeamSearch:
         self._failures: list[Exception] = []
         self._unreported: list[Variation] = []
         history = recent_history(job.board)
-        nodes = NO_NODE_LIMIT if job.limit.nodes is None else min(job.limit.nodes // len(searchers), NO_NODE_LIMIT)
+        nodes = NO_NODE_LIMIT if job.limit.nodes is None else job.limit.nodes // len(searchers)
         for searcher in searchers:
             self.moves = searcher.set_history(*history)
-            searcher.begin(max(nodes, 0))
+            searcher.begin(min(max(nodes, 0), NO_NODE_LIMIT))
             _set_probing(searcher.state.prober, job.probing)
         if job.moves is not None:
             self.moves = [encode_move(job.board, move) for move in job.moves]
@@ -55,11 +55,10 @@ class TeamSearch:
             self._stop_all()
 
     def run(self) -> Result:
-        control = self._control
         self.listen_for_stop()
         threads: list[threading.Thread] = []
         try:
-            self._scout_for_mate()
+            self._look_for_short_mate()
             self._add_worse_moves()
             self._start_helpers(threads)
             self._lead()
@@ -69,33 +68,35 @@ class TeamSearch:
                 thread.join()
         if self._failures:
             raise self._failures[0]
-        for path in self._job.probing.table_set.newly_damaged() if self._job.probing else ():
-            control.report(Notice(f"Syzygy: {path} is damaged; playing without it"))
+        if self._job.probing:
+            for path in self._job.probing.table_set.newly_damaged():
+                self._control.report(Notice(f"Syzygy: {path} is damaged; playing without it"))
         best = self._with_playable_move(self._best_searcher().lines)
-        self._main.promise = promise_of(self._job.board, best[0].score)
+        self._main.announced_mate = announced_mate_of(self._job.board, best[0].score)
         if self._unreported and best[0].bound != "exact":  # Referees take only an exact score.
             self.reporter.report(self._unreported)
         lines = self.reporter.report_last(best)
         return Result(lines[0].pv[0], lines)
 
-    def _scout_for_mate(self) -> None:
+    def _look_for_short_mate(self) -> None:
         """The tables hurry toward a capture or a pawn move, even a sacrifice. A short mate is better."""
-        main, board, verdict = self._main, self._job.board, self._job.verdict
-        if not verdict or len(verdict.winning) <= len(self.moves):
+        main, board, ranking = self._main, self._job.board, self._job.ranking
+        if not ranking or len(ranking.winning) <= len(self.moves):
             return
-        winning = [encode_move(board, move) for move in verdict.winning]
-        for _ in main.deepen(winning, min(SCOUTING_DEPTH, self._max_depth)):
-            if main.nodes >= SCOUTING_NODES:
+        winning = [encode_move(board, move) for move in ranking.winning]
+        for _ in main.deepen(winning, min(SHORT_MATE_DEPTH, self._max_depth)):
+            if main.nodes >= SHORT_MATE_NODES:
                 break
-        best, main.lines = main.lines[0], []
+        best = main.lines[0]
+        main.lines = []
         if best.score >= SLOWEST_MATE:
             self.moves = [best.moves[0], *(move for move in winning if move != best.moves[0])]
 
     def _add_worse_moves(self) -> None:
         """MultiPV may ask for more lines than there are moves that the tables would play."""
         job = self._job
-        if job.verdict and job.line_count > len(self.moves):
-            ranked = [encode_move(job.board, move) for move in job.verdict.scores]
+        if job.ranking and job.line_count > len(self.moves):
+            ranked = [encode_move(job.board, move) for move in job.ranking.scores]
             worse = [move for move in ranked if move not in self.moves]
             self.moves = [*self.moves, *worse][: job.line_count]
 
@@ -103,7 +104,7 @@ class TeamSearch:
         """A search that was stopped in its first iteration may have lines only for the tables' worse moves."""
         best_move = self.moves[0]
         is_cut_short = len(lines) < min(self._job.line_count, len(self.moves))
-        if self._job.verdict and is_cut_short and all(line.moves[0] != best_move for line in lines):
+        if self._job.ranking and is_cut_short and all(line.moves[0] != best_move for line in lines):
             return [*lines, Variation([best_move], DRAW, 1, 1)]
         return lines
 
@@ -119,8 +120,10 @@ class TeamSearch:
             self._control.report(Notice(f"searching with {1 + len(threads)} threads: {error}"))
 
     def _help(self, helper: Searcher) -> None:
+        if self._control.stopped:
+            return
         try:
-            for _ in helper.deepen(self.moves, self._max_depth) if not self._control.stopped else ():
+            for _ in helper.deepen(self.moves, self._max_depth):
                 pass
         except Exception as error:
             self._failures.append(error)
@@ -128,30 +131,30 @@ class TeamSearch:
 
     def _lead(self) -> None:
         main, job = self._main, self._job
-        promised = main.promise.moves_left(job.board) if main.promise else 0
-        hunt = MateHunt(main, self.moves, job.line_count, job.limit.mate, promised)
-        is_over = self._iterate(hunt)
-        hunt.update_lines()
-        while not is_over and job.limit.depth is None and hunt.has_work:
-            hunt.go_on()
+        expected = main.announced_mate.moves_left(job.board) if main.announced_mate else 0
+        solver = MateSolver(main, self.moves, job.line_count, job.limit.mate, expected)
+        is_over = self._iterate(solver)
+        solver.update_lines()
+        while not is_over and job.limit.depth is None and solver.has_work:
+            solver.go_on()
             self.reporter.report(main.lines)
             is_over = self._control.has_thought_enough()
-        if hunt.has_answer:
-            self._report_answer(hunt)
+        if solver.has_answer:
+            self._report_answer(solver)
 
-    def _iterate(self, hunt: MateHunt) -> bool:
+    def _iterate(self, solver: MateSolver) -> bool:
         """Returns whether it ended by choice, and not at a limit."""
         main, job, control = self._main, self._job, self._control
         pace = Pace(job.params)
 
         def report_lines(lines: list[Variation]) -> None:
-            self._report_detail(hunt.with_mates(lines))
+            self._report_detail(solver.with_mates(lines))
 
         for depth in main.deepen(self.moves, self._max_depth, job.line_count, self._report_bound, report_lines):
-            hunt.take_turn()
+            solver.take_turn()
             best = main.lines[0]
             factor = pace.factor(depth, best.moves[0], best.score, main.node_share(best.moves[0]))
-            if control.has_thought_enough(0 if self._is_settled(best) else factor) or self._is_solved(hunt, depth):
+            if control.has_thought_enough(0 if self._is_settled(best) else factor) or self._is_solved(solver, depth):
                 return True
             is_early = control.budget.soft < math.inf and control.elapsed() < LINES_AFTER
             self._unreported = main.lines if is_early else []
@@ -160,24 +163,26 @@ class TeamSearch:
             self._depth = min(depth + 1, self._max_depth)
         return False
 
-    def _is_solved(self, hunt: MateHunt, depth: int) -> bool:
+    def _is_solved(self, solver: MateSolver, depth: int) -> bool:
         """Whether `go mate` has its answer, and any line that is no solution has had a fair search."""
-        if not hunt.has_answer:
+        if not solver.has_answer:
             return False
-        return len(hunt.solutions) == len(self._main.lines) or depth >= FAIR_DEPTH or hunt.ordinary_nodes >= FAIR_NODES
+        return (
+            len(solver.solutions) == len(self._main.lines) or depth >= FAIR_DEPTH or solver.ordinary_nodes >= FAIR_NODES
+        )
 
-    def _report_answer(self, hunt: MateHunt) -> None:
-        count = len(hunt.solutions)
+    def _report_answer(self, solver: MateSolver) -> None:
+        count = len(solver.solutions)
         if count and self._job.line_count == 1:
             return
         if count == 0:
-            text = f"there is no mate in {hunt.asked}"
+            text = f"there is no mate in {solver.asked}"
         elif count == self._job.line_count and count < len(self.moves):
-            text = f"at least {count} moves mate in {hunt.asked}; raise MultiPV to look for more"
+            text = f"at least {count} moves mate in {solver.asked}; raise MultiPV to look for more"
         elif count == 1:
-            text = f"only one move mates in {hunt.asked}"
+            text = f"only one move mates in {solver.asked}"
         else:
-            text = f"exactly {count} moves mate in {hunt.asked}"
+            text = f"exactly {count} moves mate in {solver.asked}"
         self._control.report(Notice(text if self._job.moves is None else f"among the searchmoves, {text}"))
 
     def _is_settled(self, best: Variation) -> bool:

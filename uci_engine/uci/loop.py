@@ -42,7 +42,9 @@ def split_command(line: str) -> tuple[str, str] | None:
     words = line.split()
     for index, word in enumerate(words):
         if word.lower() in COMMANDS:
-            return word.lower(), line.split(maxsplit=index + 1)[-1] if index + 1 < len(words) else ""
+            is_last = index + 1 == len(words)
+            rest = "" if is_last else line.split(maxsplit=index + 1)[-1]
+            return word.lower(), rest
     return None
 
 

@@ -31,7 +31,8 @@ def parse_move(board: chess.Board, word: str) -> chess.Move:
         move = board.parse_uci(word.lower())
     except ValueError:
         move = None
-    if move is None or (not move and (word != move.uci() or board.is_check())):
+    is_bad_null = move == chess.Move.null() and (word != "0000" or board.is_check())
+    if move is None or is_bad_null:
         raise InputError(f"illegal move {quoted(word)} in {board.fen()}")
     return move
 
@@ -48,7 +49,8 @@ class PositionReader:
         """The board stays valid until the next call."""
         words = arguments.split()
         split = next((at for at, word in enumerate(words) if word.lower() == "moves"), len(words))
-        start, moves = (_starting_fen(words[:split]), chess960), words[split + 1 :]
+        start = _starting_fen(words[:split]), chess960
+        moves = words[split + 1 :]
         if len(moves) > MAX_GAME_PLIES:
             raise InputError(f"the game has more than {MAX_GAME_PLIES} plies")
         if start != self._start:

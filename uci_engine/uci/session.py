@@ -15,9 +15,9 @@ from plywood_base.errors import InputError
 from uci_engine import options
 from uci_engine.bench import run_bench
 from uci_engine.engine import Engine
+from uci_engine.fallback import COMPILING
 from uci_engine.results import Event, Line, Notice, Progress, Result
-from uci_engine.stand_in import COMPILING
-from uci_engine.thinking.clock import Budget
+from uci_engine.thinking.clock import TimeBudget
 from uci_engine.thinking.perft import Perft
 from uci_engine.thinking.running import Control, Search
 from uci_engine.uci import replies
@@ -164,7 +164,7 @@ class Session:
 
     def _start_task(self, task: Callable[[Control], Result], go: Go, listener: Callable[[Event], None]) -> None:
         self._search = Search(
-            task, Budget(), time.perf_counter(), infinite=go.infinite, ponder=go.ponder, listener=listener
+            task, TimeBudget(), time.perf_counter(), infinite=go.infinite, ponder=go.ponder, listener=listener
         )
 
     def _root_moves(self, board: chess.Board, go: Go) -> list[chess.Move] | None:
@@ -181,13 +181,17 @@ class Session:
         perft = Perft(self._current_board(), depth)
 
         def count(control: Control) -> Result:
-            control.on_stop, total = perft.stop, int(depth == 0)
+            control.on_stop = perft.stop
+            total = 1 if depth == 0 else 0
             if control.stopped:
                 perft.stop()
             for move, leaves in perft.divide():
                 self._channel.send(f"{move}: {leaves}")
                 total += leaves
-            self._channel.send(*(["info string perft stopped"] if perft.stopped else ["", f"Nodes searched: {total}"]))
+            if perft.stopped:
+                self._channel.tell("perft stopped")
+            else:
+                self._channel.send("", f"Nodes searched: {total}")
             return Result(None, [])
 
         self._counting = True
@@ -211,7 +215,8 @@ class Session:
     def _finish(self, *last_lines: str) -> None:
         with self._idle:
             self._channel.send(*last_lines)
-            queued, self._queue, self._search, self._counting = self._queue, [], None, False
+            self._search, self._counting = None, False
+            queued, self._queue = self._queue, []
             for command in queued:
                 self.handle(*command)
             self._idle.notify_all()

@@ -143,7 +143,7 @@ def test_multipv_shows_every_move_with_its_true_result(engine, tables, fen):
 
 def test_a_stopped_multipv_search_still_keeps_the_win(engine, tables, monkeypatch):
     monkeypatch.setattr("uci_engine.thinking.searcher.FIRST_ITERATION_NODES", 10)
-    monkeypatch.setattr("uci_engine.thinking.team.SCOUTING_DEPTH", 1)
+    monkeypatch.setattr("uci_engine.thinking.team.SHORT_MATE_DEPTH", 1)
     board = chess.Board("8/8/8/3k4/8/8/8/R3K3 w - - 72 90")
     for nodes in range(1, 60, 7):
         assert true_result(tables, board, engine.analyse(board, Limit(nodes=nodes), multipv=30).wait().move) == 1

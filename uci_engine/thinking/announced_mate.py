@@ -7,7 +7,7 @@ import chess
 from uci_engine.search.scores import MATE, SLOWEST_MATE
 
 
-class Promise(NamedTuple):
+class AnnouncedMate(NamedTuple):
     winner: chess.Color
     given_at: int  # Plies of the game.
     mate_at: int
@@ -18,7 +18,9 @@ class Promise(NamedTuple):
         return (self.mate_at - board.ply() + 1) // 2 if is_due else 0
 
 
-def promise_of(board: chess.Board, score: int) -> Promise | None:
+def announced_mate_of(board: chess.Board, score: int) -> AnnouncedMate | None:
     if abs(score) < SLOWEST_MATE:
         return None
-    return Promise(board.turn == (score > 0), board.ply(), board.ply() + MATE - abs(score))
+    winner = board.turn if score > 0 else not board.turn
+    plies = MATE - abs(score)
+    return AnnouncedMate(winner, board.ply(), board.ply() + plies)

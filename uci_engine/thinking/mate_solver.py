@@ -20,14 +20,14 @@ def _mate_length(line: Variation) -> int:
     return (MATE - line.score + 1) // 2
 
 
-class MateHunt:
+class MateSolver:
     """The ordinary search finds long mates, but its pruning can hide a short one for good. This hides nothing.
 
-    `asked` is the N of `go mate N`. `promised` is the length of the mate that an earlier search leads it to expect.
+    `asked` is the N of `go mate N`. `expected` is the length of the mate that an earlier search leads it to expect.
     """
 
-    def __init__(self, searcher: Searcher, moves: list[int], line_count: int, asked: int | None, promised: int) -> None:
-        self._searcher, self._moves, self._line_count, self._promised = searcher, moves, line_count, promised
+    def __init__(self, searcher: Searcher, moves: list[int], line_count: int, asked: int | None, expected: int) -> None:
+        self._searcher, self._moves, self._line_count, self._expected = searcher, moves, line_count, expected
         self.asked = None if asked is None else min(asked, LONGEST_MATE)
         self._memory: MateMemory | None = None
         self._nodes = 0
@@ -97,7 +97,7 @@ class MateHunt:
         if not self._searcher.state.selective:
             return 0
         best = self._searcher.lines[0]
-        return min(_mate_length(best) - 1 if _is_mate(best) else self._promised, LONGEST_MATE)
+        return min(_mate_length(best) - 1 if _is_mate(best) else self._expected, LONGEST_MATE)
 
     def _targets_for_cooks(self, asked: int) -> dict[int, int]:
         """The lines are to hold the shortest solutions, each at its true length."""
