@@ -89,7 +89,7 @@ class Thinker:
         return self._search_compiled(job, control)
 
     def _take_over(self, job: Job, control: Control) -> None:
-        """From the fallback search, in the middle of a search. The thinking time starts again, on the clock that is left."""
+        """From the fallback search, during a move. The thinking time starts again, on the clock that is left."""
         self.equip_searchers()
         waited = control.clock_used()
         budget = self.plan(fallback.after_waiting(job.limit, waited), job.board.turn)
