@@ -11,7 +11,7 @@ from plywood_base.listings import Listing
 from plywood_base.pages import render_page
 from tuning.match.engines.spec import EngineSpec
 from tuning.match.game.wording import NAMES, by_category
-from tuning.match.scores.page_scripts import SCRIPTS_FOLDER, GAMES_PER_FILE, LIVE_FILE, TABLES_FILE, PageScripts
+from tuning.match.scores.page_scripts import GAMES_PER_FILE, LIVE_FILE, SCRIPTS_FOLDER, TABLES_FILE, PageScripts
 from tuning.match.scores.standings import Standings
 from tuning.match.scores.statistics import estimate
 from tuning.match.scores.wording import caveats, headline, no_verdict, pairs_summary, sentence, sprt_summary, strength
