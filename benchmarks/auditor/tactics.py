@@ -1,0 +1,114 @@
+"""Whether the board shows the tactic that a claim names."""
+
+from collections.abc import Callable
+from typing import Any
+
+import chess
+
+from benchmarks.auditor.material import captures_win, hangs, name_at, passed, points_at, replayed
+
+
+class Scene:
+    """The boards around the tactic's move. The victim's side is to move on `board`."""
+
+    def __init__(self, boards: list[chess.Board], tactic: dict[str, Any]) -> None:
+        self.before, self.board, *self.later = boards[tactic["ply"] :]
+        self.move = self.board.peek()
+        self.attacker = chess.parse_square(tactic["attacker"])
+        self.targets = list(map(chess.parse_square, tactic["targets"]))
+
+    def attacks(self, target: chess.Square) -> bool:
+        is_enemy = self.board.color_at(target) == self.board.turn
+        return is_enemy and target in self.board.attacks(self.attacker)
+
+    def is_line_through(self, slider: chess.Square) -> bool:
+        """The first target alone stands between the slider and the second."""
+        front, behind = self.targets
+        opened = self.board.copy(stack=False)
+        opened.remove_piece_at(front)
+        are_victims = all(self.board.color_at(target) == self.board.turn for target in self.targets)
+        return are_victims and behind in opened.attacks(slider) - self.board.attacks(slider)
+
+
+def _fork(scene: Scene) -> bool:
+    return scene.attacker == scene.move.to_square and len(scene.targets) > 1 and all(map(scene.attacks, scene.targets))
+
+
+def _pin(scene: Scene) -> bool:
+    pinned, behind = scene.targets
+    return scene.is_line_through(scene.attacker) and points_at(scene.board, behind) > points_at(scene.board, pinned)
+
+
+def _attack_on_pinned(scene: Scene) -> bool:
+    pinners = scene.board.attackers(scene.before.turn, scene.targets[0])
+    return scene.attacks(scene.targets[0]) and any(map(scene.is_line_through, pinners))
+
+
+def _pinned_defender(scene: Scene) -> bool:
+    return _pin(scene) and scene.move.to_square in scene.board.attacks(scene.targets[0])
+
+
+def _skewer(scene: Scene) -> bool:
+    front, behind = scene.targets
+    return scene.is_line_through(scene.attacker) and points_at(scene.board, front) >= points_at(scene.board, behind)
+
+
+def _discovered_attack(scene: Scene) -> bool:
+    (target,) = scene.targets
+    return scene.attacks(target) and scene.move.from_square in chess.SquareSet.between(scene.attacker, target)
+
+
+def _trap(scene: Scene) -> bool:
+    board, (piece,) = scene.board, scene.targets
+    for move in board.generate_legal_moves(chess.BB_SQUARES[piece]):
+        fled = replayed(board, [move.uci()])[-1]
+        if captures_win(fled, chess.BB_SQUARES[move.to_square]) <= points_at(board, move.to_square):
+            return False
+    return hangs(board, piece) and not board.is_check() and not board.is_pinned(board.turn, piece)
+
+
+def _removed_defender(scene: Scene) -> bool:
+    defender, guarded = scene.targets
+    return scene.move.to_square == defender and defender in scene.before.attackers(scene.board.turn, guarded)
+
+
+def _deflection(scene: Scene) -> bool:
+    defender, guarded = scene.targets
+    if defender not in scene.board.attackers(scene.board.turn, guarded):
+        return False
+    if not scene.later:  # The claim ends with the tactic's move, so the defender need only have a reason to leave.
+        return scene.board.is_check() or scene.move.to_square in scene.board.attacks(defender)
+    reply = scene.later[0].peek()
+    return reply.from_square == defender and guarded not in scene.later[0].attacks(reply.to_square)
+
+
+def _mate_threat(scene: Scene) -> bool:
+    board, (square,) = passed(scene.board), scene.targets
+    moves = board.generate_legal_moves(chess.BB_SQUARES[scene.attacker])
+    mates = (move for move in moves if replayed(board, [move.uci()])[-1].is_checkmate())
+    return not scene.board.is_check() and any(move.to_square == square for move in mates)
+
+
+def _attack(scene: Scene) -> bool:
+    (target,) = scene.targets
+    return scene.attacks(target) and name_at(scene.board, target) != "king" and hangs(scene.board, target)
+
+
+PATTERNS: dict[str, Callable[[Scene], bool]] = {
+    "fork": _fork,
+    "pin": _pin,
+    "attack_on_pinned": _attack_on_pinned,
+    "pinned_defender": _pinned_defender,
+    "skewer": _skewer,
+    "discovered_attack": _discovered_attack,
+    "trap": _trap,
+    "removed_defender": _removed_defender,
+    "deflection": _deflection,
+    "mate_threat": _mate_threat,
+    "attack": _attack,
+}
+
+
+def is_on_the_board(boards: list[chess.Board], tactic: dict[str, Any]) -> bool:
+    scene = Scene(boards, tactic)
+    return scene.board.color_at(scene.attacker) == scene.before.turn and PATTERNS[tactic["pattern"]](scene)
