@@ -1,9 +1,9 @@
 """Audits the review of people's games: python -m benchmarks.review GAMES FOLDER [COUNT] [SEED]
 
-A seeded sample of the games is reviewed. The auditor checks each claim and its sentence against the board, and Stockfish
-judges the verdicts and the reasons. Each failure is printed. FOLDER keeps the reviews and Stockfish's answers, so the
-same command goes on where it stopped. After a change to the code it reviews again, and asks Stockfish only what is new.
-FOLDER/comments.txt gets every comment with its position, for reading.
+A seeded sample of the games is reviewed. The auditor checks each claim and its sentence against the board, and
+Stockfish judges the verdicts and the reasons. Each failure is printed. FOLDER keeps the reviews and Stockfish's
+answers, so the same command goes on where it stopped. After a change to the code it reviews again, and asks Stockfish
+only what is new. FOLDER/comments.txt gets every comment with its position, for reading.
 """
 
 import hashlib

@@ -1,6 +1,7 @@
 """What the board, or a claim's own line, says against the claim."""
 
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import Any
 
 import chess
@@ -156,7 +157,7 @@ def _parry(claim: Json, boards: Boards) -> Iterator[str]:
 
 
 def _trade(claim: Json, boards: Boards) -> Iterator[str]:
-    if not all(board.is_capture(after.peek()) for board, after in zip(boards, boards[1:], strict=False)):
+    if not all(board.is_capture(after.peek()) for board, after in pairwise(boards)):
         yield "a move captures nothing"
     if claim["line"][1:] and lead(boards[-1], chess.WHITE) != lead(boards[0], chess.WHITE):
         yield "the trade is not even"

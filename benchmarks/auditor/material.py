@@ -1,6 +1,7 @@
 """Replaying a line, and counting its men."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 
 import chess
 
@@ -70,7 +71,7 @@ def hangs(board: chess.Board, square: chess.Square) -> bool:
 def calm_gains(boards: list[chess.Board], side: chess.Color) -> list[int]:
     """What a side has gained at each place of a line where no check stands and no capture follows."""
     calm = []
-    for board, following in zip(boards[1:], boards[2:], strict=False):
+    for board, following in pairwise(boards[1:]):
         if not board.is_check() and lead(board, side) == lead(following, side):
             calm.append(lead(board, side) - lead(boards[0], side))
     return calm

@@ -85,7 +85,7 @@ class SecondOpinion:
         return calm_gains(replayed(self._board, opinion.line[: COUNTED_PLIES + 1]), side) or [0]
 
     def sees_tactic(self) -> bool:
-        """Its line after the move loses two points or is mated, or its best line wins as much, and the other does not."""
+        """One of its two lines, the move's or the best, mates or changes the material by two points."""
         best, played = self._after([]), self._after([self._move["move"]])
         if best.score > MATE_SCORES > played.score or played.score < -MATE_SCORES < best.score:
             return True

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 import chess
@@ -35,7 +36,7 @@ def contradictions(sentence: str, claim: dict[str, Any]) -> Iterator[str]:
     for name, square in MAN_ON_SQUARE.findall(sentence):
         if all(name_at(board, chess.parse_square(square)) != name for board in boards):
             yield f"no {name} stands on {square}"
-    steps = zip(boards, boards[1:], strict=False)
+    steps = pairwise(boards)
     moves = {(board.fullmove_number, board.turn, board.san(after.peek())) for board, after in steps}
     for number, dots, san in NUMBERED_MOVE.findall(sentence):
         if (int(number), dots == ".", san) not in moves:
