@@ -42,6 +42,11 @@ class Idea(StrEnum):
         ideas = list(Idea)
         return ideas.index(self) < ideas.index(Idea.TWO_KNIGHTS)
 
+    @property
+    def is_a_tendency(self) -> bool:
+        """The result is the usual one for the material, and no sure one."""
+        return self in (Idea.QUEEN_AGAINST_ROOK, Idea.ROOK_AGAINST_MINOR, Idea.OPPOSITE_BISHOPS)
+
 
 @dataclass(frozen=True)
 class BookEnding:
@@ -110,19 +115,26 @@ def _men(board: chess.BaseBoard, side: Color) -> str:
     return "".join(chess.piece_symbol(kind).upper() * len(board.pieces(kind, side)) for kind in kinds)
 
 
+def _is_fight_for_key_squares(board: chess.Board, side: Color, pawn: Square) -> bool:
+    """The pawn's king stands next to it, and the enemy king two ranks ahead."""
+    king, enemy_king = _king(board, side), _king(board, not side)
+    return square_distance(king, pawn) == 1 and rank_for(side, enemy_king) == rank_for(side, king) + FACING
+
+
 def _king_and_pawn(board: chess.Board, side: Color) -> Iterator[BookEnding]:
     pawn, king = chess.lsb(board.pawns), _king(board, side)
     keys = key_squares(side, pawn)
     if outruns_king(board, pawn):
         yield BookEnding(Idea.RULE_OF_THE_SQUARE, side, pawn)
     if BB_SQUARES[king] & keys:
-        yield BookEnding(Idea.ON_KEY_SQUARE, side, pawn, keys)
+        # The key squares of a rook's pawn lie so far ahead that the pawn may be left behind.
+        if square_distance(king, pawn) <= max(square_distance(_king(board, not side), pawn), FACING):
+            yield BookEnding(Idea.ON_KEY_SQUARE, side, pawn, keys)
         return
     if BB_SQUARES[pawn] & ROOK_FILES:
         yield BookEnding(Idea.ROOK_PAWN, side, pawn, BB_SQUARES[queening_square(side, pawn)])
-    elif rank_for(side, _king(board, not side)) == rank_for(side, king) + FACING:
-        is_at_key_squares = chess.BB_KING_ATTACKS[king] & keys
-        if has_opposition(board, side) and is_at_key_squares:
+    elif _is_fight_for_key_squares(board, side, pawn):
+        if has_opposition(board, side) and rank_for(side, king) > rank_for(side, pawn):
             yield BookEnding(Idea.WINNING_OPPOSITION, side, pawn, keys)
         if has_opposition(board, not side):
             yield BookEnding(Idea.DRAWING_OPPOSITION, side, pawn, keys)
