@@ -18,14 +18,14 @@ MOST_SWEEPS, TOLERANCE = 3000, 0.002
 ROWS_AT_ONCE = 10_000
 
 
-class Examples(NamedTuple):
+class ConceptExamples(NamedTuple):
     counts: NDArray[np.float32]  # By position and grade.
     factors: Floats  # By position and phase.
     scores: Floats
     is_close: NDArray[np.bool_]
 
-    def rows(self, chosen: NDArray[np.bool_] | slice) -> "Examples":
-        return Examples(self.counts[chosen], self.factors[chosen], self.scores[chosen], self.is_close[chosen])
+    def rows(self, chosen: NDArray[np.bool_] | slice) -> "ConceptExamples":
+        return ConceptExamples(self.counts[chosen], self.factors[chosen], self.scores[chosen], self.is_close[chosen])
 
     def explained(self, values: Floats) -> Floats:
         return np.asarray((self.counts @ values * self.factors).sum(axis=1))
@@ -40,10 +40,10 @@ class Examples(NamedTuple):
         return float(np.sqrt(np.average(misses**2, weights=self.importance)))
 
 
-def examples_from(boards: Sequence[chess.Board], factors: Floats, scores: NDArray[np.int64]) -> Examples:
+def examples_from(boards: Sequence[chess.Board], factors: Floats, scores: NDArray[np.int64]) -> ConceptExamples:
     counts = np.array([counts_of(board) for board in boards], np.float32)
     is_close = np.array([abs(points_ahead(board, chess.WHITE)) <= CLOSE_POINTS for board in boards])
-    return Examples(counts, factors, scores.astype(float), is_close)
+    return ConceptExamples(counts, factors, scores.astype(float), is_close)
 
 
 def _coordinate_descent(gram: Floats, targets: Floats) -> Floats:
@@ -59,7 +59,7 @@ def _coordinate_descent(gram: Floats, targets: Floats) -> Floats:
     return values
 
 
-def fit_concepts(examples: Examples) -> Floats:
+def fit_concepts(examples: ConceptExamples) -> Floats:
     """By grade and phase."""
     size = examples.counts.shape[1] * PHASE_COUNT
     gram, targets = RIDGE * np.eye(size), np.zeros(size)

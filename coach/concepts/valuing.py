@@ -7,7 +7,7 @@ import chess
 import numpy as np
 
 from coach.concepts.finding import Floats, valued
-from coach.concepts.fit import Examples, examples_from, fit_concepts
+from coach.concepts.fit import ConceptExamples, examples_from, fit_concepts
 from coach.concepts.sighting import Sighting
 from coach.concepts.store import concept_values
 from eval.evaluator import Evaluator
@@ -16,7 +16,7 @@ from eval.listing import BOARDS_AT_ONCE
 _VALUES = WeakKeyDictionary[Evaluator, Floats]()
 
 
-def examples_of(evaluator: Evaluator, boards: Sequence[chess.Board]) -> Examples:
+def examples_of(evaluator: Evaluator, boards: Sequence[chess.Board]) -> ConceptExamples:
     starts = range(0, len(boards), BOARDS_AT_ONCE)
     batches = (evaluator.lister(boards[first : first + BOARDS_AT_ONCE]) for first in starts)
     factors = np.concatenate([batch.scalings["factors"] for batch in batches])

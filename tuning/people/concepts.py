@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from chess_core.facts.stage import is_ending
 from coach.concepts import table
 from coach.concepts.finding import Floats
-from coach.concepts.fit import Examples, fit_concepts
+from coach.concepts.fit import ConceptExamples, fit_concepts
 from coach.concepts.store import fingerprint_of, format_concepts, users_file
 from coach.concepts.valuing import examples_of, values_in_force
 from eval.build import FEATURES_BUILD
@@ -52,12 +52,14 @@ def quiet_positions(games: list[RatedGame], count: int, rng: random.Random, titl
     return boards
 
 
-def _only_material(examples: Examples) -> Examples:
+def _only_material(examples: ConceptExamples) -> ConceptExamples:
     grades = np.concatenate([np.arange(table.GRADE_COUNT)[concept.span] for concept in BASELINE])
     return examples._replace(counts=examples.counts[:, grades])
 
 
-def _figures(training: Examples, judged: Examples, is_endgame: NDArray[np.bool_], values: Floats) -> Listing:
+def _figures(
+    training: ConceptExamples, judged: ConceptExamples, is_endgame: NDArray[np.bool_], values: Floats
+) -> Listing:
     rest = judged.scores - judged.explained(values)
     material_values = fit_concepts(_only_material(training))
     after_material = judged.scores - _only_material(judged).explained(material_values)
@@ -79,7 +81,7 @@ def _refuse_built_in(fingerprint: str) -> None:
             )
 
 
-def _put_in_force(values: Floats, evaluator: Evaluator, judged: Examples) -> str:
+def _put_in_force(values: Floats, evaluator: Evaluator, judged: ConceptExamples) -> str:
     """Only if they do better than those that are, so that a small trial costs nothing."""
     error, error_in_force = judged.error(values), judged.error(values_in_force(evaluator))
     if error >= error_in_force:

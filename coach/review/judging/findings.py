@@ -9,7 +9,7 @@ import chess.pgn
 from pydantic import Discriminator
 
 from coach.review.judging.judgement import Judgement
-from coach.review.judging.openings import Opening
+from coach.review.judging.openings import NamedOpening
 from coach.review.judging.verdicts import Verdict
 from coach.review.reasons.claims import Kind, Move, Praise, Reason
 
@@ -72,7 +72,7 @@ class Finding:
     fault: Fault | None = None
     praise: Annotated[Praise, Discriminator("type")] | None = None
     slide: Slide | None = None
-    left: Opening | None = None  # The opening that the move leaves.
+    left: NamedOpening | None = None  # The opening that the move leaves.
 
 
 def with_boards(game: chess.pgn.Game, findings: Iterable[Finding]) -> Iterator[tuple[chess.Board, chess.Move, Finding]]:

@@ -18,7 +18,7 @@ Moves = tuple[str, ...]  # In UCI, from the start position.
 
 
 @dataclass(frozen=True)
-class Opening:
+class NamedOpening:
     name: str  # As in "French Defense: Exchange Variation".
     eco: str
     plies: int  # That the game stayed in the catalogue's lines.
@@ -55,7 +55,7 @@ def _book() -> _Book:
     return _Book()
 
 
-def opening_of(game: chess.pgn.Game) -> Opening | None:
+def opening_of(game: chess.pgn.Game) -> NamedOpening | None:
     board, book = game.board(), _book()
     if board != chess.Board():
         return None
@@ -68,4 +68,4 @@ def opening_of(game: chess.pgn.Game) -> Opening | None:
         if lines:
             known_plies = len(board.move_stack)
         named = book.name_and_code(lines) or named
-    return Opening(*named, known_plies) if named else None
+    return NamedOpening(*named, known_plies) if named else None

@@ -9,7 +9,7 @@ import chess.pgn
 from chess.engine import Limit, PovScore
 
 from coach.review.judging.findings import Finding, of_side, with_boards
-from coach.review.judging.openings import Opening, opening_of
+from coach.review.judging.openings import NamedOpening, opening_of
 from coach.review.judging.review import Reviewer
 from coach.review.judging.summary import Summary
 from coach.review.lines.scores import as_pov_score
@@ -41,7 +41,7 @@ class MoveReview:
 
 @dataclass(frozen=True)
 class GameReview:
-    opening: Opening | None
+    opening: NamedOpening | None
     accuracy: dict[chess.Color, float | None]
     moves: list[MoveReview]
 

@@ -5,7 +5,7 @@ import chess
 from chess_core.facts.lines import PlayedLine
 from coach.review.judging.findings import Difficulty, Fault, Finding, Refutation, Slide
 from coach.review.judging.judgement import Judgement
-from coach.review.judging.openings import Opening
+from coach.review.judging.openings import NamedOpening
 from coach.review.judging.summary import Summary
 from coach.review.judging.verdicts import Verdict
 from coach.review.lines.scores import for_side, moves_to_mate
@@ -99,7 +99,7 @@ def _slide(board: chess.Board, slide: Slide, score: int) -> str:
     return f"A slow slide: {moves} each give a little away, from {start} to {score_for(board.turn, score)}."
 
 
-def name_opening(opening: Opening) -> str:
+def name_opening(opening: NamedOpening) -> str:
     return f"{opening.name} ({opening.eco})" if opening.eco else opening.name
 
 

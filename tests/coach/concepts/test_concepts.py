@@ -34,8 +34,10 @@ CASES = {
     "protected_passed": (PASSER, "b2c4", "c4c3", "White's passed pawn on d5 has another pawn to support it"),
     "free_passed": (PASSER, "", "nd6", "White's passed pawn on d5 is free to advance"),
     "blockaded": (PASSER, "nd6", "d6d7", "White's passed pawn on d5 is blockaded"),
-    "unstoppable": (PAWNS, "-a7 -b7 -b2 a2a5 g8e8", "pass", "Black's king is outside the square of White's passed pawn on a5"),
-    "escorted": (PASSER, "g1d4", "g8e7", "White's king is nearer than Black's to the path of White's passed pawn on d5"),
+    "unstoppable": (
+        PAWNS, "-a7 -b7 -b2 a2a5 g8e8", "pass", "Black's king is outside the square of White's passed pawn on a5"),
+    "escorted": (
+        PASSER, "g1d4", "g8e7", "White's king is nearer than Black's to the path of White's passed pawn on d5"),
     "overtaken": (PASSER, "", "g1d4", "Black's king is nearer than White's to the path of White's passed pawn on d5"),
     "rook_behind": (PASSER, "", "d1d7", "White's rook stands behind White's passed pawn on d5"),
     "candidate": (PAWNS, "-a7", "pa7", "White's pawn on a2 may become a passed pawn"),
