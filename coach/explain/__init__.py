@@ -1,1 +1,1 @@
-"""`plywood explain`: a score's parts as text and as a page."""
+"""`plywood explain`: what the search says of a position or a move, and the static score in its parts."""

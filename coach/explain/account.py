@@ -1,13 +1,10 @@
-"""A position's score in parts, or what a move changes in them."""
+"""A position's static score in the evaluation's own terms, or what a move changes in them."""
 
 from collections import Counter
 from dataclasses import asdict, dataclass, replace
-from pathlib import Path
 
 import chess
 
-from chess_core.pages import write_board_page
-from coach.explain.lesson import Lesson
 from eval.explain.components import Subject
 from eval.explain.parts import DIGITS, Part, part_of, ranked
 from eval.terms import Theme
@@ -117,17 +114,7 @@ def telling(terms: list[Part]) -> list[Part]:
 
 def headline(account: Account) -> str:
     if account.before is None:
-        return f"The evaluation is {account.total / 100:+.2f} pawns for White."
+        return f"The static score is {account.total / 100:+.2f} pawns for White."
     before, after = account.before / 100, (account.before + account.total) / 100
-    return (
-        f"{account.move} changes the evaluation by {after - before:+.2f}, from {before:+.2f} to {after:+.2f} for White."
-    )
-
-
-def write_page(path: Path, account: Account, lesson: Lesson) -> None:
-    told = set(telling(account.terms))
-    flags = [part in told for part in account.terms]
-    data = (
-        account.as_json() | lesson.as_json() | {"themes": {theme.key: theme.value for theme in Theme}, "telling": flags}
-    )
-    write_board_page(path, ["coach.explain"], "explain.html", data, headline=headline(account), lesson=lesson)
+    change = f"by {after - before:+.2f}, from {before:+.2f} to {after:+.2f}"
+    return f"{account.move} changes the static score {change} for White."

@@ -5,15 +5,10 @@ from functools import cached_property
 
 import chess
 
+from chess_core.bridge import plies_that_matter
 from coach.concepts.sighting import Sighting
-from coach.explain.assessment import assess, concepts_of
-from coach.explain.summary import summarise
+from coach.explain.concepts import concepts_of, rest_of
 from eval.evaluator import Evaluator, StaticScore
-from eval.explain.parts import DIGITS
-
-
-def rest_of(total: float, concepts: list[Sighting]) -> float:
-    return round(total - sum(concept.value for concept in concepts), DIGITS)
 
 
 @dataclass(frozen=True)
@@ -25,7 +20,7 @@ class Evaluation(StaticScore):
 
     def __post_init__(self, board: chess.Board, evaluator: Evaluator) -> None:
         # No fields, so that `asdict`, `repr` and `==` see only the figures.
-        vars(self).update(_subject=(evaluator, board.copy(stack=False)))
+        vars(self).update(_subject=(evaluator, board.copy(stack=plies_that_matter(board) + 1)))
 
     @staticmethod
     def of(evaluator: Evaluator, board: chess.Board) -> "Evaluation":
@@ -38,8 +33,7 @@ class Evaluation(StaticScore):
 
     @cached_property
     def concepts(self) -> list[Sighting]:
-        evaluator, board = vars(self)["_subject"]
-        return concepts_of(evaluator, board)
+        return concepts_of(*vars(self)["_subject"])
 
     @property
     def rest(self) -> float:
@@ -48,4 +42,8 @@ class Evaluation(StaticScore):
 
     @cached_property
     def summary(self) -> str:
-        return summarise(assess(*vars(self)["_subject"]))
+        """What `plywood explain` says. It starts from a search, so its score is not `total`."""
+        from coach.explain.position import sentences_about  # Late: it loads the review, which few programs need.
+
+        evaluator, board = vars(self)["_subject"]
+        return " ".join(sentences_about(board, evaluator))

@@ -1,15 +1,21 @@
-"""An account of a score, for the terminal. Figures are whole centipawns, and add up as they are printed."""
+"""An explanation, for the terminal. Figures are whole centipawns, and add up as they are printed."""
 
 import textwrap
 from collections.abc import Iterator
 
 import chess
 
+from coach.concepts import table
+from coach.concepts.sighting import Sighting
 from coach.explain.account import Account, headline, telling
-from coach.explain.lesson import Lesson
+from coach.explain.claims import Explanation
+from coach.explain.concepts import rest_of
+from coach.explain.wording import sentences_of
+from coach.wording import side_name
 from eval.terms import Theme
 
-SMALLEST_SHOWN, SMALLEST_CONCEPT = 2, 4  # Centipawns.
+SMALLEST_SHOWN, SMALLEST_CONCEPT = 2, 10  # Centipawns.
+MOST_CONCEPTS = 6
 CELL, WIDTH = 7, 100
 
 
@@ -28,21 +34,42 @@ def _board(account: Account) -> Iterator[str]:
         yield "  |" + "".join(f"{text:^{CELL}}|" for text in worth)
     yield rule
     yield "   " + " ".join(f"{name:^{CELL}}" for name in chess.FILE_NAMES).rstrip()
-    yield "Under each man: the score, less the score without him."
+    yield "The figure under each man is what the score would lose without that man."
 
 
-def lesson_lines(lesson: Lesson, account: Account) -> Iterator[str]:
-    yield from textwrap.wrap(lesson.summary, WIDTH)
-    if lesson.is_over:
-        return
-    shown = [concept for concept in lesson.concepts if abs(concept.value) >= SMALLEST_CONCEPT]
-    total, named = lesson.total - lesson.tempo, sum(round(concept.value) for concept in shown)
-    rest = round(lesson.rest) - lesson.tempo
-    yield from ("", *(f"{_pawns(round(concept.value)):>7}  {concept.name}" for concept in shown))
-    if others := total - named - rest:
-        yield f"{_pawns(others):>7}  {'smaller concepts, and ' * (len(shown) < len(lesson.concepts))}rounding"
-    yield from (f"{_pawns(rest):>7}  finer points", f"{_pawns(total):>7}  total, for White", "", *_board(account))
+def _diagram(board: chess.Board) -> Iterator[str]:
+    for name, row in zip(reversed(chess.RANK_NAMES), str(board).splitlines(), strict=True):
+        yield f"  {name}  {row}"
+    yield f"     {' '.join(chess.FILE_NAMES)}   {side_name(board.turn)} to move"
+
+
+def _concept_table(account: Account, concepts: list[Sighting]) -> Iterator[str]:
+    material = [seen for seen in concepts if seen.concept == table.EXTRA]
+    others = [seen for seen in concepts if seen not in material and abs(seen.value) >= SMALLEST_CONCEPT]
+    rows = [(round(seen.value), seen.name) for seen in others[:MOST_CONCEPTS]]
+    if material:
+        rows.insert(0, (round(sum(seen.value for seen in material)), "the difference in material"))
+    rest = round(rest_of(account.total, concepts))
+    if smaller := account.total - rest - sum(value for value, _ in rows):
+        rows.append((smaller, "smaller concepts, and rounding"))
+    rows += [(rest, "finer points"), (account.total, "total")]
+    yield "The static score, which looks no move ahead, in pawns for White:"
+    yield from (f"{_pawns(value):>7}  {name}" for value, name in rows)
     yield from _network_note(account)
+
+
+def explanation_lines(explanation: Explanation, account: Account, concepts: list[Sighting]) -> Iterator[str]:
+    """The account's board is the one that is drawn. The concepts are listed only for a quiet position."""
+    board = explanation.statements[0].board
+    for sentence in sentences_of(explanation):
+        yield from textwrap.wrap(sentence, WIDTH, subsequent_indent="  ", break_on_hyphens=False)
+    if len(explanation.line) > 1:
+        yield from textwrap.wrap(
+            f"The search's line: {board.variation_san(explanation.line)}", WIDTH, subsequent_indent="  "
+        )
+    yield from ("", *_diagram(account.board))
+    if explanation.is_quiet and concepts:
+        yield from ("", *_concept_table(account, concepts))
 
 
 def _network_note(account: Account) -> Iterator[str]:

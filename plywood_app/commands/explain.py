@@ -13,22 +13,30 @@ from plywood_base.terminal import compile_with_progress
 from uci_engine.thinking.build import ENGINE_BUILD
 
 TERMS = 4
+FEWEST_NODES, MOST_NODES = 1000, 10**10
 
 
 def explain(
     fen: Annotated[str, Argument(help="A FEN in quotes, or startpos.")],
-    move: Annotated[str | None, Option(help="Show what this move changes, in SAN or UCI.")] = None,
-    raw: Annotated[bool, Option("--raw", help="Show the evaluation's own terms, and not the concepts.")] = False,
-    terms: Annotated[int | None, Option(min=0, help=f"The same, with so many for a theme. Default: {TERMS}.")] = None,
-    as_json: Annotated[bool, Option("--json", help="Print every concept and term, for programs.")] = False,
+    move: Annotated[str | None, Option(help="Judge this move against the best. In SAN or UCI.")] = None,
+    nodes: Annotated[
+        int | None, Option(min=FEWEST_NODES, max=MOST_NODES, help="Search so many positions. Default: 250,000.")
+    ] = None,
+    raw: Annotated[bool, Option("--raw", help="Show only the static score, in the evaluation's own terms.")] = False,
+    terms: Annotated[int | None, Option(min=0, help=f"As --raw, with so many terms a theme. Default: {TERMS}.")] = None,
+    as_json: Annotated[bool, Option("--json", help="Print every claim, concept and term, for programs.")] = False,
     html: Annotated[Path | None, Option(metavar="FILE", help="Write a page to explore here.")] = None,
     option: Options = None,
 ) -> None:
-    """Show why the evaluation scores a position as it does."""
+    """Say who stands better in a position and why, or what a move is worth."""
     import chess
 
     from chess_core.boards import parse_fen
-    from coach.explain import account, lesson, text
+    from coach.explain import account, data, text
+    from coach.explain.concepts import concepts_of
+    from coach.explain.move import explain_move
+    from coach.explain.page import write_page
+    from coach.explain.position import NODES, explain_position
     from uci_engine.configured import configured_engine
 
     board = chess.Board() if fen == "startpos" else parse_fen(fen)
@@ -38,16 +46,23 @@ def explain(
     is_raw = (raw or terms is not None) and not as_json
     with configured_engine(parse_options(option)) as engine:
         compile_with_progress(FEATURES_BUILD)
-        found = account.of_move(engine, board, played) if played else account.of_position(engine, board)
+        static = account.of_move(engine, board, played) if played else account.of_position(engine, board)
         if is_raw:
-            print(*text.raw_lines(found, TERMS if terms is None else terms), sep="\n")
+            print(*text.raw_lines(static, TERMS if terms is None else terms), sep="\n")
         if is_raw and not html:  # The rest needs a search, whose first compile takes long.
             return
         compile_with_progress(ENGINE_BUILD)
-        taught = lesson.of_move(engine, board, played) if played else lesson.of_position(engine, board)
+        engine.wait_until_ready()
+        if played:
+            explanation = explain_move(engine, board, played, nodes or NODES)
+        else:
+            explanation = explain_position(engine, board, nodes or NODES)
+        evaluator = engine.evaluator()
+    everything = data.as_json(explanation, static, data.concepts_as_json(evaluator, board, played, static.total))
     if html:
-        account.write_page(html, found, taught)
+        write_page(html, explanation, static, everything)
     if as_json:
-        print(json.dumps(found.as_json() | taught.as_json()))
+        print(json.dumps(everything))
     elif not is_raw:
-        print(*text.lesson_lines(taught, found), sep="\n")
+        concepts = [] if played else concepts_of(evaluator, board)
+        print(*text.explanation_lines(explanation, static, concepts), sep="\n")

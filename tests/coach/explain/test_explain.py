@@ -5,14 +5,15 @@ import re
 import chess
 import pytest
 
-from browser import DESKTOP, middle_of, opened, photograph
+from browser import DESKTOP, assert_fits, middle_of, opened, photograph
 from helpers import PLYWOOD, refusal, run
 
 OUTPOST = "r1bq1rk1/pp2bpp1/2np3p/3Np3/2B1P3/5N2/PPP2PPP/R2Q1RK1 w - - 0 12"
+QUICK = ("--nodes", 10_000)
 
 
 def explained(*arguments):
-    return json.loads(run(PLYWOOD, "explain", *arguments, "--json").stdout)
+    return json.loads(run(PLYWOOD, "explain", *arguments, *QUICK, "--json").stdout)
 
 
 def test_the_printed_figures_add_up(engine):
@@ -27,13 +28,23 @@ def test_the_printed_figures_add_up(engine):
         assert is_term or not under or sum(under) == value
 
 
-def test_the_concepts_add_up_and_a_move_leaves_out_the_tempo():
-    for flags in ([], ["--move", "Nxe7+"], ["--move", "h3"]):
-        *rows, total = re.findall(r"^  ([-+][\d.]+)  (.*)", run(PLYWOOD, "explain", OUTPOST, *flags).stdout, re.M)
-        assert (
-            sum(float(value) for value, _ in rows) == pytest.approx(float(total[0])) and rows[-1][1] == "finer points"
+def test_the_list_of_concepts_is_short_and_adds_up_to_the_static_score(engine):
+    said = run(PLYWOOD, "explain", OUTPOST, *QUICK).stdout
+    *rows, total = [round(100 * float(value)) for value in re.findall(r"^  ([-+][\d.]+)  ", said, re.M)]
+    assert sum(rows) == total == engine.evaluate(chess.Board(OUTPOST)).total and 3 < len(rows) < 10
+
+
+def test_what_a_move_changes_in_the_concepts_is_their_difference():
+    board = chess.Board(OUTPOST)
+    board.push_san("Nh4")
+    change, before, after = explained(OUTPOST, "--move", "Nh4"), explained(OUTPOST), explained(board.fen())
+    for key in {concept["key"] for concept in before["concepts"] + after["concepts"]} - {"tempo"}:
+        changed, old, new = (
+            sum(c["value"] for c in said["concepts"] if c["key"] == key) for said in (change, before, after)
         )
-        assert any("has the move" in name for _, name in rows) == (not flags)
+        assert changed == pytest.approx(new - old, abs=0.01), key
+    assert "now counted: White's knight on h4 is on the rim" in [concept["name"] for concept in change["concepts"]]
+    assert change["tempo"] < 0 and "tempo" not in [concept["key"] for concept in change["concepts"]]
 
 
 def test_json_has_the_terms_of_the_api_and_each_mans_worth(engine):
@@ -68,9 +79,11 @@ def test_options_apply_and_bad_input_is_named():
 
 
 def test_on_the_page_men_and_terms_light_each_other(tmp_path):
-    run(PLYWOOD, "explain", OUTPOST, "--html", tmp_path / "why.html")
+    run(PLYWOOD, "explain", OUTPOST, *QUICK, "--html", tmp_path / "why.html")
     with opened(tmp_path / "why.html", DESKTOP) as page:
-        page.hover("#concepts >> text=outpost for the knight on d5")
+        assert "White's best move is" in page.inner_text("#claims")
+        assert page.locator("#board .arrow").count() == 1
+        page.hover("#concepts >> text=knight has an outpost on d5")
         assert page.get_attribute("#board .lit", "data-square") in (str(chess.D5), str(chess.E4))
         photograph(page, "explain-concepts")
         page.click("#raw summary")
@@ -83,4 +96,5 @@ def test_on_the_page_men_and_terms_light_each_other(tmp_path):
         page.evaluate("scrollTo(0, 0)")
         page.mouse.click(*middle_of(page, "d5"))
         assert "white knight on d5" in page.inner_text("#terms") and "on c8: " not in page.inner_text("#terms")
+        assert_fits(page)
         photograph(page, "explain-phone")

@@ -1,0 +1,145 @@
+"""Why a position stands as it does: the material once the exchanges are over, and then the concepts."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+import chess
+
+from chess_core.facts.lines import PlayedLine
+from chess_core.facts.material import points_ahead
+from coach.concepts.sighting import Sighting
+from coach.explain.claims import Advantage, Assets, MaterialBalance, Standing, Statement, Unexplained
+from coach.explain.concepts import concepts_of, is_worth_saying
+from coach.explain.standing import advantage_of
+from coach.review.lines.scores import for_side
+from coach.review.reasons.claims import Claim, Gain, Pace
+from coach.review.reasons.gains import gain_in
+from eval.evaluator import Evaluator
+
+MOST_FOR_LEADER, MOST_FOR_OTHERS = 3, 2  # Concepts.
+DECISIVE_POINTS = 3  # With such a lead, the material is the cause.
+PAWN = 100  # Centipawns.
+LONGEST_PICTURED, LONGEST_FOLLOWED = 4, 11  # Plies. Nobody pictures the concepts at the end of a longer line.
+LEAST_GAP, LEAST_STEPS = 70, 2  # Between the score and its reasons: centipawns, and degrees of advantage.
+
+
+def _surplus(board: chess.Board, side: chess.Color) -> list[chess.PieceType]:
+    men = []
+    for kind in (chess.QUEEN, chess.ROOK, chess.BISHOP, chess.KNIGHT, chess.PAWN):
+        men += [kind] * (len(board.pieces(kind, side)) - len(board.pieces(kind, not side)))
+    return men
+
+
+def balance_after(line: PlayedLine) -> MaterialBalance:
+    """A knight and a bishop count as even."""
+    white, black = (_surplus(line.boards[-1], side) for side in chess.COLORS)
+    for knights, bishops in ((white, black), (black, white)):
+        while chess.KNIGHT in knights and chess.BISHOP in bishops:
+            knights.remove(chess.KNIGHT)
+            bishops.remove(chess.BISHOP)
+    return MaterialBalance(line.boards[0], line.moves, white, black)
+
+
+def _gains(best: PlayedLine) -> list[Gain]:
+    """Of either side, the soonest first."""
+    gains = [gain for side in chess.COLORS if (gain := gain_in(best, side)) and len(gain.line) <= LONGEST_FOLLOWED]
+    return sorted(gains, key=lambda gain: len(gain.line))
+
+
+def line_to_quiet(best: PlayedLine, point: Claim | None) -> list[chess.Move] | None:
+    """The moves after which the material is what it will stay: none in a quiet position. None if that is too far."""
+    if isinstance(point, Gain):
+        return point.line
+    if forced := [gain for gain in _gains(best) if gain.pace != Pace.SLOW]:
+        return forced[0].line
+    plies = range(min(len(best.moves), LONGEST_FOLLOWED) + 1)
+    settled = next((ply for ply in plies if best.is_settled_at(ply)), None)
+    if settled is None:
+        return None
+    is_only_trades = best.gain_at(settled, chess.WHITE) == 0 and not best.boards[0].is_check()
+    return [] if is_only_trades else best.moves[:settled]
+
+
+def assets_of(side: chess.Color, concepts: list[Sighting]) -> list[Sighting]:
+    """For each concept that favours the side on balance, its largest case. The largest comes first."""
+    net = defaultdict[str, float](float)
+    largest: dict[str, Sighting] = {}
+    for seen in concepts:
+        net[seen.key] += seen.value_for(side)
+        if seen.value_for(side) > 0:
+            largest.setdefault(seen.key, seen)
+    worth = {seen: min(net[key], seen.value_for(side)) for key, seen in largest.items()}
+    ranked = sorted(worth, key=lambda seen: -worth[seen])
+    return [seen for seen in ranked if is_worth_saying(seen, worth[seen])]
+
+
+def _all_assets(line: PlayedLine, concepts: list[Sighting], standing: Standing) -> list[Assets]:
+    first = standing.score >= 0
+    found = []
+    for side in (first, not first):
+        most = MOST_FOR_LEADER if side == standing.leader else MOST_FOR_OTHERS
+        if sightings := assets_of(side, concepts)[:most]:
+            found.append(Assets(line.boards[0], line.moves, side, sightings))
+    return found
+
+
+def _shortfall(named: float, standing: Standing) -> Unexplained | None:
+    """`named` is the sum of the reasons that were given, in centipawns for White."""
+    is_whole_advantage = standing.leader is not None and for_side(standing.leader, round(named)) <= 0
+    steps = for_side(standing.score > 0, standing.advantage) - for_side(named > 0, advantage_of(named))
+    is_far_off = abs(steps) >= LEAST_STEPS and abs(standing.score - named) >= LEAST_GAP
+    if is_whole_advantage or is_far_off:
+        return Unexplained(standing.board, standing.score, round(named), is_whole_advantage)
+    return None
+
+
+def _is_decisive(end: chess.Board, standing: Standing) -> bool:
+    is_clear = standing.advantage >= Advantage.CLEARLY_BETTER
+    return is_clear and points_ahead(end, standing.score > 0) >= DECISIVE_POINTS
+
+
+def _causes_after(line: PlayedLine, standing: Standing, point: Claim | None, evaluator: Evaluator) -> list[Statement]:
+    end, balance = line.boards[-1], balance_after(line)
+    is_pictured = len(line.moves) <= LONGEST_PICTURED and not _is_decisive(end, standing)
+    if isinstance(point, Gain) and point.line == line.moves:
+        balance = replace(balance, is_line_told=point.shown == len(line.moves) or not is_pictured)
+    statements: list[Statement] = [balance] if line.moves or balance.white or balance.black else []
+    if _is_decisive(end, standing):
+        return statements
+    assets = _all_assets(line, concepts_of(evaluator, end), standing) if is_pictured else []
+    named = PAWN * points_ahead(end, chess.WHITE) + sum(seen.value for side in assets for seen in side.sightings)
+    shortfall = _shortfall(named, standing)
+    return [*statements, *assets, *([shortfall] if shortfall else [])]
+
+
+def _later_gain(standing: Standing, best: PlayedLine, quiet: chess.Board) -> tuple[PlayedLine, int] | None:
+    """The line in which the leader wins more material, with the points, if the score is large enough to bear it out."""
+    for gain in _gains(best):
+        line = PlayedLine(standing.board, gain.line)
+        lead = points_ahead(line.boards[-1], gain.winner)
+        more = lead - points_ahead(quiet, gain.winner)
+        is_borne_out = abs(standing.score) >= PAWN * min(max(lead, 1), DECISIVE_POINTS)
+        if gain.winner == standing.leader and more > 0 and is_borne_out:
+            return line, more
+    return None
+
+
+def causes_of(
+    standing: Standing, best: PlayedLine, point: Claim | None, evaluator: Evaluator
+) -> tuple[list[Statement], bool]:
+    """And whether the position is quiet.
+
+    Material that the leader wins later in the best line is the cause if it is a piece, or if nothing else is.
+    """
+    moves = line_to_quiet(best, point)
+    to_quiet = PlayedLine(standing.board, moves or [])
+    if moves is None:
+        causes: list[Statement] = list(filter(None, [_shortfall(0, standing)]))
+    else:
+        causes = _causes_after(to_quiet, standing, point, evaluator)
+    is_material_enough = moves is not None and _is_decisive(to_quiet.boards[-1], standing)
+    if not is_material_enough and (later := _later_gain(standing, best, to_quiet.boards[-1])):
+        line, more = later
+        if more >= DECISIVE_POINTS or any(isinstance(cause, Unexplained) for cause in causes):
+            return _causes_after(line, standing, point, evaluator), False
+    return causes, moves == []

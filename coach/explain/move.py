@@ -1,0 +1,65 @@
+"""A move, explained: what it wins, loses or allows against the best, and then what it changes."""
+
+import chess
+from chess.engine import Limit
+
+from chess_core.facts.lines import PlayedLine, ScoredLine
+from chess_core.facts.outcome import outcome_of
+from coach.explain.causes import line_to_quiet
+from coach.explain.claims import Effects, Explanation, GameOver, JudgedMove, Standing, Statement, Theory
+from coach.explain.concepts import Trend, changes_by, is_worth_saying
+from coach.explain.position import NODES, best_move_of, quick_judge
+from coach.explain.standing import confirmed_ending, standing_of, white_score
+from coach.review.judging.judge import DEEPER_FACTOR, Judge
+from coach.review.lines.finder import shown
+from coach.review.lines.scores import moves_to_mate
+from eval.evaluator import Evaluator
+from uci_engine.engine import Engine
+
+MOST_EFFECTS = 2  # For the move, and against it.
+
+
+def _after_first_move(scored: ScoredLine) -> tuple[Standing | GameOver, list[Theory]]:
+    later = scored.line.boards[1]
+    if outcome := outcome_of(later):
+        return GameOver(later, outcome), []
+    ending = confirmed_ending(scored.line, white_score(scored), ply=1)
+    return standing_of(scored, ending, after=scored.line.moves[0]), [Theory(later, ending)] if ending else []
+
+
+def _is_quiet(scored: ScoredLine) -> bool:
+    """The move takes nothing, and starts no fight over material."""
+    line = scored.line
+    if line.is_forcing(0) or len(line.moves) == 1 or moves_to_mate(abs(scored.score)) is not None:
+        return False
+    return line_to_quiet(PlayedLine(line.boards[1], line.moves[1:]), None) == []
+
+
+def _effects(evaluator: Evaluator, board: chess.Board, move: chess.Move) -> list[Effects]:
+    new = [change.sighting for change in changes_by(evaluator, board, move) if change.trend == Trend.NEW]
+    effects = []
+    for side in (board.turn, not board.turn):
+        said = [seen for seen in new if is_worth_saying(seen, seen.value_for(side))]
+        if said:
+            effects.append(Effects(board, move, side == board.turn, said[:MOST_EFFECTS]))
+    return effects
+
+
+def explain_move(engine: Engine, board: chess.Board, move: chess.Move, nodes: int = NODES) -> Explanation:
+    engine.new_game()
+    judgement = Judge(engine, Limit(nodes=nodes // DEEPER_FACTOR)).judge_deeply(board, move)
+    best, played, judge = judgement.best, judgement.played, quick_judge(engine, nodes)
+    is_mated = moves_to_mate(-played.score) is not None
+    standing, theory = _after_first_move(played)
+    statements: list[Statement] = [JudgedMove(board, judgement, None if is_mated else judge.point(played))]
+    if not played.line.boards[1].is_checkmate():
+        statements += [standing, *theory]
+    is_quiet = _is_quiet(played) and not theory
+    if is_quiet and judgement.is_accepted:
+        statements += _effects(engine.evaluator(), board, move)
+    if best.line.moves[0] != move:
+        statements.append(best_move_of(best, judge))
+        best_standing, _ = _after_first_move(best)
+        if isinstance(best_standing, Standing) and moves_to_mate(abs(best.score)) is None:
+            statements.append(best_standing)
+    return Explanation(statements, shown(played.line), is_quiet)

@@ -1,0 +1,219 @@
+"""Each of `explain`'s claims as a sentence. The review supplies the words for what a move wins or loses."""
+
+from collections import Counter
+
+import chess
+
+from chess_core.facts.attacks import after
+from chess_core.facts.material import points
+from chess_core.facts.outcome import Termination
+from chess_core.facts.stage import Stage, stage_of
+from coach.concepts.sighting import Sighting
+from coach.explain.claims import (
+    Advantage,
+    Assets,
+    BestMove,
+    Effects,
+    Explanation,
+    GameOver,
+    JudgedMove,
+    MaterialBalance,
+    Standing,
+    Statement,
+    Theory,
+    Threat,
+    Unexplained,
+)
+from coach.explain.endings import idea_in_words
+from coach.review.judging.judgement import Judgement
+from coach.review.judging.verdicts import Verdict
+from coach.review.lines.scores import DECIDED, moves_to_mate
+from coach.review.output.phrases import LONGEST_COUNTED_MATE, LONGEST_SPELT_MATE, point_of, threat_of, why
+from coach.review.output.wording import format_score
+from coach.review.reasons.claims import Gain, Trade
+from coach.wording import side_name
+from eval.explain.wording import count_word, listed
+from uci_engine.results import SHOWN_TABLE_WIN
+
+AS_GOOD = 30  # Centipawns below the best move.
+ANSWER_PLIES = 4
+DRAWS = {
+    Termination.INSUFFICIENT_MATERIAL: "The game is drawn: neither side has the material to mate.",
+    Termination.FIFTY_MOVES: "The game is a draw by rule: fifty moves have passed without a capture or a pawn move.",
+    Termination.THREEFOLD_REPETITION: "The game is a draw by rule: this position has occurred three times.",
+}
+STAGES = {Stage.OPENING: "opening", Stage.MIDDLEGAME: "position", Stage.ENDGAME: "ending"}
+VERDICTS = {
+    Verdict.BLUNDER: "is a blunder",
+    Verdict.MISTAKE: "is a mistake",
+    Verdict.INACCURACY: "is an inaccuracy",
+    Verdict.MISSED_MATE: "is not the best move",
+}
+
+
+def _game_over(claim: GameOver) -> str:
+    stuck = side_name(claim.board.turn)
+    if claim.outcome.termination == Termination.CHECKMATE:
+        return f"{stuck} is checkmated, so the game is over."
+    if claim.outcome.termination == Termination.STALEMATE:
+        return f"{stuck} is stalemated, so the game is drawn."
+    return DRAWS[claim.outcome.termination]
+
+
+def _verdict(claim: Standing) -> str:
+    """A clause."""
+    leader = side_name(claim.score > 0)
+    if moves := moves_to_mate(abs(claim.score)):
+        is_counted = moves <= LONGEST_COUNTED_MATE and claim.after is None
+        return f"{leader} has mate in {count_word(moves)}" if is_counted else f"{leader} has a forced mate"
+    if abs(claim.score) >= SHOWN_TABLE_WIN:
+        return f"{leader} is winning, by the tablebases"
+    if claim.is_by_the_book:
+        return "the ending is a draw" if claim.leader is None else f"{leader} is winning"
+    score = f"({format_score(claim.score)})"
+    stage = stage_of(claim.board if claim.after is None else after(claim.board, claim.after))
+    if claim.advantage == Advantage.LEVEL:
+        return f"the {STAGES[stage]} is about level {score}"
+    degree = claim.advantage.name.lower().replace("_", " ")
+    is_stage_said = stage != Stage.MIDDLEGAME and claim.advantage != Advantage.WINNING and claim.after is None
+    return f"{leader} is {degree} in this {STAGES[stage]} {score}" if is_stage_said else f"{leader} is {degree} {score}"
+
+
+def _standing(claim: Standing) -> str:
+    verdict = _verdict(claim)
+    if claim.after:
+        return f"After {claim.board.san(claim.after)}, {verdict}."
+    return f"{verdict[0].upper()}{verdict[1:]}."
+
+
+def _best_move(claim: BestMove) -> str:
+    board, side = claim.board, side_name(claim.board.turn)
+    move = board.san(claim.line[0])
+    if mate := claim.mated_by:
+        is_spelt = mate.moves <= LONGEST_SPELT_MATE
+        return f"{side} cannot escape the mate, as in {board.variation_san(mate.line if is_spelt else claim.line)}."
+    if board.legal_moves.count() == 1:
+        start = f"{side}'s only legal move is {move}"
+    elif board.is_check():
+        start = f"{side}'s best way out of check is {move}"
+    else:
+        start = f"{side}'s best move is {move}"
+    return f"{start}, which {point_of(board, claim.point)}." if claim.point else f"{start}."
+
+
+def _men(kinds: list[chess.PieceType]) -> list[str]:
+    counts = Counter(map(chess.piece_name, kinds))
+    return [f"a {name}" if count == 1 else f"{count_word(count)} {name}s" for name, count in counts.items()]
+
+
+def _material(claim: MaterialBalance, then: str = "") -> str:
+    """A clause, as in "White is the exchange up for a pawn"."""
+    if not claim.white and not claim.black:
+        return f"material is {then}level"
+    # With equal points, the side with the largest man is named.
+    is_white = (sum(map(points, claim.white)), claim.white) > (sum(map(points, claim.black)), claim.black)
+    side = side_name(is_white)
+    ours, theirs = (claim.white, claim.black) if is_white else (claim.black, claim.white)
+    if not theirs:
+        return f"{side} is {then}{listed(_men(ours))} up"
+    is_exchange = ours[0] == chess.ROOK and theirs[0] in (chess.KNIGHT, chess.BISHOP)
+    if is_exchange and set(ours[1:] + theirs[1:]) <= {chess.PAWN}:
+        lead = f"{side} is {then}{listed(['the exchange', *_men(ours[1:])])} up"
+        return f"{lead} for {listed(_men(theirs[1:]))}" if theirs[1:] else lead
+    return f"{side} {then}has {listed(_men(ours))} for {listed(_men(theirs))}"
+
+
+def _balance(claim: MaterialBalance) -> str:
+    if claim.is_line_told and len(claim.line) > 1:
+        return f"When the exchanges are over, {_material(claim)}."
+    if len(claim.line) > 1:
+        return f"After {claim.board.variation_san(claim.line)}, {_material(claim)}."
+    clause = _material(claim, "then " if claim.line else "")
+    return f"{clause[0].upper()}{clause[1:]}."
+
+
+def _clauses(sightings: list[Sighting]) -> str:
+    return "; ".join(seen.name for seen in sightings)
+
+
+def _assets(claim: Assets) -> str:
+    then = " after that" if claim.line else ""
+    return f"In {side_name(claim.side)}'s favour{then}: {_clauses(claim.sightings)}."
+
+
+def _unexplained(claim: Unexplained) -> str:
+    side = side_name(claim.underrated)
+    if claim.is_whole_advantage:
+        return f"Plywood cannot name the cause of {side}'s advantage, which only its search shows."
+    return f"That does not account for the whole score: the search rates {side}'s chances higher than it suggests."
+
+
+def _quality(judgement: Judgement) -> str:
+    """It completes "This move ..."."""
+    best, played = judgement.best, judgement.played
+    if judgement.verdict:
+        return VERDICTS[judgement.verdict]
+    if judgement.board.legal_moves.count() == 1:
+        return "is the only legal move"
+    if best.line.moves[0] == played.line.moves[0]:
+        return "is the best move"
+    if best.score - played.score <= AS_GOOD:
+        return "is about as good as the best move"
+    if played.score >= DECIDED:
+        return "is not the best move, but keeps the win"
+    if best.score <= -DECIDED:
+        return "is not the best try in a lost game"
+    return "is playable, though not the best move"
+
+
+def _cost(judgement: Judgement) -> str:
+    best, played = judgement.best.score, judgement.played.score
+    is_in_pawns = max(abs(best), abs(played)) < SHOWN_TABLE_WIN and moves_to_mate(max(abs(best), abs(played))) is None
+    return f" that costs {(best - played) / 100:.1f} pawns of the score" if is_in_pawns else ""
+
+
+def _judged_move(claim: JudgedMove) -> str:
+    board, judgement, point = claim.board, claim.judgement, claim.point
+    line = judgement.played.line
+    move, quality = board.san(line.moves[0]), _quality(judgement)
+    if judgement.verdict is None and judgement.reason is None:
+        return f"{move} {quality}: it {point_of(board, point)}." if point else f"{move} {quality}."
+    is_plain_capture = isinstance(point, Trade | Gain) and len(point.line) == 1 and 0 in line.captures
+    if point and is_plain_capture:
+        move = f"{move} {point_of(board, Trade(line=point.line))}, but"
+    if judgement.reason:
+        return f"{move} {quality}: it {why(board, judgement.reason)}."
+    answer = f" The best answer is {line.san(1, ANSWER_PLIES - 1)}." if len(line.moves) > 1 else ""
+    return f"{move} {quality}{_cost(judgement)}, though Plywood cannot name the cause.{answer}"
+
+
+def _effects(claim: Effects) -> str:
+    return f"{'For' if claim.are_welcome else 'Against'} the move: {_clauses(claim.sightings)}."
+
+
+def sentence_of(claim: Statement) -> str:
+    match claim:
+        case GameOver():
+            return _game_over(claim)
+        case Standing():
+            return _standing(claim)
+        case Threat():
+            return f"{side_name(claim.board.turn)} threatens {threat_of(claim.board, claim.win)}."
+        case BestMove():
+            return _best_move(claim)
+        case MaterialBalance():
+            return _balance(claim)
+        case Theory():
+            return idea_in_words(claim.ending)
+        case Assets():
+            return _assets(claim)
+        case Unexplained():
+            return _unexplained(claim)
+        case JudgedMove():
+            return _judged_move(claim)
+        case Effects():
+            return _effects(claim)
+
+
+def sentences_of(explanation: Explanation) -> list[str]:
+    return [sentence_of(claim) for claim in explanation.statements]
