@@ -1,0 +1,170 @@
+"""What `explain` claims. The cases are plain enough that any sound search gives the same answer."""
+
+import chess
+import pytest
+
+from benchmarks.auditor.positions import contradictions, verdict_fault
+from coach.explain.data import claims_as_json
+from coach.explain.move import explain_move
+from coach.explain.position import explain_position
+from uci_engine import Engine
+
+NODES = 40_000
+OPEN_GAME = "rnbqkbnr/pppp1ppp/8/4p3/4P3/8/PPPP1PPP/RNBQKBNR w KQkq"
+SCHOLAR = "r1bqkbnr/pppp1ppp/2n5/4p2Q/2B1P3/8/PPPP1PPP/RNB1K1NR b KQkq"
+HANGING_ROOK = "r3kb1r/pp1b1p1p/1q2p1p1/3pQ3/3P4/P1N5/1P2BPPP/R4RK1 w kq"
+
+
+@pytest.fixture(scope="module")
+def explained():
+    with Engine({"Hash": 2}) as engine:
+
+        def explained(fen, move=None):
+            board = chess.Board(fen)
+            if move:
+                claims = claims_as_json(explain_move(engine, board, board.parse_san(move), NODES))
+            else:
+                claims = claims_as_json(explain_position(engine, board, NODES))
+            assert not [fault for claim in claims for fault in contradictions(claim)]
+            return claims
+
+        yield explained
+
+
+def text_of(claims):
+    return " ".join(claim["text"] for claim in claims)
+
+
+def first(claims, kind):
+    return next(claim for claim in claims if claim["type"] == kind)
+
+
+@pytest.mark.parametrize("fen", [chess.STARTING_FEN, OPEN_GAME])
+def test_an_opening_is_no_ending(explained, fen):
+    standing = explained(fen)[0]
+    assert "opening" in standing["text"] and standing["advantage"] in ("level", "slightly_better")
+
+
+@pytest.mark.parametrize(
+    ("fen", "leader", "words"),
+    [
+        (HANGING_ROOK, "white", "Qxh8"),
+        ("r1b1k3/p2p1prp/2p1p3/8/6Q1/2P2NP1/PP3P2/R3K2R b KQq", None, "Rxg4, which wins the queen"),
+        ("r1b1k2r/ppp2ppp/4p3/2bpPN2/8/2N5/PPP1BPPP/R1BQ1RK1 b kq", "white", "White is winning"),
+        ("r3k3/pp5p/8/3N4/8/8/PP5P/4K3 w", "white", "forks the king and the rook on a8"),
+        ("rn2kbnr/pp2qp1p/2p3p1/3p1b2/8/3B1N2/PPPPQPPP/RNB1K2R w KQkq", None, "best move is Bxf5"),
+    ],
+)
+def test_the_verdict_follows_the_search_and_not_the_static_score(explained, fen, leader, words):
+    claims = explained(fen)
+    assert words in text_of(claims) and "ending that" not in text_of(claims)
+    assert leader is None or claims[0]["leader"] == leader
+
+
+def test_a_side_that_loses_its_queen_is_not_winning_by_a_queen(explained):
+    claims = explained("r1b1k3/p2p1prp/2p1p3/8/6Q1/2P2NP1/PP3P2/R3K2R b KQq")
+    assert claims[0]["score"]["cp"] < 150 and "queen" not in first(claims, "balance")["white"]
+
+
+def test_where_material_decides_no_concept_is_given(explained):
+    kinds = [claim["type"] for claim in explained(HANGING_ROOK)]
+    assert "balance" in kinds and "assets" not in kinds
+
+
+def test_a_threat_of_mate_is_named_and_so_is_a_move_that_allows_it(explained):
+    assert first(explained(SCHOLAR), "threat")["text"] == "White threatens mate in one: Qxf7#."
+    assert explained(SCHOLAR, "Nf6")[0]["text"] == "Nf6 is a blunder: it allows mate in one: Qxf7#."
+
+
+@pytest.mark.parametrize(
+    ("fen", "move", "words"),
+    [
+        (OPEN_GAME, "Nf3", "it attacks the pawn on e5"),
+        ("r1b1k2r/pp3ppp/2qbp3/2p5/2Q5/1BP5/P1PBNPPP/R3K2R b KQkq", "Qxg2", "the pawn on g2"),
+        ("8/8/4k3/8/8/4K3/4P3/8 w", "Kd3", "Kd3 is a blunder: it turns a win into a draw"),
+        ("7k/8/5K2/8/8/8/8/6Q1 w", "Qg6", "Black is stalemated"),
+        ("7k/8/5K2/8/8/8/8/6Q1 w", "Qg7#", "Qg7# is the best move: it is checkmate."),
+    ],
+)
+def test_a_move_is_told_by_what_it_does(explained, fen, move, words):
+    assert words in text_of(explained(fen, move))
+
+
+def test_a_move_that_the_static_score_likes_is_still_judged_by_the_search(explained):
+    judged = explained("r1q1kb1r/p1ppp2p/1p3p1n/6p1/1n1PP3/2N1BN1P/PPP1QPP1/R3K2R w KQkq", "O-O-O")[0]
+    assert judged["score"]["cp"] < judged["best_score"]["cp"] and judged["best"] != "e1c1"
+
+
+@pytest.mark.parametrize(
+    ("fen", "idea", "verdict"),
+    [
+        ("8/8/4k3/8/4K3/4P3/8/8 w", "drawing_opposition", "The ending is a draw."),
+        ("8/8/4k3/8/4K3/4P3/8/8 b", "winning_opposition", "White is winning"),
+        ("8/8/4k3/8/8/4K3/4P3/8 w", "key_squares", "White is winning"),
+        ("8/8/4k3/8/8/8/4P3/K7 w", "key_squares_held", "The ending is a draw."),
+        ("8/8/8/7k/p7/8/8/6K1 b", "rule_of_the_square", "Black"),
+        ("k7/8/8/PK6/8/8/8/8 w", "rook_pawn", "The ending is a draw."),
+        ("7k/8/8/6KP/8/8/8/5B2 w", "wrong_bishop", "The ending is a draw."),
+        ("8/8/4k3/8/8/8/8/R3K3 w", "rook_mate", "White"),
+        ("1K6/1P1k4/8/8/8/8/r7/2R5 w", "lucena", "White is winning"),
+        ("4k3/R7/1r6/3KP3/8/8/8/8 b", "philidor", "The ending is a draw."),
+    ],
+)
+def test_a_book_ending_is_named_with_its_idea(explained, fen, idea, verdict):
+    claims = explained(fen)
+    assert first(claims, "theory")["idea"] == idea and claims[0]["text"].startswith(verdict)
+
+
+@pytest.mark.parametrize(
+    "fen",
+    [
+        "8/8/8/8/8/3k4/3R4/7K b",  # The rook falls.
+        "8/8/4k3/8/8/8/8/R3K3 w - - 98 90",  # The fifty moves run out.
+        "8/8/8/8/8/3k4/3P4/7K b",  # So does the pawn.
+    ],
+)
+def test_no_book_is_quoted_where_the_board_refutes_it(explained, fen):
+    claims = explained(fen)
+    assert "theory" not in [claim["type"] for claim in claims] and claims[0]["leader"] is None
+
+
+@pytest.mark.parametrize(
+    ("fen", "termination"),
+    [
+        ("7k/5Q2/6K1/8/8/8/8/8 b", "stalemate"),
+        ("R5k1/5ppp/8/8/8/8/8/4K3 b", "checkmate"),
+        ("8/8/4k3/8/8/8/8/R3K3 w - - 100 90", "fifty_moves"),
+        ("8/8/4k3/8/8/8/8/N3K3 w", "insufficient_material"),
+    ],
+)
+def test_a_game_that_is_over_gets_one_sentence(explained, fen, termination):
+    (claim,) = explained(fen)
+    assert claim["termination"] == termination
+
+
+def test_it_says_so_where_its_reasons_fall_short(explained):
+    claims = explained("r1b2rk1/pp1q1pp1/n1pbp2p/3p4/3P1nPB/P1N2P2/1PPQP2P/R3KBNR w KQ")
+    assert claims[0]["leader"] == "white" and "cannot name the cause of White's advantage" in claims[-1]["text"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "change"),
+    [
+        ("standing", {"leader": "black"}),
+        ("best_move", {"line": ["e5h7"]}),
+        ("balance", {"text": "White is then a queen up."}),
+        ("balance", {"line": ["e5e6"]}),
+    ],
+)
+def test_the_auditor_catches_a_false_claim(explained, kind, change):
+    assert contradictions(first(explained(HANGING_ROOK), kind) | change)
+
+
+def test_the_auditor_catches_a_false_concept_and_a_false_verdict():
+    outpost = {"key": "outpost", "side": "white", "squares": ["d5"], "name": "an outpost on d5", "value": 30}
+    claim = {"type": "assets", "side": "white", "concepts": [outpost], "text": outpost["name"]}
+    assert not contradictions(claim | {"fen": "6k1/pp6/8/3N4/8/8/8/6K1 w"})
+    assert contradictions(claim | {"fen": "6k1/ppp5/8/3N4/8/8/8/6K1 w"})
+    winning = {"leader": "white", "advantage": "winning"}
+    faults = [verdict_fault(winning, judged) for judged in (400, 20, -80)]
+    assert faults == [None, "calls a level game won", "names the wrong side"]
