@@ -55,12 +55,7 @@ def test_a_pawn_move_in_reserve_hides_no_blockade(engine):
     ],
 )
 def test_endless_checks_are_a_draw(engine, fen):
-    assert abs(engine.play(chess.Board(fen), Limit(nodes=200_000)).score.white().score()) <= 20
-
-
-@slow
-def test_a_desperado_comes_to_exactly_zero(engine):
-    assert engine.play(chess.Board("k7/P5R1/5K2/7r/8/6P1/8/8 b"), Limit(nodes=2_000_000)).score.white() == Cp(0)
+    assert engine.play(chess.Board(fen), Limit(nodes=1_000_000)).score.white() == Cp(0)
 
 
 def test_a_desperado_whose_checks_run_out_loses(engine):
