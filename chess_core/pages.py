@@ -1,6 +1,6 @@
 """Pages with a chess board. All draw it by `templates/board.js`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import chess
@@ -14,6 +14,19 @@ from plywood_base.pages import render_page
 def spelt(board: chess.Board, move: chess.Move) -> str:
     """As `parseMoves` reads it."""
     return f"{board.uci(move, chess960=True)}:{board.san(move)}"
+
+
+def spelt_line(start: chess.Board, moves: Iterable[chess.Move]) -> str:
+    board, words = start.copy(stack=False), []
+    for move in moves:
+        words.append(spelt(board, move))
+        board.push(move)
+    return " ".join(words)
+
+
+def king_in_check(board: chess.Board) -> str | None:
+    """Its letter, as `Board.show` takes it."""
+    return chess.Piece(chess.KING, board.turn).symbol() if board.is_check() else None
 
 
 def legal_moves_of(board: chess.Board) -> str:

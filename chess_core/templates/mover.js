@@ -35,7 +35,7 @@ class Mover {
     board.svg.replaceWith(frame);
     frame.append(board.svg, this.prompt);
     const plainText = { autocomplete: "off", autocapitalize: "off", spellcheck: "false" };
-    this.input = make("input", { id: "typed", placeholder: "Type a move, as Nf3", "aria-label": "Move", ...plainText });
+    this.input = make("input", { id: "typed", placeholder: "Type a move", "aria-label": "Move", ...plainText });
     const form = { class: "controls typing", novalidate: "", onsubmit: (event) => this.submit(event) };
     this.form = make("form", form, this.input, make("button", {}, "Move"));
     this.input.oninput = () => this.input.setCustomValidity("");

@@ -2,11 +2,14 @@
 
 import os
 import shutil
+import subprocess
 from contextlib import contextmanager
 from pathlib import Path
 
 import chess
 import pytest
+
+from helpers import PLYWOOD
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True}
 DESKTOP = {"viewport": {"width": 1100, "height": 750}}
@@ -37,6 +40,33 @@ def opened(path, device=PHONE):
         assert_fits(page)
 
 
+@contextmanager
+def serving(data_folder, port=0):
+    """A real `plywood play`, which is killed without warning at the end. Gives its address."""
+    command, environment = [*PLYWOOD, "play", "--no-browser", "--port", str(port)], {"PLYWOOD_DATA": str(data_folder)}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=os.environ | environment) as process:
+        try:
+            yield process.stdout.readline().split()[-1]
+        finally:
+            process.kill()
+
+
+@contextmanager
+def visiting(url, device=PHONE):
+    """The pages must raise no error, and load nothing from elsewhere."""
+    with chromium() as browser:
+        page, faults = browser.new_context(**device).new_page(), []
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("request", lambda request: request.url.startswith((url, "blob:")) or faults.append(request.url))
+        page.set_default_timeout(int(os.environ.get("PLAY_TIMEOUT", 120_000)))
+        page.goto(url)
+        try:
+            yield page
+        finally:
+            assert not faults
+        assert_fits(page)
+
+
 def assert_fits(page):
     """The page of a running match reloads itself, which `expect` outlasts and `evaluate` does not."""
     expect = pytest.importorskip("playwright.sync_api").expect
@@ -51,7 +81,9 @@ def photograph(page, name):
 
 
 def men_on(page, board="#board"):
-    men = page.eval_on_selector_all(f"{board} use", "all => all.map((use) => [use.dataset.square, use.href.baseVal])")
+    men = page.eval_on_selector_all(
+        f"{board} use[data-square]", "all => all.map((use) => [use.dataset.square, use.href.baseVal])"
+    )
     return {int(square): chess.Piece.from_symbol(name[-1]) for square, name in men}
 
 
@@ -59,3 +91,25 @@ def middle_of(page, square, board="#board"):
     script = "(svg, at) => svg.querySelectorAll('.light, .dark')[at].getBoundingClientRect().toJSON()"
     box = page.eval_on_selector(board, script, chess.parse_square(square))
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def tap(page, *squares):
+    page.eval_on_selector("#board", "board => board.scrollIntoView({ block: 'nearest' })")
+    for square in squares:
+        page.touchscreen.tap(*middle_of(page, square))
+
+
+def drag(page, start, end):
+    page.mouse.move(*middle_of(page, start))
+    page.mouse.down()
+    page.mouse.move(*middle_of(page, end), steps=3)
+    page.mouse.up()
+
+
+def type_move(page, move):
+    page.fill("#typed", move)
+    page.keyboard.press("Enter")
+
+
+def await_text(page, selector, words):
+    page.locator(selector).filter(has_text=words).first.wait_for()

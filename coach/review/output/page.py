@@ -1,26 +1,30 @@
 """Reviewed games as one page. It holds them as data, and its script draws one at a time."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
 import chess
 import chess.pgn
 
 from chess_core.facts.lines import PlayedLine
-from chess_core.pages import legal_moves_of, spelt, write_board_page
+from chess_core.pages import legal_moves_of, spelt, spelt_line, write_board_page
 from coach.review.judging.findings import Finding, Refutation
+from coach.review.judging.judgement import Judgement
 from coach.review.judging.openings import opening_of
 from coach.review.judging.summary import Summary
 from coach.review.judging.verdicts import Verdict
-from coach.review.lines.scores import expected_points
+from coach.review.lines.finder import shown
+from coach.review.lines.scores import expected_points, for_side
 from coach.review.output.breakdown import known_tags
 from coach.review.output.wording import (
     VERDICTS,
+    blame,
     describe,
     difficulty,
     format_accuracy,
     name_opening,
+    refusal,
     refute,
     score_for,
     sum_up,
@@ -29,15 +33,13 @@ from coach.review.output.wording import (
 from coach.wording import side_name
 from plywood_base.listings import Listing
 
+MEASURES = ["Accuracy", *VERDICTS.values()]
 COMMAND = re.compile(r"\[%[^\]]*\]")
 NAG_SYMBOLS = dict(enumerate(("!", "?", "!!", "??", "!?", "?!"), chess.pgn.NAG_GOOD_MOVE))
 
 
-def _line(start: chess.Board, moves: Iterable[chess.Move]) -> Iterator[str]:
-    board = start.copy(stack=False)
-    for move in moves:
-        yield spelt(board, move)
-        board.push(move)
+def _reply(board: chess.Board, played: list[chess.Move]) -> str:
+    return spelt_line(board, played).partition(" ")[2]
 
 
 def _text(comments: Iterable[str]) -> str:
@@ -60,14 +62,14 @@ def _review(board: chess.Board, finding: Finding) -> dict[str, object]:
     """All that one move's box says is from its player's point of view."""
     fields: dict[str, object] = {
         "score": _score(board.turn, finding.score),
-        "best": " ".join(_line(board, finding.best)),
+        "best": spelt_line(board, finding.best),
         "bestScore": _score(board.turn, finding.best_score),
         "text": describe(board, finding),
         "kind": _colour_class(finding),
     }
     if fault := finding.fault:
         fields["verdict"] = fault.verdict
-        fields["reply"] = " ".join([*_line(board, fault.played)][1:])
+        fields["reply"] = _reply(board, fault.played)
         fields["legal"] = legal_moves_of(board)
         fields["good"] = [board.uci(move, chess960=True) for move in fault.good]
         fields["wrong"] = dict(_refuted(board, one) for one in fault.refutations)
@@ -80,6 +82,29 @@ def _refuted(board: chess.Board, refutation: Refutation) -> tuple[str, list[str]
     """The move, with the words and the reply."""
     move, *reply = PlayedLine(board, refutation.line).in_uci()
     return move, [refute(board, refutation), *reply]
+
+
+def punishment_of(judgement: Judgement) -> str | None:
+    """The reply to draw as an arrow."""
+    reply = judgement.reply
+    return judgement.board.uci(reply, chess960=True) if reply else None
+
+
+def tried_move_data(judgement: Judgement) -> dict[str, object]:
+    """A move that is tried on the board gets the fields of one that was played in the game."""
+    board, best, played, verdict = judgement.board, judgement.best, judgement.played, judgement.verdict
+    is_best = best.line.moves[0] == played.line.moves[0]
+    approval = "That is the best move." if is_best else "That is about as good as the best move."
+    text = approval if judgement.is_accepted else f"That {refusal(judgement)}."
+    return {
+        "score": _score(board.turn, for_side(board.turn, played.score)),
+        "best": spelt_line(board, shown(best.line)),
+        "bestScore": _score(board.turn, for_side(board.turn, best.score)),
+        "reply": _reply(board, shown(played.line)),
+        "text": blame(board, verdict, judgement.reason) if verdict else text,
+        "kind": verdict,
+        "verdict": verdict,
+    }
 
 
 def _moves(game: chess.pgn.Game, findings: list[Finding]) -> list[dict[str, object]]:
@@ -127,7 +152,6 @@ def game_data(game: chess.pgn.Game, findings: list[Finding], players: dict[chess
 def write_games(
     path: Path, source: Path, games: list[dict[str, object]], player: Summary | None, listings: list[Listing]
 ) -> None:
-    measures = ["Accuracy", *VERDICTS.values()]
-    values = {"source": source.name, "player": player, "listings": listings, "measures": measures}
+    values = {"source": source.name, "player": player, "listings": listings, "measures": MEASURES}
     values["summary"] = sum_up(player) if player else ""
     write_board_page(path, ["coach.review.output"], "games.html", games, **values)

@@ -73,7 +73,9 @@ def test_stepping_through_games_on_a_phone(review):
         page.keyboard.press("ArrowDown")
         assert page.input_value("#games") == "1" and "Engine's best line" in page.inner_text("#comment")
         page.select_option("#games", index=3)
-        assert "%" not in page.inner_text("#players") and page.is_disabled("#practise")
+        assert "%" not in page.inner_text("#players")
+        page.click("#practise")  # This game has no mistake, so those of the other games come.
+        assert page.inner_text("#comment").startswith("Mistake 1 of ") and page.input_value("#games") == "4"
         page.select_option("#games", index=2)
         assert page.get_attribute("#graph polygon", "points").split()[1] == "0,0"  # White is winning from the start.
 

@@ -15,14 +15,25 @@ class Exercise {
     return this.solution ? [] : parseMoves(this.node.legal);
   }
 
+  isJudged({ uci }) {
+    const { node } = this;
+    return uci === node.uci || uci === node.bestLine[0].uci || node.good.includes(uci) || uci in node.wrong;
+  }
+
   attempt(move) {
-    const best = this.node.bestLine[0], [words, reply] = this.node.wrong[move.uci] ?? ["is not good enough"];
-    if (move.uci === best.uci) return this.solve(move, `Right: ${move.san} is the best move.`);
-    if (this.node.good.includes(move.uci)) return this.solve(move, `Right: ${move.san} is about as good as the best, ${best.san}.`);
-    const isOld = move.uci === this.node.uci, answer = this.node.replyLine[0];
+    const { node } = this, [best] = node.bestLine, [answer] = node.replyLine;
+    if (move.uci === best.uci) this.solve(move, `Right: ${move.san} is the best move.`);
+    else if (node.good.includes(move.uci)) {
+      this.solve(move, `Right: ${move.san} is about as good as the best, ${best.san}.`);
+    } else if (move.uci === node.uci) {
+      this.refuse(move, `is the move of the game${answer ? `, and is met by ${answer.san}` : ""}`, answer?.uci);
+    } else this.refuse(move, ...(node.wrong[move.uci] ?? ["is not good enough"]));
+  }
+
+  refuse(move, words, reply) {
     this.slips++;
-    this.tried = { move: move.uci, reply: isOld ? answer?.uci : reply };
-    this.message = isOld ? `${move.san} is the move of the game${answer ? `, and is met by ${answer.san}` : ""}. Try another.` : `${move.san} ${words}. Try again.`;
+    this.tried = { move, reply };
+    this.message = `${move.san} ${words}. Try again.`;
   }
 
   solve(move, message) {
@@ -44,28 +55,35 @@ class Exercise {
   }
 
   get view() {
-    const { men } = this.position, move = this.solution?.uci ?? this.tried?.move;
+    const move = this.solution ?? this.tried?.move;
     if (this.shown) return positionAt(this.game, this.shown);
-    return move ? { men: afterMove(men, move), last: pathOf(men, move), arrow: this.tried?.reply } : this.position;
+    if (!move) return this.position;
+    return { ...replayLine(this.game.fen, [...movesTo(this.node.parent), move]), threat: this.tried?.reply };
   }
 }
 
-// All mistakes of all games. Those that most players would avoid come first.
+// All mistakes of all games, from the open game on. Within a game, those that most players would avoid come first.
 class Practice {
-  outcomes = new Map();
+  outcomes = [];
 
-  constructor(games, first) {
-    const faultsOf = (game) => growTree(game).main.filter((one) => one.verdict).sort((one, other) => other.ease - one.ease).map((one) => ({ game, id: one.id }));
-    this.queue = [...games.slice(first), ...games.slice(0, first)].flatMap(faultsOf);
+  // `id` is that of a mistake in the open game, if that is to be the first.
+  constructor(games, open, id) {
+    const easiestFirst = (game) => new Tree(game).faults.sort((one, other) => other.ease - one.ease);
+    const all = [...games.slice(games.indexOf(open)), ...games.slice(0, games.indexOf(open))]
+      .flatMap((game) => easiestFirst(game).map((node) => ({ game, id: node.id })));
+    const isFirst = (one) => one.game === open && one.id === id;
+    this.queue = [...all.filter(isFirst), ...all.filter((one) => !isFirst(one))];
   }
 
-  placeOf(game, node) {
-    return this.queue.findIndex((one) => one.game === game && one.id === node.id);
+  get current() {
+    return this.queue[this.outcomes.length];
   }
 
   get summary() {
-    const count = (outcome) => [...this.outcomes.values()].filter((one) => one === outcome).length;
-    const [atOnce, later] = [count("at once"), count("later")], all = this.queue.length;
-    return `That was the last. Of ${all} mistake${all === 1 ? "" : "s"} you put ${atOnce} right at once, and ${later} after a hint or a slip. ${all - atOnce - later} were shown or left out.`;
+    const count = (outcome) => this.outcomes.filter((one) => one === outcome).length;
+    const [atOnce, later, all] = [count("at once"), count("later"), this.queue.length];
+    if (!all) return "There is no mistake to practise.";
+    const parts = [[atOnce, "Right at once"], [later, "After a hint or a slip"], [all - atOnce - later, "Not solved"]];
+    return `That was the last. ${parts.filter(([some]) => some).map(([some, how]) => `${how}: ${some}.`).join(" ")}`;
   }
 }
