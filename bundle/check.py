@@ -84,15 +84,23 @@ def check_commands(download: Download) -> None:
 
 
 def check_board(download: Download) -> None:
-    """Plywood has White, and must open."""
+    """Plywood has White, and must open. A game that is added must become a drill."""
     with download.start("play", "--no-browser", "--port", "0") as server:
         try:
             assert server.stdout
             url, opener = server.stdout.readline().split()[-1], build_opener(ProxyHandler({}))
+
+            def ask(action: str, body: object) -> str:
+                request = Request(f"{url}api/{action}", json.dumps(body).encode(), {"Content-Type": "application/json"})
+                return str(opener.open(request).read().decode())
+
             expect("Play Plywood", opener.open(url).read().decode())
-            opener.open(Request(f"{url}new", b'{"setup": {"side": false}}', {"Content-Type": "application/json"}))
+            ask("game/new", {"setup": {"side": False}})
+            opener.open(Request(f"{url}api/games/add", b'[White "You"]\n\n1. e4 e5 2. Ba6 bxa6 0-1\n'))
             time.sleep(OPENING_SECONDS)
-            expect("e5", json.load(opener.open(f"{url}state"))["game"]["legal"])
+            expect("a7a6", ask("game/watch", {}))
+            drill = json.loads(ask("drills/next", {}))["drill"]
+            expect("Comes back", ask("drills/answer", {"key": drill["key"]}))
         finally:
             server.kill()
 

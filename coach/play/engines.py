@@ -1,76 +1,85 @@
-"""The two engines at the table: the opponent, and the coach, who always has full strength."""
+"""The engines that a person meets: the opponent, and the coach, who always has full strength."""
 
 import threading
-from pathlib import Path
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 
 import chess
-import chess.pgn
 
+from coach.explain.position import explain_in_sentences
 from coach.play.game import Setup, Style
 from coach.review.judging.judge import Judge
-from coach.review.judging.review import Reviewer
-from coach.review.judging.summary import Summary
-from coach.review.lines.scores import MATE
-from coach.review.output.page import game_data, write_games
-from coach.review.output.wording import blame
-from coach.wording import side_name
+from coach.review.judging.judgement import Judgement
 from uci_engine import options
 from uci_engine.engine import Engine, Limit
 
-COACH_LIMIT, HINT_LIMIT, REVIEW_LIMIT = Limit(nodes=30_000), Limit(nodes=200_000), Limit(nodes=50_000)
-FIRST_DRAWN_MOVE, LEVEL, LOSING = 25, 30, -150
+JUDGING_LIMIT, HINT_LIMIT = Limit(nodes=30_000), Limit(nodes=200_000)
+FIRST_DRAWN_MOVE = 25
+LEVEL, LOSING = 30, -150  # Centipawns.
+
+
+class SharedEngine:
+    """An engine that threads take turns with. After an error, the next one gets a new engine."""
+
+    def __init__(self, settings: Mapping[str, object] | None = None) -> None:
+        self._settings, self._lock = settings, threading.Lock()
+        self._engine: Engine | None = Engine(settings)
+
+    @contextmanager
+    def borrowed(self) -> Iterator[Engine]:
+        with self._lock:
+            engine, self._engine = self._engine or Engine(self._settings), None
+            yield engine
+            self._engine = engine
+
+
+def _chosen_move(engine: Engine, board: chess.Board, limit: Limit) -> chess.Move:
+    move = engine.play(board, limit).move
+    assert move is not None
+    return move
 
 
 class Opponent:
     def __init__(self) -> None:
-        self._engine, self._lock = Engine({options.LIMIT_STRENGTH.name: True}), threading.Lock()
-        self._style = Style.DEFAULT
+        self._style, self._engine = Style.DEFAULT, self._engine_for(Style.DEFAULT)
+
+    @staticmethod
+    def _engine_for(style: Style) -> SharedEngine:
+        return SharedEngine({options.LIMIT_STRENGTH.name: True, options.EVAL_FILE.name: style})
 
     def move(self, board: chess.Board, setup: Setup, seconds: float) -> chess.Move:
-        with self._lock:
-            if setup.style != self._style:
-                self._engine.set_option(options.EVAL_FILE.name, setup.style)
-                self._style = setup.style
-            self._engine.set_option(options.ELO.name, setup.level)
-            move = self._engine.play(board, Limit(time=seconds)).move
-        assert move is not None
-        return move
+        if setup.style != self._style:
+            self._style, self._engine = setup.style, self._engine_for(setup.style)
+        with self._engine.borrowed() as engine:
+            engine.set_option(options.ELO.name, setup.level)
+            return _chosen_move(engine, board, Limit(time=seconds))
 
 
 class Coach:
     def __init__(self) -> None:
-        self._engine, self._lock = Engine(), threading.Lock()
+        self._engine = SharedEngine()
 
-    def advice(self, board: chess.Board) -> str:
-        """On its last move, if that is a blunder."""
+    def judge(self, board: chess.Board, move: chess.Move) -> Judgement:
+        with self._engine.borrowed() as engine:
+            return Judge(engine, JUDGING_LIMIT).judge(board, move)
+
+    def warning(self, board: chess.Board) -> Judgement | None:
+        """Of the last move, if the person should be offered it back."""
         before = board.copy()
         move = before.pop()
-        with self._lock:
-            judgement = Judge(self._engine, COACH_LIMIT).judge(before, move)
-        if not (judgement.needs_warning and judgement.verdict):
-            return ""
-        return f"{before.variation_san([move])}?? {blame(before, judgement.verdict, judgement.reason)}"
+        judgement = self.judge(before, move)
+        return judgement if judgement.needs_warning else None
 
     def hint(self, board: chess.Board) -> chess.Move:
-        with self._lock:
-            move = self._engine.play(board, HINT_LIMIT).move
-        assert move is not None
-        return move
+        with self._engine.borrowed() as engine:
+            return _chosen_move(engine, board, HINT_LIMIT)
 
-    def would_draw(self, board: chess.Board, side: chess.Color) -> bool:
-        """If the side is losing, or the game has long been level."""
-        with self._lock:
-            score = self._engine.play(board, COACH_LIMIT).lines[0].score.pov(side).score(mate_score=MATE)
+    def explain(self, board: chess.Board) -> list[str]:
+        with self._engine.borrowed() as engine:
+            return explain_in_sentences(engine, board)
+
+    def would_draw(self, board: chess.Board) -> bool:
+        """Whether the side that is not to move takes a draw: it is losing, or the game has long been level."""
+        with self._engine.borrowed() as engine:
+            score = -Judge(engine, JUDGING_LIMIT).best(board).score
         return score <= LOSING or (score <= LEVEL and board.fullmove_number >= FIRST_DRAWN_MOVE)
-
-
-def write_review(game: chess.pgn.Game, source: Path, page: Path) -> None:
-    """Of the person's moves, by an engine of its own, so that a game can go on meanwhile."""
-    sides = [side for side in chess.COLORS if f"{side_name(side)}Elo" not in game.headers] or chess.COLORS
-    level = game.headers.get(f"{side_name(not sides[0])}Elo", "")  # People pick a level near their own.
-    with Engine() as engine:
-        findings = list(Reviewer(engine, REVIEW_LIMIT, int(level) if level.isdecimal() else None).review(game, sides))
-    players = {
-        side: Summary(game.headers[side_name(side)]).add_game(findings[side != game.turn() :: 2]) for side in sides
-    }
-    write_games(page, source, [game_data(game, findings, players)], None, [])

@@ -8,11 +8,13 @@ import chess
 from pydantic import Field
 
 from chess_core.boards import parse_fen
-from chess_core.facts.outcome import Termination, draw_by_rule
+from chess_core.facts.mating import outcome_on_time
+from chess_core.facts.outcome import Outcome, outcome_of
 from plywood_base.errors import InputError, quoted
 from uci_engine.options import ELO
 
 LONGEST_CLOCK = 24 * 3600
+GAME_NAME = r"^[0-9]{4}-[0-9]{2}-[0-9]{2}-[0-9]{6}(?:-[0-9]+)?$"  # A date, a time, and perhaps a number.
 
 
 class Style(StrEnum):
@@ -22,27 +24,6 @@ class Style(StrEnum):
     ATTACKER = auto()
     SOLID = auto()
     MATERIALIST = auto()
-
-
-class Cause(StrEnum):
-    CHECKMATE = auto()
-    STALEMATE = auto()
-    INSUFFICIENT_MATERIAL = auto()
-    FIFTY_MOVES = auto()
-    THREEFOLD_REPETITION = auto()
-    RESIGNATION = auto()
-    AGREEMENT = auto()
-    TIME = auto()
-
-
-@dataclass(frozen=True)
-class Ending:
-    cause: Cause
-    winner: chess.Color | None = None
-
-    @property
-    def result(self) -> str:
-        return "1/2-1/2" if self.winner is None else "1-0" if self.winner == chess.WHITE else "0-1"
 
 
 @dataclass(frozen=True)
@@ -55,18 +36,34 @@ class Setup:
     fen: str = chess.STARTING_FEN
     has_coach: bool = True
 
+    def check(self) -> None:
+        """That a new game can start so."""
+        if self.increment and self.seconds is None:
+            raise InputError("an increment needs a clock: give the minutes too")
+        if self.increment % 1 or (self.seconds or 0) % 1:
+            raise InputError("a clock takes whole seconds")
+        if outcome_of(start_position(self.fen)):
+            raise InputError("the game is already over in that position")
+
+
+def start_position(fen: str) -> chess.Board:
+    try:
+        chess.Board(fen, chess960=True)
+    except ValueError:
+        raise InputError(f"that is no position in FEN. One looks like this: {chess.STARTING_FEN}") from None
+    return parse_fen(fen)
+
 
 @dataclass
-class Game:
-    name: str  # Of its files.
+class CasualGame:
+    name: Annotated[str, Field(pattern=GAME_NAME)]  # Of its file.
     date: str
     setup: Setup
     moves: list[str] = field(default_factory=list)  # In UCI, with castling as king takes rook.
     clocks: list[float] = field(default_factory=list)  # The mover's seconds after each move, if there is a clock.
     spent: float = 0  # On the move that is due.
-    verdict: Ending | None = None  # An end that the board does not show.
-    advice: str = ""  # While the coach speaks, the game stands still.
-    is_coached: bool = False  # The last move has been looked at.
+    decision: Outcome | None = None  # An end that the board does not show.
+    is_coached: bool = False  # The coach has no more to say of the last move.
 
     def board(self) -> chess.Board:
         board = parse_fen(self.setup.fen)
@@ -74,38 +71,46 @@ class Game:
             board.push_uci(move)
         return board
 
+    def outcome(self) -> Outcome | None:
+        return outcome_of(self.board()) or self.decision
+
     @property
     def turn(self) -> chess.Color:
-        return parse_fen(self.setup.fen).turn ^ (len(self.moves) % 2 == 1)
-
-    def ending(self) -> Ending | None:
-        board = self.board()
-        if board.is_checkmate():
-            return Ending(Cause.CHECKMATE, not board.turn)
-        draw = Termination.STALEMATE if board.is_stalemate() else draw_by_rule(board)
-        return Ending(Cause[draw.name]) if draw else self.verdict
+        first = parse_fen(self.setup.fen).turn
+        return not first if len(self.moves) % 2 else first
 
     @property
-    def can_take_back(self) -> bool:
-        """The person has moved."""
-        return len(self.moves) > (self.turn == self.setup.side)
+    def is_persons_turn(self) -> bool:
+        return self.turn == self.setup.side
+
+    @property
+    def plies_before_own_move(self) -> int | None:
+        """Those that were played before the person's last move. None until the person has moved."""
+        plies = len(self.moves) - (2 if self.is_persons_turn else 1)
+        return plies if plies >= 0 else None
+
+    @property
+    def awaits_coach(self) -> bool:
+        has_just_moved = bool(self.moves) and not self.is_persons_turn
+        return self.setup.has_coach and has_just_moved and not self.is_coached and not self.decision
 
     def is_clock_running(self) -> bool:
-        """From the person's first move on."""
-        return self.setup.seconds is not None and self.can_take_back and not self.advice and not self.ending()
+        """From the person's first move on, and not while the coach has the word."""
+        has_started = self.setup.seconds is not None and self.plies_before_own_move is not None
+        return has_started and not self.awaits_coach and not self.outcome()
 
     def seconds_left(self, side: chess.Color) -> float | None:
         if self.setup.seconds is None:
             return None
-        own = self.clocks[-2::-2] if side == self.turn else self.clocks[::-2]
-        return max((own[0] if own else self.setup.seconds) - self.spent * (side == self.turn), 0)
+        plies_ago, spent = (2, self.spent) if side == self.turn else (1, 0)
+        after_last_move = self.clocks[-plies_ago] if len(self.clocks) >= plies_ago else self.setup.seconds
+        return max(after_last_move - spent, 0)
 
     def let_pass(self, seconds: float) -> None:
         if self.is_clock_running():
             self.spent += seconds
             if self.seconds_left(self.turn) == 0:
-                can_mate = not self.board().has_insufficient_material(not self.turn)
-                self.verdict = Ending(Cause.TIME, (not self.turn) if can_mate else None)
+                self.decision = outcome_on_time(self.board())
 
     def play(self, text: str) -> None:
         board = self.board()
@@ -113,7 +118,7 @@ class Game:
             move = board.parse_uci(text)
         except ValueError:
             move = chess.Move.null()
-        if not move or self.ending():
+        if not move or self.outcome():
             raise InputError(f"{quoted(text)} cannot be played now")
         if (left := self.seconds_left(board.turn)) is not None:
             self.clocks.append(left + self.setup.increment)
@@ -121,9 +126,9 @@ class Game:
         self.spent, self.is_coached = 0, False
 
     def take_back(self) -> None:
-        """To before the person's last move. That opens an ended game again."""
-        if not self.can_take_back:
+        """To before the person's last move, with the clocks as they were then."""
+        kept = self.plies_before_own_move
+        if kept is None:
             raise InputError("there is no move of yours to take back")
-        kept = len(self.moves) - 1 - (self.turn == self.setup.side)
         del self.moves[kept:], self.clocks[kept:]
-        self.spent, self.verdict, self.advice = 0, None, ""
+        self.spent, self.decision = 0, None

@@ -1,47 +1,53 @@
-"""A game in words, and as PGN."""
+"""The game on the board in words, as they are said to the person who plays it."""
 
 import chess
-import chess.pgn
 
-from coach.play.game import Cause, Ending, Game, Style
-from coach.wording import side_name
+from chess_core.facts.outcome import Outcome, Termination
+from coach.review.judging.judgement import Judgement
+from coach.review.output.phrases import why
 from uci_engine.version import NAME
 
-CAUSES = {
-    Cause.CHECKMATE: "by checkmate",
-    Cause.STALEMATE: "by stalemate",
-    Cause.INSUFFICIENT_MATERIAL: "as neither side can mate",
-    Cause.FIFTY_MOVES: "by the fifty-move rule",
-    Cause.THREEFOLD_REPETITION: "by repetition",
-    Cause.RESIGNATION: "by resignation",
-    Cause.AGREEMENT: "by agreement",
-    Cause.TIME: "on time",
+HOW = {
+    Termination.CHECKMATE: "By checkmate.",
+    Termination.STALEMATE: "By stalemate.",
+    Termination.INSUFFICIENT_MATERIAL: "Neither side has enough left to mate.",
+    Termination.FIFTY_MOVES: "By the fifty-move rule.",
+    Termination.THREEFOLD_REPETITION: "By repetition.",
+    Termination.RESIGNATION: "By resignation.",
+    Termination.AGREEMENT: "By agreement.",
+    Termination.TIME: "On time.",
 }
 
 
-def player_name(game: Game, side: chess.Color) -> str:
-    style = "" if game.setup.style == Style.DEFAULT else f" {game.setup.style}"
-    return "You" if side == game.setup.side else f"{NAME} {game.setup.level}{style}"
+def headline(outcome: Outcome, person: chess.Color) -> str:
+    if outcome.winner is None:
+        return "A draw"
+    return "You won" if outcome.winner == person else "You lost"
 
 
-def describe_ending(ending: Ending) -> str:
-    if ending.winner is not None:
-        return f"{side_name(ending.winner)} wins {CAUSES[ending.cause]}."
-    return (
-        "Drawn: a flag fell, but the other side cannot mate."
-        if ending.cause == Cause.TIME
-        else f"Drawn {CAUSES[ending.cause]}."
-    )
+def how_it_ended(outcome: Outcome) -> str:
+    if outcome.termination == Termination.TIME and outcome.winner is None:
+        return "A flag fell, but the other side had no way to mate."
+    return HOW[outcome.termination]
 
 
-def as_pgn(game: Game) -> chess.pgn.Game:
-    pgn, setup, ending = chess.pgn.Game.from_board(game.board()), game.setup, game.ending()
-    pgn.headers.update(Event="Casual game", Date=game.date, Result=ending.result if ending else "*")
-    pgn.headers.update({side_name(side): player_name(game, side) for side in chess.COLORS})
-    pgn.headers[f"{side_name(not setup.side)}Elo"] = str(setup.level)
-    pgn.headers["TimeControl"] = f"{setup.seconds:g}+{setup.increment:g}" if setup.seconds else "-"
-    if ending:
-        pgn.headers["Termination"] = "time forfeit" if ending.cause == Cause.TIME else "normal"
-    for node, seconds in zip(pgn.mainline(), game.clocks, strict=False):
-        node.set_clock(round(seconds, 1))
-    return pgn
+def advice(warning: Judgement) -> str:
+    board, move = warning.board, warning.played.line.moves[0]
+    cause = why(board, warning.reason) if warning.reason else "is a blunder"
+    return f"Careful: {board.san(move)} {cause}."
+
+
+def cause_of(error: Exception) -> str:
+    return getattr(error, "strerror", None) or str(error) or type(error).__name__
+
+
+def save_failure(error: OSError) -> str:
+    return f"The game could not be saved ({cause_of(error)}). You can play on, and {NAME} keeps trying to save it."
+
+
+def opponent_failure(error: Exception) -> str:
+    return f"The engine failed to move ({cause_of(error)}). The clocks are stopped."
+
+
+def coach_failure(error: Exception) -> str:
+    return f"The coach failed to check your move ({cause_of(error)})."

@@ -13,8 +13,8 @@ def play(
     port: Annotated[int | None, Option(min=0, max=65535, help="On 127.0.0.1. Default: 8464, or any free one.")] = None,
     browser: Annotated[bool, Option(help="Open the page.")] = True,
 ) -> None:
-    """Play against Plywood in the browser."""
-    from coach.play.server import serve
+    """Play against Plywood, review your games and drill your mistakes, in the browser."""
+    from coach.play.web.server import serve
 
     compile_with_progress(ENGINE_BUILD)
     compile_with_progress(FEATURES_BUILD)

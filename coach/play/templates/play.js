@@ -1,163 +1,259 @@
-const SIDES = ["White", "Black"], WAITING_MS = 150, IDLE_MS = 1000, CLOCK_MS = 100;
-const board = new Board(byId("board")), mover = new Mover(board, play, drawBoard), setup = byId("setup");
-let state = data, heard = performance.now(), notice = "", arrow = null, isTurned = false, isOffline = false, isSure = false;
+// The first page: the form for a new game, or the game. The program holds the game, and `state` is its latest word.
+const CLOCK_MS = 50;
+const board = new Board(byId("board")), mover = new Mover(board, play, drawBoard);
+const form = new SetupForm(byId("setup"), drawBoard);
+const bars = { upper: new PlayerBar(byId("upper")), lower: new PlayerBar(byId("lower")) };
+let state = data.state, heardAt = performance.now();
+let sent = null;  // The person's move, which is on the board before the program has answered.
+let shownPlies = null;  // While the person looks at an earlier position.
+let notice = "", hint = null, isHome = false, isTurned = false, isResigning = false, wasLow = false;
 
-const personsSide = () => Number(!state.game.setup.side);
+const moves = () => [...parseMoves(state.game.moves), ...(sent ? [sent] : [])];
+const isWatching = () => !isHome && !document.hidden;
+const barOf = (isWhiteSide) => (isWhiteSide === board.flipped ? bars.upper : bars.lower);
 
-function drawBoard() {
-  const { game } = state, position = replay(game.fen, parseMoves(game.moves).map((move) => move.uci));
-  board.flipped = Boolean(personsSide()) !== isTurned;
-  mover.offer(position.men, parseMoves(game.legal));
-  board.show({ ...position, arrow, ...mover.marks });
+function drawStartPosition() {
+  const canMove = !form.fen && form.fields.side.value === "white" && (!state.game || state.game.outcome);
+  board.flipped = form.isBlack;
+  mover.offer(form.men, canMove ? parseMoves(data.firstMoves) : []);
+  board.show({ men: form.men, ...mover.marks });
 }
 
-function drawPlayers() {
-  const { game } = state;
-  (board.flipped ? ["upper", "lower"] : ["lower", "upper"]).forEach((id, side) => {
-    const isRunning = game.running === side && !isOffline;
-    const left = Math.max(game.clocks[side] - (isRunning ? (performance.now() - heard) / 1000 : 0), 0);
-    const clock = make("span", { class: isRunning ? "running" : "" }, game.clocks[side] === null ? "" : clockText(Math.ceil(left)));
-    byId(id).replaceChildren(make("span", {}, `${SIDES[side]}: ${game.names[side]}`), clock);
-  });
+function drawBoard() {
+  if (isHome) return drawStartPosition();
+  const { game } = state, isLatest = shownPlies === null, line = moves().slice(0, shownPlies ?? undefined);
+  const position = replayLine(game.fen, line), isOpen = isLatest && !game.outcome && !game.advice;
+  const legal = isOpen && !sent ? parseMoves(game.legal) : [];
+  board.flipped = game.setup.side === isTurned;
+  mover.offer(position.men, legal, isOpen && !legal.length ? (game.setup.side ? "w" : "b") : null);
+  const arrows = isLatest ? { arrow: hint, threat: game.advice?.reply } : {};
+  board.show({ check: line.length ? null : game.firstCheck, ...position, ...arrows, ...mover.marks });
+  for (const { isWhiteSide, name } of game.players) {
+    barOf(isWhiteSide).name.textContent = name;
+    barOf(isWhiteSide).showMaterial(position.men, isWhiteSide);
+  }
+  drawClocks();
+  say("status", statusText());
+}
+
+function drawClocks() {
+  if (isHome) return;
+  const { players, setup } = state.game, passed = (performance.now() - heardAt) / 1000;
+  for (const { isWhiteSide, seconds, isOnClock } of players) {
+    const isRunning = isOnClock && byId("offline").hidden;
+    const left = isRunning ? Math.max(seconds - passed, 0) : seconds;
+    const isLow = barOf(isWhiteSide).showClock(left, setup.seconds, isRunning);
+    if (isWhiteSide !== setup.side) continue;
+    if (isLow && !wasLow && isRunning) sound("lowTime");
+    wasLow = isLow;
+  }
 }
 
 function statusText() {
-  const { game } = state, last = parseMoves(game.moves).at(-1);
-  if (isOffline) return "Plywood is not running. Start it again with “plywood play”, and the game goes on.";
-  if (notice || game.ending || game.advice) return [game.ending, game.advice, notice].filter(Boolean).join(" ");
-  if (!game.legal) return "Plywood is thinking…";
-  return `${last ? `Plywood played ${last.san}. ` : ""}${game.check ? "You are in check." : "Your move."}`;
+  const { game } = state, last = moves().at(-1);
+  if (notice) return notice;
+  if (game.outcome || game.advice || game.isStalled) return "";
+  if (isResigning) return "Resign this game?";
+  if (shownPlies !== null) return "This is an earlier position.";
+  if (mover.premove?.text) return `${mover.premove.text} is played next.`;
+  if (sent || !game.legal) return "Plywood is thinking…";
+  const isInCheck = last ? last.san.includes("+") : game.firstCheck;
+  return `${last ? `Plywood played ${last.san}. ` : ""}${isInCheck ? "You are in check." : "Your move."}`;
 }
 
-function drawGame() {
-  const { game } = state, moves = parseMoves(game.moves);
-  drawBoard();
-  drawPlayers();
-  byId("status").textContent = statusText();
-  byId("status").className = game.advice ? "coach" : game.ending ? "over" : "";
-  byId("advised").hidden = !game.advice;
-  byId("play-on").textContent = game.ending ? "Leave it" : "Play on";
-  byId("actions").hidden = Boolean(game.advice);
-  byId("hint").disabled = byId("draw").disabled = !game.legal;
-  byId("take-back").disabled = !game.canTakeBack;
-  byId("resign").disabled = mover.form.hidden = Boolean(game.ending);
-  byId("resign").textContent = isSure ? "Really?" : "Resign";
-  byId("review").hidden = !game.ending || !moves.length;
-  byId("moves").replaceChildren(...moves.map((move, at) =>
-    make("span", { class: `move ${at === moves.length - 1 ? "current" : ""}` }, numbered(move.san, plyOf(game.fen) + at, at === 0))));
+function drawMoves() {
+  const first = plyOf(state.game.fen), line = moves(), current = shownPlies ?? line.length;
+  const button = (move, plies) => moveButton(move.san, plies === current, () => showPlies(plies));
+  const cells = scoreSheet(line.map((move, at) => ({ ply: first + at, button: button(move, at + 1) })));
+  byId("moves").replaceChildren(...cells);
   scrollToCurrent(byId("moves"));
 }
 
+// The one row of buttons that is shown.
+function rowOfButtons({ outcome, advice, isStalled }) {
+  if (outcome) return "ended";
+  if (advice) return "advised";
+  if (isStalled) return "stalled";
+  return isResigning ? "resigning" : "actions";
+}
+
+function drawPanel() {
+  const { game } = state, { outcome } = game;
+  byId("result").hidden = !outcome;
+  say("headline", outcome?.headline);
+  say("how", outcome?.how);
+  byId("headline").className = outcome?.isWon ? "good" : "";
+  say("advice", game.advice?.text);
+  for (const id of ["ended", "advised", "stalled", "resigning", "actions"]) byId(id).hidden = id !== rowOfButtons(game);
+  byId("hint").disabled = byId("draw").disabled = !game.legal || Boolean(sent);
+  byId("take-back").disabled = byId("reopen").disabled = game.keptByTakeBack === null;
+  Object.assign(byId("review"), { href: `/review/${game.name}`, hidden: !game.moves });
+  mover.form.hidden = Boolean(outcome);
+  drawMoves();
+}
+
+function drawTrouble() {
+  say("problem", state.problems.join(" "));
+  byId("trouble").hidden = !state.problems.length;
+  byId("rescue").hidden = state.isSaved;
+}
+
 function draw() {
-  setup.hidden &&= Boolean(state.game);
-  byId("game").hidden = !setup.hidden;
+  byId("home").hidden = !isHome;
+  byId("game").hidden = byId("upper").hidden = byId("lower").hidden = isHome;
   byId("cancel").hidden = !state.game;
-  byId("shelf").hidden = !state.games.length;
-  byId("folder").textContent = `They are saved in ${state.folder}`;
-  byId("games").replaceChildren(...state.games.map((name) =>
-    make("p", {}, make("a", { href: `games/${name}.pgn` }, `${name}.pgn`), " ", make("button", { onclick: (event) => review(name, event.target) }, "Review"))));
-  if (state.game) drawGame();
+  drawBoard();
+  drawTrouble();
+  if (!isHome) drawPanel();
+}
+
+function showPlies(plies) {
+  shownPlies = plies >= moves().length ? null : Math.max(plies, 0);
+  draw();
+}
+
+function showHome(isWanted) {
+  [isHome, mover.premove] = [isWanted, null];
+  if (isHome) form.reset(state.game?.setup ?? data.usual);
+  history.replaceState(null, "", isHome ? "/" : "/#game");
+  draw();
+  scrollTo(0, 0);
+  if (!isWatching()) lookAway();
+}
+
+// What has happened between two states of the same game, for the ear.
+function announce(before, after) {
+  const line = parseMoves(after.moves);
+  if (line.length > parseMoves(before.moves).length + (sent ? 1 : 0)) soundOfMove(line.at(-1));
+  if (after.outcome && !before.outcome) sound(after.outcome.isWon ? "right" : "end");
+  else if (after.advice && !before.advice) sound("wrong");
 }
 
 // Answers can overtake one another, so only a later state counts.
-function hear(reply) {
-  const isNews = reply.version > state.version, wasOffline = isOffline;
-  isOffline = false;
-  if (reply.version < state.version) return;
-  [state, heard] = [reply, performance.now()];
-  if (isNews) [notice, arrow, isSure] = ["", null, false];
-  if (isNews || wasOffline) draw();
+function hear(latest) {
+  if (!latest || latest.version < state.version) return;
+  const before = state;
+  [state, heardAt] = [latest, performance.now()];
+  if (latest.version === before.version) return drawTrouble();
+  if (latest.game && latest.game.name === before.game?.name) announce(before.game, latest.game);
+  if (latest.game?.moves !== before.game?.moves) shownPlies = null;
+  [sent, notice, hint] = [null, "", null];
+  if (latest.game) draw();
+  else showHome(true);
 }
 
-async function ask(path, body) {
-  const posted = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify({ version: state.version, ...body }) };
-  try {
-    const reply = await (await fetch(path, body ? posted : {})).json();
-    hear(reply);
-    return reply;
-  } catch {
-    if (!isOffline) { isOffline = true; draw(); }
-    return { error: "Plywood is not running." };
-  }
+async function act(action, body = {}) {
+  const answer = await ask(`game/${action}`, body);
+  hear(answer.state);
+  return answer;
 }
 
 function tell(text) {
   notice = text;
-  draw();
+  drawBoard();
 }
 
-// The opponent or the coach may have been quicker than a click. What does not depend on the position is asked again.
-async function insist(action) {
-  const { error } = await ask(action, {});
-  if (error && !isOffline) await ask(action, {});
+async function start(setup) {
+  const { error } = await act("new", { setup });
+  if (error) return say("refusal", `The game cannot start: ${error}.`);
+  [isTurned, isResigning] = [false, false];
+  showHome(false);
 }
 
+// A first move on the board beside the form starts the game.
 async function play(move) {
-  await ask("move", { move: move.uci });
-  ask("state");
-}
-
-async function review(name, button) {
-  const label = button.textContent;
-  [button.textContent, button.disabled] = ["Reviewing…", true];
-  const { answer, error } = await ask("review", { name });
-  [button.textContent, button.disabled] = [label, false];
-  if (error) tell(error);
-  else location.assign(answer);
-}
-
-function openSetup() {
-  const { side, level, style, seconds, increment, has_coach: hasCoach } = state.game.setup, fields = setup.elements;
-  [fields.side.value, fields.level.value, fields.style.value] = [side ? "white" : "black", level, style];
-  [fields.minutes.value, fields.increment.value, fields.coach.checked] = [seconds ? seconds / 60 : "", increment || "", hasCoach];
-  setup.hidden = false;
+  if (isHome) await start(form.setup);
+  if (isHome) return;
+  [sent, hint, notice, isResigning] = [move, null, "", false];
+  soundOfMove(move);
+  draw();
+  const { error } = await act("move", { version: state.version, move: move.uci });
+  if (!error) return;
+  sent = null;
   draw();
 }
 
-setup.onsubmit = async (event) => {
-  event.preventDefault();
-  const { side, level, style, minutes, increment, fen, coach } = setup.elements;
-  const { error } = await ask("new", { setup: {
-    side: side.value === "random" ? Math.random() < 0.5 : side.value === "white",
-    level: Number(level.value),
-    style: style.value,
-    seconds: 60 * minutes.value || null,
-    increment: Number(increment.value),
-    has_coach: coach.checked,
-    ...(fen.value.trim() && { fen: fen.value.trim() }),
-  } });
-  byId("refusal").textContent = error ?? "";
-  [setup.hidden, isTurned] = [!error, false];
+// For what takes the engine a moment. The answer is dropped if the person has moved meanwhile.
+async function consult(action, waiting, onAnswer) {
+  const { version } = state;
+  tell(waiting);
+  const { answer, error } = await act(action, { version });
+  if (state.version !== version || sent) return;
+  if (error) tell(`That failed: ${error}.`);
+  else onAnswer(answer);
+}
+
+function showHint(answer) {
+  const [move] = parseMoves(answer);
+  [hint, shownPlies] = [move.uci, null];
+  tell(`Hint: ${move.san}.`);
+}
+
+function takeBack() {
+  [mover.premove, isResigning] = [null, false];
+  act("take-back", { kept: state.game.keptByTakeBack });
+}
+
+function askToResign(isAsked) {
+  [isResigning, notice] = [isAsked, ""];
   draw();
-};
+  byId(isAsked ? "keep-playing" : "resign").focus({ preventScroll: true });
+}
 
-const buttons = {
-  hint: async () => {
-    const { answer } = await ask("hint", {});
-    if (!answer) return;
-    const [move] = parseMoves(answer);
-    arrow = move.uci;
-    tell(`Hint: ${move.san}.`);
-  },
-  draw: async () => { if ((await ask("draw", {})).answer === false) tell("Plywood declines, and plays on."); },
-  resign: () => (isSure ? insist("resign") : ((isSure = true), draw())),
-  "take-back": () => insist("take-back"),
-  retry: () => insist("take-back"),
-  "play-on": () => ask("play-on", {}),
-  review: (event) => review(state.game.name, event.target),
-  new: openSetup,
-  cancel: () => { setup.hidden = true; draw(); },
-  flip: () => { isTurned = !isTurned; draw(); },
-};
-for (const [id, action] of Object.entries(buttons)) byId(id).onclick = action;
-byId("moves").before(mover.form);
+// With the other colour, unless the game began from a position of the person's choice.
+function rematch() {
+  const { setup } = state.game;
+  start({ ...setup, side: setup.fen === data.usual.fen ? !setup.side : setup.side }).then(() => {
+    if (!byId("refusal").hidden) showHome(true);
+  });
+}
 
-let asked = 0;
-setInterval(() => {
-  if (state.game) drawPlayers();
-  if (performance.now() - asked > (state.game?.waiting && !isOffline ? WAITING_MS : IDLE_MS)) {
-    asked = performance.now();
-    ask("state");
+// The clock runs only while this page shows it.
+const lookAway = () => navigator.sendBeacon("/api/game/look-away");
+
+async function watch() {
+  for (;;) {
+    if (!isWatching()) await pause(CLOCK_MS);
+    else if ((await act("watch", { version: state.version })).error) await pause(RETRY_MS);
   }
-}, CLOCK_MS);
-draw();
+}
+
+const steps = {
+  first: () => showPlies(0),
+  back: () => showPlies((shownPlies ?? moves().length) - 1),
+  forward: () => showPlies((shownPlies ?? Infinity) + 1),
+  last: () => showPlies(Infinity),
+};
+onClicks({
+  ...steps,
+  flip: () => { isTurned = !isTurned; draw(); },
+  hint: () => consult("hint", "Looking for a hint…", showHint),
+  draw: () => consult("draw", "You offer a draw…", () => tell("Plywood declines the draw.")),
+  "take-back": takeBack,
+  retry: takeBack,
+  reopen: takeBack,
+  "play-on": () => act("play-on", { version: state.version }),
+  "try-again": () => act("play-on", { version: state.version }),
+  resign: () => askToResign(true),
+  "keep-playing": () => askToResign(false),
+  confirm: () => { isResigning = false; act("resign"); },
+  rematch,
+  new: () => showHome(true),
+  cancel: () => showHome(false),
+});
+const inGame = (step) => () => !isHome && step();
+onKeys({
+  ArrowLeft: inGame(steps.back),
+  ArrowRight: inGame(steps.forward),
+  Home: inGame(steps.first),
+  End: inGame(steps.last),
+});
+byId("setup").onsubmit = (event) => {
+  event.preventDefault();
+  start(form.setup);
+};
+byId("foot").prepend(mover.form);
+document.onvisibilitychange = () => document.hidden && lookAway();
+setInterval(drawClocks, CLOCK_MS);
+showHome(!state.game || (Boolean(state.game.outcome) && location.hash !== "#game"));
+watch();

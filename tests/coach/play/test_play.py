@@ -1,195 +1,216 @@
 """Whole games in a real browser, against a real `plywood play`."""
 
-import http.client
 import json
 import os
-import subprocess
-from contextlib import contextmanager
+import urllib.error
+import urllib.request
 
 import chess
 import pytest
 
 from chess_core.notation import read_games
 
-from browser import DESKTOP, PHONE, assert_fits, chromium, men_on, middle_of, photograph
-from helpers import PLYWOOD, run
+from browser import DESKTOP, await_text, drag, men_on, photograph, serving, tap, type_move, visiting
+from helpers import PLYWOOD, run, slow
+
+PETROV = "rnbqkb1r/pppp1ppp/5n2/4p3/4P3/8/PPPP1PPP/RNBQKBNR w KQkq - 1 3"
+SMALL_CONTROLS = """() => [...document.querySelectorAll("button, select, summary, a, input:not([type=checkbox])")]
+    .filter((one) => one.checkVisibility() && Math.min(one.offsetWidth, one.offsetHeight) < 44)
+    .map((one) => one.outerHTML)"""
 
 
-@contextmanager
-def serving(folder, port=0):
-    command, environment = [*PLYWOOD, "play", "--no-browser", "--port", str(port)], {"PLYWOOD_DATA": str(folder)}
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=os.environ | environment) as process:
-        try:
-            yield int(process.stdout.readline().strip("/\n").rpartition(":")[2])
-        finally:
-            process.kill()
+def press(page, button):
+    """By the keyboard, since two quick clicks in one place count as one."""
+    page.wait_for_selector(f"{button}:enabled").press("Enter")
 
 
-@contextmanager
-def visiting(port, device=PHONE):
-    with chromium() as browser:
-        page, faults, url = browser.new_context(**device).new_page(), [], f"http://127.0.0.1:{port}/"
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("request", lambda request: request.url.startswith(url) or faults.append(request.url))
-        page.set_default_timeout(120_000)
-        page.goto(url)
-        yield page
-        assert not faults
-        assert_fits(page)
-
-
-def ask_for_game(page, fen="", minutes="", side="white", level="1500", coach=False):
+def ask_for_game(page, fen="", minutes="", increment="", side="white", coach=False):
     if page.is_visible("#new"):
-        page.click("#new")
-    page.select_option("[name=side]", side)
-    page.select_option("[name=level]", level)
-    page.fill("[name=fen]", fen)
+        press(page, "#new")
+    page.check(f"[name=side][value={side}]")
+    page.check("[name=clock][value=other]")
     page.fill("[name=minutes]", minutes)
+    page.fill("[name=increment]", increment)
+    page.eval_on_selector("#more", "more => { more.open = true; }")
+    page.fill("[name=fen]", fen)
     page.set_checked("[name=coach]", coach)
-    page.click("#start")
+    press(page, "#start")
 
 
 def start(page, *setup, **more):
-    """Until the form has gone, the status is the last game's."""
     ask_for_game(page, *setup, **more)
     page.wait_for_selector("#setup", state="hidden")
 
 
-def await_status(page, words):
-    page.wait_for_selector(f"#status:has-text('{words}')")
-
-
-def tap(page, *squares):
-    for square in squares:
-        page.touchscreen.tap(*middle_of(page, square))
-
-
-def type_move(page, move):
-    page.fill("#typed", move)
-    page.keyboard.press("Enter")
+def await_plies(page, count):
+    page.wait_for_function("count => document.querySelectorAll('#moves .move').length === count", arg=count)
 
 
 def saved(folder):
-    return [next(iter(read_games(path))) for path in sorted(folder.glob("games/*.pgn"), key=os.path.getmtime)]
+    return [next(read_games(path)) for path in sorted(folder.glob("games/*.pgn"), key=os.path.getmtime)]
 
 
 @pytest.fixture(scope="module")
 def served(tmp_path_factory):
     folder = tmp_path_factory.mktemp("play")
-    with serving(folder) as port:
-        yield folder, port
+    with serving(folder) as url:
+        yield folder, url
 
 
 def test_each_end_of_a_game_on_a_phone(served):
-    folder, port = served
-    with visiting(port) as page:
+    folder, url = served
+    with visiting(url) as page:
+        assert men_on(page) == chess.Board().piece_map()
+        photograph(page, "play-first-phone")
         ask_for_game(page, "8/8/8/8 w")
-        page.wait_for_selector("#refusal:has-text('FEN')")
-        photograph(page, "play-setup")
+        await_text(page, "#refusal", "no position in FEN")
+        assert page.evaluate(SMALL_CONTROLS) == []
+        ask_for_game(page, increment="2")
+        await_text(page, "#refusal", "give the minutes")
 
         start(page, "8/5P1k/5K2/8/8/8/8/8 w - - 0 1")
-        await_status(page, "Your move")
+        assert page.inner_text("#lower .material") == "+1"
         tap(page, "f7", "f8")
         page.wait_for_selector(".promotion:visible")
         photograph(page, "play-promotion")
         page.click(".promotion >> text=Rook")
-        await_status(page, "Plywood played Kh6")
+        await_text(page, "#status", "Plywood played Kh6")
+        assert page.evaluate(SMALL_CONTROLS) == []
         tap(page, "f8", "h8")
-        await_status(page, "White wins by checkmate")
+        await_text(page, "#result", "You wonBy checkmate")
+        assert page.get_attribute("#board .check", "data-square") == str(chess.H6)
         photograph(page, "play-mate")
+        page.click("#moves >> text=f8=R")
+        assert men_on(page) == chess.Board("5R2/7k/5K2/8/8/8/8/8").piece_map()
+        press(page, "#rematch")
+        await_plies(page, 0)
+        press(page, "#new")
+        assert page.input_value("[name=fen]") == "" and page.is_hidden("#refusal")
 
         start(page, "8/8/8/8/8/6k1/5r2/7K b - - 0 1", side="black")
-        await_status(page, "Your move")
         type_move(page, "Rg2")
-        await_status(page, "Drawn by stalemate")
+        await_text(page, "#result", "A drawBy stalemate")
 
-        start(page, minutes="0.06")
-        await_status(page, "Your move")
+        start(page, minutes="0.03")
+        assert page.inner_text("#lower .clock.low") == "0:02.0"
         tap(page, "e2", "e4")
-        await_status(page, "Black wins on time")
+        await_text(page, "#result", "You lostOn time")
 
         start(page, "3qk3/8/8/8/8/8/8/4K3 b - - 0 1", side="black")
-        await_status(page, "Your move")
-        page.click("#draw")
-        await_status(page, "Drawn by agreement")
+        press(page, "#draw")
+        await_text(page, "#result", "By agreement")
     mate, stalemate, flag = saved(folder)[-3:]
     assert mate.end().board().is_checkmate() and mate.next().san() == "f8=R" and mate.headers["Result"] == "1-0"
     assert stalemate.headers["Result"] == "1/2-1/2"
     assert (flag.headers["Result"], flag.headers["Termination"]) == ("0-1", "time forfeit")
 
 
-def test_the_coach_a_hint_resignation_and_the_review(served):
-    fen = "rnbqkb1r/pppp1ppp/5n2/4p3/4P3/8/PPPP1PPP/RNBQKBNR w KQkq - 1 3"
-    with visiting(served[1]) as page:
-        start(page, fen, coach=True)
-        await_status(page, "Your move")
-        tap(page, "d1", "h5")
-        await_status(page, "hangs the queen on h5")
-        photograph(page, "play-coach")
-        page.click("#retry")
-        await_status(page, "Your move")
-        assert men_on(page) == chess.Board(fen).piece_map()
+def test_the_coach_premoves_and_double_clicks(served):
+    with visiting(served[1], DESKTOP) as page:
+        start(page, PETROV, minutes="10", coach=True)
         page.click("#hint")
-        await_status(page, "Hint: ")
+        await_text(page, "#status", "Hint: ")
         assert page.locator("#board .arrow").count() == 1
-        page.click("#draw")
-        await_status(page, "declines")
-        tap(page, "d1", "h5")
-        page.click("#play-on")
-        await_status(page, "Plywood played")
-        page.click("#resign")
-        page.click("#resign")
-        await_status(page, "Black wins by resignation")
+        press(page, "#hint")
+        drag(page, "b1", "c3")  # Before that hint has come.
+        type_move(page, "a3")  # While the opponent thinks.
+        await_plies(page, 3)
+        assert not page.locator("#board .arrow:not(.threat)").count()
+        page.wait_for_selector("#status:has-text('Plywood played'), #retry:visible")
+        page.dblclick("#take-back:visible, #retry:visible")
+        await_plies(page, 2)
+        page.dblclick("#resign")
+        press(page, "#keep-playing")
+        assert page.locator("#moves .move").count() == 2
+        press(page, "#take-back")
+        await_plies(page, 0)
+
+        drag(page, "d1", "h5")
+        await_text(page, "#advice", "Qh5 hangs the queen on h5")
+        assert page.locator("#board .threat").count() == 1 and not page.locator(".clock.running").count()
+        photograph(page, "play-coach")
+        press(page, "#play-on")
+        await_text(page, "#status", "thinking")
+        drag(page, "h2", "h3")
+        page.wait_for_selector("#moves .move:text-is('h3')")
+        page.wait_for_selector("#status:has-text('Plywood played'), #retry:visible")
+        if page.is_visible("#retry"):
+            press(page, "#retry")
+        press(page, "#resign")
+        press(page, "#confirm")
+        await_text(page, "#result", "You lostBy resignation")
         page.click("#review")
         page.click("#next-fault")
         assert "hangs the queen on h5" in page.inner_text("#comment")
+        page.click("#nav >> text=Play")
+        await_text(page, "#drills-due", "due")
 
 
-def test_a_reload_and_a_restart_find_the_game_and_a_move_can_be_taken_back(tmp_path):
+@slow
+@pytest.mark.parametrize(
+    ("fen", "move", "words"),
+    [
+        ("r1b1kbnr/p1pp1ppp/p4q2/4p2Q/4P3/8/PPPP1PPP/RNB1K1NR w KQkq - 2 4", "Qxh7", "queen"),
+        ("r1b1k1nr/pppp1ppp/2n5/2b1p3/2B1P2q/8/PPPP1PPP/R1BQK1NR w KQkq - 0 1", "a3", "allows mate in one"),
+    ],
+)
+def test_the_coach_speaks_up_whatever_the_score(served, fen, move, words):
+    with visiting(served[1]) as page:
+        start(page, fen, coach=True)
+        type_move(page, move)
+        await_text(page, "#advice", words)
+        photograph(page, "play-coach-phone")
+
+
+def test_a_game_outlasts_a_reload_a_kill_and_another_game(tmp_path):
     first = serving(tmp_path)
-    with first as port, visiting(port, DESKTOP) as page:
-        start(page, minutes="10")
-        await_status(page, "Your move")
-        page.mouse.move(*middle_of(page, "e2"))
-        page.mouse.down()
-        page.mouse.move(*middle_of(page, "e4"), steps=3)
-        page.mouse.up()
-        await_status(page, "Plywood played")
+    with first as url, visiting(url, DESKTOP | {"color_scheme": "dark"}) as page:
+        page.check("[name=clock][value='10+0']")
+        page.uncheck("[name=coach]")
+        photograph(page, "play-first-dark")
+        drag(page, "e2", "e4")
+        await_text(page, "#status", "Plywood played")
         after_one = men_on(page)
-        assert after_one[chess.E4] == chess.Piece.from_symbol("P")
-        photograph(page, "play-desktop")
         page.reload()
-        assert men_on(page) == after_one
+        assert men_on(page) == after_one and after_one[chess.E4] == chess.Piece.from_symbol("P")
         second = run(PLYWOOD, "play", "--no-browser", ok=False, env={"PLYWOOD_DATA": str(tmp_path)})
-        assert "running already" in second.stderr
+        assert f"running already, at {url}" in second.stderr
 
         first.gen.close()
-        await_status(page, "not running")
-        with serving(tmp_path, port):
-            await_status(page, "Plywood played")
-            assert men_on(page) == after_one == saved(tmp_path)[0].end().board().piece_map()
+        draft = tmp_path / "games" / ".current.json.1.plywood-draft"
+        draft.touch()
+        page.wait_for_selector("#offline")
+        with serving(tmp_path, url.strip("/").rpartition(":")[2]):
+            page.wait_for_selector("#offline", state="hidden")
+            assert men_on(page) == after_one and not draft.exists()
+            start(page)
+            page.click("#nav >> text=Games")
+            page.click("text=Resume")
+            page.wait_for_selector("#lower .clock.running")
             page.focus("#board")
             for key in ("Enter", "ArrowLeft", "Enter", "ArrowUp", "Enter"):  # d3
                 page.keyboard.press(key)
-            page.wait_for_selector("#moves .move:nth-child(4)")
-            assert chess.D2 not in men_on(page)
-            page.click("#take-back")
-            page.wait_for_selector("#moves .move:nth-child(3)", state="detached")
-            assert men_on(page) == after_one and len(list(saved(tmp_path)[0].mainline())) == 2
+            await_plies(page, 4)
+            photograph(page, "play-dark")
+            (game,) = saved(tmp_path)
+            assert chess.D2 not in men_on(page) and game.next().san() == "e4" and game.end().ply() >= 3
 
 
 def test_strangers_and_bad_requests_are_refused(served):
     def status(path, body=None, **headers):
-        connection = http.client.HTTPConnection("127.0.0.1", served[1])
-        connection.request("POST" if body else "GET", path, body, {"Content-Type": "application/json"} | headers)
-        with connection.getresponse() as response:
-            connection.close()
-            return response.status
+        request = urllib.request.Request(served[1] + path, body and body.encode(), {"Content-Type": "application/json"})
+        request.headers |= headers
+        try:
+            with urllib.request.urlopen(request) as reply:
+                return reply.status
+        except urllib.error.HTTPError as error:
+            with error:
+                return error.code
 
-    new = json.dumps({"setup": {}})
-    assert status("/state") == status("/new", new, Origin=f"http://127.0.0.1:{served[1]}") == 200
-    assert status("/", Host=f"example.invalid:{served[1]}") == status("/new", new, Origin="null") == 403
-    assert status("/new", new, Origin="http://example.invalid") == 403
-    assert status("/games/current.json") == 404
-    for path, body in (("/new", '{"setup": {"level": 1}}'), ("/move", "[]"), ("/review", '{"name": "../x"}')):
-        assert status(path, body) == 400
+    new, own = json.dumps({"setup": {}}), served[1].rstrip("/")
+    assert status("games") == status("api/game/new", new, Origin=own) == 200
+    assert status("", Host="example.invalid") == status("api/game/new", new, Origin="null") == 403
+    assert status("api/games/add", "1. e4", Origin="http://example.invalid") == 403
+    assert status("games/current.json") == 404
+    assert status("api/game/new", '{"setup": {"level": 1}}') == status("api/game/move", "[1]") == 400
+    assert status("api/game/resume", '{"name": "../x"}') == status("api/review/why", "{") == 400

@@ -1,0 +1,1 @@
+"""The person's games, played here or elsewhere, and their reviews."""

@@ -1,0 +1,1 @@
+"""The pages of `plywood play`, and their requests: a file for each page."""

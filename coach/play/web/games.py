@@ -1,0 +1,111 @@
+"""The page of the person's games: the list, adding games, and the person's names."""
+
+import math
+from typing import Any
+
+import bottle
+import chess
+
+from coach.play.library import wording
+from coach.play.library.importing import MOST_BYTES, TOO_LARGE, ImportProgress
+from coach.play.library.library import own_finished
+from coach.play.library.names import folded
+from coach.play.library.reviews import LibraryGame
+from coach.play.services import Services
+from coach.play.web.routing import Action, Answer, add_actions, render
+from plywood_base.encoding import printable
+
+GAMES_ON_A_PAGE, MOST_OFFERED_NAMES = 25, 4
+LONGEST_FILE_NAME = 100
+
+
+def _fits(game: LibraryGame, search: str) -> bool:
+    entry = game.entry
+    text = folded(f"{entry.white} {entry.black} {entry.opening} {entry.date}")
+    return all(word in text for word in folded(search).split())
+
+
+def _import(progress: ImportProgress) -> dict[str, object]:
+    is_done = progress.is_done  # First, as the counts are final only once this is set.
+    share = (progress.added + progress.known + len(progress.bad)) / progress.total
+    text, bad = wording.describe_import(progress, is_done), wording.name_bad_games(progress.bad)
+    return {"isDone": is_done, "share": share, "text": text, "bad": bad}
+
+
+class GamesPage:
+    def __init__(self, services: Services) -> None:
+        self._services, self._library = services, services.library
+
+    def page(self) -> str:
+        data = {"listing": self.listing(), "mostBytes": MOST_BYTES, "tooLarge": TOO_LARGE}
+        return render(self._services, "Games", "library.html", data, folder=self._library.folder.path)
+
+    def download(self, name: str) -> Any:
+        return bottle.static_file(f"{name}.pgn", self._library.folder.path, download=True)
+
+    def listing(self, page: int = 0, search: str = "") -> Answer:
+        games, progress = self._library.games(), self._services.importer.progress
+        found = [game for game in games if _fits(game, search)] if search else games
+        pages = max(math.ceil(len(found) / GAMES_ON_A_PAGE), 1)
+        page = min(max(page, 0), pages - 1)
+        others = self._library.own_names.other_names(game.entry for game in games if game.side is None)
+        return {
+            "games": [self._row(game) for game in found[page * GAMES_ON_A_PAGE :][:GAMES_ON_A_PAGE]],
+            "count": len(found),
+            "page": page,
+            "pages": pages,
+            "names": {"own": self._library.own_names.names, "others": others[:MOST_OFFERED_NAMES]},
+            "reviews": self._reviews(own_finished(games)),
+            "import": progress and _import(progress),
+            "due": self._services.due_drills(),
+        }
+
+    def _row(self, game: LibraryGame) -> dict[str, object]:
+        entry, side = game.entry, game.side
+        if entry.error:
+            return {"name": entry.name, "error": entry.error}
+        digest = None if side is None else self._library.reviews.digest(game)
+        return {
+            "name": entry.name,
+            "opponent": f"{entry.white} – {entry.black}" if side is None else entry.player(not side),
+            "rating": None if side is None or entry.is_against_plywood else entry.rating(not side),
+            "colour": None if side is None else chess.COLOR_NAMES[side],
+            "result": wording.result_for(entry.result, side),
+            "tone": wording.tone_of(entry.result, side),
+            "opening": entry.opening,
+            "date": entry.date,
+            "review": wording.describe_digest(digest) if digest else "",
+            "canResume": entry.can_resume,
+        }
+
+    def _reviews(self, games: list[LibraryGame]) -> dict[str, object]:
+        reviewer = self._services.reviewer
+        waiting = [game for game in games if not self._library.reviews.digest(game)]
+        if waiting:
+            reviewer.wake()  # The user may have changed a file.
+        errors = [error for game in waiting if (error := reviewer.errors.get(game.key))]
+        is_stuck = bool(errors) and len(errors) == len(waiting)
+        return {
+            "done": len(games) - len(waiting),
+            "all": len(games),
+            "isPaused": reviewer.is_paused or is_stuck,
+            "problem": wording.review_failure(errors) if errors else None,
+        }
+
+    def add(self) -> None:
+        name = printable(bottle.request.query.getunicode("name") or "the file")
+        self._services.importer.start(bottle.request.body.read(), name[:LONGEST_FILE_NAME])
+
+
+def add_routes(app: bottle.Bottle, services: Services) -> None:
+    page, names = GamesPage(services), services.library.own_names
+    app.get("/games")(page.page)
+    app.get("/games/<name:re:[-0-9]+>.pgn")(page.download)
+    actions: dict[str, Action] = {
+        "list": page.listing,
+        "add": page.add,
+        "add-name": names.add_name,
+        "remove-name": names.remove_name,
+        "pause": services.reviewer.pause,
+    }
+    add_actions(app, "games", actions)
