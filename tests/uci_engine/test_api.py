@@ -122,7 +122,7 @@ def test_a_failure_on_any_thread_reaches_the_caller(monkeypatch):
         raise ZeroDivisionError
 
     with Engine({"Threads": 2}) as engine:
-        for owner, name in ((engine._settings.searchers[1], "deepen"), (team.TeamSearch, "_report_current_move")):
+        for owner, name in ((engine._settings.searchers[1], "deepen"), (team.TeamSearch, "_report_progress")):
             with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
                 patch.setattr(owner, name, fail)
                 engine.analyse(chess.Board()).wait()
