@@ -12,7 +12,7 @@ from plywood_base.files import is_special
 from plywood_base.terminal import positive
 from tuning.cli import shared
 from tuning.data.formats.conventions import Conventions, ExportFormat, Missing, PointOfView
-from tuning.data.making.endings import Ending, run_endings
+from tuning.data.making.endings import EndingKind, run_endings
 from tuning.match.engines.limits import Limits
 from tuning.runs.workers import WorkerConfig
 
@@ -34,11 +34,11 @@ def selfplay(
     if engine and weights != "default":
         raise InputError("--weights is for Plywood's own games; give another engine its options with --engine")
     if engine:
-        from tuning.data.making.engine_play import run_engine_play
+        from tuning.data.making.engine_play import SelfPlayer, run_engine_play
         from tuning.match.engines.notation import parse_engine
 
         spec = parse_engine(engine).with_default_limits(Limits(nodes=nodes))
-        positions = run_engine_play(spec, games, seed, stall_timeout, allow_changed, out, where)
+        positions = run_engine_play(SelfPlayer(spec, stall_timeout), games, seed, allow_changed, out, where)
     else:
         from tuning.data.making.selfplay import run_selfplay
 
@@ -77,7 +77,7 @@ def openings(
 
 
 def endings(
-    kind: Annotated[Ending, Argument(help="The kind of ending.")],
+    kind: Annotated[EndingKind, Argument(help="The kind of ending.")],
     count: Annotated[int, Option(min=1, max=10_000_000, help="How many to make.")],
     out: Annotated[Path, Option(metavar="FILE", help="The EPD file to write.")],
     seed: shared.Seed = 1,
@@ -106,14 +106,16 @@ def positions(
     scheduler: shared.Scheduler = None,
 ) -> None:
     """Make varied, quiet positions without labels, by short noisy play."""
-    from tuning.data.making.positions import Aim, run_positions
+    from tuning.data.making.positions import Selection, run_positions
 
     if more and not sources:
         raise InputError(f"put --from before {more[0]}")
     if men and men[0] > men[1]:
         raise InputError("--men takes the fewest first, and then the most")
-    starts, aim, where = (sources or []) + (more or []), Aim(men, detours), WorkerConfig(concurrency, scheduler)
-    made = run_positions(out, count, starts, read_as, shared.starting_weights(weights, out), seed, aim, where)
+    starts = (sources or []) + (more or [])
+    selection = Selection(men, detours)
+    where = WorkerConfig(concurrency, scheduler)
+    made = run_positions(out, count, starts, read_as, shared.starting_weights(weights, out), seed, selection, where)
     print(f"{made:,} positions in {out}")
 
 

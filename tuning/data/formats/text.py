@@ -34,7 +34,7 @@ SNIFFED_LINES = 500
 
 def _are_blacks(samples: Samples, view: PointOfView) -> NDArray[np.bool_]:
     """Which labels are written from Black's side."""
-    return np.logical_and(samples["side"] == BLACK, view == PointOfView.MOVER)
+    return np.asarray((samples["side"] == BLACK) & (view == PointOfView.MOVER))
 
 
 class TextReader:

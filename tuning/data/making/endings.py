@@ -12,7 +12,7 @@ from plywood_base.files import check_output, write_atomically
 Men = dict[chess.Square, str]  # White is the side that tries to win.
 
 
-class Ending(StrEnum):
+class EndingKind(StrEnum):
     ROOK = "rook"  # Rook and pawn against rook.
     ROOKS_PAWN = "rooks-pawn"  # The same, with the rook in front of a rook's pawn, and the other king far from it.
     QUEEN = "queen"  # Queen against rook and pawns.
@@ -76,13 +76,13 @@ def _blocked_ending(rng: random.Random) -> Men:
     return men
 
 
-MAKERS: dict[Ending, Callable[[random.Random], Men]] = {
-    Ending.ROOK: _rook_ending,
-    Ending.ROOKS_PAWN: _rooks_pawn_ending,
-    Ending.QUEEN: _queen_ending,
-    Ending.BLOCKED: _blocked_ending,
+MAKERS: dict[EndingKind, Callable[[random.Random], Men]] = {
+    EndingKind.ROOK: _rook_ending,
+    EndingKind.ROOKS_PAWN: _rooks_pawn_ending,
+    EndingKind.QUEEN: _queen_ending,
+    EndingKind.BLOCKED: _blocked_ending,
 }
-NEEDED = dict(zip(Ending, map(set, ["KRPkr", "KRPkr", "KQkrp", "Kk"]), strict=True))  # One man can land on another.
+NEEDED = dict(zip(EndingKind, map(set, ["KRPkr", "KRPkr", "KQkrp", "Kk"]), strict=True))  # One man can land on another.
 
 
 def _is_calm(board: chess.Board) -> bool:
@@ -91,7 +91,7 @@ def _is_calm(board: chess.Board) -> bool:
     return not board.is_check() and all(board.is_attacked_by(not board.turn, target) for target in targets)
 
 
-def random_ending(kind: Ending, rng: random.Random) -> chess.Board:
+def random_ending(kind: EndingKind, rng: random.Random) -> chess.Board:
     while True:
         men, board = MAKERS[kind](rng), chess.Board(None)
         board.turn = rng.choice(chess.COLORS)
@@ -100,7 +100,7 @@ def random_ending(kind: Ending, rng: random.Random) -> chess.Board:
             return rng.choice([board, board.mirror()])
 
 
-def run_endings(kind: Ending, count: int, seed: int, out: Path) -> None:
+def run_endings(kind: EndingKind, count: int, seed: int, out: Path) -> None:
     check_output(out)
     rng = random.Random(seed)
     write_atomically(out, "".join(f"{random_ending(kind, rng).epd()}\n" for _ in range(count)))

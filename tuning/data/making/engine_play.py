@@ -1,8 +1,9 @@
-"""`selfplay --engine`: labelled positions from any UCI engine's games against itself."""
+"""`selfplay --engine`: any UCI engine as the player of self-play games."""
 
-import math
 import random
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import chess
@@ -10,120 +11,85 @@ import chess.engine
 import numpy as np
 
 from chess_core.constants import PLAIN_MATE
-from chess_core.facts.outcome import outcome_of
 from plywood_base.errors import InputError, quoted
-from plywood_base.terminal import ProgressBar, warn
-from tuning.data.formats.epd import GAMES_PER_SELFPLAY_FILE, LARGEST_SCORE, game_number
+from tuning.data.formats.epd import GAMES_PER_SELFPLAY_FILE, game_number
 from tuning.data.formats.packs import PACK_PATTERN, Pack, pack_length, pack_path
 from tuning.data.formats.text import samples_of
-from tuning.data.making.selfplay import DRAW_RULE, LONGEST_SHUFFLE, MOST_LOPSIDED, RANDOM_PLIES, RESIGN_RULE
-from tuning.data.quiet import is_quiet_board
+from tuning.data.making.selfplay import GameBatch, PlayedBatch, Storage, for_white, play_batches, play_game
+from tuning.data.making.signs import agreement, check_point_of_view, is_contradiction
 from tuning.data.samples import Samples, blank_samples
 from tuning.match.builds import BUILDS_FILE, Builds
 from tuning.match.engines.connection import EngineFaultError
-from tuning.match.engines.player import Player, Reply
+from tuning.match.engines.player import Player
 from tuning.match.engines.pool import EnginePool, check_engine, with_engine_pool
 from tuning.match.engines.spec import EngineSpec
-from tuning.match.game.adjudication import Adjudicator
 from tuning.match.game.record import POINTS
 from tuning.runs.folder import RunFolder
 from tuning.runs.workers import WorkerConfig
 
-MOST_OPENINGS_TRIED = 20  # An engine that finds everything lopsided must still play.
 MOST_FAULTS_RUNNING = 8
 
 
 @dataclass(frozen=True)
-class Task:
-    number: int
-    games: range
-    seed: int
+class SelfPlayer:
     engine: EngineSpec
     stall_seconds: float
 
+    async def _search(self, player: Player, board: chess.Board) -> tuple[chess.Move, int | None]:
+        limits = self.engine.limits
+        limit = chess.engine.Limit(time=limits.movetime, depth=limits.depth, nodes=limits.nodes)
+        reply = await player.move(board, limit, self.stall_seconds)
+        return reply.move, None if reply.score is None else reply.score.score(mate_score=PLAIN_MATE)
 
-def _random_opening(rng: random.Random) -> chess.Board:
-    while True:
-        board = chess.Board()
-        for _ in range(rng.choice(RANDOM_PLIES)):
-            if not board.is_game_over():
-                board.push(rng.choice(list(board.legal_moves)))
-        if not board.is_game_over():
-            return board
-
-
-def _for_white(reply: Reply, board: chess.Board) -> int | None:
-    return None if reply.score is None else reply.score.score(mate_score=PLAIN_MATE) * (1 if board.turn else -1)
-
-
-async def _play(player: Player, task: Task, rng: random.Random) -> Samples:
-    limits = task.engine.limits
-    limit = chess.engine.Limit(time=limits.movetime, depth=limits.depth, nodes=limits.nodes)
-    for _ in range(MOST_OPENINGS_TRIED):
-        board = _random_opening(rng)
-        reply = await player.move(board, limit, task.stall_seconds)
-        if abs(_for_white(reply, board) or 0) <= MOST_LOPSIDED:
-            break
-    boards, scores, adjudicator = [], [], Adjudicator(DRAW_RULE, RESIGN_RULE)
-    while True:
-        score = _for_white(reply, board)
-        is_usable = abs(score or 0) <= LARGEST_SCORE and board.halfmove_clock <= LONGEST_SHUFFLE
-        if is_usable and is_quiet_board(board, reply.move):
-            boards.append(board.copy(stack=False))
-            scores.append(math.nan if score is None else score)
-        agreed = adjudicator.note(score, board, reply.move)
-        board.push(reply.move)
-        if outcome := outcome_of(board) or agreed:
-            samples = samples_of(boards) if boards else blank_samples(0)
-            samples["score"], samples["result"] = scores, POINTS[outcome.result]
-            return samples
-        reply = await player.move(board, limit, task.stall_seconds)
-
-
-async def _play_all(pool: EnginePool, task: Task) -> tuple[Pack, list[str]]:
-    """A game in which the engine fails gives no labels. It is restarted, and plays another in its place."""
-    parts, faults = [], []
-    for game in task.games:
+    async def _play(self, pool: EnginePool, seed: int, game: int, faults: list[str]) -> Samples:
+        """A game in which the engine fails gives no labels. The engine is restarted, and plays another."""
         for attempt in range(MOST_FAULTS_RUNNING):
             try:
-                player = await pool.ready(task.engine, False)
-                parts.append(await _play(player, task, random.Random(f"{task.seed}/{game}/{attempt}")))
-                break
+                search = partial(self._search, await pool.ready(self.engine, False))
+                positions, result = await play_game(search, random.Random(f"{seed}/{game}/{attempt}"))
             except EngineFaultError as fault:
-                faults.append(f"the engine {quoted(task.engine.label)} {fault}, in game {game + 1}")
-        else:
-            raise InputError(f"{faults[-1]}; giving up after {MOST_FAULTS_RUNNING} faults running")
-        parts[-1]["game"] = np.uint32(game_number(f"{task.seed}/{game}")).view(np.int32)
-    return Pack.of(task.number, np.concatenate(parts)), faults
+                faults.append(f"the engine {quoted(self.engine.label)} {fault}, in game {game + 1}")
+                continue
+            samples = samples_of([position.board for position in positions]) if positions else blank_samples(0)
+            samples["score"] = np.array([for_white(score, board) for board, score in positions], float)
+            samples["result"] = POINTS[result]
+            samples["game"] = np.uint32(game_number(f"{seed}/{game}")).view(np.int32)
+            return samples
+        raise InputError(f"{faults[-1]}; giving up after {MOST_FAULTS_RUNNING} faults running")
 
-
-def play_pack(task: Task) -> tuple[Pack, list[str]]:
-    return with_engine_pool(lambda pool: _play_all(pool, task))
+    def play_batch(self, batch: GameBatch) -> PlayedBatch:
+        faults: list[str] = []
+        games = (partial(self._play, seed=batch.seed, game=game, faults=faults) for game in batch.games)
+        samples = np.concatenate([with_engine_pool(game) for game in games])
+        agreed = agreement(samples["score"], samples["result"] - 0.5, samples["game"])
+        if is_contradiction(agreed):
+            raise InputError(
+                f"the scores of {quoted(self.engine.label)} contradict its results: the side that it scores far ahead "
+                f"wins only {agreed.value:.0%} of the time. In UCI a score is for the side to move, at every depth"
+            )
+        return PlayedBatch(batch, Pack.of(batch.number, samples).content, len(samples), faults)
 
 
 def run_engine_play(
-    engine: EngineSpec, games: int, seed: int, stall_seconds: float, allow_changed: bool, out: Path, where: WorkerConfig
+    player: SelfPlayer,
+    games: int | None,
+    seed: int,
+    allow_changed: bool,
+    out: Path,
+    where: WorkerConfig,
+    wants_more: Callable[[int], bool] = lambda games: True,
 ) -> int:
-    """Returns the number of positions in the folder."""
+    """The positions are stored as packs. Returns their number."""
+    engine = player.engine
     if engine.limits.clock:
         raise InputError("self-play has no clock: give --nodes, or depth= or st= with the engine, instead of tc=")
-    batches = (range(games)[first:][:GAMES_PER_SELFPLAY_FILE] for first in range(0, games, GAMES_PER_SELFPLAY_FILE))
-    tasks = (Task(number, batch, seed, engine, stall_seconds) for number, batch in enumerate(batches))
     settings = {"engine": engine.settings(), "games": games, "seed": seed}
     with where.open() as workers:
         list(workers.run(check_engine, [(engine, False)]))
+        list(workers.run(check_point_of_view, [(engine, player.stall_seconds)]))
         with RunFolder(out, "selfplay", settings, [PACK_PATTERN, BUILDS_FILE]):
-            finished = list(out.glob(PACK_PATTERN))
-            played, positions = len(finished) * GAMES_PER_SELFPLAY_FILE, sum(map(pack_length, finished))
-            if played < games:
-                Builds(out, [engine], workers).check(bool(finished), allow_changed)
-            with ProgressBar("Self-play games", games, played) as bar:
-                for pack, faults in workers.run(
-                    play_pack, (one for one in tasks if not pack_path(out, one.number).exists())
-                ):
-                    for fault in faults:
-                        warn(f"{fault}; it was restarted")
-                    pack.write(out)
-                    played, positions = played + GAMES_PER_SELFPLAY_FILE, positions + pack.count
-                    bar.update(min(played, games), f"{positions:,} positions")
-    return positions
+            played = len(list(out.glob(PACK_PATTERN))) * GAMES_PER_SELFPLAY_FILE
+            if games is None or played < games:
+                Builds(out, [engine], workers).check(played > 0, allow_changed)
+            storage = Storage(PACK_PATTERN, pack_path, pack_length)
+            return play_batches(player.play_batch, storage, games, seed, out, workers, wants_more)

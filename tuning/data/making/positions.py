@@ -38,18 +38,18 @@ ALL_STAGES = (2, SQUARES)
 
 
 @dataclass(frozen=True)
-class Aim:
+class Selection:
     """Which positions are wanted."""
 
     men: tuple[int, int] | None = None  # The fewest and the most. Such games are given up once they are uneven.
     detours: int = 1
 
-    def route(self, plies: int) -> wander.Route:
-        route = allocate(wander.Route)
-        route.plies, route.detours = plies, self.detours
-        route.fewest_men, route.most_men = self.men or ALL_STAGES
-        route.hopeless_score = UNEVEN_SCORE if self.men else HOPELESS_SCORE
-        return route
+    def limits(self, plies: int) -> wander.WalkLimits:
+        limits = allocate(wander.WalkLimits)
+        limits.plies, limits.detours = plies, self.detours
+        limits.fewest_men, limits.most_men = self.men or ALL_STAGES
+        limits.hopeless_score = UNEVEN_SCORE if self.men else HOPELESS_SCORE
+        return limits
 
     def among(self, starts: Samples) -> Samples:
         if not self.men:
@@ -60,30 +60,31 @@ class Aim:
 
 
 @dataclass(frozen=True)
-class Task:
+class PackTask:
     number: int
     count: int
     starts: Samples
     plies: int
     seed: int
     weights: Weights
-    aim: Aim
+    selection: Selection
 
 
-def make_positions(task: Task) -> Samples:
+def make_positions(task: PackTask) -> Samples:
     WANDER_BUILD.load()
-    searcher, dice = quick_searcher(task.weights), allocate(wander.Dice)
-    dice.state = task.seed
+    searcher = quick_searcher(task.weights)
+    rng = allocate(wander.RandomState)
+    rng.state = task.seed
     samples, count = blank_samples(task.count), 0
     while count < task.count:
-        found = wander.wander(searcher.worker, dice, task.starts, task.aim.route(task.plies), samples[count:])
+        found = wander.wander(searcher.worker, rng, task.starts, task.selection.limits(task.plies), samples[count:])
         if not found:
             raise InputError("no quiet position can be reached: the starting positions are all over or decided")
         count += found
     return samples
 
 
-def make_pack(task: Task) -> Pack:
+def make_pack(task: PackTask) -> Pack:
     return Pack.of(task.number, make_positions(task))
 
 
@@ -92,19 +93,19 @@ def _shipped_starts() -> Samples:
     return np.concatenate([*read_unlabelled(SHIPPED_BOOK).chunks(), shuffled])
 
 
-def users_starts(sources: list[Path], read_as: Format | None, aim: Aim) -> Samples:
-    """Those that suit the aim, and of very many, an even sample."""
+def users_starts(sources: list[Path], read_as: Format | None, selection: Selection) -> Samples:
+    """Those that suit the selection, and of very many, an even sample."""
     positions = Positions.joined([read_unlabelled(source, read_as) for source in sources])
     stride = len(positions) // MOST_STARTS + 1
-    starts = np.concatenate([aim.among(chunk[::stride]) for chunk in positions.chunks()])
+    starts = np.concatenate([selection.among(chunk[::stride]) for chunk in positions.chunks()])
     if not len(starts):
         raise InputError("none of the starting positions has as many men as --men asks for")
     return starts
 
 
 def pack_tasks(
-    count: int | None, given: Samples | None, weights: Weights, seed: int, aim: Aim, each: int = PACK_SIZE
-) -> Iterator[Task]:
+    count: int | None, given: Samples | None, weights: Weights, seed: int, selection: Selection, each: int = PACK_SIZE
+) -> Iterator[PackTask]:
     """With no `count` there is no end."""
     starts = _shipped_starts() if given is None else given
     for number in itertools.count():
@@ -116,7 +117,7 @@ def pack_tasks(
         if given is None:  # Whole games from one opening soon have nothing in common.
             chosen["game"] = rng.integers(1 << 31, size=len(chosen))
         plies = GAME_PLIES if given is None else SHORT_PLIES
-        yield Task(number, size, chosen, plies, int(rng.integers(1 << 63)), weights, aim)
+        yield PackTask(number, size, chosen, plies, int(rng.integers(1 << 63)), weights, selection)
 
 
 def run_positions(
@@ -126,16 +127,16 @@ def run_positions(
     read_as: Format | None,
     weights: Weights,
     seed: int,
-    aim: Aim,
+    selection: Selection,
     where: WorkerConfig,
 ) -> int:
     settings = {"count": count, "from": sources_fingerprint(sources), "weights": weights_fingerprint(weights)}
-    aimed = {"men": aim.men, "detours": Added(aim.detours, absence=Aim.detours)}
-    tasks = pack_tasks(count, users_starts(sources, read_as, aim) if sources else None, weights, seed, aim)
+    selected = {"men": selection.men, "detours": Added(selection.detours, absence=Selection.detours)}
+    tasks = pack_tasks(count, users_starts(sources, read_as, selection) if sources else None, weights, seed, selection)
     tasks = itertools.chain([next(tasks)], tasks)  # Bad input is found before the folder is claimed.
     waiting = (task for task in tasks if not pack_path(out, task.number).exists())
     with (
-        RunFolder(out, "positions", {**settings, **aimed, "seed": seed, "read_as": read_as}, [PACK_PATTERN]),
+        RunFolder(out, "positions", {**settings, **selected, "seed": seed, "read_as": read_as}, [PACK_PATTERN]),
         where.open() as workers,
     ):
         if not where.scheduler:

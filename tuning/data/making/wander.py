@@ -25,11 +25,11 @@ DETOUR_PLIES = 4
 MULTIPLIER, INCREMENT = 6364136223846793005, 1442695040888963407
 
 
-class Dice(Record):
+class RandomState(Record):
     state: int
 
 
-class Route(Record):
+class WalkLimits(Record):
     plies: int  # From each start.
     detours: int  # From each level position.
     fewest_men: int
@@ -38,29 +38,29 @@ class Route(Record):
 
 
 @inline
-def roll(dice: Dice, sides: int) -> int:
-    dice.state = dice.state * MULTIPLIER + INCREMENT
-    return multiply_high(dice.state, sides)
+def random_below(rng: RandomState, sides: int) -> int:
+    rng.state = rng.state * MULTIPLIER + INCREMENT
+    return multiply_high(rng.state, sides)
 
 
 @inline
-def any_move(dice: Dice, moves: MoveList) -> int:
-    return moves.moves[roll(dice, moves.length)]
+def any_move(rng: RandomState, moves: MoveList) -> int:
+    return moves.moves[random_below(rng, moves.length)]
 
 
 @kernel
-def plausible_move(dice: Dice, pos: Position, moves: MoveList) -> int:
+def plausible_move(rng: RandomState, pos: Position, moves: MoveList) -> int:
     """A random one, with a second try if the first gives material away."""
-    move = any_move(dice, moves)
-    return move if wins_at_least(pos, move, 0) else any_move(dice, moves)
+    move = any_move(rng, moves)
+    return move if wins_at_least(pos, move, 0) else any_move(rng, moves)
 
 
 @inline
-def choose_move(dice: Dice, pos: Position, moves: MoveList, best: int, score: int) -> int:
+def choose_move(rng: RandomState, pos: Position, moves: MoveList, best: int, score: int) -> int:
     """The random moves keep the games apart."""
     if score > AHEAD:
-        return any_move(dice, moves) if roll(dice, 100) < LEADERS_ERROR_CHANCE else best
-    return plausible_move(dice, pos, moves) if score > BEHIND and roll(dice, 100) < ERROR_CHANCE else best
+        return any_move(rng, moves) if random_below(rng, 100) < LEADERS_ERROR_CHANCE else best
+    return plausible_move(rng, pos, moves) if score > BEHIND and random_below(rng, 100) < ERROR_CHANCE else best
 
 
 @inline
@@ -71,25 +71,25 @@ def keep(pos: Position, start: Sample, out: Table[Sample], count: int) -> int:
 
 
 @kernel
-def detour(worker: Worker, dice: Dice, start: Sample, out: Table[Sample], count: int) -> int:
+def detour(worker: Worker, rng: RandomState, start: Sample, out: Table[Sample], count: int) -> int:
     """A few careless plies off the root. They show the fit what a search meets, and need no search themselves."""
     aside = node_at(worker, 1)
     aside.pos = node_at(worker, 0).pos
     pos, moves = aside.pos, aside.picker.list
-    move = plausible_move(dice, pos, worker.root_moves)
+    move = plausible_move(rng, pos, worker.root_moves)
     for _ in range(DETOUR_PLIES):
         make_move(pos, move)
         if count == len(out) or legal_moves(pos, moves) == 0 or is_insufficient_material(pos):
             break
         move = winning_capture(pos, worker.scratch)
         if move == NO_MOVE:
-            move = plausible_move(dice, pos, moves)
+            move = plausible_move(rng, pos, moves)
             count = count if pos.checkers else keep(pos, start, out, count)
     return count
 
 
 @kernel
-def walk(worker: Worker, dice: Dice, start: Sample, route: Route, out: Table[Sample], count: int) -> int:
+def walk(worker: Worker, rng: RandomState, start: Sample, limits: WalkLimits, out: Table[Sample], count: int) -> int:
     """Play on from `start`, append positions at `count`, and return the new count."""
     root = node_at(worker, 0)
     pos = root.pos
@@ -97,26 +97,26 @@ def walk(worker: Worker, dice: Dice, start: Sample, route: Route, out: Table[Sam
     if attackers(pos, pos.side, king_square(pos, pos.side ^ 1), occupied(pos)):
         return count
     worker.root_index, best, score = 0, NO_MOVE, 0
-    for _ in range(route.plies):
+    for _ in range(limits.plies):
         if count == len(out) or pos.halfmove_clock > LONGEST_SHUFFLE or legal_moves(pos, worker.root_moves) == 0:
             break
         men = popcount(occupied(pos))
-        if men < route.fewest_men or is_draw(pos, worker.keys, worker.root_index, 0, worker.scratch):
+        if men < limits.fewest_men or is_draw(pos, worker.keys, worker.root_index, 0, worker.scratch):
             break
         reply = NO_MOVE
         if best == NO_MOVE:
             worker.nodes = 0
             score = search_from_root(worker, -INFINITE, INFINITE, DEPTH)
-            if must_stop(worker) or abs(score) > route.hopeless_score:
+            if must_stop(worker) or abs(score) > limits.hopeless_score:
                 break
             best, reply = root.pv[0], root.pv[1] if root.pv_length > 1 else NO_MOVE
-        is_usable = men <= route.most_men and abs(score) <= LARGEST_SCORE and is_quiet(pos, best, worker.scratch)
-        if is_usable and roll(dice, 100) < KEEP_CHANCE:
+        is_usable = men <= limits.most_men and abs(score) <= LARGEST_SCORE and is_quiet(pos, best, worker.scratch)
+        if is_usable and random_below(rng, 100) < KEEP_CHANCE:
             count = keep(pos, start, out, count)
-        if men <= route.most_men and abs(score) <= AHEAD:  # Games are decided here, so the fit gets more of these.
-            for _ in range(route.detours):
-                count = detour(worker, dice, start, out, count)
-        move = choose_move(dice, pos, worker.root_moves, best, score)
+        if men <= limits.most_men and abs(score) <= AHEAD:  # Games are decided here, so the fit gets more of these.
+            for _ in range(limits.detours):
+                count = detour(worker, rng, start, out, count)
+        move = choose_move(rng, pos, worker.root_moves, best, score)
         worker.keys[worker.root_index] = pos.key
         make_move(pos, move)
         # One search serves for two plies, as long as its line is followed.
@@ -126,11 +126,11 @@ def walk(worker: Worker, dice: Dice, start: Sample, route: Route, out: Table[Sam
 
 
 @entry
-def wander(worker: Worker, dice: Dice, starts: Table[Sample], route: Route, out: Table[Sample]) -> int:
+def wander(worker: Worker, rng: RandomState, starts: Table[Sample], limits: WalkLimits, out: Table[Sample]) -> int:
     """Walk from each start in turn until `out` is full, and return how much of it is."""
     worker.node_limit, worker.root_hint, worker.all_root_moves = MOST_NODES, NO_MOVE, True
     count = 0
     for index in range(len(starts)):
         if count < len(out):
-            count = walk(worker, dice, starts[index], route, out, count)
+            count = walk(worker, rng, starts[index], limits, out, count)
     return count

@@ -15,7 +15,7 @@ from tuning.data.formats.conventions import Format
 from tuning.data.formats.extent import OPEN_ENDED, record_extent
 from tuning.data.formats.packs import PACK_PATTERN, Pack, pack_length, pack_path
 from tuning.data.formats.sources import read_unlabelled, sources_fingerprint
-from tuning.data.making.positions import Aim, Task, make_positions, pack_tasks
+from tuning.data.making.positions import PackTask, Selection, make_positions, pack_tasks
 from tuning.data.samples import MATE_SCORES, Positions, Samples
 from tuning.data.teaching.teacher import Teacher
 from tuning.runs.folder import RunFolder
@@ -89,19 +89,19 @@ def run_label(
     return f"{done:,} positions in {out}, labelled by {as_stored(described['teacher'])} ({described['limit']}).{rest}"
 
 
-def make_and_teach(task: tuple[Task, Teacher]) -> tuple[Pack, list[str]]:
+def make_and_teach(task: tuple[PackTask, Teacher]) -> tuple[Pack, list[str]]:
     return teach(LabelTask(task[0].number, make_positions(task[0]), task[1]))
 
 
 def label_new_positions(
-    out: Path, weights: Weights, teacher: Teacher, seed: int, where: WorkerConfig, has_time: Callable[[], bool]
+    out: Path, weights: Weights, teacher: Teacher, seed: int, where: WorkerConfig, wants_more: Callable[[int], bool]
 ) -> int:
-    """`positions` and `label` in one, until the time is up. Returns the number of positions in the folder."""
+    """`positions` and `label` in one, for as long as `wants_more` than so many. Returns the folder's positions."""
     with where.open() as workers:
         teacher, described = teacher.examined(workers)
         settings = {**described, "weights": weights_fingerprint(weights), "seed": seed}
         with RunFolder(out, OPEN_ENDED, settings, [PACK_PATTERN]):
-            tasks = pack_tasks(None, None, weights, seed, Aim(), teacher.pack_size)
+            tasks = pack_tasks(None, None, weights, seed, Selection(), teacher.pack_size)
             waiting = (task for task in tasks if not pack_path(out, task.number).exists())
-            in_time = itertools.takewhile(lambda task: task.number == 0 or has_time(), waiting)
-            return _collect(workers.run(make_and_teach, ((task, teacher) for task in in_time)), out, None)
+            wanted = itertools.takewhile(lambda task: not task.number or wants_more(task.number * task.count), waiting)
+            return _collect(workers.run(make_and_teach, ((task, teacher) for task in wanted)), out, None)

@@ -13,6 +13,7 @@ from chess_core.boards import parse_fen
 from plywood_base.errors import InputError, quoted
 from plywood_base.terminal import warn
 from tuning.data.formats.packs import PACK_SIZE
+from tuning.data.making.signs import check_point_of_view
 from tuning.data.samples import Samples, epds_of
 from tuning.data.teaching.teacher import STATIC
 from tuning.match.engines.connection import EngineFaultError
@@ -69,6 +70,8 @@ class UciTeacher:
                 raise InputError(f"{lack}; give --depth")
             warn(f"{lack}, so it searches to {SEARCH_LIMITS}")
             engine = replace(engine, limits=SEARCH_LIMITS)
+        if engine.limits:
+            list(workers.run(check_point_of_view, [(engine, self.stall_seconds)]))
         (build,) = workers.run(_build_of, [engine])
         return replace(self, engine=engine), {
             "teacher": Unchecked(name),
