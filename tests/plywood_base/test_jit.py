@@ -15,7 +15,7 @@ from plywood_base.jit.sources import sources_of
 from tuning.copies import ENGINE_PACKAGES, write_sources
 from tuning.data.making.positions import WANDER_BUILD
 from tuning.data.quiet import QUIET_BUILD
-from tuning.texel.model import TUNER_BUILD
+from tuning.texel.objective import TUNER_BUILD
 from uci_engine.thinking.build import ENGINE_BUILD
 
 from helpers import run

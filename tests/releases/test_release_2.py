@@ -125,7 +125,7 @@ def test_improve(stored):
 @pytest.mark.usefixtures("undrawn")
 def test_unfinished_improve(stored, monkeypatch):
     monkeypatch.setattr("tuning.texel.fit.FEWEST_STEPS", 10)
-    monkeypatch.setattr("tuning.improve.MATCH_LIMITS", Limits(nodes=100))  # Its match has not begun.
+    monkeypatch.setattr("tuning.improve.plywood.MATCH_LIMITS", Limits(nodes=100))  # Its match has not begun.
     out = stored("unfinished/improve")
     resume(out, "data/*.npz", "improve", "--minutes", 0.001, "--teacher", "plywood")
     assert results(out / "match")["finished"]

@@ -120,7 +120,7 @@ def test_its_unfinished_bayes(stored):
 @pytest.mark.usefixtures("undrawn")
 def test_unfinished_improve(stored, monkeypatch):
     monkeypatch.setattr("tuning.texel.fit.FEWEST_STEPS", 10)
-    monkeypatch.setattr("tuning.improve.MATCH_LIMITS", Limits(nodes=100))
+    monkeypatch.setattr("tuning.improve.plywood.MATCH_LIMITS", Limits(nodes=100))
     resume(out := stored("unfinished/improve"), "data/*.npz", "improve", "--minutes", 0.001, "--teacher", "plywood")
     assert results(out / "match")["finished"]
 

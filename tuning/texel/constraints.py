@@ -46,7 +46,7 @@ def named_weights(flag: str, names: list[str]) -> NDArray[np.bool_]:
 
 
 def without(weights: Weights, drop: list[str]) -> Weights:
-    return replace(weights, values=weights.values * ~named_weights("--drop", drop))
+    return replace(weights, values=np.where(named_weights("--drop", drop), 0, weights.values))
 
 
 def frozen_mask(start: Weights, recipe: Recipe) -> NDArray[np.bool_]:
@@ -74,9 +74,12 @@ def _redundant_tables() -> Iterator[tuple[slice, int | None]]:
     """
     yield from ((term.span, None) for term in GENERAL_SCALE_TERMS)
     for term in TERMS:
-        pieces = term.axes[0].labels if term.once_per == EACH_ROW else [term.once_per] if term.once_per else []
+        if not term.once_per:
+            continue
+        pieces = term.axes[0].labels if term.once_per == EACH_ROW else [term.once_per]
         for row, piece in enumerate(pieces):
-            size, kind = term.size // len(pieces), PIECE_NAMES.index(str(piece))
+            size = term.size // len(pieces)
+            kind = PIECE_NAMES.index(str(piece))
             start = term.offset + row * size
             yield slice(start, start + size), MATERIAL[kind] if kind < MATERIAL.size else None
 
@@ -87,6 +90,6 @@ def centre(weights: Vector, occurrences: Vector, frozen: NDArray[np.bool_]) -> N
     for cells, material in _redundant_tables():
         if not fixed[cells.start]:
             mean = (pairs[cells] * seen[cells]).sum(axis=0) / np.maximum(seen[cells].sum(axis=0), NEVER_SEEN)
-            pairs[cells] -= mean * (seen[cells] > 0)
+            pairs[cells] -= np.where(seen[cells] > 0, mean, 0)
             if material is not None and not fixed[material]:
                 pairs[material] += mean

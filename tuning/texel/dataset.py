@@ -1,8 +1,6 @@
-"""A fit's positions, shuffled into piles on disk, so that memory does not grow with the data."""
+"""Labelled positions for a fit of Plywood's own terms, and the choice of games to hold out in any fit."""
 
-import math
-import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Self
@@ -14,22 +12,17 @@ from plywood_base.errors import InputError
 from plywood_base.jit.records import dtype_of
 from tuning.data.sample_record import Sample
 from tuning.data.samples import Positions, Samples
+from tuning.texel.shards import Rows, Shards
 from tuning.texel.targets import SCALE_SAMPLES, LabelScale
 
-PILE_SIZE, MOST_PILES = 500_000, 200
+SHARD_SIZE = 500_000
 # Each step goes over every weight, which with millions of them takes longer than a small batch does.
 SMALLEST_BATCH, LARGEST_BATCH, AMPLE_STEPS = 16_384, 65_536, 500
-RUN = 16  # Neighbours are shuffled together. They share most of their weights, which are then in the processor's cache.
 GOLDEN, MIXERS = 0x9E3779B97F4A7C15, ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB))
 
 
 def _labelled(source: Positions) -> Iterator[Samples]:
     return (chunk[np.isfinite(chunk["result"]) | np.isfinite(chunk["score"])] for chunk in source.chunks())
-
-
-def _shuffled_rows(count: int, rng: np.random.Generator) -> NDArray[np.int64]:
-    rows = (rng.permutation(math.ceil(count / RUN))[:, None] * RUN + np.arange(RUN)).ravel()
-    return rows[rows < count]
 
 
 def _hashes(games: NDArray[np.int32], seed: int) -> NDArray[np.uint64]:
@@ -47,7 +40,8 @@ class HeldOut:
         hashes = np.sort(_hashes(np.unique(games), seed))
         if len(hashes) < 2:
             raise InputError("too little data: no game can be held out for validation")
-        self._seed, self._first_kept = seed, hashes[min(max(round(len(hashes) * share), 1), len(hashes) - 1)]
+        count = min(max(round(len(hashes) * share), 1), len(hashes) - 1)
+        self._seed, self._first_kept = seed, hashes[count]
 
     def among(self, games: NDArray[np.int32]) -> NDArray[np.bool_]:
         return np.asarray(_hashes(np.ascontiguousarray(games), self._seed) < self._first_kept)
@@ -57,44 +51,31 @@ class Survey:
     """A first look at a source: a sample of it, and its games."""
 
     def __init__(self, source: Positions) -> None:
-        self.source, stride = source, len(source) // SCALE_SAMPLES + 1
-        looks = [(chunk[::stride].copy(), np.unique(chunk["game"])) for chunk in _labelled(source)]
-        self.sample, self.games = (np.concatenate(parts) for parts in zip(*looks, strict=True))
+        stride = len(source) // SCALE_SAMPLES + 1
+        samples, games = [], []
+        for chunk in _labelled(source):
+            samples.append(chunk[::stride].copy())
+            games.append(np.unique(chunk["game"]))
+        self.source, self.sample, self.games = source, np.concatenate(samples), np.concatenate(games)
         self.sample["source"] = 0
 
 
-class ShuffledFiles:
-    """Nameless files, which the system removes however the process ends."""
-
-    def __init__(self, expected: float, folder: Path, closer: ExitStack) -> None:
-        count = min(math.ceil(expected / PILE_SIZE) or 1, MOST_PILES)
-        self._files = [closer.enter_context(tempfile.TemporaryFile(dir=folder)) for _ in range(count)]  # noqa: SIM115
-        self._length = 0
-
-    def __len__(self) -> int:
-        return self._length
+class SampleShards(Shards[Samples]):
+    dtypes = (dtype_of(Sample),)
+    neighbours = 16  # They share most of their weights, which are then in the processor's cache.
 
     @property
     def batch_size(self) -> int:
-        return min(max(self._length // AMPLE_STEPS, SMALLEST_BATCH), LARGEST_BATCH)
+        return min(max(len(self) // AMPLE_STEPS, SMALLEST_BATCH), LARGEST_BATCH)
 
-    def deal(self, samples: Samples, rng: np.random.Generator) -> None:
-        hands = np.array_split(_shuffled_rows(len(samples), rng), len(self._files))
-        for file, rows in zip(self._files, hands, strict=True):
-            file.write(samples.take(rows).tobytes())
-        self._length += len(samples)
+    def take(self, batch: Samples, rows: Rows) -> Samples:
+        return batch.take(rows)
 
-    def pile(self, number: int) -> Samples:
-        self._files[number].seek(0)
-        return np.frombuffer(bytearray(self._files[number].read()), dtype_of(Sample))
+    def to_arrays(self, batch: Samples) -> Sequence[Samples]:
+        return [batch]
 
-    def __iter__(self) -> Iterator[Samples]:
-        return map(self.pile, range(len(self._files)))
-
-    def batches(self, rng: np.random.Generator) -> Iterator[Samples]:
-        for pile in map(self.pile, rng.permutation(len(self._files))):
-            for rows in np.array_split(_shuffled_rows(len(pile), rng), max(round(len(pile) / self.batch_size), 1)):
-                yield pile.take(rows)
+    def from_arrays(self, arrays: Sequence[Samples]) -> Samples:
+        return arrays[0]
 
 
 class Dataset:
@@ -103,8 +84,8 @@ class Dataset:
     def __init__(self, surveys: list[Survey], held_out: float, folder: Path) -> None:
         self._surveys, self._closer = surveys, ExitStack()
         self.total = sum(len(found.source) for found in surveys)
-        self.training = ShuffledFiles(self.total * (1 - held_out), folder, self._closer)
-        self.validation = ShuffledFiles(self.total * held_out, folder, self._closer)
+        self.training = SampleShards(self.total * (1 - held_out) / SHARD_SIZE, folder, self._closer)
+        self.validation = SampleShards(self.total * held_out / SHARD_SIZE, folder, self._closer)
 
     def __enter__(self) -> Self:
         return self
@@ -118,6 +99,6 @@ class Dataset:
             for samples in _labelled(found.source):
                 samples["result"], samples["source"] = scale.targets(samples), number
                 is_held_out = held_out.among(samples["game"])
-                self.training.deal(samples[~is_held_out], rng)
-                self.validation.deal(samples[is_held_out], rng)
+                self.training.add(samples[~is_held_out], rng)
+                self.validation.add(samples[is_held_out], rng)
                 on_progress(len(self.training) + len(self.validation))

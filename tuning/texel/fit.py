@@ -14,16 +14,13 @@ from plywood_base.terminal import ProgressBar
 from tuning.texel.adam import ADAM_BUILD, adam_step
 from tuning.texel.checkpoint import Checkpoint
 from tuning.texel.recipe import MOST_EPOCHS, Recipe
+from tuning.texel.shards import Batch, Shards
 
 FEWEST_EPOCHS, FEWEST_STEPS = 4, 600
 TYPICAL_SLOPE = 0.2  # Of the sigmoid. It makes the pull comparable to a number of positions.
-# A game's positions share one result, so each tells far less than a teacher's score does.
-RESULTS_PULL = 30
 CHECKPOINT_SECONDS, PER_CENT = 2.0, 100
 
-Batch = TypeVar("Batch", bound=Sized)
 Given = TypeVar("Given", bound=Sized, contravariant=True)
-Drawn = TypeVar("Drawn", bound=Sized, covariant=True)
 
 
 class Objective(Protocol[Given]):
@@ -31,27 +28,18 @@ class Objective(Protocol[Given]):
     def gradient(self, batch: Given, vector: Vector, /) -> tuple[float, Vector]: ...
 
 
-class Piles(Protocol[Drawn]):
-    """Positions on disk, in parts that fit in memory."""
-
-    @property
-    def batch_size(self) -> int: ...
-    def __len__(self) -> int: ...
-    def __iter__(self) -> Iterator[Drawn]: ...
-    def batches(self, rng: np.random.Generator) -> Iterator[Drawn]: ...
-
-
 @dataclass(frozen=True)
-class Course:
+class StepRules:
     """How each weight may move."""
 
     start: Vector
-    anchor: Vector  # The start, as `settle` leaves it.
+    anchor: Vector  # Where the first step is taken from.
     rates: Vector
     pulls: Vector  # Toward the anchor.
     layout: Mapping[str, slice]  # The vector's parts, by the names that a checkpoint keeps.
-    settle: Callable[[Vector], None] = lambda weights: None  # After each step.
+    project: Callable[[Vector], None] = lambda weights: None  # Enforces constraints, after each step.
     slowness: int = 1  # How many times the usual steps it needs.
+    stops_early: bool = True  # Keep the epoch with the least held-out loss, and not the last.
 
 
 def pull_of(positions: float, steepness: float, among: int) -> float:
@@ -61,23 +49,30 @@ def pull_of(positions: float, steepness: float, among: int) -> float:
 
 class Fit(Generic[Batch]):
     def __init__(
-        self, model: Objective[Batch], training: Piles[Batch], validation: Piles[Batch], course: Course, recipe: Recipe
+        self,
+        objective: Objective[Batch],
+        training: Shards[Batch],
+        validation: Shards[Batch],
+        rules: StepRules,
+        recipe: Recipe,
     ) -> None:
-        self._model, self._training, self._validation = model, training, validation
-        self._course, self._recipe = course, recipe
+        self._objective, self._training, self._validation = objective, training, validation
+        self._rules, self._recipe = rules, recipe
         steps_per_epoch = max(len(training) / training.batch_size, 1)
-        enough = max(math.ceil(FEWEST_STEPS * course.slowness / steps_per_epoch), FEWEST_EPOCHS)
-        zeros = np.zeros_like(course.start)
+        enough = max(math.ceil(FEWEST_STEPS * rules.slowness / steps_per_epoch), FEWEST_EPOCHS)
+        zeros = np.zeros_like(rules.start)
         self._last_steps = np.zeros(len(zeros), np.int32)
         epochs = recipe.epochs or min(enough, MOST_EPOCHS)
-        self.progress = Checkpoint(course.anchor.copy(), course.start.copy(), zeros, zeros.copy(), epochs)
+        self.progress = Checkpoint(rules.anchor.copy(), rules.start.copy(), zeros, zeros.copy(), epochs)
 
     def finish(self, checkpoint: Path) -> None:
         """Run it, from the checkpoint if there is one."""
-        progress, layout, saved = self.progress, self._course.layout, time.monotonic()
+        progress, layout = self.progress, self._rules.layout
+        saved = time.monotonic()
         if checkpoint.exists():
             progress.resume(checkpoint, layout, self._recipe.epochs or MOST_EPOCHS)
-        with ProgressBar("Fitting, per cent", PER_CENT, PER_CENT * max(progress.epoch, 0) / progress.last_epoch) as bar:
+        done = max(progress.epoch, 0) / progress.last_epoch
+        with ProgressBar("Fitting, per cent", PER_CENT, PER_CENT * done) as bar:
             for epoch in self._run():
                 if epoch == progress.epoch and time.monotonic() > saved + CHECKPOINT_SECONDS:
                     progress.save(checkpoint, layout)
@@ -94,8 +89,10 @@ class Fit(Generic[Batch]):
         ADAM_BUILD.load()
         least = self._held_out_loss(progress.best)  # Afresh, as an older version may have held out other games.
         if not progress.validation_losses:
-            first_pile = next(iter(training))
-            progress.training_losses.append(self._model.squared_error(first_pile, progress.best) / len(first_pile))
+            first_shard = next(iter(training))
+            progress.training_losses.append(
+                self._objective.squared_error(first_shard, progress.best) / len(first_shard)
+            )
             progress.validation_losses.append(least)
         while progress.epoch < progress.last_epoch:
             seen, total = 0, 0.0
@@ -107,20 +104,20 @@ class Fit(Generic[Batch]):
                 total += self._step(batch, 1 - epoch / progress.last_epoch)
                 seen += len(batch)
             loss = self._held_out_loss(progress.weights)
-            if loss < least:
+            if loss < least or not self._rules.stops_early:
                 progress.best, least = progress.weights.copy(), loss
             progress.training_losses.append(total / seen)
             progress.validation_losses.append(loss)
             yield progress.epoch
 
     def _held_out_loss(self, weights: Vector) -> float:
-        return sum(self._model.squared_error(pile, weights) for pile in self._validation) / len(self._validation)
+        return sum(self._objective.squared_error(shard, weights) for shard in self._validation) / len(self._validation)
 
     def _step(self, batch: Batch, pace: float) -> float:
-        state, course = self.progress, self._course
-        loss, gradient = self._model.gradient(batch, state.weights)
+        state, rules = self.progress, self._rules
+        loss, gradient = self._objective.gradient(batch, state.weights)
         state.steps += 1
-        vectors = (course.anchor, course.pulls, course.rates, state.momentum, state.variance, state.weights)
+        vectors = (rules.anchor, rules.pulls, rules.rates, state.momentum, state.variance, state.weights)
         adam_step(gradient, len(batch), state.steps, pace, *vectors, self._last_steps)
-        course.settle(state.weights)
+        rules.project(state.weights)
         return loss

@@ -12,11 +12,10 @@ from eval import terms
 from eval.terms import Term
 from eval.weights.file import Weights
 from eval.weights.vector import to_vector
-from plywood_base.logistic import sigmoid
 from plywood_base.plots import BLUE, ORANGE, inline_svg, new_figure
 from tuning.data.sample_record import CODE_LETTERS
 from tuning.data.samples import Samples, codes_of, set_codes
-from tuning.texel.model import Model
+from tuning.texel.objective import SampleObjective
 from tuning.texel.summary import FitSummary, Plot, calibration_plot, loss_plot
 from tuning.texel.targets import Floats
 from tuning.weights.tables import tables_data
@@ -35,16 +34,19 @@ def _table(weights: Weights, term: Term, phase: int) -> Floats:
     return weights.centipawns(term)[:, phase].reshape(term.shape)
 
 
-def _piece_worth(model: Model, samples: Samples, weights: Weights) -> Iterator[int]:
+def _piece_worth(objective: SampleObjective, samples: Samples, weights: Weights) -> Iterator[int]:
     """What White loses on average, over all terms, when one piece of each kind leaves a position."""
     codes, vector = codes_of(samples), to_vector(weights)
     for letter in "PNBRQ":
-        places = (codes == CODE_LETTERS.index(letter)) * (1 + np.random.default_rng(0).random(codes.shape))
+        lots = 1 + np.random.default_rng(0).random(codes.shape)  # The piece with the highest is taken off.
+        places = np.where(codes == CODE_LETTERS.index(letter), lots, 0)
         rows = np.flatnonzero(places.any(axis=1))
         fewer, without = codes[rows], samples[rows]
         fewer[np.arange(len(rows)), places[rows].argmax(axis=1)] = 0
         set_codes(without, fewer)
-        yield round(np.sum(model.scores(samples[rows], vector) - model.scores(without, vector)) / max(len(rows), 1))
+        yield round(
+            np.sum(objective.scores(samples[rows], vector) - objective.scores(without, vector)) / max(len(rows), 1)
+        )
 
 
 def _curves(summary: OwnFit, curves: list[tuple[str, str, Term, tuple[int | slice, ...]]]) -> Markup:
@@ -59,13 +61,13 @@ def _curves(summary: OwnFit, curves: list[tuple[str, str, Term, tuple[int | slic
     return inline_svg(figure)
 
 
-def _calibration(summary: OwnFit, model: Model, samples: Samples) -> Plot:
-    steepness, stages = model.steepness[samples["source"]], {"after": summary.after, "before": summary.before}
-    predictions = {label: sigmoid(model.scores(samples, to_vector(one)) * steepness) for label, one in stages.items()}
+def _calibration(summary: OwnFit, objective: SampleObjective, samples: Samples) -> Plot:
+    stages = {"after": summary.after, "before": summary.before}
+    predictions = {name: objective.expected_results(samples, to_vector(weights)) for name, weights in stages.items()}
     return calibration_plot(predictions, samples["result"])
 
 
-def write_report(path: Path, summary: OwnFit, model: Model, held_out: Samples) -> None:
+def write_report(path: Path, summary: OwnFit, objective: SampleObjective, held_out: Samples) -> None:
     examples = held_out[:: len(held_out) // EXAMPLES + 1].copy()
     material = [np.rint(weights.centipawns(terms.MATERIAL)).astype(int) for weights in (summary.before, summary.after)]
     tables = [values[:, phase].tolist() for phase in (0, 1) for values in material]
@@ -82,10 +84,10 @@ def write_report(path: Path, summary: OwnFit, model: Model, held_out: Samples) -
         loss_plot(summary.progress),
         ("Mobility", dotted, _curves(summary, [(str(term.once_per), "safe squares", term, ()) for term in mobility])),
         ("King safety", f"For the king's own side. {dotted}", _curves(summary, king_safety)),
-        _calibration(summary, model, examples),
+        _calibration(summary, objective, examples),
     ]
     for weights in (summary.before, summary.after):
-        tables.append(list(_piece_worth(model, examples, weights)))
+        tables.append(list(_piece_worth(objective, examples, weights)))
     piece_values = list(zip(terms.NON_KING.labels, *tables, strict=True))
     values = {"summary": summary, "piece_values": piece_values, "plots": plots}
     write_board_page(path, ["tuning.texel", "tuning.weights"], "texel.html", tables_data(summary.after), **values)

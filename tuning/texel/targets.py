@@ -72,7 +72,8 @@ class LabelScale:
 def reliance_on_results(labels: Samples, score_weight: float) -> float:
     """From 0 to 1. The results' noise falls with the square of their share, and counts in full at the usual one."""
     blended = min(((1 - score_weight) / (1 - Recipe.score_weight)) ** 2, 1)
-    return float(np.mean(np.isfinite(labels["result"]) * np.where(np.isfinite(labels["score"]), blended, 1)))
+    reliance = np.select([np.isnan(labels["result"]), np.isnan(labels["score"])], [0, 1], blended)
+    return float(reliance.mean())
 
 
 def fit_label_scale(samples: Samples, our_scores: Floats, score_weight: float, our_scale: float | None) -> LabelScale:

@@ -12,7 +12,7 @@ from tuning.data.formats.text import samples_of
 from tuning.texel import dataset, fit
 from tuning.texel.adam import ADAM_BUILD, adam_step
 from tuning.texel.constraints import centre, frozen_mask, with_presets
-from tuning.texel.model import THEMES_PART, Model
+from tuning.texel.objective import THEMES_PART, SampleObjective
 from tuning.texel.recipe import Recipe
 from tuning.texel.run import run_texel
 from tuning.texel.targets import fit_label_scale
@@ -27,8 +27,8 @@ def samples(boards):
 
 
 @pytest.fixture
-def model():
-    return Model()
+def objective():
+    return SampleObjective()
 
 
 @pytest.fixture
@@ -40,35 +40,37 @@ def frozen(start="classic", **choices):
     return frozen_mask(load_weights(start), Recipe(**choices))
 
 
-def test_the_dot_product_is_the_engines_score(boards, samples, model):
+def test_the_dot_product_is_the_engines_score(boards, samples, objective):
     weights = random_weights(2)
     evaluate = Evaluator(weights)
     scores = [evaluate(board) * (1 if board.turn else -1) for board in boards]
-    assert model.scores(samples, to_vector(weights)) == pytest.approx(scores, abs=0.501)
+    assert objective.scores(samples, to_vector(weights)) == pytest.approx(scores, abs=0.501)
 
 
-def test_the_gradient_matches_finite_differences(samples, model):
+def test_the_gradient_matches_finite_differences(samples, objective):
     samples, weights, rng = samples[::4].copy(), to_vector(random_weights(3, 30, 3)), np.random.default_rng(4)
     for term in terms.SCALE_TERMS:  # Clear of the scale's bounds, where the slope is not the true one.
         weights.reshape(-1, 2)[term.span] /= 4
-    model.steepness, samples["result"] = np.array([1 / 200]), 0.8
-    loss, gradient = model.gradient(samples, weights)
-    assert loss == pytest.approx(model.squared_error(samples, weights))
+    objective.steepness, samples["result"] = np.array([1 / 200]), 0.8
+    loss, gradient = objective.gradient(samples, weights)
+    assert loss == pytest.approx(objective.squared_error(samples, weights))
     for span in (THEMES_PART, *(term.slots for term in terms.PAIR_TERMS)):
         for index in span.start + rng.choice(np.flatnonzero(gradient[span]), 8):
             step = np.eye(1, len(weights), index, np.float32)[0] / 8
-            slope = 4 * (model.squared_error(samples, weights + step) - model.squared_error(samples, weights - step))
+            slope = 4 * (
+                objective.squared_error(samples, weights + step) - objective.squared_error(samples, weights - step)
+            )
             assert gradient[index] == pytest.approx(slope, rel=2e-3, abs=1e-7)
 
 
-def test_centring_changes_no_score(boards, samples, model):
+def test_centring_changes_no_score(boards, samples, objective):
     weights = to_vector(random_weights(5))
     for term in terms.SCALE_TERMS:
         weights.reshape(-1, 2)[term.span] = 0
-    centred, occurrences = weights.copy(), model.occurrences(samples)
+    centred, occurrences = weights.copy(), objective.occurrences(samples)
     centre(centred[THEMES_PART], np.ones(THEMES_PART.stop), frozen())
     contested = samples[[min(map(chess.popcount, board.occupied_co)) > 1 for board in boards]]
-    assert model.scores(contested, centred) == pytest.approx(model.scores(contested, weights), abs=0.01)
+    assert objective.scores(contested, centred) == pytest.approx(objective.scores(contested, weights), abs=0.01)
     centre(centred[THEMES_PART], occurrences, frozen())
     seen, values = (array.reshape(-1, 2)[terms.KNIGHT_MOBILITY.span] for array in (occurrences, centred))
     assert np.average(values, axis=0, weights=seen) == pytest.approx([0, 0], abs=1e-3)
@@ -76,14 +78,14 @@ def test_centring_changes_no_score(boards, samples, model):
 
 @slow
 @pytest.mark.usefixtures("no_report")
-def test_planted_weights_are_recovered_and_frozen_ones_stay(boards, samples, model, tmp_path, monkeypatch):
+def test_planted_weights_are_recovered_and_frozen_ones_stay(boards, samples, objective, tmp_path, monkeypatch):
     monkeypatch.setattr(fit, "FEWEST_STEPS", 1200)  # Bishops and their pair are slow to come apart.
     boards, samples = boards[::4], samples[::4].copy()
     start = load_weights("classic")
     planted = with_presets(to_vector(start)).reshape(-1, 2)
     planted[terms.MATERIAL.span] = [(80, 120), (330, 280), (350, 320), (450, 550), (950, 940)]
     planted[terms.BISHOP_PAIR.span], planted[terms.TEMPO.span] = (25, 60), (20, 5)
-    labels = sigmoid(model.scores(samples, planted.ravel()) / 400)
+    labels = sigmoid(objective.scores(samples, planted.ravel()) / 400)
     lines = (f"{board.shredder_fen()} [{label:.6f}]" for board, label in zip(boards, labels, strict=True))
     data, free = write(tmp_path / "data", lines), (terms.MATERIAL, terms.BISHOP_PAIR, terms.TEMPO)
     recipe = Recipe(only=[term.name for term in free], regularisation=0, scale=400)
@@ -116,9 +118,9 @@ def test_idle_terms_are_fitted_only_if_the_start_uses_them_or_they_are_named():
 
 
 @pytest.mark.usefixtures("no_report")
-def test_what_is_dropped_is_zero_and_the_rest_makes_up_for_it(boards, samples, model, tmp_path):
+def test_what_is_dropped_is_zero_and_the_rest_makes_up_for_it(boards, samples, objective, tmp_path):
     start = load_weights("classic")
-    labels = sigmoid(model.scores(samples, with_presets(to_vector(start))) / 400)
+    labels = sigmoid(objective.scores(samples, with_presets(to_vector(start))) / 400)
     lines = (f"{board.shredder_fen()} [{label:.6f}]" for board, label in zip(boards, labels, strict=True))
     recipe = Recipe(drop=["idle"], only=["piece_square", "centre_pawns"], scale=400, epochs=20)
     fitted = run_texel([write(tmp_path / "data", lines)], start, recipe, tmp_path / "fit").after
@@ -137,8 +139,8 @@ def test_a_step_leaves_unseen_weights_alone_and_makes_up_their_pull():
 
 
 @pytest.mark.parametrize("factor", [0.2, 0.5, 3])
-def test_a_teachers_units_do_not_matter(factor, samples, model):
-    ours, samples = model.scores(samples, to_vector(load_weights("classic"))), samples.copy()
+def test_a_teachers_units_do_not_matter(factor, samples, objective):
+    ours, samples = objective.scores(samples, to_vector(load_weights("classic"))), samples.copy()
     samples["score"] = ours * factor
     scales = fit_label_scale(samples, ours, 0.6, None)
     assert scales.targets(samples) == pytest.approx(sigmoid(ours / scales.ours), abs=0.01)
@@ -146,9 +148,11 @@ def test_a_teachers_units_do_not_matter(factor, samples, model):
 
 @slow
 @pytest.mark.usefixtures("undrawn")
-def test_piles_hold_each_position_once_and_an_interrupted_fit_ends_alike(boards, samples, model, tmp_path, monkeypatch):
-    monkeypatch.setattr(dataset, "PILE_SIZE", 2000)
-    scores = model.scores(samples, to_vector(load_weights("release1")))
+def test_shards_hold_each_position_once_and_an_interrupted_fit_ends_alike(
+    boards, samples, objective, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(dataset, "SHARD_SIZE", 2000)
+    scores = objective.scores(samples, to_vector(load_weights("release1")))
     lines = [f"{board.shredder_fen()},{score:.0f}" for board, score in zip(boards, scores, strict=True)]
     arguments = ([write(tmp_path / "data", ["fen,score", *lines])], load_weights("classic"), Recipe(epochs=6))
     step, sizes = fit.Fit._step, []
@@ -193,7 +197,7 @@ def test_the_wdl_fit_recovers_a_planted_model():
 
 
 @pytest.mark.parametrize(("bonus", "taken"), [(15, 0), (100, 100)])
-def test_what_a_search_gives_the_side_to_move_is_not_learnt(bonus, taken, samples, model):
-    ours, samples = model.scores(samples, to_vector(load_weights("classic"))), samples.copy()
+def test_what_a_search_gives_the_side_to_move_is_not_learnt(bonus, taken, samples, objective):
+    ours, samples = objective.scores(samples, to_vector(load_weights("classic"))), samples.copy()
     samples["score"] = ours + bonus * (1 - 2 * samples["side"])
     assert fit_label_scale(samples, ours, 0.6, None).turn_bonus == pytest.approx(taken, abs=5)

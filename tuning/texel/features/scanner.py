@@ -3,16 +3,19 @@
 import math
 from typing import Annotated
 
+import numpy as np
+
 from plywood_base.jit.decorators import entry, inline, kernel
 from plywood_base.jit.intrinsics import multiply_high
 from plywood_base.jit.records import Int8, Int32, Record, Table, constant, signed
 from tuning.data.samples import GUESSED_GAME_LENGTH
-from tuning.texel.features.records import Count, Line
+from tuning.texel.features.records import Count, FeatureLine
 
 MOST_NAMES = 1 << 20
 SLOTS = 2 * MOST_NAMES
 # What may be wrong with a line.
-FINE, NO_VALUE, BAD_NUMBER, BAD_RESULT, BAD_PHASE, BAD_SCALE, NO_LABEL, MIXED_PHASES, TOO_MANY_NAMES = range(9)
+FINE, NO_VALUE, BAD_NUMBER, BAD_RESULT, BAD_PHASE, BAD_SCALE = range(6)
+NO_LABEL, REPEATED_LABEL, MIXED_PHASES, TOO_MANY_NAMES = range(6, 10)
 LINE_FEED, SPACE, HASH_MARK, EQUALS, PLUS, MINUS, POINT, ZERO, NINE, SMALL_E, CAPITAL_E = b"\n #=+-.09eE"
 FIRST_HASH, HASH_FACTOR = signed(0xCBF29CE484222325), signed(0x9E3779B97F4A7C15)
 LARGEST_VALUE, LARGEST_EXPONENT = 1e9, 400
@@ -41,8 +44,7 @@ class Name(Record):
     start: Int32  # In the block where it was first met.
     end: Int32
     line: int
-    uses: int
-    squares: float  # The sum of its counts' squares.
+    last_count: int  # Where it last stood among a block's counts.
 
 
 class Scanner(Record):
@@ -56,6 +58,8 @@ class Scanner(Record):
     at: int
     word_start: int
     count_length: int
+    line_start: int  # Among the counts.
+    has_game: int
     fault: int
 
 
@@ -65,11 +69,17 @@ def is_blank(byte: int) -> bool:
 
 
 @inline
+def wrapping_product(left: int, right: int) -> int:
+    """The compiler assumes that a signed product never overflows, and would rule out most hashes."""
+    return np.int64(np.uint64(left) * np.uint64(right))  # type: ignore[return-value]
+
+
+@inline
 def hashed(scanner: Scanner, text: Table[Int8], until: int) -> int:
     """Of the bytes up to a blank, or to `until`."""
     value, at = FIRST_HASH, scanner.at
     while not is_blank(text[at]) and text[at] != until:
-        value = (value ^ text[at]) * HASH_FACTOR
+        value = wrapping_product(value ^ text[at], HASH_FACTOR)
         at += 1
     scanner.at = at
     return value
@@ -142,21 +152,35 @@ def read_count(scanner: Scanner, text: Table[Int8], key: int, counts: Table[Coun
     cell, value = cell_of(scanner, key, scanner.at - 1), number(scanner, text)
     if cell == UNKNOWN or math.isnan(value):
         return TOO_MANY_NAMES if cell == UNKNOWN else BAD_NUMBER
-    counts[scanner.count_length].cell, counts[scanner.count_length].value = cell, value
-    scanner.count_length += value != 0
-    scanner.names[cell].uses += value != 0
-    scanner.names[cell].squares += value * value
+    name = scanner.names[cell]
+    if scanner.line_start <= name.last_count < scanner.count_length and counts[name.last_count].cell == cell:
+        counts[name.last_count].value += value
+    elif value != 0:
+        name.last_count = scanner.count_length
+        counts[name.last_count].cell, counts[name.last_count].value = cell, value
+        scanner.count_length += 1
     return FINE
 
 
 @inline
-def read_word(scanner: Scanner, text: Table[Int8], line: Line, counts: Table[Count]) -> int:
+def is_repeated(scanner: Scanner, line: FeatureLine, key: int) -> bool:
+    if key in (RESULT, SCORE):
+        return not math.isnan(line.result if key == RESULT else line.score)
+    if key in (PHASE, SCALE):
+        return not math.isnan(line.middlegame if key == PHASE else line.endgame)
+    return key == GAME and scanner.has_game != 0
+
+
+@inline
+def read_word(scanner: Scanner, text: Table[Int8], line: FeatureLine, counts: Table[Count]) -> int:
     """Until the line ends, `middlegame` holds its phase and `endgame` its scale."""
     scanner.word_start = scanner.at
     key = hashed(scanner, text, EQUALS)
     if text[scanner.at] != EQUALS:
         return NO_VALUE
     scanner.at += 1
+    if is_repeated(scanner, line, key):
+        return REPEATED_LABEL
     if key == RESULT:
         line.result = result_of(scanner, text)
         return FINE if 0 <= line.result <= 1 else BAD_RESULT
@@ -171,12 +195,13 @@ def read_word(scanner: Scanner, text: Table[Int8], line: Line, counts: Table[Cou
         return FINE if line.endgame >= 0 else BAD_SCALE
     if key == GAME:
         line.game = hashed(scanner, text, SPACE) >> 32
+        scanner.has_game = 1
         return FINE
     return read_count(scanner, text, key, counts)
 
 
 @inline
-def close_line(scanner: Scanner, line: Line) -> int:
+def close_line(scanner: Scanner, line: FeatureLine) -> int:
     is_tapered, has_scale = not math.isnan(line.middlegame), not math.isnan(line.endgame)
     if scanner.is_tapered == UNKNOWN:
         scanner.is_tapered = is_tapered
@@ -201,19 +226,20 @@ def has_word(scanner: Scanner, text: Table[Int8]) -> bool:
 
 
 @kernel
-def read_line(scanner: Scanner, text: Table[Int8], line: Line, counts: Table[Count]) -> int:
+def read_line(scanner: Scanner, text: Table[Int8], line: FeatureLine, counts: Table[Count]) -> int:
     line.score = line.result = line.middlegame = line.endgame = math.nan
-    line.game, first = scanner.lines_read // GUESSED_GAME_LENGTH, scanner.count_length
+    line.game = scanner.lines_read // GUESSED_GAME_LENGTH
+    scanner.line_start, scanner.has_game = scanner.count_length, 0
     while has_word(scanner, text):
         fault = read_word(scanner, text, line, counts)
         if fault != FINE:
             return fault
-    line.length = scanner.count_length - first
+    line.length = scanner.count_length - scanner.line_start
     return close_line(scanner, line)
 
 
 @entry
-def scan(scanner: Scanner, text: Table[Int8], lines: Table[Line], counts: Table[Count]) -> int:
+def scan(scanner: Scanner, text: Table[Int8], lines: Table[FeatureLine], counts: Table[Count]) -> int:
     """Read a block that ends in a line feed, or up to a fault. Returns the number of lines that it has filled."""
     filled = scanner.at = scanner.count_length = 0
     while scanner.at < len(text):

@@ -8,11 +8,13 @@ from numpy.typing import NDArray
 from eval.terms import GENERAL_SCALE_TERMS, TERMS
 from eval.weights.vector import Vector
 from tuning.texel.constraints import centre
-from tuning.texel.dataset import ShuffledFiles
-from tuning.texel.fit import RESULTS_PULL, Course, pull_of
-from tuning.texel.model import THEMES_PART, VECTOR_SIZE, Model
+from tuning.texel.dataset import SampleShards
+from tuning.texel.fit import StepRules, pull_of
+from tuning.texel.objective import THEMES_PART, VECTOR_SIZE, SampleObjective
 from tuning.texel.recipe import RATE, REGULARISATION, Recipe
 
+# A game's positions share one result, so each tells far less than a teacher's score does.
+RESULTS_PULL = 30
 SCALE_RATE = 0.5  # Per cent for each step.
 LARGE_RATE, LARGE_PULL = 0.5, 3  # A large term's rate, and how many times harder than a small one it is pulled.
 # Adam moves a cell as fast on one position's word as on many, so with fewer than these large terms go slower.
@@ -37,18 +39,24 @@ def _pulls(results: float) -> Vector:
     return pulls
 
 
-def own_course(
-    model: Model, training: ShuffledFiles, start: Vector, frozen: NDArray[np.bool_], recipe: Recipe, results: float
-) -> Course:
+def own_step_rules(
+    objective: SampleObjective,
+    training: SampleShards,
+    start: Vector,
+    frozen: NDArray[np.bool_],
+    recipe: Recipe,
+    results: float,
+) -> StepRules:
     """`results` is how far the targets rest on games' results, from 0 to 1."""
-    occurrences, anchor = model.occurrences(training.pile(0)), start.copy()
+    occurrences = objective.occurrences(training.load(0))
 
-    def settle(weights: Vector) -> None:
+    def project(weights: Vector) -> None:
         centre(weights[THEMES_PART], occurrences, frozen)
 
-    settle(anchor)
+    anchor = start.copy()
+    project(anchor)
     rates = _rates(recipe.rate or RATE, len(training))
     rates[frozen] = 0
     positions = REGULARISATION if recipe.regularisation is None else recipe.regularisation
-    pulls = _pulls(results) * np.float32(pull_of(positions, model.steepness.mean(), len(training)))
-    return Course(start, anchor, rates, pulls, {term.name: term.slots for term in TERMS}, settle)
+    pulls = _pulls(results) * np.float32(pull_of(positions, objective.steepness.mean(), len(training)))
+    return StepRules(start, anchor, rates, pulls, {term.name: term.slots for term in TERMS}, project)

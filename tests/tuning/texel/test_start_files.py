@@ -1,0 +1,69 @@
+"""An author's file of weights is read in each form, and written back in the same one."""
+
+import numpy as np
+import pytest
+
+from plywood_base.errors import InputError
+from tuning.texel.features.files import FittedWeights, format_files
+from tuning.texel.features.names import TermIndex, place_of
+from tuning.texel.features.start import StartFile
+
+VALUES = {"material[0]": [100, 120], "material[1]": [300, -5], "tempo": [7]}
+FORMS = {
+    "flat.json": '{"material[0]": [100, 120], "material[1]": [300, -5], "tempo": [7]}',
+    "nested.json": '{"version": 1, "material": [[100, 120], [300, -5]], "tempo": 7}',
+    "keys.json": '{"material": {"mg": [100, 300], "eg": [120, -5]}, "tempo": {"value": 7}}',
+    "keys.toml": "tempo = 7\n[material]\nmg = [100, 300]\neg = [120, -5]",
+    "pairs.h": "// tempo = 9;\nconst short Material[2][2] = {{100, 120}, /* N */ {300, -5}};\n"
+    "int tempo = +7; int x = 3;",
+    "pesto.c": "int mg_material[] = { 100, 300, };\nint eg_material[N] = {120, -5};\nint tempo = 7;\n",
+    "weights.rs": "const MATERIAL_MG: [i32; 2] = [100, 300];\nconst MATERIAL_EG: [i32; 2] = [120, -5];\n"
+    "const TEMPO: i32 = 7;",
+    "weights.py": "MATERIAL_MG = [\n  100,  # Pawn.\n  300]\nMATERIAL_EG = [120, -5]\n\nTEMPO = 7\n",
+}
+
+
+@pytest.fixture
+def index():
+    index = TermIndex()
+    for name in VALUES:
+        index.add(place_of(name))
+    return index
+
+
+def read(path, text, index):
+    path.write_text(text)
+    start = StartFile(path, index)
+    return start, {str(place): values for place, values in start.values.items()}
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_each_form_is_read_and_written(name, index, tmp_path):
+    start, values = read(tmp_path / name, FORMS[name], index)
+    assert values == VALUES
+    text = start.with_values(FittedWeights(index, np.array([[1.2, 2], [3, 4], [5, 5]]), are_whole=True))
+    assert read(tmp_path / name, text, index)[1] == {"material[0]": [1, 2], "material[1]": [3, 4], "tempo": [5]}
+    if name == "pairs.h":
+        assert text.startswith("// tempo = 9;\nconst short Material[2][2] = {") and text.endswith("= 5; int x = 3;")
+
+
+def test_every_file_of_a_fit_can_start_another(index, tmp_path):
+    values = np.array([[1.25, 2], [3, -4], [5, 6]])
+    for name, text in format_files(FittedWeights(index, values, are_whole=False)).items():
+        assert read(tmp_path / name, text, index)[1] == dict(zip(VALUES, values.tolist(), strict=True))
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("a.json", '{"material": [[1, 2], [3]]}', "all of one length"),
+        ("a.json", '{"material": [[1, 2, 3]]}', "or two for the middlegame"),
+        ("a.json", '{"material": [1, 2], "material[1]": 2}', "given twice"),
+        ("a.h", "int MATERIAL_MG[2] = {1, 2};", "only one of"),
+        ("a.h", "int MATERIAL[3] = {1, 2};", "all of its numbers"),
+        ("a.h", "Score MATERIAL[2] = {S(1, 2), S(3, 4)};", "plain numbers"),
+    ],
+)
+def test_a_file_that_is_in_doubt_is_refused(name, text, cause, index, tmp_path):
+    with pytest.raises(InputError, match=cause):
+        read(tmp_path / name, text, index)

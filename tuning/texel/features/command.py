@@ -1,0 +1,121 @@
+"""An author's `features` command: it is handed positions, and the lab adds their labels to its counts."""
+
+import math
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+
+import chess
+import numpy as np
+
+from chess_core.constants import SQUARES
+from plywood_base.errors import InputError, quoted
+from plywood_base.files import atomic_file
+from plywood_base.terminal import ProgressBar, compile_with_progress, inform, warn
+from tuning.data.formats.epd import game_id
+from tuning.data.formats.text import samples_of
+from tuning.data.sample_record import BLACK_PLANE
+from tuning.data.samples import Positions, Samples, epds_of
+from tuning.match.engines.spec import EngineSpec
+from tuning.texel.features.reader import READER_BUILD, FeatureReader
+from tuning.texel.features.start import StartFile
+
+POSITIONS_PER_CALL = 20_000
+START_SECONDS, POSITION_SECONDS = 30, 0.05
+ERROR_LINES = 20
+OTHER_RANK = 0b111000  # Flips a square from one side's view to the other's.
+TRIAL_FENS = (
+    "r1bqk2r/ppp2ppp/2n1pn2/3p4/2PP4/P1Q2N2/1P2PPPP/R1B1KB1R w KQkq - 0 1",
+    "3r2k1/1q3p1p/6p1/1P6/4N3/1B3P2/6PP/4R1K1 w - - 0 1",
+)
+
+
+def with_white_to_move(samples: Samples) -> Samples:
+    """Swap the colours where Black is to move. Counts for White and counts for the mover are then the same."""
+    is_black = samples["side"] == 1
+    swapped = samples[is_black]
+    planes = swapped["planes"].byteswap()  # A rank is a byte.
+    planes[:, BLACK_PLANE] ^= np.bitwise_or.reduce(planes, axis=1)
+    swapped["planes"] = planes
+    swapped["side"] = 0
+    swapped["en_passant"][swapped["en_passant"] < SQUARES] ^= OTHER_RANK
+    swapped["score"] = -swapped["score"]
+    swapped["result"] = 1 - swapped["result"]
+    result = samples.copy()
+    result[is_black] = swapped
+    return result
+
+
+def _counts(command: EngineSpec, samples: Samples) -> list[bytes]:
+    fens = [f"{epd} 0 1\n" for epd in epds_of(samples, chess960=False)]
+    seconds = START_SECONDS + POSITION_SECONDS * len(fens)
+    try:
+        done = subprocess.run(
+            command.command_line(),
+            input="".join(fens).encode(),
+            capture_output=True,
+            cwd=command.folder,
+            timeout=seconds,
+        )
+    except subprocess.TimeoutExpired:
+        raise InputError(f"the features command ran for {seconds:.0f} s; it must end when its input ends") from None
+    if done.returncode:
+        inform("\n".join(done.stderr.decode(errors="replace").splitlines()[-ERROR_LINES:]))
+        raise InputError(f"the features command failed, with code {done.returncode}")
+    lines = done.stdout.splitlines()
+    if len(lines) != len(fens):
+        first = f", of which the first is {quoted(lines[0].decode(errors='replace'))}" if lines else ""
+        raise InputError(
+            f"the features command must print one line for each FEN, and nothing else: "
+            f"for {len(fens):,} FENs it printed {len(lines):,} lines{first}"
+        )
+    return lines
+
+
+def _labelled_lines(command: EngineSpec, samples: Samples) -> Iterator[bytes]:
+    samples = with_white_to_move(samples)
+    columns = (samples[name].tolist() for name in ("result", "score", "game"))
+    for counts, result, score, game in zip(_counts(command, samples), *columns, strict=True):
+        labels = [
+            f"{name}={value:g}" for name, value in (("result", result), ("score", score)) if not math.isnan(value)
+        ]
+        yield f"{' '.join(labels)} game={game_id(game)[1:]} ".encode() + counts + b"\n"
+
+
+def check_command(command: EngineSpec, weights_path: Path) -> None:
+    """Try it on two positions, so that a mistake shows before any game is played."""
+    samples = samples_of(map(chess.Board, TRIAL_FENS))
+    samples["score"] = 0
+    compile_with_progress(READER_BUILD)
+    reader = FeatureReader()
+    reader.scan("the features command's output", b"".join(_labelled_lines(command, samples)))
+    if not reader.index.cells:
+        raise InputError("the features command printed no counts, such as material[1]=-1, for unequal material")
+    start = StartFile(weights_path, reader.index)
+    lacking = sorted(reader.index.cells.keys() - start.values.keys())
+    if lacking and start.is_source:
+        raise InputError(f"{weights_path.name} has no value for {lacking[0]}, in a table of plain numbers")
+    if lacking:
+        warn(f"{weights_path.name} has no value for {lacking[0]}; such terms start at zero, and are added to the file")
+    if not reader.is_tapered and any(len(values) > 1 for values in start.values.values()):
+        raise InputError(f"{weights_path.name} has values for two phases, but the features command prints no phase=")
+
+
+def _groups(positions: Positions) -> Iterator[Samples]:
+    waiting: list[Samples] = []
+    for chunk in positions.chunks():
+        waiting.append(chunk)
+        if sum(map(len, waiting)) >= POSITIONS_PER_CALL:
+            yield np.concatenate(waiting)
+            waiting = []
+    if waiting:
+        yield np.concatenate(waiting)
+
+
+def write_features(command: EngineSpec, positions: Positions, out: Path) -> None:
+    done = 0
+    with atomic_file(out) as file, ProgressBar("Features", len(positions)) as bar:
+        for samples in _groups(positions):
+            file.write(b"".join(_labelled_lines(command, samples)))
+            done += len(samples)
+            bar.update(done)
