@@ -2,8 +2,9 @@ import pytest
 
 from chess_core.facts.outcome import Outcome, Termination
 from eval.weights.sources import load_weights
-from tuning import improve
 from tuning.data.teaching.uci_teacher import UciTeacher
+from tuning.improve import plywood
+from tuning.improve import run as improve
 from tuning.match.engines.limits import Limits
 from tuning.match.engines.spec import EngineSpec
 from tuning.match.game.record import GameRecord
@@ -19,11 +20,13 @@ from matches import results
 @slow
 @pytest.mark.usefixtures("undrawn")
 def test_improve_goes_from_nothing_to_a_verdict(teacher, tmp_path, monkeypatch):
-    for name, value in {"NODES": 100, "MATCH_LIMITS": Limits(nodes=100), "FEWEST_PAIRS": 2}.items():
-        monkeypatch.setattr(improve, name, value)
+    for name, value in {"NODES": 100, "MATCH_LIMITS": Limits(nodes=100)}.items():
+        monkeypatch.setattr(plywood, name, value)
+    monkeypatch.setattr(improve, "FEWEST_PAIRS", 2)
     monkeypatch.setattr("tuning.texel.fit.FEWEST_STEPS", 10)
     engine = teacher and UciTeacher(EngineSpec(debian_engine(teacher)))
-    verdict, *_ = improve.run_improve(0.001, "classic", engine, 1, tmp_path, WorkerConfig(1))
+    learner = plywood.PlywoodLearner("classic", None, engine, 1, tmp_path)
+    verdict, *_ = improve.run_improve(learner, 0.001, engine, 1, tmp_path, WorkerConfig(1))
     totals = {engine["name"]: engine for engine in results(tmp_path / "match")["engines"]}["new"]
     assert "+{wins} ={draws} -{losses}".format(**totals) in verdict
     assert results(tmp_path / "match")["pairings"][0]["engine"] == "new"

@@ -9,6 +9,7 @@ from plywood_base.errors import InputError
 from plywood_base.terminal import positive
 from tuning.cli import shared
 from tuning.data.formats.conventions import Conventions
+from tuning.match.engines.limits import Limits
 from tuning.runs.workers import WorkerConfig
 from tuning.texel.recipe import RATE, REGULARISATION, Recipe
 
@@ -29,7 +30,10 @@ def texel(
         float, Option(min=0, max=1, help="The search score's share of a label.")
     ] = Recipe.score_weight,
     regularisation: Annotated[
-        float | None, Option(min=0, help=f"The pull toward the start, in positions. Default: {REGULARISATION}.")
+        float | None,
+        Option(
+            min=0, help=f"The pull toward the start, in positions. Default: {REGULARISATION}; with --features, chosen."
+        ),
     ] = None,
     held_out: Annotated[float, Option(min=0, max=0.9, help="The share of games for validation.")] = Recipe.held_out,
     epochs: Annotated[int | None, Option(min=1, help="Default: four, or on small data more.")] = None,
@@ -46,7 +50,7 @@ def texel(
     seed: shared.Seed = Recipe.seed,
 ) -> None:
     """Fit the evaluation's weights to labelled positions, or any engine's to its features."""
-    from tuning.texel.features.files import JSON_FILE
+    from tuning.texel.features.files import CPP_FILE, JSON_FILE, PYTHON_FILE, RUST_FILE
     from tuning.texel.features.run import run_features
     from tuning.texel.run import WEIGHTS_FILE, run_texel
     from tuning.texel.summary import REPORT_FILE, FitSummary
@@ -80,18 +84,24 @@ def texel(
         summary = run_texel(data, shared.starting_weights(start, out), recipe, out)
     else:
         raise InputError("name the labelled positions, or give --features FILE")
-    print(
-        summary.headline(),
-        f"Weights: {out / (JSON_FILE if features else WEIGHTS_FILE)}",
-        f"Report: {out / REPORT_FILE}",
-        sep="\n",
-    )
+    print(summary.headline(), *summary.advice(), sep="\n")
+    print(f"Weights: {out / (JSON_FILE if features else WEIGHTS_FILE)}")
+    if features:
+        print(f"Tables to paste: {out / CPP_FILE}, {RUST_FILE} and {PYTHON_FILE}")
+    print(f"Report: {out / REPORT_FILE}")
 
 
 def improve(
-    minutes: Annotated[float, Option(callback=positive, help="About how long to take.")],
     out: shared.Out,
+    minutes: Annotated[
+        float | None,
+        Option(callback=positive, help="About how long to take. Default: 20, or less if your own engine is quick."),
+    ] = None,
     start: shared.Start = "classic",
+    nodes: Annotated[
+        int | None, Option(min=1, help="Nodes for each move. Default: 5,000, or for your own engine 500.")
+    ] = None,
+    depth: Annotated[int | None, Option(min=1, help="Depth for each move, if your engine has no `go nodes`.")] = None,
     teacher: Annotated[
         str | None, Option(metavar="ENGINE", help="Learn from this engine's scores, and not from self-play.")
     ] = None,
@@ -101,12 +111,18 @@ def improve(
     concurrency: shared.Concurrency = None,
     scheduler: shared.Scheduler = None,
 ) -> None:
-    """Make data, fit, and play a match against the starting weights. Needs no data."""
+    """Make data, fit, and play a match against the starting weights. Needs no data.
+
+    It improves Plywood, or your own engine in a repository whose plywood.toml names its features and weights.
+    """
     from tuning.data.teaching.network_teacher import NetworkTeacher
     from tuning.data.teaching.teacher import Teacher
     from tuning.data.teaching.uci_teacher import UciTeacher
-    from tuning.improve import run_improve
+    from tuning.improve.author import AuthorsLearner
+    from tuning.improve.plywood import PlywoodLearner
+    from tuning.improve.run import Learner, run_improve
     from tuning.match.engines.notation import parse_engine
+    from tuning.match.engines.projects import project_to_fit
 
     chosen: Teacher | None = None
     if teacher and network:
@@ -115,7 +131,16 @@ def improve(
         chosen = UciTeacher(parse_engine(teacher), may_change=allow_changed)
     if network:
         chosen = NetworkTeacher.from_file(network)
-    print(*run_improve(minutes, start, chosen, seed, out, WorkerConfig(concurrency, scheduler)), sep="\n")
+    learner: Learner
+    if project := project_to_fit():
+        if start != "classic":
+            raise InputError(f"--start is for Plywood's weights; {project.name} starts from {project.weights}")
+        learner = AuthorsLearner(project, Limits(nodes=nodes, depth=depth), chosen, seed, minutes is not None)
+    elif depth:
+        raise InputError("--depth is for your own engine; Plywood takes --nodes")
+    else:
+        learner = PlywoodLearner(start, nodes, chosen, seed, out)
+    print(*run_improve(learner, minutes, chosen, seed, out, WorkerConfig(concurrency, scheduler)), sep="\n")
 
 
 def wdl(
@@ -157,7 +182,7 @@ def concepts(
     games: shared.PeoplesGames,
     weights: shared.Start = "default",
     positions: Annotated[int, Option(min=100, max=1_000_000, help="How many to learn from, at most.")] = 60_000,
-    out: Annotated[Path | None, Option(metavar="FILE", help="Default: where explain and the review find it.")] = None,
+    out: Annotated[Path | None, Option(metavar="FILE", help="Write the values here, and leave those in force.")] = None,
     positions_out: Annotated[Path | None, Option(metavar="FILE", help="Write the positions here too.")] = None,
     seed: shared.Seed = 1,
 ) -> None:

@@ -5,7 +5,8 @@ import shutil
 import subprocess
 import tarfile
 import tomllib
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
@@ -30,7 +31,8 @@ from tuning.match.engines.repository import SHORT_HASH, Repository, git
 from tuning.match.engines.spec import EngineSpec
 from tuning.match.engines.words import split_words
 
-RECIPE_FILE = "plywood.toml"
+PROJECT_TOML = "plywood.toml"
+PROJECT_KEYS = ("build", "run", "features", "weights")
 MAIN_FILE = "uci_engine/__main__.py"
 OUTPUT_LINES = 60
 NAMES_SHOWN = 5
@@ -62,35 +64,68 @@ class PlywoodProject:
 
 
 @dataclass(frozen=True)
+class Snapshot:
+    """The files that an engine is built from."""
+
+    commit: str
+    patch: bytes = b""
+    replaced: Mapping[str, str] = field(default_factory=dict)  # The text of files, by their paths.
+
+
+@dataclass(frozen=True)
 class AuthorsProject:
     repository: Repository
     build: str | None  # For the shell.
     run: str
+    features: str | None = None  # A command, as `run` is.
+    weights: str | None = None  # A path in the repository.
 
     @property
     def name(self) -> str:
         return self.repository.root.name
 
-    def has_changed(self, commit: str) -> bool:
+    def report_untracked(self) -> None:
         if untracked := self.repository.untracked():
-            names = ", ".join(untracked[:NAMES_SHOWN]) + ", ..." * (len(untracked) > NAMES_SHOWN)
-            inform(f"Left out, as git does not track them: {names}")
+            more = ["..."] if len(untracked) > NAMES_SHOWN else []
+            inform(f"Left out, as git does not track them: {', '.join(untracked[:NAMES_SHOWN] + more)}")
+
+    def has_changed(self, commit: str) -> bool:
+        self.report_untracked()
         return bool(self.repository.changes_since(commit))
 
+    def snapshot(self) -> Snapshot:
+        """Of the working tree."""
+        head = self.repository.commit_of("HEAD")
+        return Snapshot(head, self.repository.changes_since(head))
+
     def engine(self, commit: str | None, name: str) -> EngineSpec:
-        base = commit or self.repository.commit_of("HEAD")
-        patch = b"" if commit else self.repository.changes_since(base)
-        copy = cache_folder().absolute() / COPIES_FOLDER / fingerprint([base, self.build, patch])
+        return self.engine_in(Snapshot(commit) if commit else self.snapshot(), name)
+
+    def engine_in(self, snapshot: Snapshot, name: str) -> EngineSpec:
+        identity = fingerprint([snapshot.commit, self.build, snapshot.patch, *snapshot.replaced.items()])
+        copy = cache_folder().absolute() / COPIES_FOLDER / identity
         copy.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(copy.parent / "building.lock"):
             if not (copy / USED_FILE).exists():  # It is built in its place, since programs remember their paths.
                 shutil.rmtree(copy, ignore_errors=True)
-                self.repository.copy(base, patch, copy)
+                self.repository.copy(snapshot.commit, snapshot.patch, copy)
+                for path, text in snapshot.replaced.items():
+                    self.file_in_copy(path, copy).write_text(text, encoding="utf-8")
                 self._build(copy, name)
                 (copy / USED_FILE).touch()
             mark_used(copy)
-        command, *arguments = self.words_in_copy(self.run, copy)
-        engine = EngineSpec(command, tuple(arguments), name, str(copy))
+        return self.program_in_copy(self.run, copy, name)
+
+    def file_in_copy(self, path: str, copy: Path) -> Path:
+        """Never a file outside the copy, which may be the author's own."""
+        found = (copy / self.repository.path_in_copy(path, copy)).resolve()
+        if not (found.is_relative_to(copy.resolve()) and found.is_file()):
+            raise InputError(f"{PROJECT_TOML} names {quoted(path)}, which is no file that git tracks in {self.name}")
+        return found
+
+    def program_in_copy(self, command: str, copy: Path, name: str) -> EngineSpec:
+        program, *arguments = self.words_in_copy(command, copy)
+        engine = EngineSpec(program, tuple(arguments), name, str(copy))
         self._check_program(engine, copy)
         return engine
 
@@ -124,29 +159,46 @@ class AuthorsProject:
             raise InputError(f"the build of {name} failed: {quoted(self.build)} ended with code {done.returncode}")
 
 
-def _recipe(path: Path) -> dict[str, str]:
+def _read_keys(path: Path) -> dict[str, str]:
     try:
-        recipe = tomllib.loads(whole_text(path)) if path.exists() else {}
+        keys = tomllib.loads(whole_text(path)) if path.exists() else {}
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path} is not valid TOML: {error}") from None
-    for key, value in recipe.items():
-        if key not in ("build", "run") or not isinstance(value, str):
-            raise InputError(f"{path}: {quoted(key)} cannot be read; it takes build and run, each a command in quotes")
-    return recipe
+    for key, value in keys.items():
+        if key not in PROJECT_KEYS or not isinstance(value, str) or (key == "features" and not value.strip()):
+            raise InputError(
+                f"{path}: {quoted(key)} cannot be read; it takes {', '.join(PROJECT_KEYS)}, each in quotes"
+            )
+    return keys
 
 
 def current_project(build: str | None, run: str | None) -> PlywoodProject | AuthorsProject:
     repository = Repository.current()
-    recipe = _recipe(repository.root / RECIPE_FILE)
-    build, run = build or recipe.get("build"), (run or recipe.get("run", "")).strip()
+    keys = _read_keys(repository.root / PROJECT_TOML)
+    build = build or keys.get("build")
+    run = (run or keys.get("run", "")).strip()
     if run:
-        return AuthorsProject(repository, build, run)
+        return AuthorsProject(repository, build, run, keys.get("features"), keys.get("weights"))
     if build or not (repository.root / MAIN_FILE).is_file():
         raise InputError(
             f"say how to build and start the engine in {repository.root}: "
-            f'--build "make -j" --run ./engine, or those keys in a {RECIPE_FILE} there'
+            f'--build "make -j" --run ./engine, or those keys in a {PROJECT_TOML} there'
         )
     return PlywoodProject(repository)
+
+
+def project_to_fit() -> AuthorsProject | None:
+    """The engine of the current repository, if its plywood.toml says how to fit it."""
+    path = next(
+        (path for folder in (Path.cwd(), *Path.cwd().parents) if (path := folder / PROJECT_TOML).is_file()), None
+    )
+    if not path:
+        return None
+    if not _read_keys(path).keys() & {"features", "weights"}:
+        inform(f"{path} names no features command and no weights, so it is Plywood's weights that are improved")
+        return None
+    project = current_project(None, None)
+    return project if isinstance(project, AuthorsProject) else None
 
 
 @cache
