@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import chess
 from chess import BB_KING_ATTACKS, BB_SQUARES, Bitboard, scan_forward, square_distance, square_file, square_rank
 
-from chess_core.facts.attacks import exchange_after, with_turn
+from chess_core.facts.attacks import after, exchange_on, with_turn
 from chess_core.facts.endings import has_opposition, rank_for
 from coach.concepts import table
 from coach.concepts.geometry import OUR_HALF, ahead, beside, file_of
@@ -75,7 +75,8 @@ def _safe_checks(side: Side) -> Iterator[Sighting]:
         if candidates := squares & side.theirs.by_kind[kind] & ~side.theirs.men:
             board = with_turn(side.board, chess.BLACK)
             checks = board.generate_legal_moves(board.pieces_mask(kind, chess.BLACK), candidates)
-            if safe := chess.SquareSet(check.to_square for check in checks if exchange_after(board, check) >= 0).mask:
+            free_checks = (check for check in checks if exchange_on(after(board, check), check.to_square) == 0)
+            if safe := chess.SquareSet(check.to_square for check in free_checks).mask:
                 yield side.has(table.SAFE_CHECK, kind - chess.KNIGHT, side.is_moving, men=side.ours.king, marks=safe)
 
 

@@ -102,7 +102,8 @@ def _prospects(side: Side, square: chess.Square) -> Iterator[Sighting]:
     pawn = BB_SQUARES[square]
     path = ahead(pawn)
     is_foremost = not side.board.pawns & path
-    helpers = side.ours.pawns & beside(pawn | behind(pawn))
+    free_pawns = side.ours.pawns & ~shift_down(side.theirs.pawns)
+    helpers = free_pawns & beside(pawn | behind(pawn))
     sentries = side.theirs.pawns & beside(path)
     if is_foremost and is_passed(side.board, square):
         yield from _passed(side, square)

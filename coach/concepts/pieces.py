@@ -31,6 +31,7 @@ MANY_PAWNS = 4  # On a bishop's colour.
 RAMS_WHEN_CLOSED = 3
 FEWEST_INVADED = 2  # Squares in the enemy's half.
 MANY_AT_HOME = 2  # Knights and bishops.
+THEIR_STARTING_SQUARES = chess.BB_B8 | chess.BB_C8 | chess.BB_F8 | chess.BB_G8  # A piece elsewhere has gone back.
 
 
 def _is_on_seventh(side: Side, square: chess.Square) -> bool:
@@ -45,13 +46,16 @@ def _rammed(side: Side) -> Bitboard:
 
 def _activity(side: Side, square: chess.Square) -> Iterator[Sighting]:
     ours, theirs, piece, kind = side.ours, side.theirs, BB_SQUARES[square], side.kind_on(square)
-    reach = ours.attacks[square] & ~ours.men & ~theirs.cheaper_than(kind)
+    in_sight = ours.attacks[square] & ~ours.men
+    reach = in_sight & ~theirs.cheaper_than(kind)
     scope, squares = SCOPES[kind], reach.bit_count()
     unusualness = abs(math.sqrt(squares) - math.sqrt(scope.usual))
     may_be_trapped = not reach & ~theirs.once and not piece & chess.BB_RANK_1  # It spares most pieces the full test.
+    if side.board.is_pinned(chess.WHITE, square):
+        return  # The pin is the thing to say.
     if may_be_trapped and has_no_safe_move(side.board, square):
         yield side.has(table.TRAPPED, kind - KNIGHT, men=piece)
-    elif squares <= scope.passive:
+    elif squares <= scope.passive and in_sight.bit_count() <= scope.usual:
         yield side.has(table.PASSIVE, kind - KNIGHT, men=piece, marks=reach, amount=unusualness)
     elif squares >= scope.active:
         yield side.has(table.ACTIVE, kind - KNIGHT, men=piece, marks=reach, amount=unusualness)
@@ -99,7 +103,7 @@ def _bishop(side: Side, square: chess.Square) -> Iterator[Sighting]:
 def _is_shut_in(side: Side, square: chess.Square) -> bool:
     """A rook stands between its king and the corner, behind a pawn, and castling cannot free it."""
     king = side.ours.king_square
-    is_cornered = square > king >= chess.E1 or square < king <= chess.D1
+    is_cornered = square > king >= chess.F1 or square < king <= chess.C1
     is_on_first_rank = max(square, king) <= chess.H1
     is_behind_pawn = bool(file_of(square) & side.ours.pawns)
     return is_cornered and is_on_first_rank and is_behind_pawn and not side.board.has_castling_rights(chess.WHITE)
@@ -124,7 +128,7 @@ def _development(side: Side) -> Iterator[Sighting]:
     theirs_developed = minors & side.theirs.men & ~theirs_at_home
     # Both counts must show it, or a piece that was lost or won would pass for development.
     lead = min(theirs_at_home.bit_count() - at_home.bit_count(), developed.bit_count() - theirs_developed.bit_count())
-    if lead > 0 and not side.is_ending:
+    if lead > 0 and theirs_at_home & THEIR_STARTING_SQUARES and not side.is_ending:
         yield side.has(table.DEVELOPMENT, lead > 1, men=developed, marks=theirs_at_home, amount=lead)
     queen = board.queens & side.ours.men & ~(chess.BB_RANK_1 | chess.BB_RANK_2)
     if queen and at_home.bit_count() >= MANY_AT_HOME and side.stage == Stage.OPENING:
