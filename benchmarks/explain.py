@@ -1,7 +1,8 @@
-"""Audits `plywood explain` on positions from people's games: `python -m benchmarks.explain GAMES COUNT [SEED] [FILE]`.
+"""Audits `plywood explain` on people's games: python -m benchmarks.explain GAMES FOLDER [COUNT] [SEED]
 
-Each position comes from another game, after its fourth move. In every fifth, the move that was played is explained too.
-The auditor checks each claim against the board, and Stockfish judges each first sentence. FILE gets the whole texts.
+Each position comes from another game, after its fourth move. It is explained, and so is the move that was played in it.
+The auditor checks each claim against the board, and Stockfish judges each verdict on a position. Each failure is
+printed. FOLDER keeps Stockfish's answers, and FOLDER/texts.txt gets every sentence with its position, for reading.
 """
 
 import random
@@ -12,20 +13,17 @@ from itertools import islice
 from pathlib import Path
 
 import chess
-import chess.engine
 
-from benchmarks.auditor.positions import Json, contradictions, verdict_fault
-from coach.explain.data import claims_as_json
+from benchmarks.auditor.positions import VerdictFault, contradictions, judged
+from benchmarks.auditor.stockfish import Stockfish
+from coach.explain.data import Json, claims_as_json
 from coach.explain.move import explain_move
 from coach.explain.position import explain_position
 from tuning.people.games import read_games
 from uci_engine import Engine
 
-STOCKFISH = "/usr/games/stockfish"
-JUDGE_NODES, APPEAL_NODES = 60_000, 1_000_000  # The second is for a sentence that the first search faults.
-MATE_SCORE = 10_000
 FIRST_PLY = 8
-MOVE_ONE_IN = 5
+CONTRADICTED = "the board or its own line contradicts it"
 
 
 def sampled(path: Path, seed: int) -> Iterator[tuple[chess.Board, chess.Move]]:
@@ -37,38 +35,43 @@ def sampled(path: Path, seed: int) -> Iterator[tuple[chess.Board, chess.Move]]:
             yield rng.choice(plies)
 
 
-def judged_fault(stockfish: chess.engine.SimpleEngine, board: chess.Board, standing: Json) -> str | None:
-    for nodes in (JUDGE_NODES, APPEAL_NODES):
-        score = stockfish.analyse(board, chess.engine.Limit(nodes=nodes), game=object())["score"].white()
-        fault = verdict_fault(standing, score.score(mate_score=MATE_SCORE))
-        if not fault:
-            return None
-    print(f"{board.fen()}: '{standing['text']}' {fault}: Stockfish has {score}")
-    return fault
+def audit(claims: list[Json], stockfish: Stockfish) -> Iterator[str]:
+    """What is to be counted. Only the first verdict is judged."""
+    for claim in claims:
+        yield "claims"
+        if faults := contradictions(claim):
+            print(f"{claim['fen']}: {claim['text']}", *faults, flush=True)
+            yield CONTRADICTED
+    if standing := next((claim for claim in claims if claim["type"] == "standing"), None):
+        yield "verdicts"
+        if fault := judged(stockfish, standing):
+            print(f"{standing['fen']}: {standing['text']} It {fault}.", flush=True)
+            yield fault
+    if any(claim["type"] == "unexplained" for claim in claims):
+        yield "unexplained"
 
 
-def main(games: str, count: str, seed: str = "1", texts_file: str = "") -> None:
-    kinds, faults, texts = Counter[str](), Counter[str](), []
-    positions = list(islice(sampled(Path(games), int(seed)), int(count)))
-    with Engine() as engine, chess.engine.SimpleEngine.popen_uci(STOCKFISH) as stockfish:
-        for number, (board, move) in enumerate(positions):
-            claims = claims_as_json(explain_position(engine, board))
-            if claims[0]["type"] == "standing" and (fault := judged_fault(stockfish, board, claims[0])):
-                faults[fault] += 1
-            if number % MOVE_ONE_IN == 0:
-                claims += claims_as_json(explain_move(engine, board, move))
-            texts += [board.fen(), *(f"  {claim['text']}" for claim in claims)]
-            for claim in claims:
-                kinds[claim["type"]] += 1
-                if found := contradictions(claim):
-                    faults["contradicted"] += 1
-                    print(f"{board.fen()}: '{claim['text']}': {'; '.join(found)}")
-    if texts_file:
-        Path(texts_file).write_text("\n".join([*texts, ""]), encoding="utf-8")
-    print(f"{len(positions)} positions, {kinds.total()} claims:", ", ".join(f"{n} {kind}" for kind, n in kinds.items()))
-    print(f"Claims that the board or their own line contradicts: {faults['contradicted']}")
-    for fault in ("names the wrong side", "calls a level game won", "calls a won game level"):
-        print(f"The first sentence {fault}: {faults[fault]} ({faults[fault] / len(positions):.1%})")
+def report(title: str, counts: Counter[str]) -> None:
+    print(f"{title}: {counts['claims']} claims, of which {counts[CONTRADICTED]} are contradicted")
+    for fault in VerdictFault:
+        print(f"  The verdict {fault}: {counts[fault]} of {counts['verdicts']}")
+
+
+def main(games: str, folder: str, count: str = "500", seed: str = "1") -> None:
+    Path(folder).mkdir(parents=True, exist_ok=True)
+    of_positions, of_moves = Counter[str](), Counter[str]()
+    stockfish = Stockfish(Path(folder, "stockfish.jsonl"))
+    with stockfish, Path(folder, "texts.txt").open("w") as texts, Engine() as engine:
+        for board, move in islice(sampled(Path(games), int(seed)), int(count)):
+            position_claims = claims_as_json(explain_position(engine, board))
+            move_claims = claims_as_json(explain_move(engine, board, move))
+            of_positions.update(audit(position_claims, stockfish))
+            of_moves.update(audit(move_claims, stockfish))
+            print(board.fen(), *(claim["text"] for claim in position_claims), sep="\n  ", file=texts)
+            print(f"  --move {board.san(move)}", *(claim["text"] for claim in move_claims), sep="\n    ", file=texts)
+    report("Positions", of_positions)
+    print(f"  It says that its reasons fall short of the score: {of_positions['unexplained']}")
+    report("With --move", of_moves)
 
 
 if __name__ == "__main__":

@@ -195,7 +195,7 @@ TESTS: dict[str, Callable[[Seen], object]] = {
 }
 
 
-def _misplaced_men(board: chess.Board, words: str) -> Iterator[str]:
+def misplaced_men(board: chess.Board, words: str) -> Iterator[str]:
     for side, kind, square in NAMED_MAN.findall(words):
         if board.piece_at(chess.parse_square(square)) != chess.Piece(chess.PIECE_NAMES.index(kind), side == "White"):
             yield f"{side} has no {kind} on {square}"
@@ -203,7 +203,7 @@ def _misplaced_men(board: chess.Board, words: str) -> Iterator[str]:
 
 def concept_contradictions(board: chess.Board, concept: dict[str, Any]) -> list[str]:
     """`concept` has `key`, `side`, `squares` and `name`, as in the JSON of `plywood explain`."""
-    faults = list(_misplaced_men(board, concept["name"]))
+    faults = list(misplaced_men(board, concept["name"]))
     test = TESTS.get(concept["key"])
     if test and not test(Seen(board, concept)):
         faults.append(f"the board denies that {concept['name']}")

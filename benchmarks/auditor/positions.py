@@ -3,23 +3,26 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from typing import Any
+from enum import StrEnum
 
 import chess
 
-from benchmarks.auditor import claims
-from benchmarks.auditor.concepts import POINTS, concept_contradictions
+from benchmarks.auditor import claims, sentences
+from benchmarks.auditor.claims import SIDES, Json
+from benchmarks.auditor.concepts import concept_contradictions, misplaced_men
+from benchmarks.auditor.material import POINTS, captures_win, lead
+from benchmarks.auditor.sentences import COUNTS
+from benchmarks.auditor.stockfish import Stockfish
 
-Json = dict[str, Any]
-SIDES = {"white": chess.WHITE, "black": chess.BLACK}
+JUDGE_NODES, APPEAL_NODES = 50_000, 1_000_000
 BETTER, LEVEL, WON = 50, 100, 250  # In Stockfish's centipawns. At 100 it wins half of its games against itself.
-COUNTS = {"a": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8}
 MEN = re.compile(rf"\b({'|'.join(COUNTS)}) (pawn|knight|bishop|rook|queen)")
+BEFORE_NESTED_WORDS = re.compile(r", which |\. It |: it | threatens (?=to |mate|a forced)")
 # For each idea, patterns for the stronger side's men and for the other's, without the kings.
 KING_AND_PAWN = ("rule_of_the_square", "on_key_square", "key_squares", "key_squares_held", "rook_pawn")
 MATERIAL = dict.fromkeys((*KING_AND_PAWN, "winning_opposition", "drawing_opposition"), ("P", "")) | {
-    "queen_mate": ("Q.*", ""),
-    "rook_mate": ("R.*", ""),
+    "queen_mate": ("QP*", ""),
+    "rook_mate": ("RP*", ""),
     "two_bishops_mate": ("BB", ""),
     "bishop_and_knight_mate": ("BN", ""),
     "two_knights": ("NN", ""),
@@ -40,10 +43,6 @@ def played_out(claim: Json) -> chess.Board:
     for move in claim.get("line", []):
         board.push_uci(move)
     return board
-
-
-def _lead(board: chess.Board) -> int:
-    return sum(POINTS[man.piece_type] * (1 if man.color else -1) for man in board.piece_map().values())
 
 
 def _game_over(claim: Json) -> Iterator[str]:
@@ -74,14 +73,49 @@ def _standing(claim: Json) -> Iterator[str]:
 
 
 def _nested(claim: Json) -> Iterator[str]:
-    """The review's claims: a threat, a move's point, or the reason why it is bad."""
-    board = played_out(claim | {"line": []})
-    for inner in filter(None, map(claim.get, ("win", "point", "mated_by", "reason"))):
-        yield from claims.contradictions(inner)
+    """The review's claims: a threat, a move's point, or the reason why it is bad. The sentence tells the last."""
+    board = chess.Board(claim["fen"])
+    inner = list(filter(None, map(claim.get, ("win", "point", "mated_by", "reason"))))
+    for each in inner:
+        yield from claims.contradictions(each)
+    _, *words = BEFORE_NESTED_WORDS.split(claim["text"], maxsplit=1)
+    if words and inner:
+        yield from sentences.contradictions(words[0].removesuffix("."), inner[-1])
+    yield from misplaced_men(board, claim["text"].partition(": it ")[0])
     if "only legal move" in claim["text"] and board.legal_moves.count() != 1:
         yield "there are other legal moves"
     if "out of check" in claim["text"] and not board.is_check():
         yield "there is no check"
+
+
+def _wins_on_its_square(board: chess.Board, capture: str) -> bool:
+    move = chess.Move.from_uci(capture)
+    return board.is_en_passant(move) or captures_win(board, chess.BB_SQUARES[move.to_square]) > 0
+
+
+def _threat(claim: Json) -> Iterator[str]:
+    yield from _nested(claim)
+    board, win = played_out(claim), claim["win"]
+    if not claim["text"].startswith(chess.COLOR_NAMES[board.turn].title()):
+        yield "the other side makes that threat"
+    if win["type"] == "trade" and not _wins_on_its_square(board, win["line"][0]):
+        yield "that capture wins nothing"
+
+
+def _capture(claim: Json) -> Iterator[str]:
+    yield from _nested(claim)
+    if not _wins_on_its_square(played_out(claim), claim["move"]):
+        yield "that man does not hang"
+
+
+def _pinned_attacker(claim: Json) -> Iterator[str]:
+    board = played_out(claim)
+    yield from misplaced_men(board, claim["text"])
+    capture = chess.Move.from_uci(claim["square"] + claim["target"])
+    board.turn = bool(board.color_at(capture.from_square))
+    is_attack = capture.to_square in board.attacks(capture.from_square)
+    if not is_attack or board.is_legal(capture) or not board.is_pinned(board.turn, capture.from_square):
+        yield "no pin stops that capture"
 
 
 def _spoken_lead(text: str) -> int:
@@ -90,34 +124,22 @@ def _spoken_lead(text: str) -> int:
 
     def points(words: str) -> int:
         men = MEN.findall(words)
-        return sum(COUNTS[count] * POINTS[chess.PIECE_NAMES.index(kind)] for count, kind in men)
+        return sum(COUNTS[count] * POINTS[kind] for count, kind in men)
 
-    lead = points(ours) - points(theirs) + 2 * len(re.findall(r"the exchange\b", text))
-    return -lead if "Black" in text else lead
-
-
-def _best_capture(board: chess.Board, plies: int = 6) -> int:
-    """The points that the side to move can win by captures alone."""
-    best = 0
-    for move in board.generate_legal_captures() if plies else ():
-        taken = POINTS[board.piece_type_at(move.to_square) or chess.PAWN]
-        if taken > best:
-            board.push(move)
-            best = max(best, taken - _best_capture(board, plies - 1))
-            board.pop()
-    return best
+    spoken = points(ours) - points(theirs) + 2 * len(re.findall(r"the exchange\b", text))
+    return -spoken if "Black" in text else spoken
 
 
 def _balance(claim: Json) -> Iterator[str]:
     board = played_out(claim)
-    if _spoken_lead(claim["text"]) != _lead(board):
-        yield f"White leads by {_lead(board)} points, and not by {_spoken_lead(claim['text'])}"
+    if _spoken_lead(claim["text"]) != lead(board, chess.WHITE):
+        yield f"White leads by {lead(board, chess.WHITE)} points, and not by {_spoken_lead(claim['text'])}"
     for side, colour in SIDES.items():
         for name, count in Counter[str](claim[side]).items():
             kind = chess.PIECE_NAMES.index(name)
             if len(board.pieces(kind, colour)) - len(board.pieces(kind, not colour)) < count:
                 yield f"{side} has no such surplus of {name}s"
-    if claim["line"] and (pending := _best_capture(board)) > 1:
+    if claim["line"] and (pending := captures_win(board)) > 1:
         yield f"the exchanges are not over: captures win {pending} more points"
 
 
@@ -166,7 +188,9 @@ def _unexplained(claim: Json) -> Iterator[str]:
 CHECKS: dict[str, Callable[[Json], Iterator[str]]] = {
     "game_over": _game_over,
     "standing": _standing,
-    "threat": _nested,
+    "threat": _threat,
+    "pinned_attacker": _pinned_attacker,
+    "capture": _capture,
     "best_move": _nested,
     "move": _nested,
     "balance": _balance,
@@ -186,11 +210,28 @@ def contradictions(claim: Json) -> list[str]:
     return list(CHECKS[claim["type"]](claim))
 
 
-def verdict_fault(standing: Json, judged: int) -> str | None:
-    """Of a first sentence, where `judged` is a stronger engine's score in centipawns for White."""
+class VerdictFault(StrEnum):
+    WRONG_SIDE = "names the wrong side"
+    LEVEL_CALLED_WON = "calls a level game won"
+    WON_CALLED_LEVEL = "calls a won game level"
+
+
+def verdict_fault(standing: Json, score: int) -> VerdictFault | None:
+    """`score` is a stronger engine's, in centipawns for White."""
     if standing["leader"] is None:
-        return "calls a won game level" if abs(judged) >= WON else None
-    for_leader = judged if SIDES[standing["leader"]] else -judged
+        return VerdictFault.WON_CALLED_LEVEL if abs(score) >= WON else None
+    for_leader = score if SIDES[standing["leader"]] else -score
     if for_leader <= -BETTER:
-        return "names the wrong side"
-    return "calls a level game won" if standing["advantage"] == "winning" and for_leader < LEVEL else None
+        return VerdictFault.WRONG_SIDE
+    return VerdictFault.LEVEL_CALLED_WON if standing["advantage"] == "winning" and for_leader < LEVEL else None
+
+
+def judged(stockfish: Stockfish, standing: Json) -> VerdictFault | None:
+    """Where Stockfish first disagrees, its longer search decides."""
+    board = played_out(standing)
+
+    def fault_at(nodes: int) -> VerdictFault | None:
+        score = stockfish.opinion(board, nodes).score
+        return verdict_fault(standing, score if board.turn == chess.WHITE else -score)
+
+    return fault_at(JUDGE_NODES) and fault_at(APPEAL_NODES)

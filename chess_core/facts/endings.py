@@ -152,9 +152,9 @@ def _wrong_bishop(board: chess.Board, side: Color) -> Iterator[BookEnding]:
 
 def _against_lone_king(board: chess.Board, side: Color) -> Iterator[BookEnding]:
     men = _men(board, side)
-    if "Q" in men:
+    if men.rstrip("P") == "Q":
         yield BookEnding(Idea.QUEEN_MATE, side)
-    elif "R" in men:
+    elif men.rstrip("P") == "R":
         yield BookEnding(Idea.ROOK_MATE, side)
     elif men == "BB":
         yield BookEnding(Idea.TWO_BISHOPS_MATE, side)

@@ -9,18 +9,19 @@ from chess_core.facts.lines import PlayedLine
 from chess_core.facts.material import points_ahead
 from coach.concepts.sighting import Sighting
 from coach.explain.claims import Advantage, Assets, MaterialBalance, Standing, Statement, Unexplained
-from coach.explain.concepts import concepts_of, is_worth_saying
+from coach.explain.concepts import concepts_of, is_worth_saying, one_for_each_man, subject_of
 from coach.explain.standing import advantage_of
 from coach.review.lines.scores import for_side
-from coach.review.reasons.claims import Claim, Gain, Pace
+from coach.review.reasons.claims import Claim, Gain, Pace, Trade
 from coach.review.reasons.gains import gain_in
 from eval.evaluator import Evaluator
 
 MOST_FOR_LEADER, MOST_FOR_OTHERS = 3, 2  # Concepts.
 DECISIVE_POINTS = 3  # With such a lead, the material is the cause.
 PAWN = 100  # Centipawns.
-LONGEST_PICTURED, LONGEST_FOLLOWED = 4, 11  # Plies. Nobody pictures the concepts at the end of a longer line.
+LONGEST_PICTURED, LONGEST_FOLLOWED = 4, 11  # Plies. After a longer line, one concept is all that anyone pictures.
 LEAST_GAP, LEAST_STEPS = 70, 2  # Between the score and its reasons: centipawns, and degrees of advantage.
+WIDE_GAP = 300  # With this, one degree is enough.
 
 
 def _surplus(board: chess.Board, side: chess.Color) -> list[chess.PieceType]:
@@ -50,18 +51,20 @@ def line_to_quiet(best: PlayedLine, point: Claim | None) -> list[chess.Move] | N
     """The moves after which the material is what it will stay: none in a quiet position. None if that is too far."""
     if isinstance(point, Gain):
         return point.line
+    if isinstance(point, Trade) and best.is_settled_at(1):
+        return best.moves[:1]
     if forced := [gain for gain in _gains(best) if gain.pace != Pace.SLOW]:
         return forced[0].line
     plies = range(min(len(best.moves), LONGEST_FOLLOWED) + 1)
     settled = next((ply for ply in plies if best.is_settled_at(ply)), None)
     if settled is None:
         return None
-    is_only_trades = best.gain_at(settled, chess.WHITE) == 0 and not best.boards[0].is_check()
-    return [] if is_only_trades else best.moves[:settled]
+    is_quiet_now = 0 not in best.captures and not best.boards[0].is_check()
+    return [] if is_quiet_now and best.gain_at(settled, chess.WHITE) == 0 else best.moves[:settled]
 
 
 def assets_of(side: chess.Color, concepts: list[Sighting]) -> list[Sighting]:
-    """For each concept that favours the side on balance, its largest case. The largest comes first."""
+    """For each concept that favours the side on balance its largest case, and one for a man. The largest is first."""
     net = defaultdict[str, float](float)
     largest: dict[str, Sighting] = {}
     for seen in concepts:
@@ -70,7 +73,13 @@ def assets_of(side: chess.Color, concepts: list[Sighting]) -> list[Sighting]:
             largest.setdefault(seen.key, seen)
     worth = {seen: min(net[key], seen.value_for(side)) for key, seen in largest.items()}
     ranked = sorted(worth, key=lambda seen: -worth[seen])
-    return [seen for seen in ranked if is_worth_saying(seen, worth[seen])]
+    return one_for_each_man(seen for seen in ranked if is_worth_saying(seen, worth[seen]))
+
+
+def _named_worth(assets: Assets, concepts: list[Sighting]) -> float:
+    """A man's concept stands for that man's others too."""
+    subjects = {subject_of(seen) for seen in assets.sightings}
+    return sum(seen.value for seen in concepts if subject_of(seen) in subjects and seen.value_for(assets.side) > 0)
 
 
 def _all_assets(line: PlayedLine, concepts: list[Sighting], standing: Standing) -> list[Assets]:
@@ -78,6 +87,8 @@ def _all_assets(line: PlayedLine, concepts: list[Sighting], standing: Standing) 
     found = []
     for side in (first, not first):
         most = MOST_FOR_LEADER if side == standing.leader else MOST_FOR_OTHERS
+        if len(line.moves) > LONGEST_PICTURED:
+            most = 1 if side == standing.leader else 0
         if sightings := assets_of(side, concepts)[:most]:
             found.append(Assets(line.boards[0], line.moves, side, sightings))
     return found
@@ -87,7 +98,8 @@ def _shortfall(named: float, standing: Standing) -> Unexplained | None:
     """`named` is the sum of the reasons that were given, in centipawns for White."""
     is_whole_advantage = standing.leader is not None and for_side(standing.leader, round(named)) <= 0
     steps = for_side(standing.score > 0, standing.advantage) - for_side(named > 0, advantage_of(named))
-    is_far_off = abs(steps) >= LEAST_STEPS and abs(standing.score - named) >= LEAST_GAP
+    gap = abs(standing.score - named)
+    is_far_off = (abs(steps) >= LEAST_STEPS and gap >= LEAST_GAP) or (steps != 0 and gap >= WIDE_GAP)
     if is_whole_advantage or is_far_off:
         return Unexplained(standing.board, standing.score, round(named), is_whole_advantage)
     return None
@@ -100,16 +112,30 @@ def _is_decisive(end: chess.Board, standing: Standing) -> bool:
 
 def _causes_after(line: PlayedLine, standing: Standing, point: Claim | None, evaluator: Evaluator) -> list[Statement]:
     end, balance = line.boards[-1], balance_after(line)
-    is_pictured = len(line.moves) <= LONGEST_PICTURED and not _is_decisive(end, standing)
-    if isinstance(point, Gain) and point.line == line.moves:
-        balance = replace(balance, is_line_told=point.shown == len(line.moves) or not is_pictured)
+    is_decisive = _is_decisive(end, standing)
+    if isinstance(point, Gain | Trade) and point.line == line.moves:
+        is_told = isinstance(point, Trade) or point.shown == len(line.moves) or is_decisive
+        balance = replace(balance, is_line_told=is_told)
     statements: list[Statement] = [balance] if line.moves or balance.white or balance.black else []
-    if _is_decisive(end, standing):
+    if is_decisive:
         return statements
-    assets = _all_assets(line, concepts_of(evaluator, end), standing) if is_pictured else []
-    named = PAWN * points_ahead(end, chess.WHITE) + sum(seen.value for side in assets for seen in side.sightings)
-    shortfall = _shortfall(named, standing)
+    concepts = concepts_of(evaluator, end)
+    assets = _all_assets(line, concepts, standing)
+    material = PAWN * points_ahead(end, chess.WHITE)
+    named = material + sum(_named_worth(each, concepts) for each in assets)
+    shortfall = _shortfall(named, standing) if _shortfall(material, standing) else None
     return [*statements, *assets, *([shortfall] if shortfall else [])]
+
+
+def _decided_sooner(best: PlayedLine, plies: int, standing: Standing) -> PlayedLine | None:
+    """Fewer plies after which the leader has material enough, and keeps it. What else falls is beside the point."""
+    leader = standing.score > 0
+    final_lead = points_ahead(best.boards[plies], leader)
+    for ply, board in enumerate(best.boards[:plies]):
+        is_countable = best.is_settled_at(ply) if ply else 0 not in best.captures
+        if is_countable and _is_decisive(board, standing) and points_ahead(board, leader) <= final_lead:
+            return PlayedLine(standing.board, best.moves[:ply])
+    return None
 
 
 def _later_gain(standing: Standing, best: PlayedLine, quiet: chess.Board) -> tuple[PlayedLine, int] | None:
@@ -133,6 +159,8 @@ def causes_of(
     """
     moves = line_to_quiet(best, point)
     to_quiet = PlayedLine(standing.board, moves or [])
+    if moves and not isinstance(point, Gain) and (sooner := _decided_sooner(best, len(moves), standing)):
+        return _causes_after(sooner, standing, point, evaluator), False
     if moves is None:
         causes: list[Statement] = list(filter(None, [_shortfall(0, standing)]))
     else:

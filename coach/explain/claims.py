@@ -9,7 +9,7 @@ from chess_core.facts.endings import BookEnding
 from chess_core.facts.outcome import Outcome
 from coach.concepts.sighting import Sighting
 from coach.review.judging.judgement import Judgement
-from coach.review.reasons.claims import Claim, Gain, Mate
+from coach.review.reasons.claims import Claim, Gain, Mate, Pressure, Trade
 
 
 class Advantage(IntEnum):
@@ -44,7 +44,16 @@ class Standing:
 @dataclass(frozen=True)
 class Threat:
     board: chess.Board  # After a pass, so that the side that threatens is to move.
-    win: Mate | Gain
+    win: Mate | Gain | Pressure | Trade  # The last is a capture that wins material on its square.
+
+
+@dataclass(frozen=True)
+class PinnedAttacker:
+    """The man on `square` cannot take the one on `target`, as it is pinned to its king."""
+
+    board: chess.Board
+    square: chess.Square
+    target: chess.Square
 
 
 @dataclass(frozen=True)
@@ -53,6 +62,7 @@ class BestMove:
     line: list[chess.Move]
     point: Claim | None = None
     mated_by: Mate | None = None  # The opponent's mate, which no move prevents.
+    is_one_of_many: bool = False  # In a book ending, other moves may lead to the same result.
 
 
 @dataclass(frozen=True)
@@ -100,11 +110,19 @@ class Unexplained:
 
 @dataclass(frozen=True)
 class JudgedMove:
-    """The move that the user asks about, or a capture that looks obvious."""
+    """The move that the user asks about."""
 
     board: chess.Board
     judgement: Judgement
     point: Claim | None
+
+
+@dataclass(frozen=True)
+class ObviousCapture:
+    """It wins more than a pawn on its square, and is not the best move."""
+
+    board: chess.Board
+    judgement: Judgement
 
 
 @dataclass(frozen=True)
@@ -118,7 +136,18 @@ class Effects:
 
 
 Statement = (
-    GameOver | Standing | Threat | BestMove | MaterialBalance | Theory | Assets | Unexplained | JudgedMove | Effects
+    GameOver
+    | Standing
+    | Threat
+    | PinnedAttacker
+    | BestMove
+    | MaterialBalance
+    | Theory
+    | Assets
+    | Unexplained
+    | JudgedMove
+    | ObviousCapture
+    | Effects
 )
 
 

@@ -14,6 +14,8 @@ from coach.explain.claims import (
     GameOver,
     JudgedMove,
     MaterialBalance,
+    ObviousCapture,
+    PinnedAttacker,
     Standing,
     Statement,
     Theory,
@@ -23,6 +25,7 @@ from coach.explain.claims import (
 from coach.explain.concepts import changes_by, concepts_of, rest_of
 from coach.explain.standing import white_score
 from coach.explain.wording import sentence_of, sentences_of
+from coach.review.judging.judgement import Judgement
 from coach.review.lines.scores import moves_to_mate
 from coach.review.reasons.claims import Claim, claim_as_json
 from eval.evaluator import Evaluator
@@ -49,16 +52,15 @@ def _nested(board: chess.Board, claim: Claim | None) -> Json | None:
     return claim_as_json(board, claim) if claim else None
 
 
-def _judged_move(claim: JudgedMove) -> Json:
-    judgement, reason = claim.judgement, claim.judgement.reason
+def _judged_move(judgement: Judgement) -> Json:
+    reason = judgement.reason
     return {
         "move": judgement.played.line.moves[0].uci(),
         "verdict": judgement.verdict,
         "score": _score(white_score(judgement.played)),
         "best": judgement.best.line.moves[0].uci(),
         "best_score": _score(white_score(judgement.best)),
-        "point": _nested(claim.board, claim.point),
-        "reason": _nested(claim.board, reason.claim if reason else None),
+        "reason": _nested(judgement.board, reason.claim if reason else None),
         "missed": bool(reason and reason.missed),
     }
 
@@ -72,7 +74,9 @@ def _type_and_fields(claim: Statement) -> tuple[str, Json]:
             return "standing", fields | {"line": _uci([after] if after else [])}
         case Threat(board, win):
             return "threat", {"side": _side(board.turn), "win": _nested(board, win)}
-        case BestMove(board, line, point, mate):
+        case PinnedAttacker(_, square, target):
+            return "pinned_attacker", {"square": chess.square_name(square), "target": chess.square_name(target)}
+        case BestMove(board, line, point, mate, _):
             return "best_move", {"line": _uci(line), "point": _nested(board, point), "mated_by": _nested(board, mate)}
         case MaterialBalance(_, line, white, black):
             surplus = {"white": list(map(chess.piece_name, white)), "black": list(map(chess.piece_name, black))}
@@ -89,8 +93,10 @@ def _type_and_fields(claim: Statement) -> tuple[str, Json]:
             }
         case Unexplained(_, score, named, _):
             return "unexplained", {"side": _side(claim.underrated), "score": _score(score), "named": named}
-        case JudgedMove():
-            return "move", _judged_move(claim)
+        case JudgedMove(board, judgement, point):
+            return "move", _judged_move(judgement) | {"point": _nested(board, point)}
+        case ObviousCapture(_, judgement):
+            return "capture", _judged_move(judgement)
         case Effects(board, move, are_welcome, sightings):
             side = board.turn if are_welcome else not board.turn
             concepts = [seen.as_json() for seen in sightings]

@@ -7,12 +7,14 @@ from chess_core.facts.lines import PlayedLine, ScoredLine
 from chess_core.facts.outcome import outcome_of
 from coach.explain.causes import line_to_quiet
 from coach.explain.claims import Effects, Explanation, GameOver, JudgedMove, Standing, Statement, Theory
-from coach.explain.concepts import Trend, changes_by, is_worth_saying
-from coach.explain.position import NODES, best_move_of, quick_judge
+from coach.explain.concepts import Trend, changes_by, is_worth_saying, one_for_each_man
+from coach.explain.position import NODES, quick_judge
 from coach.explain.standing import confirmed_ending, standing_of, white_score
+from coach.explain.tactics import best_move_of, point_of_move, without_weak_concept
 from coach.review.judging.judge import DEEPER_FACTOR, Judge
 from coach.review.lines.finder import shown
-from coach.review.lines.scores import moves_to_mate
+from coach.review.lines.scores import DECIDED, moves_to_mate
+from coach.review.reasons.claims import Mate
 from eval.evaluator import Evaluator
 from uci_engine.engine import Engine
 
@@ -39,7 +41,7 @@ def _effects(evaluator: Evaluator, board: chess.Board, move: chess.Move) -> list
     new = [change.sighting for change in changes_by(evaluator, board, move) if change.trend == Trend.NEW]
     effects = []
     for side in (board.turn, not board.turn):
-        said = [seen for seen in new if is_worth_saying(seen, seen.value_for(side))]
+        said = one_for_each_man(seen for seen in new if is_worth_saying(seen, seen.value_for(side)))
         if said:
             effects.append(Effects(board, move, side == board.turn, said[:MOST_EFFECTS]))
     return effects
@@ -47,15 +49,19 @@ def _effects(evaluator: Evaluator, board: chess.Board, move: chess.Move) -> list
 
 def explain_move(engine: Engine, board: chess.Board, move: chess.Move, nodes: int = NODES) -> Explanation:
     engine.new_game()
-    judgement = Judge(engine, Limit(nodes=nodes // DEEPER_FACTOR)).judge_deeply(board, move)
+    deep = Judge(engine, Limit(nodes=nodes // DEEPER_FACTOR))
+    judgement = without_weak_concept(deep.judge_deeply(board, move))
     best, played, judge = judgement.best, judgement.played, quick_judge(engine, nodes)
     is_mated = moves_to_mate(-played.score) is not None
     standing, theory = _after_first_move(played)
-    statements: list[Statement] = [JudgedMove(board, judgement, None if is_mated else judge.point(played))]
-    if not played.line.boards[1].is_checkmate():
+    point = None if is_mated else point_of_move(played, judge)
+    statements: list[Statement] = [JudgedMove(board, judgement, point)]
+    flaw = judgement.reason.claim if judgement.reason and not judgement.reason.missed else None
+    is_mate_told = isinstance(flaw, Mate) or (isinstance(point, Mate) and judgement.is_accepted)
+    if not is_mate_told:
         statements += [standing, *theory]
     is_quiet = _is_quiet(played) and not theory
-    if is_quiet and judgement.is_accepted:
+    if is_quiet and judgement.is_accepted and abs(played.score) < DECIDED:
         statements += _effects(engine.evaluator(), board, move)
     if best.line.moves[0] != move:
         statements.append(best_move_of(best, judge))

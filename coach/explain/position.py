@@ -1,26 +1,26 @@
 """A position, explained: the verdict, the threat and the best move come from the search, and the causes follow."""
 
+from dataclasses import replace
+
 import chess
 from chess.engine import Limit
 
-from chess_core.facts.attacks import exchange_after, with_turn
 from chess_core.facts.lines import ScoredLine
 from chess_core.facts.outcome import outcome_of
 from coach.explain.causes import causes_of
-from coach.explain.claims import BestMove, Explanation, GameOver, JudgedMove, Statement, Theory, Threat
+from coach.explain.claims import Explanation, GameOver, ObviousCapture, Statement, Theory
 from coach.explain.standing import confirmed_ending, standing_of, white_score
+from coach.explain.tactics import best_move_of, obvious_capture, pinned_attacker, threat_before, without_weak_concept
 from coach.explain.wording import sentences_of
 from coach.review.judging.judge import Judge
-from coach.review.lines.finder import shown
 from coach.review.lines.scores import moves_to_mate
-from coach.review.reasons.claims import Claim, Draw, Gain, Mate
-from coach.review.reasons.gains import LARGE_GAIN
-from coach.review.reasons.results import mate_in
+from coach.review.reasons.claims import Draw
 from eval.evaluator import Evaluator
 from uci_engine.engine import Engine
 
 NODES = 250_000
 QUICK_DIVISOR = 6
+NOISE, NOISE_SHARE = 20, 0.1  # Centipawns and a share of the score, by which two searches of one move may differ.
 
 
 def quick_judge(engine: Engine, nodes: int) -> Judge:
@@ -28,32 +28,14 @@ def quick_judge(engine: Engine, nodes: int) -> Judge:
     return Judge(engine, Limit(nodes=nodes // QUICK_DIVISOR))
 
 
-def best_move_of(best: ScoredLine, judge: Judge) -> BestMove:
-    board, line = best.line.boards[0], shown(best.line)
-    if mate := mate_in(best, not board.turn):
-        return BestMove(board, line, mated_by=mate)
-    return BestMove(board, line, judge.point(best))
+def _is_as_good(other: ScoredLine, best: ScoredLine) -> bool:
+    return best.score - other.score <= max(NOISE, NOISE_SHARE * abs(best.score))
 
 
-def _threats(board: chess.Board, point: Claim | None, judge: Judge) -> list[Statement]:
-    """A side that strikes first need not hear of a threat, unless the threat is mate."""
-    win = None if isinstance(point, Mate) else judge.threat(board)
-    if win is None or (isinstance(win, Gain) and isinstance(point, Gain)):
-        return []
-    return [Threat(with_turn(board, not board.turn), win)]
-
-
-def _obvious_captures(best: ScoredLine, deep: Judge, quick: Judge) -> list[Statement]:
-    """If a piece hangs and the best line passes it by, the reader wants to know what taking it is worth."""
-    board, move = best.line.boards[0], best.line.moves[0]
-    captures = [capture for capture in board.generate_legal_captures() if exchange_after(board, capture) >= LARGE_GAIN]
-    most = max((exchange_after(board, capture) for capture in captures), default=0)
-    is_mate = moves_to_mate(abs(best.score)) is not None
-    if not captures or is_mate or exchange_after(board, move) >= most or move in captures:
-        return []
-    taking = deep.finder.followed(deep.finder.best(board, deep.limit, captures))
-    taking = taking._replace(score=min(taking.score, best.score))  # The one search of all moves has the last word.
-    return [JudgedMove(board, quick.explain(best, taking), quick.point(taking))]
+def _judged_capture(best: ScoredLine, taking: ScoredLine, judge: Judge) -> list[Statement]:
+    judgement = without_weak_concept(judge.explain(best, taking))
+    capture = ObviousCapture(judgement.board, judgement)
+    return [capture] if judgement.reason else [capture, standing_of(taking, None, after=taking.line.moves[0])]
 
 
 def explain_position(engine: Engine, board: chess.Board, nodes: int = NODES) -> Explanation:
@@ -63,18 +45,25 @@ def explain_position(engine: Engine, board: chess.Board, nodes: int = NODES) -> 
     engine.new_game()
     deep, quick = Judge(engine, Limit(nodes=nodes)), quick_judge(engine, nodes)
     best = deep.best(board)
+    taking = obvious_capture(best, deep)
+    if taking and _is_as_good(taking, best):
+        best, taking = taking, None
     ending = confirmed_ending(best.line, white_score(best))
     standing, best_move = standing_of(best, ending), best_move_of(best, quick)
-    statements = [standing, *_threats(board, best_move.point, quick), best_move]
+    threat = threat_before(best, best_move.point, quick)
+    statements: list[Statement] = [standing, *filter(None, [threat, pinned_attacker(board)])]
     is_quiet = False
     is_forced = moves_to_mate(abs(best.score)) is not None or isinstance(best_move.point, Draw)
     if ending:
-        statements.append(Theory(board, ending))
-    elif not is_forced:
+        statements += [Theory(board, ending), replace(best_move, is_one_of_many=best_move.point is None)]
+    elif is_forced:
+        statements.append(best_move)
+    else:
         causes, is_quiet = causes_of(standing, best.line, best_move.point, engine.evaluator())
-        statements += causes
-    statements += _obvious_captures(best, deep, quick)
-    return Explanation(statements, best_move.line, is_quiet)
+        statements += [best_move, *causes]
+    if taking:
+        statements += _judged_capture(best, taking, quick)
+    return Explanation(statements, best_move.line, is_quiet and not threat and not taking)
 
 
 class Analyst(Engine):

@@ -4,7 +4,7 @@ from collections import Counter
 
 import chess
 
-from chess_core.facts.attacks import after
+from chess_core.facts.attacks import after, captured_square
 from chess_core.facts.material import points
 from chess_core.facts.outcome import Termination
 from chess_core.facts.stage import Stage, stage_of
@@ -18,6 +18,8 @@ from coach.explain.claims import (
     GameOver,
     JudgedMove,
     MaterialBalance,
+    ObviousCapture,
+    PinnedAttacker,
     Standing,
     Statement,
     Theory,
@@ -30,13 +32,14 @@ from coach.review.judging.verdicts import Verdict
 from coach.review.lines.scores import DECIDED, moves_to_mate
 from coach.review.output.phrases import LONGEST_COUNTED_MATE, LONGEST_SPELT_MATE, point_of, threat_of, why
 from coach.review.output.wording import format_score
-from coach.review.reasons.claims import Gain, Trade
+from coach.review.reasons.claims import Gain, Pressure, Trade
 from coach.wording import side_name
 from eval.explain.wording import count_word, listed
 from uci_engine.results import SHOWN_TABLE_WIN
 
 AS_GOOD = 30  # Centipawns below the best move.
 ANSWER_PLIES = 4
+LAST_OPENING_MOVE = 12
 DRAWS = {
     Termination.INSUFFICIENT_MATERIAL: "The game is drawn: neither side has the material to mate.",
     Termination.FIFTY_MOVES: "The game is a draw by rule: fifty moves have passed without a capture or a pawn move.",
@@ -60,6 +63,18 @@ def _game_over(claim: GameOver) -> str:
     return DRAWS[claim.outcome.termination]
 
 
+def _whose_man(board: chess.Board, square: chess.Square) -> str:
+    """As in "White's knight on e4"."""
+    kind = chess.piece_name(board.piece_type_at(square) or chess.PAWN)
+    return f"{side_name(bool(board.color_at(square)))}'s {kind} on {chess.square_name(square)}"
+
+
+def _spoken_stage(board: chess.Board) -> Stage:
+    """Late in a game it is no opening, however many pieces are still at home."""
+    stage = stage_of(board)
+    return Stage.MIDDLEGAME if stage == Stage.OPENING and board.fullmove_number > LAST_OPENING_MOVE else stage
+
+
 def _verdict(claim: Standing) -> str:
     """A clause."""
     leader = side_name(claim.score > 0)
@@ -71,7 +86,7 @@ def _verdict(claim: Standing) -> str:
     if claim.is_by_the_book:
         return "the ending is a draw" if claim.leader is None else f"{leader} is winning"
     score = f"({format_score(claim.score)})"
-    stage = stage_of(claim.board if claim.after is None else after(claim.board, claim.after))
+    stage = _spoken_stage(claim.board if claim.after is None else after(claim.board, claim.after))
     if claim.advantage == Advantage.LEVEL:
         return f"the {STAGES[stage]} is about level {score}"
     degree = claim.advantage.name.lower().replace("_", " ")
@@ -86,19 +101,43 @@ def _standing(claim: Standing) -> str:
     return f"{verdict[0].upper()}{verdict[1:]}."
 
 
+def _threat(claim: Threat) -> str:
+    board, win, side = claim.board, claim.win, side_name(claim.board.turn)
+    if isinstance(win, Pressure):
+        return f"{side} threatens {board.san(win.line[0])}, which {point_of(board, win)}."
+    if not isinstance(win, Trade):
+        return f"{side} threatens {threat_of(board, win)}."
+    capture = win.line[0]
+    return f"{side} threatens to take {_whose_man(board, captured_square(board, capture))}, with {board.san(capture)}."
+
+
+def _pinned_attacker(claim: PinnedAttacker) -> str:
+    pinned, target = _whose_man(claim.board, claim.square), _whose_man(claim.board, claim.target)
+    return f"{pinned} is pinned to its king, so it cannot take {target}."
+
+
+def _with_point(start: str, link: str, point: str) -> str:
+    """A point that has a clause of its own gets a sentence of its own."""
+    is_long = ":" in point or "which" in point
+    return f"{start}. It {point}." if is_long else f"{start}{link} {point}."
+
+
 def _best_move(claim: BestMove) -> str:
     board, side = claim.board, side_name(claim.board.turn)
     move = board.san(claim.line[0])
     if mate := claim.mated_by:
-        is_spelt = mate.moves <= LONGEST_SPELT_MATE
-        return f"{side} cannot escape the mate, as in {board.variation_san(mate.line if is_spelt else claim.line)}."
+        if mate.moves <= LONGEST_SPELT_MATE:
+            return f"{side} cannot escape the mate, as in {board.variation_san(mate.line)}."
+        return f"{side} cannot escape the mate, and does best to play {move}."
     if board.legal_moves.count() == 1:
         start = f"{side}'s only legal move is {move}"
+    elif claim.is_one_of_many:
+        start = f"The search's choice for {side} is {move}"
     elif board.is_check():
         start = f"{side}'s best way out of check is {move}"
     else:
         start = f"{side}'s best move is {move}"
-    return f"{start}, which {point_of(board, claim.point)}." if claim.point else f"{start}."
+    return _with_point(start, ", which", point_of(board, claim.point)) if claim.point else f"{start}."
 
 
 def _men(kinds: list[chess.PieceType]) -> list[str]:
@@ -144,8 +183,8 @@ def _assets(claim: Assets) -> str:
 def _unexplained(claim: Unexplained) -> str:
     side = side_name(claim.underrated)
     if claim.is_whole_advantage:
-        return f"Plywood cannot name the cause of {side}'s advantage, which only its search shows."
-    return f"That does not account for the whole score: the search rates {side}'s chances higher than it suggests."
+        return f"Plywood cannot name the main cause of {side}'s advantage, which only its search shows."
+    return f"The search rates {side}'s chances higher than Plywood can explain."
 
 
 def _quality(judgement: Judgement) -> str:
@@ -168,23 +207,47 @@ def _quality(judgement: Judgement) -> str:
 
 def _cost(judgement: Judgement) -> str:
     best, played = judgement.best.score, judgement.played.score
-    is_in_pawns = max(abs(best), abs(played)) < SHOWN_TABLE_WIN and moves_to_mate(max(abs(best), abs(played))) is None
-    return f" that costs {(best - played) / 100:.1f} pawns of the score" if is_in_pawns else ""
+    largest = max(abs(best), abs(played))
+    is_in_pawns = largest < SHOWN_TABLE_WIN and moves_to_mate(largest) is None
+    return f", about {(best - played) / 100:.1f} pawns worse than the best move" if is_in_pawns else ""
+
+
+def _fault(judgement: Judgement) -> str:
+    """It completes "This move ...", and ends the sentence."""
+    quality, line = _quality(judgement), judgement.played.line
+    if judgement.reason:
+        return f"{quality}: it {why(judgement.board, judgement.reason)}."
+    answer = f", but the best answer is {line.san(1, ANSWER_PLIES - 1)}" if len(line.moves) > 1 else ""
+    return f"{quality}{_cost(judgement)}. Plywood cannot name the cause{answer}."
+
+
+def _has_fault(judgement: Judgement) -> bool:
+    return bool(judgement.verdict or judgement.reason)
 
 
 def _judged_move(claim: JudgedMove) -> str:
     board, judgement, point = claim.board, claim.judgement, claim.point
-    line = judgement.played.line
-    move, quality = board.san(line.moves[0]), _quality(judgement)
-    if judgement.verdict is None and judgement.reason is None:
-        return f"{move} {quality}: it {point_of(board, point)}." if point else f"{move} {quality}."
-    is_plain_capture = isinstance(point, Trade | Gain) and len(point.line) == 1 and 0 in line.captures
-    if point and is_plain_capture:
-        move = f"{move} {point_of(board, Trade(line=point.line))}, but"
-    if judgement.reason:
-        return f"{move} {quality}: it {why(board, judgement.reason)}."
-    answer = f" The best answer is {line.san(1, ANSWER_PLIES - 1)}." if len(line.moves) > 1 else ""
-    return f"{move} {quality}{_cost(judgement)}, though Plywood cannot name the cause.{answer}"
+    first = judgement.played.line.moves[0]
+    move = board.san(first)
+    if _has_fault(judgement):
+        reason = judgement.reason
+        is_counted = reason is not None and isinstance(reason.claim, Gain) and not reason.missed
+        is_told = board.is_capture(first) and not is_counted
+        capture = f" {point_of(board, Trade(line=[first]))}, but" if is_told else ""
+        return f"{move}{capture} {_fault(judgement)}"
+    start = f"{move} {_quality(judgement)}"
+    if point is None:
+        return f"{start}."
+    is_best = first == judgement.best.line.moves[0]
+    return _with_point(start, ": it" if is_best else ". It", point_of(board, point))
+
+
+def _obvious_capture(claim: ObviousCapture) -> str:
+    capture = claim.judgement.played.line.moves[0]
+    man, move = _whose_man(claim.board, captured_square(claim.board, capture)), claim.board.san(capture)
+    if _has_fault(claim.judgement):
+        return f"{man} can be taken, but {move} {_fault(claim.judgement)}"
+    return f"{man} hangs, so {move} is possible too."
 
 
 def _effects(claim: Effects) -> str:
@@ -198,7 +261,9 @@ def sentence_of(claim: Statement) -> str:
         case Standing():
             return _standing(claim)
         case Threat():
-            return f"{side_name(claim.board.turn)} threatens {threat_of(claim.board, claim.win)}."
+            return _threat(claim)
+        case PinnedAttacker():
+            return _pinned_attacker(claim)
         case BestMove():
             return _best_move(claim)
         case MaterialBalance():
@@ -211,6 +276,8 @@ def sentence_of(claim: Statement) -> str:
             return _unexplained(claim)
         case JudgedMove():
             return _judged_move(claim)
+        case ObviousCapture():
+            return _obvious_capture(claim)
         case Effects():
             return _effects(claim)
 

@@ -14,6 +14,7 @@ from uci_engine.thinking.build import ENGINE_BUILD
 
 TERMS = 4
 FEWEST_NODES, MOST_NODES = 1000, 10**10
+FULL_STRENGTH = {"UCI_LimitStrength": False, "Skill Level": 20, "Algorithm": "plywood"}  # A weak search would mislead.
 
 
 def explain(
@@ -44,7 +45,7 @@ def explain(
     if html:
         check_output(html)
     is_raw = (raw or terms is not None) and not as_json
-    with configured_engine(parse_options(option)) as engine:
+    with configured_engine(parse_options(option) | FULL_STRENGTH) as engine:
         compile_with_progress(FEATURES_BUILD)
         static = account.of_move(engine, board, played) if played else account.of_position(engine, board)
         if is_raw:

@@ -6,10 +6,10 @@ import pytest
 from benchmarks.auditor.positions import contradictions, verdict_fault
 from coach.explain.data import claims_as_json
 from coach.explain.move import explain_move
-from coach.explain.position import explain_position
+from coach.explain.position import NODES, explain_position
 from uci_engine import Engine
 
-NODES = 40_000
+QUICK = 40_000
 OPEN_GAME = "rnbqkbnr/pppp1ppp/8/4p3/4P3/8/PPPP1PPP/RNBQKBNR w KQkq"
 SCHOLAR = "r1bqkbnr/pppp1ppp/2n5/4p2Q/2B1P3/8/PPPP1PPP/RNB1K1NR b KQkq"
 HANGING_ROOK = "r3kb1r/pp1b1p1p/1q2p1p1/3pQ3/3P4/P1N5/1P2BPPP/R4RK1 w kq"
@@ -17,14 +17,14 @@ HANGING_ROOK = "r3kb1r/pp1b1p1p/1q2p1p1/3pQ3/3P4/P1N5/1P2BPPP/R4RK1 w kq"
 
 @pytest.fixture(scope="module")
 def explained():
-    with Engine({"Hash": 2}) as engine:
+    with Engine() as engine:
 
-        def explained(fen, move=None):
+        def explained(fen, move=None, nodes=QUICK):
             board = chess.Board(fen)
             if move:
-                claims = claims_as_json(explain_move(engine, board, board.parse_san(move), NODES))
+                claims = claims_as_json(explain_move(engine, board, board.parse_san(move), nodes))
             else:
-                claims = claims_as_json(explain_position(engine, board, NODES))
+                claims = claims_as_json(explain_position(engine, board, nodes))
             assert not [fault for claim in claims for fault in contradictions(claim)]
             return claims
 
@@ -48,8 +48,8 @@ def test_an_opening_is_no_ending(explained, fen):
 @pytest.mark.parametrize(
     ("fen", "leader", "words"),
     [
-        (HANGING_ROOK, "white", "Qxh8"),
-        ("r1b1k3/p2p1prp/2p1p3/8/6Q1/2P2NP1/PP3P2/R3K2R b KQq", None, "Rxg4, which wins the queen"),
+        (HANGING_ROOK, "white", "rook on h8"),
+        ("r1b1k3/p2p1prp/2p1p3/8/6Q1/2P2NP1/PP3P2/R3K2R b KQq", None, "Rxg4. It wins the queen"),
         ("r1b1k2r/ppp2ppp/4p3/2bpPN2/8/2N5/PPP1BPPP/R1BQ1RK1 b kq", "white", "White is winning"),
         ("r3k3/pp5p/8/3N4/8/8/PP5P/4K3 w", "white", "forks the king and the rook on a8"),
         ("rn2kbnr/pp2qp1p/2p3p1/3p1b2/8/3B1N2/PPPPQPPP/RNB1K2R w KQkq", None, "best move is Bxf5"),
@@ -91,8 +91,38 @@ def test_a_move_is_told_by_what_it_does(explained, fen, move, words):
 
 
 def test_a_move_that_the_static_score_likes_is_still_judged_by_the_search(explained):
-    judged = explained("r1q1kb1r/p1ppp2p/1p3p1n/6p1/1n1PP3/2N1BN1P/PPP1QPP1/R3K2R w KQkq", "O-O-O")[0]
-    assert judged["score"]["cp"] < judged["best_score"]["cp"] and judged["best"] != "e1c1"
+    claims = explained("r1q1kb1r/p1ppp2p/1p3p1n/6p1/1n1PP3/2N1BN1P/PPP1QPP1/R3K2R w KQkq", "O-O-O", NODES)
+    assert claims[0]["verdict"] and "Qa6" in claims[0]["text"] and "best move is d5" in text_of(claims)
+    assert claims[0]["best_score"]["cp"] - claims[0]["score"]["cp"] > 100
+
+
+def test_a_piece_that_hangs_is_named_though_another_move_is_better(explained):
+    said = text_of(explained(HANGING_ROOK, nodes=NODES))
+    assert said.startswith("White is winning") and "rook on h8 hangs" in said
+
+
+def test_a_pinned_piece_threatens_nothing(explained):
+    said = text_of(explained("r6k/1pp3pp/1p1p1n2/4r3/1P6/P1P2q2/R3B2P/3QK3 b"))
+    assert "White's bishop on e2 is pinned to its king, so it cannot take Black's queen on f3." in said
+    assert "threatens" not in said and "under attack" not in said
+
+
+@pytest.mark.parametrize(
+    ("fen", "words"),
+    [
+        (
+            "r1b1k2r/ppppbppp/8/1R2q3/2P1n3/4P3/P1PN1PPP/3Q1RK1 b kq",
+            "White threatens to take Black's queen on e5",
+        ),
+        ("r1bqkb1r/pppp1ppp/2n2n2/4p1N1/2B1P3/8/PPPP1PPP/RNBQK2R b KQkq", "White threatens Nxf7, which forks"),
+        (
+            "rn1qkb1r/ppp2ppp/5n2/3pp3/8/2P3Pb/PP1PPPBP/RNBQK2R w KQkq",
+            "takes the bishop on h3. Material is then",
+        ),
+    ],
+)
+def test_a_threat_or_a_capture_is_told_as_shortly_as_it_can_be(explained, fen, words):
+    assert words in text_of(explained(fen))
 
 
 @pytest.mark.parametrize(
@@ -143,8 +173,8 @@ def test_a_game_that_is_over_gets_one_sentence(explained, fen, termination):
 
 
 def test_it_says_so_where_its_reasons_fall_short(explained):
-    claims = explained("r1b2rk1/pp1q1pp1/n1pbp2p/3p4/3P1nPB/P1N2P2/1PPQP2P/R3KBNR w KQ")
-    assert claims[0]["leader"] == "white" and "cannot name the cause of White's advantage" in claims[-1]["text"]
+    claims = explained("r1b2rk1/pp1q1pp1/n1pbp2p/3p4/3P1nPB/P1N2P2/1PPQP2P/R3KBNR w KQ", nodes=NODES)
+    assert claims[0]["leader"] == "white" and "cannot name the main cause of White's advantage" in claims[-1]["text"]
 
 
 @pytest.mark.parametrize(
@@ -158,6 +188,21 @@ def test_it_says_so_where_its_reasons_fall_short(explained):
 )
 def test_the_auditor_catches_a_false_claim(explained, kind, change):
     assert contradictions(first(explained(HANGING_ROOK), kind) | change)
+
+
+@pytest.mark.parametrize(
+    ("fen", "kind", "true", "false"),
+    [
+        (SCHOLAR, "threat", "White threatens", "Black threatens"),
+        (SCHOLAR, "threat", "mate in one", "mate in two"),
+        (OPEN_GAME, "best_move", "pawn on e5", "knight on e5"),
+        ("r3k3/pp5p/8/3N4/8/8/PP5P/4K3 w", "best_move", "wins", "wins a pawn and"),
+        ("r6k/1pp3pp/1p1p1n2/4r3/1P6/P1P2q2/R3B2P/3QK3 b", "pinned_attacker", "White's bishop", "Black's bishop"),
+    ],
+)
+def test_the_auditor_catches_a_sentence_that_strays_from_its_claim(explained, fen, kind, true, false):
+    claim = first(explained(fen), kind)
+    assert true in claim["text"] and contradictions(claim | {"text": claim["text"].replace(true, false)})
 
 
 def test_the_auditor_catches_a_false_concept_and_a_false_verdict():

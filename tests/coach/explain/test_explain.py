@@ -70,6 +70,11 @@ def test_a_move_is_the_difference_of_two_positions():
     assert "white knight on h4: safe squares (from 4 to 3)" in [term["name"] for term in change["terms"]]
 
 
+def test_a_level_does_not_weaken_the_explanation():
+    level = ("--option", "UCI_LimitStrength=true", "--option", "UCI_Elo=800", "--option", "skill level=0")
+    assert explained(OUTPOST, *level)["claims"] == explained(OUTPOST)["claims"]
+
+
 def test_options_apply_and_bad_input_is_named():
     found = explained("4k3/pp6/8/8/8/8/PP6/4K2R w", "--option", "EvalFile=classic")
     assert (found["terms"][0]["name"], found["terms"][0]["value"]) == ("rooks: 1 against 0", 500)
