@@ -1,6 +1,6 @@
 // What a reader would misread in the page's tables, at every place to which each can be scrolled.
 async () => {
-  const WORD = /[-+±]?\d[\d.,]*\d%?|[\p{L}\p{N}]+/gu;
+  const WORD = /(?:(?<![\p{L}\p{N}])[-+±])?\d[\d.,]*\d%?|[\p{L}\p{N}]+/gu;
   const settled = () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
   for (const details of document.querySelectorAll("details")) details.open = true;
   await settled();

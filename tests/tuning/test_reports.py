@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from tuning import improve
+from tuning.improve import plywood
+from tuning.improve import run as improve
 from tuning.match.engines.limits import Limits
 from tuning.runs.workers import WorkerConfig
 from tuning.weights import influence
@@ -60,10 +61,12 @@ def weights(folder, monkeypatch):
 
 
 def improvement(folder, monkeypatch):
-    for name, value in {"NODES": 100, "MATCH_LIMITS": Limits(nodes=100), "FEWEST_PAIRS": 2}.items():
-        monkeypatch.setattr(improve, name, value)
+    for name, value in {"NODES": 100, "MATCH_LIMITS": Limits(nodes=100)}.items():
+        monkeypatch.setattr(plywood, name, value)
+    monkeypatch.setattr(improve, "FEWEST_PAIRS", 2)
     monkeypatch.setattr("tuning.texel.fit.FEWEST_STEPS", 10)
-    improve.run_improve(0.001, "classic", None, 1, folder, WorkerConfig(1))
+    learner = plywood.PlywoodLearner("classic", None, None, 1, folder)
+    improve.run_improve(learner, 0.001, None, 1, folder, WorkerConfig(1))
     return "report.html fit/report.html"
 
 
