@@ -19,7 +19,7 @@ MOST_ROWS = 15
 EFFECT = "The effect is how far {} moves the score, in centipawns, on average over {:,} positions from quick games."
 
 
-class Finding(NamedTuple):
+class Exhibit(NamedTuple):
     listing: Listing
     caption: str
 
@@ -33,45 +33,45 @@ def _both_phases(weights: Weights, cell: int) -> str:
     return " / ".join(f"{value:z.0f}" for value in weights.centipawns(term)[cell - term.offset])
 
 
-def _men(evaluator: Evaluator) -> Finding:
+def _men(evaluator: Evaluator) -> Exhibit:
     stages, rows = (ordinary_middlegames(), ordinary_endings()), []
     for cell, kind in enumerate(range(chess.PAWN, chess.KING), MATERIAL.offset):
         worths = (f"{man_worth(evaluator, boards, kind):z.0f}" for boards in stages)
         rows.append([chess.piece_name(kind), *worths, _both_phases(evaluator.weights, cell)])
-    return Finding(
+    return Exhibit(
         Listing("What a man is worth", ["man", "middlegame", "endgame", "material"], rows),
         "In centipawns: what the whole score drops by, on average, when such a man is taken off a level position. "
         "The last column is the term material alone, for the middlegame / the endgame.",
     )
 
 
-def _passed_pawns(evaluator: Evaluator, boards: list[chess.Board]) -> Finding:
+def _passed_pawns(evaluator: Evaluator, boards: list[chess.Board]) -> Exhibit:
     rows = [
         [chess.RANK_NAMES[rank], f"{whole:z.0f}", f"{for_being_passed:z.0f}", f"{pawns:,} pawns"]
         for rank, whole, for_being_passed, pawns in passed_pawn_worths(evaluator, boards)
     ]
-    return Finding(
+    return Exhibit(
         Listing("What a passed pawn is worth", ["rank", "whole pawn", "for being passed", "measured"], rows),
         "In centipawns: what the whole score drops by, on average, when a passed pawn is taken off a position from "
         "quick games, and how much of that comes from the terms of passed pawns.",
     )
 
 
-def _themes(influence: Influence, values: Floats) -> Finding:
+def _themes(influence: Influence, values: Floats) -> Exhibit:
     scale = for_each_cell(lambda term: term in SCALE_TERMS)
     groups = {theme.key: cells_of([theme]) & ~scale for theme in Theme} | {"(the scale tables)": scale}
     effects = sorted(((influence.of(values, cells), name) for name, cells in groups.items()), reverse=True)
     rows = [[name, f"{effect:.1f}"] for effect, name in effects if effect]
-    return Finding(Listing("Themes", ["theme", "effect"], rows), EFFECT.format("a theme", influence.position_count))
+    return Exhibit(Listing("Themes", ["theme", "effect"], rows), EFFECT.format("a theme", influence.position_count))
 
 
-def _terms(influence: Influence, values: Floats) -> Finding:
+def _terms(influence: Influence, values: Floats) -> Exhibit:
     effects = influence.by_term(values)
     rows = [[f"{TERMS[at].name}: {TERMS[at].meaning}", f"{effects[at]:.1f}"] for at in _largest(effects)]
-    return Finding(Listing("Terms", ["term", "effect"], rows), EFFECT.format("a term", influence.position_count))
+    return Exhibit(Listing("Terms", ["term", "effect"], rows), EFFECT.format("a term", influence.position_count))
 
 
-def _single_weights(influence: Influence, values: Floats, columns: dict[str, Weights]) -> Finding:
+def _single_weights(influence: Influence, values: Floats, columns: dict[str, Weights]) -> Exhibit:
     effects, frequencies = influence.by_cell(values), influence.frequencies()
     effects[PAIR_TERMS[0].offset :] = 0  # Their cells have no names.
     rows = []
@@ -79,18 +79,18 @@ def _single_weights(influence: Influence, values: Floats, columns: dict[str, Wei
         name = " ".join([term_of(cell).name, *term_of(cell).labels_of(cell)])
         shown = [_both_phases(weights, cell) for weights in columns.values()]
         rows.append([name, *shown, f"{frequencies[cell]:.0%}", f"{effects[cell]:.1f}"])
-    return Finding(
+    return Exhibit(
         Listing("Single weights", ["weight", *columns, "positions", "effect"], rows),
         "Values are for the middlegame / the endgame, in centipawns; those of the scale tables are in per cent. "
         "Then come the share of positions in which the weight counts, and its effect in centipawns.",
     )
 
 
-def _search(sets: dict[str, Weights]) -> Finding:
+def _search(sets: dict[str, Weights]) -> Exhibit:
     names = sorted({name for weights in sets.values() for name in weights.search})
     rows = [[name, *(str(weights.search.get(name, "default")) for weights in sets.values())] for name in names]
     rows = [row for row in rows if len(sets) == 1 or row[1] != row[2]]
-    return Finding(Listing("Search parameters", ["parameter", *sets], rows), "As the table [search] sets them.")
+    return Exhibit(Listing("Search parameters", ["parameter", *sets], rows), "As the table [search] sets them.")
 
 
 def headline(name: str, weights: Weights) -> str:
@@ -103,14 +103,14 @@ def headline(name: str, weights: Weights) -> str:
     )
 
 
-def describe(influence: Influence, weights: Weights, boards: list[chess.Board]) -> list[Finding]:
+def describe(influence: Influence, weights: Weights, boards: list[chess.Board]) -> list[Exhibit]:
     evaluator, values, columns = Evaluator(weights), as_summed(weights), {"value": weights}
     worths = [_men(evaluator), _passed_pawns(evaluator, boards)]
     effects = [_themes(influence, values), _terms(influence, values), _single_weights(influence, values, columns)]
     return [*worths, *effects, _search(columns)]
 
 
-def compare(influence: Influence, first: Weights, second: Weights) -> list[Finding]:
+def compare(influence: Influence, first: Weights, second: Weights) -> list[Exhibit]:
     columns, change = {"first": first, "second": second}, as_summed(second) - as_summed(first)
     effects = [_themes(influence, change), _terms(influence, change), _single_weights(influence, change, columns)]
     return [*effects, _search(columns)]

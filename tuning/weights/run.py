@@ -30,19 +30,19 @@ def run_weights(names: list[str], html: Path | None) -> Iterator[str]:
     for name, weights in zip(names, sets, strict=True):
         notes += [headline(name, weights), *notes_on(weights, name)]
     if len(sets) == 1:
-        title, findings = f"Weights: {names[0]}", describe(influence, sets[0], boards)
+        title, exhibits = f"Weights: {names[0]}", describe(influence, sets[0], boards)
     else:
         first, second = sets
         notes.append("They are the same." if first == second else "All figures are for the second less the first.")
         if first.middlegame_scale != second.middlegame_scale:
             notes.append("The first's middlegame weights are shown in the unit of the second.")
         sets[0] = replace(first, middlegame_scale=second.middlegame_scale)
-        title, findings = f"Weights: {names[1]} less {names[0]}", compare(influence, *sets)
-    findings = [finding for finding in findings if finding.listing.rows]
+        title, exhibits = f"Weights: {names[1]} less {names[0]}", compare(influence, *sets)
+    exhibits = [exhibit for exhibit in exhibits if exhibit.listing.rows]
     if html:
         data = tables_data(*reversed(sets))
-        write_board_page(html, ["tuning.weights"], "weights.html", data, title=title, notes=notes, findings=findings)
+        write_board_page(html, ["tuning.weights"], "weights.html", data, title=title, notes=notes, exhibits=exhibits)
     yield from notes
-    for listing, caption in findings:
+    for listing, caption in exhibits:
         yield from listing.lines()
         yield from textwrap.wrap(caption, CAPTION_WIDTH, initial_indent="  ", subsequent_indent="  ")

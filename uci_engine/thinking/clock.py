@@ -53,7 +53,7 @@ def plan_budget(
     return TimeBudget(min(soft, hard), hard)
 
 
-class Pace:
+class TimeStretch:
     """Stretches the soft limit while the search is unsure, and shrinks it once the best move is clear."""
 
     def __init__(self, params: Mapping[str, int]) -> None:

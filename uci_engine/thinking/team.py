@@ -9,7 +9,7 @@ from uci_engine.results import Notice, Result
 from uci_engine.search.scores import DRAW, MATE, SLOWEST_MATE
 from uci_engine.syzygy.layout import Prober
 from uci_engine.thinking.announced_mate import announced_mate_of
-from uci_engine.thinking.clock import FIRST_STEADY_DEPTH, Pace
+from uci_engine.thinking.clock import FIRST_STEADY_DEPTH, TimeStretch
 from uci_engine.thinking.job import Job, Probing
 from uci_engine.thinking.mate_solver import MateSolver
 from uci_engine.thinking.reporter import Reporter
@@ -145,7 +145,7 @@ class TeamSearch:
     def _iterate(self, solver: MateSolver) -> bool:
         """Returns whether it ended by choice, and not at a limit."""
         main, job, control = self._main, self._job, self._control
-        pace = Pace(job.params)
+        stretch = TimeStretch(job.params)
 
         def report_lines(lines: list[Variation]) -> None:
             self._report_detail(solver.with_mates(lines))
@@ -153,7 +153,7 @@ class TeamSearch:
         for depth in main.deepen(self.moves, self._max_depth, job.line_count, self._report_bound, report_lines):
             solver.take_turn()
             best = main.lines[0]
-            factor = pace.factor(depth, best.moves[0], best.score, main.node_share(best.moves[0]))
+            factor = stretch.factor(depth, best.moves[0], best.score, main.node_share(best.moves[0]))
             if control.has_thought_enough(0 if self._is_settled(best) else factor) or self._is_solved(solver, depth):
                 return True
             is_early = control.budget.soft < math.inf and control.elapsed() < LINES_AFTER

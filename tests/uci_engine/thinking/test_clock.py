@@ -6,7 +6,7 @@ import pytest
 from eval.weights.sources import load_weights
 from uci_engine import Limit
 from uci_engine.settings import search_parameters
-from uci_engine.thinking.clock import Pace, plan_budget
+from uci_engine.thinking.clock import TimeStretch, plan_budget
 
 PARAMS = search_parameters(load_weights("default"))
 
@@ -42,10 +42,10 @@ def test_forty_moves_take_most_of_the_clock_and_never_all(clock, increment, move
 
 
 def last_factor(moves, scores, node_share):
-    pace = Pace(PARAMS)
-    return [pace.factor(depth, *found, node_share) for depth, found in enumerate(zip(moves, scores, strict=True), 1)][
-        -1
-    ]
+    stretch = TimeStretch(PARAMS)
+    return [
+        stretch.factor(depth, *found, node_share) for depth, found in enumerate(zip(moves, scores, strict=True), 1)
+    ][-1]
 
 
 def test_the_pace_hurries_when_the_move_is_clear_and_slows_in_trouble():

@@ -23,7 +23,7 @@ MOST_PLOTTED = 512
 
 
 @dataclass
-class Tally:
+class Scorecard:
     """One engine's results against another, or against all."""
 
     wins: int = 0
@@ -86,8 +86,8 @@ class _HalfPair(NamedTuple):
 class Standings:
     def __init__(self, names: list[str], sprt: Sprt | None, is_gauntlet: bool = False) -> None:
         self.names, self.sprt, self.is_gauntlet = names, sprt, is_gauntlet
-        self.totals = {name: Tally() for name in names}
-        self.duels = {(name, other): Tally() for name in names for other in names if name != other}
+        self.totals = {name: Scorecard() for name in names}
+        self.duels = {(name, other): Scorecard() for name in names for other in names if name != other}
         self.terminations = Counter[Termination]()
         self.forfeits = {name: Counter[Termination]() for name in names}
         self.engine_stats = {name: EngineStats() for name in names}
@@ -108,7 +108,7 @@ class Standings:
         return self.terminations.total()
 
     @property
-    def first(self) -> Tally:
+    def first(self) -> Scorecard:
         return self.totals[self.names[0]]
 
     @property
@@ -137,10 +137,10 @@ class Standings:
         self.illegal_lines = game.illegal_lines | self.illegal_lines
         self.engine_stats[game.white].add(game, chess.WHITE)
         self.engine_stats[game.black].add(game, chess.BLACK)
-        for tally in self._tallies(game.white, game.black):
-            tally.add_game(game.white_points)
-        for tally in self._tallies(game.black, game.white):
-            tally.add_game(1 - game.white_points)
+        for scorecard in self._scorecards(game.white, game.black):
+            scorecard.add_game(game.white_points)
+        for scorecard in self._scorecards(game.black, game.white):
+            scorecard.add_game(1 - game.white_points)
         half = _HalfPair(game.white_points, self._is_repeat(game), bool(game.forfeit))
         if not half.is_repeat:
             white, black = self.names.index(game.white), self.names.index(game.black)
@@ -152,14 +152,14 @@ class Standings:
             points = half.white_points + 1 - other.white_points
             self._add_pair(game.white, game.black, points, is_earned=not (half.is_forfeit or other.is_forfeit))
 
-    def _tallies(self, name: str, opponent: str) -> tuple[Tally, Tally]:
+    def _scorecards(self, name: str, opponent: str) -> tuple[Scorecard, Scorecard]:
         return self.totals[name], self.duels[name, opponent]
 
     def _add_pair(self, name: str, opponent: str, points: float, is_earned: bool) -> None:
-        for tally in self._tallies(name, opponent):
-            tally.add_pair(points, is_earned)
-        for tally in self._tallies(opponent, name):
-            tally.add_pair(2 - points, is_earned)
+        for scorecard in self._scorecards(name, opponent):
+            scorecard.add_pair(points, is_earned)
+        for scorecard in self._scorecards(opponent, name):
+            scorecard.add_pair(2 - points, is_earned)
         self._note_history()
         if self.test:
             self.test.update(self.first.pairs, self.first.earned_pairs)
@@ -207,9 +207,9 @@ class Standings:
             for name, rating in self.ranking()
         ]
         pairings = [
-            {"engine": name, "opponent": other, **tally.as_json()}
-            for (name, other), tally in self.duels.items()
-            if tally.games and self.names.index(name) < self.names.index(other)
+            {"engine": name, "opponent": other, **scorecard.as_json()}
+            for (name, other), scorecard in self.duels.items()
+            if scorecard.games and self.names.index(name) < self.names.index(other)
         ]
         outcome = {"verdict": self.verdict, "decided_by_forfeits": self.is_void}
         sprt = self.sprt and {**vars(self.sprt), "llr": self.sprt.llr(self.first.pairs), **outcome}

@@ -3,7 +3,7 @@
 import math
 
 from tuning.match.game.wording import by_category
-from tuning.match.scores.standings import Standings, Tally
+from tuning.match.scores.standings import Scorecard, Standings
 from tuning.match.scores.statistics import EloModel, estimate
 
 MORE_OPENINGS = "For new games, give --openings a larger book; `plywood-lab openings` makes one."
@@ -35,11 +35,11 @@ def no_verdict(standings: Standings) -> str:
     return said if standings.is_void else ""
 
 
-def strength(tally: Tally) -> str:
+def strength(scorecard: Scorecard) -> str:
     """The Elo that may be claimed. A crash or a loss on time says nothing of chess."""
-    if not tally.rests_on_forfeits:
-        return str(tally.estimate or "")
-    earned = estimate(tally.earned_pairs)
+    if not scorecard.rests_on_forfeits:
+        return str(scorecard.estimate or "")
+    earned = estimate(scorecard.earned_pairs)
     return f"{earned} in the pairs without a forfeit" if earned else "no Elo (every pair had a forfeit)"
 
 
@@ -106,11 +106,11 @@ def headline(standings: Standings) -> str:
     return f"{names[0]} against {names[1] if len(names) == 2 else 'the field'}: {first}{elo}{mishaps(standings)}"
 
 
-def _certainty(tally: Tally) -> str:
+def _certainty(scorecard: Scorecard) -> str:
     """Of the side that has more points."""
-    if not (found := tally.estimate):
+    if not (found := scorecard.estimate):
         return ""
-    if tally.rests_on_forfeits:
+    if scorecard.rests_on_forfeits:
         return ", but the games without a forfeit do not show that it is stronger"
     if not found.sign:
         return ", which is too little to show that it is stronger"
@@ -121,13 +121,13 @@ def _certainty(tally: Tally) -> str:
     return f": it is {how_sure} sure to be the stronger, by {size} Elo"
 
 
-def _duel(first: str, second: str, tally: Tally, finished: bool) -> str:
-    points, rest = tally.points, tally.games - tally.points
+def _duel(first: str, second: str, scorecard: Scorecard, finished: bool) -> str:
+    points, rest = scorecard.points, scorecard.games - scorecard.points
     if points == rest:
         return f"{first} and {second} {'drew' if finished else 'are level,'} {points:g} to {rest:g}"
     winner, loser = (first, second) if points > rest else (second, first)
     score = f"{max(points, rest):g} to {min(points, rest):g}"
-    return f"{winner} {'beat' if finished else 'leads'} {loser} by {score}{_certainty(tally)}"
+    return f"{winner} {'beat' if finished else 'leads'} {loser} by {score}{_certainty(scorecard)}"
 
 
 def _is_clearly_ahead(pairs: list[int], rivals_pairs: list[int]) -> bool:
