@@ -141,7 +141,7 @@ def test_improve_takes_an_authors_engine_to_a_verdict_in_copies(project, tmp_pat
     [
         ("count.py", f"print('Engine 1.0')\n{COUNTER}", "one line for each FEN"),
         ("count.py", "raise SystemExit(3)", "failed, with code 3"),
-        ("count.py", "print('score=1\\nscore=1')", "repeats a label"),
+        ("count.py", "import sys\nfor fen in sys.stdin: print('score=1')", "repeats a label"),
         ("plywood.toml", "run = 'sh'\nfeatures = 'sh'\nweights = '../w.json'", "no file that git tracks"),
         ("plywood.toml", "run = 'sh'\nfeatures = 'sh'", "needs both"),
     ],

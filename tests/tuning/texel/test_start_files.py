@@ -59,6 +59,8 @@ def test_every_file_of_a_fit_can_start_another(index, tmp_path):
         ("a.json", '{"material": [[1, 2], [3]]}', "all of one length"),
         ("a.json", '{"material": [[1, 2, 3]]}', "or two for the middlegame"),
         ("a.json", '{"material": [1, 2], "material[1]": 2}', "given twice"),
+        ("a.json", '{"material": [1, 2],}', "cannot be parsed"),
+        ("a.toml", 'version = "1"', "its version is '1'"),
         ("a.h", "int MATERIAL_MG[2] = {1, 2};", "only one of"),
         ("a.h", "int MATERIAL[3] = {1, 2};", "all of its numbers"),
         ("a.h", "Score MATERIAL[2] = {S(1, 2), S(3, 4)};", "plain numbers"),
@@ -67,3 +69,11 @@ def test_every_file_of_a_fit_can_start_another(index, tmp_path):
 def test_a_file_that_is_in_doubt_is_refused(name, text, cause, index, tmp_path):
     with pytest.raises(InputError, match=cause):
         read(tmp_path / name, text, index)
+
+
+def test_a_term_that_the_file_lacks_is_named(index, tmp_path, capsys):
+    start, _ = read(tmp_path / "a.h", "Score material[2] = {S(1, 2), S(3, 4)};\nint tempo = 7;", index)
+    start.check_terms(is_rewritten=False)
+    assert "no values for material" in capsys.readouterr().err
+    with pytest.raises(InputError, match=r"no value for material\[0\]"):
+        start.check_terms(is_rewritten=True)

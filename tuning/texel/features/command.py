@@ -1,6 +1,7 @@
 """An author's `features` command: it is handed positions, and the lab adds their labels to its counts."""
 
 import math
+import random
 import subprocess
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,7 +12,7 @@ import numpy as np
 from chess_core.constants import SQUARES
 from plywood_base.errors import InputError, quoted
 from plywood_base.files import atomic_file
-from plywood_base.terminal import ProgressBar, compile_with_progress, inform, warn
+from plywood_base.terminal import ProgressBar, compile_with_progress, inform
 from tuning.data.formats.epd import game_id
 from tuning.data.formats.text import samples_of
 from tuning.data.sample_record import BLACK_PLANE
@@ -24,10 +25,7 @@ POSITIONS_PER_CALL = 20_000
 START_SECONDS, POSITION_SECONDS = 30, 0.05
 ERROR_LINES = 20
 OTHER_RANK = 0b111000  # Flips a square from one side's view to the other's.
-TRIAL_FENS = (
-    "r1bqk2r/ppp2ppp/2n1pn2/3p4/2PP4/P1Q2N2/1P2PPPP/R1B1KB1R w KQkq - 0 1",
-    "3r2k1/1q3p1p/6p1/1P6/4N3/1B3P2/6PP/4R1K1 w - - 0 1",
-)
+TRIAL_POSITIONS = 300
 
 
 def with_white_to_move(samples: Samples) -> Samples:
@@ -82,9 +80,23 @@ def _labelled_lines(command: EngineSpec, samples: Samples) -> Iterator[bytes]:
         yield f"{' '.join(labels)} game={game_id(game)[1:]} ".encode() + counts + b"\n"
 
 
+def _trial_boards() -> list[chess.Board]:
+    """From random games, in which most terms soon occur."""
+    rng = random.Random(1)
+    board = chess.Board()
+    boards: list[chess.Board] = []
+    while len(boards) < TRIAL_POSITIONS:
+        board.push(rng.choice(list(board.legal_moves)))
+        if board.is_game_over():
+            board.reset()
+        if not board.is_check():
+            boards.append(board.copy(stack=False))
+    return boards
+
+
 def check_command(command: EngineSpec, weights_path: Path) -> None:
-    """Try it on two positions, so that a mistake shows before any game is played."""
-    samples = samples_of(map(chess.Board, TRIAL_FENS))
+    """Try it on a few positions, so that a mistake shows before any game is played."""
+    samples = samples_of(_trial_boards())
     samples["score"] = 0
     compile_with_progress(READER_BUILD)
     reader = FeatureReader()
@@ -92,11 +104,7 @@ def check_command(command: EngineSpec, weights_path: Path) -> None:
     if not reader.index.cells:
         raise InputError("the features command printed no counts, such as material[1]=-1, for unequal material")
     start = StartFile(weights_path, reader.index)
-    lacking = sorted(reader.index.cells.keys() - start.values.keys())
-    if lacking and start.is_source:
-        raise InputError(f"{weights_path.name} has no value for {lacking[0]}, in a table of plain numbers")
-    if lacking:
-        warn(f"{weights_path.name} has no value for {lacking[0]}; such terms start at zero, and are added to the file")
+    start.check_terms(is_rewritten=True)
     if not reader.is_tapered and any(len(values) > 1 for values in start.values.values()):
         raise InputError(f"{weights_path.name} has values for two phases, but the features command prints no phase=")
 

@@ -148,7 +148,11 @@ def run_features(
     with ProgressBar("Reading", None) as bar:
         survey = FeatureSurvey(reader, paths, bar.update)
     index = reader.index
-    given = StartFile(start_path, index).values if start_path else {}
+    given: Values = {}
+    if start_path:
+        start_file = StartFile(start_path, index)
+        start_file.check_terms(is_rewritten=keeps_form)
+        given = start_file.values
     start, layout = _starting_vector(reader, given)
     for table, length in index.lengthened().items():
         inform(f"{table} has indices up to {length - 1}, and is taken for a table of the 64 squares")

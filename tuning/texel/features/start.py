@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from eval.terms import PHASES
 from plywood_base.errors import InputError, quoted
 from plywood_base.files import plain_suffix
+from plywood_base.terminal import warn
 from plywood_base.text import whole_text
 from tuning.texel.features.files import FORMAT_VERSION, ONE_PHASE, FittedWeights, literal, number_format
 from tuning.texel.features.names import VERSION, Place, TermIndex, place_of
@@ -62,8 +63,10 @@ def _array(name: str, content: Any) -> NDArray[np.float64]:
 
 
 def _data_definitions(content: Any) -> Iterator[Definition]:
-    if not isinstance(content, dict) or content.pop(VERSION, FORMAT_VERSION) != FORMAT_VERSION:
-        raise InputError(f"it is no file of weights for --features, of version {FORMAT_VERSION}")
+    if not isinstance(content, dict):
+        raise InputError('it must name its terms, as in {"knight": 300}')
+    if (version := content.pop(VERSION, FORMAT_VERSION)) != FORMAT_VERSION:
+        raise InputError(f"its version is {version!r}, but weights for --features have version = {FORMAT_VERSION}")
     for name, value in content.items():
         if not isinstance(value, dict):
             yield Definition(name, None, _array(name, value))
@@ -94,8 +97,18 @@ class StartFile:
         try:
             self._definitions = [(definition, list(self._numbers(definition))) for definition in self._read()]
             self.values = self._values()
+        except (json.JSONDecodeError, tomllib.TOMLDecodeError) as error:
+            raise InputError(f"{path} cannot be parsed: {error}") from None
         except (ValueError, SyntaxError, RecursionError) as error:
             raise InputError(f"{path}: {error}") from None
+
+    def check_terms(self, is_rewritten: bool) -> None:
+        """Say which terms of the lines it lacks. Source code that is to be rewritten would have no place for them."""
+        lacking = sorted(self._index.cells.keys() - self.values.keys())
+        if lacking and is_rewritten and self.is_source:
+            raise InputError(f"{self._path.name} has no value for {lacking[0]}, in a table of plain numbers")
+        if tables := sorted({place.table for place in lacking} - {place.table for place in self.values}):
+            warn(f"{self._path.name} has no values for {', '.join(tables)}, which start at zero")
 
     def _read(self) -> Iterator[Definition]:
         if not self.is_source:
