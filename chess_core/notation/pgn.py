@@ -18,6 +18,7 @@ from plywood_base.terminal import warn
 from plywood_base.text import CutOffError, lines_or_cut, until_cut
 
 MAX_GAME_LINES = 200_000
+COLUMNS = 80  # Of the moves, in the games that are written for people.
 TAG_START = r"\[\s*([A-Za-z0-9][\w+#=:-]*)\s*"
 # As the standard has it; with bare quotes inside; with no quotes at all.
 TAGS = [
@@ -193,14 +194,21 @@ class _LineCounter(io.StringIO):
 class _StrictBuilder(chess.pgn.GameBuilder[chess.pgn.Game]):
     def __init__(self, standard_fen: str | None) -> None:
         super().__init__()
-        self._fen = standard_fen
+        self._fen, self._written = standard_fen, ""
 
     def end_headers(self) -> None:
         """python-chess takes any game for Chess960 whose castling rights are out of date."""
         if self._fen and (board := chess.Board(self._fen)).has_chess960_castling_rights():
             self.game.headers["FEN"] = board.fen(en_passant="fen")
 
+    def begin_parse_san(self, board: chess.Board, san: str) -> None:
+        self._written = f"{board.fullmove_number}{'.' if board.turn else '...'} {san}"
+
     def handle_error(self, error: Exception) -> None:
+        if isinstance(error, chess.IllegalMoveError):
+            raise ValueError(f"illegal move {self._written}")
+        if isinstance(error, chess.AmbiguousMoveError):
+            raise ValueError(f"ambiguous move {self._written}: more than one piece can go there")
         raise error
 
 

@@ -6,7 +6,7 @@ import chess
 import chess.pgn
 
 from chess_core.facts.outcome import BLACK_WINS, DRAW, WHITE_WINS, Outcome, Termination
-from chess_core.notation.pgn import moves_of
+from chess_core.notation.pgn import COLUMNS, moves_of
 from coach.play.game import CasualGame, Setup, Style
 from coach.wording import side_name
 from plywood_base.errors import InputError
@@ -16,7 +16,6 @@ from uci_engine.version import NAME
 PERSON = "You"
 UNFINISHED, TIME_FORFEIT = "*", "time forfeit"
 WINNERS = {WHITE_WINS: chess.WHITE, BLACK_WINS: chess.BLACK, DRAW: None}
-COLUMNS = 80
 OPPONENT = re.compile(rf"{NAME} (?P<level>[0-9]{{3,4}})(?: (?P<style>{'|'.join(Style)}))?")
 TIME_CONTROL = re.compile(r"(?P<seconds>[1-9][0-9]{0,4}(?:\.[0-9]+)?)\+(?P<increment>[0-9]{1,5}(?:\.[0-9]+)?)")
 

@@ -62,7 +62,7 @@ def test_files_read_alike_however_they_were_saved(saving, tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (PGN.replace("Bb5", "Bb6"), ":8: illegal san"),
+        (PGN.replace("Bb5", "Bb6"), ":8: illegal move 3. Bb6"),
         (PGN.replace("Bb5", "Bz5"), ":8: cannot read 'Bz5'"),
         (PGN.replace("gap}", "gap"), ":4: a comment is never closed"),
         (PGN.replace("exf4)", "exf4"), ":1: the game's parentheses"),

@@ -1,11 +1,19 @@
 """Mistakes as puzzles in PGN."""
 
+import textwrap
 from collections.abc import Sequence
 
 import chess
 import chess.pgn
 
+from chess_core.notation.pgn import COLUMNS
 from coach.review.output.mistakes import Mistake, distinct
+
+
+def _wrapped(puzzle: chess.pgn.Game) -> str:
+    """python-chess breaks no line within a comment."""
+    tags, _, moves = puzzle.accept(chess.pgn.StringExporter(columns=None)).partition("\n\n")
+    return f"{tags}\n\n{textwrap.fill(moves, COLUMNS, break_on_hyphens=False)}"
 
 
 def _puzzle(tags: chess.pgn.Headers, mistake: Mistake) -> chess.pgn.Game:
@@ -23,4 +31,4 @@ def puzzles(mistakes: Sequence[tuple[chess.pgn.Headers, Mistake]]) -> list[str]:
     """One for each position, the easiest first. Each mistake comes with the tags of its game."""
     tags_of = {id(mistake): tags for tags, mistake in mistakes}
     easiest_first = sorted(distinct(mistake for _, mistake in mistakes), key=lambda mistake: -mistake.ease)
-    return [_puzzle(tags_of[id(mistake)], mistake).accept(chess.pgn.StringExporter()) for mistake in easiest_first]
+    return [_wrapped(_puzzle(tags_of[id(mistake)], mistake)) for mistake in easiest_first]

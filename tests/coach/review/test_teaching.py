@@ -57,6 +57,7 @@ def test_json_puzzles_and_a_second_review(tmp_path):
     data = json.loads(run(PLYWOOD, "analyse", source, "--nodes", 5000, "--json", *outputs).stdout)
     blunder = data["games"][0]["moves"][4]
     assert (blunder["move"], blunder["verdict"]) == ("g1f3", "blunder") and "queen" in blunder["reason"]
+    assert max(map(len, (tmp_path / "puzzles.pgn").read_text().splitlines())) <= 80
     puzzle = next(game for game in read_games(tmp_path / "puzzles.pgn") if game.variations[-1].san() == "Nf3")
     assert puzzle.next().move.from_square == chess.H5 and len(data["games"]) == 2
     run(PLYWOOD, "analyse", tmp_path / "once.pgn", "--nodes", 9000, "--out", tmp_path / "twice.pgn")
