@@ -1,5 +1,5 @@
 // The one board. It draws what it is told, and slides a man that has changed its square.
-const SQUARE = 45, SLIDE_MS = 180;
+const SQUARE = 45, SLIDE_MS = 180, BADGE_RADIUS = 8;
 const MOST_CHANGED_SQUARES = 4;  // By one move: castling. More is a jump to another position.
 const ARROW_HEAD = { length: 17, halfWidth: 12 }, ARROW_HALF_WIDTH = 4, ARROW_GAP = 10;
 
@@ -39,8 +39,9 @@ class Board {
 
   // `last`, `lit`, `premove` and `targets` list squares, and `fills` and `labels` go by square.
   // `check` is the letter of a king. `arrow` is a good move, and `threat` is one that punishes.
+  // `badge` has the `text` and `kind` of a mark for the last move.
   show({ men, last = [], lit = [], premove = [], targets = [], check = null, ...rest }) {
-    const { arrow = null, threat = null, cursor = null, fills = {}, labels = {} } = rest;
+    const { arrow = null, threat = null, badge = null, cursor = null, fills = {}, labels = {} } = rest;
     const under = [], over = [];
     men.forEach((man, square) => {
       const [x, y] = this.corner(square), [cx, cy] = this.middle(square), box = { x, y, width: SQUARE, height: SQUARE };
@@ -62,6 +63,7 @@ class Board {
     });
     if (arrow) over.push(this.arrow(pathOf(men, arrow), "arrow"));
     if (threat) over.push(this.arrow(pathOf(men, threat), "arrow threat"));
+    if (badge && last.length) over.push(this.badge(last[1], badge));
     this.layers.under.replaceChildren(...under);
     this.layers.over.replaceChildren(...over);
     this.showMen(men);
@@ -71,6 +73,12 @@ class Board {
     const [x, y] = this.corner(square), [file, rank] = squareName(square), kind = `coordinate on-${shade}`;
     if (x === 0) yield shape("text", { x: 1.5, y: y + 8, class: kind }, rank);
     if (y === 7 * SQUARE) yield shape("text", { x: x + SQUARE - 6, y: y + SQUARE - 2, class: kind }, file);
+  }
+
+  badge(square, { text, kind }) {
+    const [x, y] = this.corner(square), transform = `translate(${x + SQUARE - BADGE_RADIUS} ${y + BADGE_RADIUS})`;
+    const parts = [shape("circle", { r: BADGE_RADIUS }), shape("text", { y: 3.2 }, text)];
+    return shape("g", { class: `badge ${kind}`, transform }, ...parts);
   }
 
   arrow(squares, kind) {

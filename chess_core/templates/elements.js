@@ -28,7 +28,8 @@ const moveButton = (text, isCurrent, onclick, kind = "") =>
   make("button", { class: `move ${kind} ${isCurrent ? "current" : ""}`, onclick }, text);
 
 function scrollToCurrent(list) {
-  list.scrollTop = (list.querySelector(".current")?.offsetTop ?? 0) - list.clientHeight / 2 + 12;
+  const { offsetLeft = 0, offsetTop = 0 } = list.querySelector(".current") ?? {};
+  list.scrollTo(offsetLeft - list.clientWidth / 2, offsetTop - list.clientHeight / 2 + 12);
 }
 
 // The page's place is kept in its address, so that a reload finds it again.

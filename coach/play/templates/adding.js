@@ -3,8 +3,8 @@ const PASTED = "the pasted text", BUSY_MS = 300;
 const shownImports = [];  // Those of the files that were last given together.
 
 async function addFile(content, name, refresh) {
-  const isTooLarge = content.size > data.mostBytes;
-  const { error } = isTooLarge ? { error: data.tooLarge } : await ask(`games/add?${new URLSearchParams({ name })}`, content);
+  const path = `games/add?${new URLSearchParams({ name })}`;
+  const { error } = content.size > data.mostBytes ? { error: data.tooLarge } : await ask(path, content);
   if (error) {
     say("refusal", `${byId("refusal").textContent} Not added: ${error}.`.trim());
     return false;
@@ -50,7 +50,7 @@ function listenForGames(refresh, onAdded) {
     event.preventDefault();
     if (await add([new Blob([byId("pasted").value])])) [byId("pasted").value, byId("pasting").hidden] = ["", true];
   };
-  const addFrom = (transfer) => add(transfer.files.length ? [...transfer.files] : [new Blob([transfer.getData("text")])]);
+  const addFrom = (given) => add(given.files.length ? [...given.files] : [new Blob([given.getData("text")])]);
   document.onpaste = (event) => { if (!event.target.matches?.("input, textarea")) addFrom(event.clipboardData); };
   document.ondragover = document.ondragleave = document.ondrop = (event) => {
     event.preventDefault();

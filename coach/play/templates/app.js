@@ -1,5 +1,5 @@
 // What all pages of `plywood play` share: asking the program, and taking a double click for one.
-const DOUBLE_CLICK_MS = 500, DOUBLE_CLICK_PIXELS = 12, RETRY_MS = 1000;
+const RETRY_MS = 1000;
 
 const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
@@ -24,6 +24,14 @@ async function ask(path, body = {}) {
   }
 }
 
+// While the page is in sight. The pause starts when the action has ended, so requests never pile up.
+async function repeat(action, milliseconds) {
+  for (;;) {
+    await pause(milliseconds);
+    if (!document.hidden) await action();
+  }
+}
+
 // Shows an element only while it has something to say.
 function say(id, text) {
   const element = byId(id);
@@ -35,13 +43,15 @@ function onClicks(actions) {
   for (const [id, action] of Object.entries(actions)) byId(id).onclick = action;
 }
 
+// The tab's icon is the board's own knight.
+const knight = shape("svg", { viewBox: `0 0 ${SQUARE} ${SQUARE}` }, byId("man-N").cloneNode(true));
+const iconText = encodeURIComponent(new XMLSerializer().serializeToString(knight));
+document.head.append(make("link", { rel: "icon", href: `data:image/svg+xml,${iconText}` }));
+
 // A double click's second half would act again, or land on whatever button has taken the first one's place.
-let lastClick = null;
 document.addEventListener("click", (event) => {
-  if (!event.detail || !event.target.closest("button, .button") || event.target.closest("#stepping, .move")) return;
-  const distance = lastClick && Math.hypot(event.clientX - lastClick.clientX, event.clientY - lastClick.clientY);
-  if (lastClick && event.timeStamp - lastClick.timeStamp < DOUBLE_CLICK_MS && distance < DOUBLE_CLICK_PIXELS) {
-    event.preventDefault();
-    event.stopPropagation();
-  } else lastClick = event;
+  const actsOnce = event.target.closest("button, .button") && !event.target.closest("#stepping, #paging");
+  if (event.detail < 2 || !actsOnce) return;
+  event.preventDefault();
+  event.stopPropagation();
 }, { capture: true });

@@ -1,10 +1,10 @@
 // One drill after another. The program judges each move, and `state` is its latest word.
-const REPLY_MS = 500, SLIP_MS = 2200;
+const REPLY_MS = 500, SLIP_MS = 2200, LOOK_AGAIN_MS = 5000;
 const board = new Board(byId("board")), mover = new Mover(board, attempt, drawBoard);
 const kind = new URLSearchParams(location.search).get("kind");
 let state = { drill: null }, line = [];  // The moves that are on the board.
 let threat = null;  // The reply that punishes a wrong move, while that move is on the board.
-let isBusy = false, takesAllNew = Boolean(kind), slipTimer = null;
+let isBusy = false, isTyping = false, takesAllNew = Boolean(kind), slipTimer = null;
 
 const playedMoves = () => parseMoves(state.drill.line);
 
@@ -52,6 +52,8 @@ async function act(action, body = {}) {
   isBusy = true;
   const answer = await ask(`drills/${action}`, { kind, takes_all_new: takesAllNew, ...body });
   isBusy = false;
+  // After a restart, or if another page has gone on, the program says which drill is open now.
+  if (answer.error && !answer.isOffline && action !== "next") await next();
   say("problem", answer.error && !answer.isOffline ? `That failed: ${answer.error}.` : answer.problem);
   if (!answer.error) state = answer;
   return !answer.error;
@@ -75,6 +77,7 @@ async function playOut() {
 }
 
 async function attempt(move) {
+  isTyping = document.activeElement === mover.input;
   line = [...playedMoves(), move];
   soundOfMove(move);
   drawBoard();
@@ -91,7 +94,7 @@ async function next() {
   if (!(await act("next"))) return;
   backToPosition();
   draw();
-  if (state.drill) board.svg.focus({ preventScroll: true });
+  if (state.drill) (isTyping ? mover.input : board.svg).focus({ preventScroll: true });
 }
 
 onClicks({
@@ -117,3 +120,4 @@ for (const type of ["pointerdown", "keydown"]) document.addEventListener(type, t
 byId("solving").after(mover.form);
 drawBoard();
 next();
+repeat(() => state.drill || next(), LOOK_AGAIN_MS);

@@ -17,7 +17,8 @@ const explorer = {
   },
 
   async tryMove(move) {
-    const from = node, known = [from.next, ...from.children, ...(from.tried ?? [])].find((one) => one?.uci === move.uci);
+    const from = node, seen = [from.next, ...from.children, ...(from.tried ?? [])];
+    const known = seen.find((one) => one?.uci === move.uci);
     soundOfMove(move);
     if (known) return show(known);
     const line = { title: `If ${numbered(move.san, from.ply, true)}`, back: inGame() };

@@ -60,10 +60,10 @@ function drawNames() {
 }
 
 function drawReviewing() {
-  const { done, all, isPaused, problem } = listing.reviews;
+  const { done, all, inWork, isPaused, problem } = listing.reviews;
   byId("reviewing").hidden = done === all;
   say("reviewed", problem ?? `${isPaused ? "Paused" : "Reviewing"}: ${done} of ${counted(all, "game")} done.`);
-  byId("reviewed-share").value = all ? done / all : 0;
+  byId("reviewed-share").value = all ? (done + inWork) / all : 0;
   byId("pause").textContent = isPaused ? "Go on" : "Pause";
 }
 
@@ -73,7 +73,8 @@ function draw() {
   drawNames();
   drawReviewing();
   byId("count").textContent = counted(count, "game");
-  drawIfChanged("games", [games, nothing], () => (count ? games.map(gameRow) : [make("p", { class: "note" }, nothing)]));
+  const rows = () => (count ? games.map(gameRow) : [make("p", { class: "note" }, nothing)]);
+  drawIfChanged("games", [games, nothing], rows);
   byId("paging").hidden = pages < 2;
   byId("place").textContent = `Page ${page + 1} of ${pages}`;
   [byId("newer").disabled, byId("older").disabled] = [page === 0, page === pages - 1];
@@ -112,7 +113,7 @@ byId("own-name").onsubmit = (event) => {
   byId("name").value = "";
 };
 listenForGames(refresh, askForName);
-setInterval(() => document.hidden || refresh(), REFRESH_MS);
+repeat(refresh, REFRESH_MS);
 draw();
 if (!listing.names.own.length) askForName();
 if (place.page || place.search) refresh();

@@ -25,7 +25,7 @@ class SetupForm {
   draw() {
     const isFull = this.level === data.levels.at(-1), isHuman = this.level <= data.strongestHuman;
     byId("level").textContent = isFull ? "Full strength" : `Level ${this.level}`;
-    byId("level-note").textContent = isHuman ? "as people of that Lichess rating" : "plays as an engine";
+    byId("level-note").textContent = isHuman ? "Plays like people of that Lichess rating" : "Plays like an engine";
     this.fields.level.setAttribute("aria-valuetext", byId("level").textContent);
     byId("own-clock").hidden = this.fields.clock.value !== "other";
     say("refusal", "");

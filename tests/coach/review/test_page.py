@@ -125,3 +125,21 @@ def test_practice_by_dragging(review):
         page.reload()
         page.click("#answer")
         assert "The best move is" in page.inner_text("#comment")
+
+
+def test_practice_that_starts_at_a_later_mistake_asks_all(review):
+    with opened(review / "out.html", DESKTOP) as page:
+
+        def asked():
+            page.click("#practise")
+            positions = []
+            while page.is_visible("#next-exercise"):
+                positions.append(sorted((square, str(man)) for square, man in men_on(page).items()))
+                page.press("#next-exercise", "Enter")
+            return positions
+
+        from_the_start = asked()
+        page.select_option("#games", index=1)
+        page.click("#next-fault")
+        from_later = asked()
+        assert from_later != from_the_start and sorted(from_later) == sorted(from_the_start)

@@ -1,3 +1,5 @@
+const PIECE_NAMES = { k: "king", q: "queen", r: "rook", b: "bishop", n: "knight", p: "pawn" };
+
 // Finding a better move than the one that was played at `node`.
 class Exercise {
   solution = null;
@@ -45,7 +47,9 @@ class Exercise {
   hint() {
     const [from, to] = pathOf(this.position.men, this.node.bestLine[0].uci);
     this.tried = null;
-    this.message = `Hint: move the man on ${squareName(from)}${this.hints++ ? ` to the ${FILES[to % 8]}-file` : ""}.`;
+    const piece = PIECE_NAMES[this.position.men[from].toLowerCase()];
+    const goal = this.hints++ ? ` to the ${FILES[to % 8]}-file` : "";
+    this.message = `Hint: move the ${piece} on ${squareName(from)}${goal}.`;
     return from;
   }
 

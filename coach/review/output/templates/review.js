@@ -27,8 +27,16 @@ function arrows() {
 function drawBoard() {
   const position = exercise?.position ?? positionAt(game, node);
   mover.offer(position.men, exercise?.legal ?? explorer?.movesAt(node) ?? []);
-  board.show({ ...(exercise ? exercise.view : { ...position, ...arrows() }), ...mover.marks });
+  const badge = node.symbol && { text: node.symbol, kind: node.kind ?? "" };
+  board.show({ ...(exercise ? exercise.view : { ...position, ...arrows(), badge }), ...mover.marks });
   board.svg.classList.toggle("side-line", Boolean(node.line));
+}
+
+function drawGauge() {
+  const gauge = byId("gauge"), score = node.score ?? node.line?.score;
+  gauge.hidden = Boolean(exercise);
+  gauge.classList.toggle("flipped", board.flipped);
+  if (score) gauge.firstChild.style.height = `${score[1]}%`;
 }
 
 function exerciseComment() {
@@ -37,7 +45,16 @@ function exerciseComment() {
   if (!exercise.solution) return asked;
   const step = (one, at) =>
     moveButton(moveName(one, at === 0), one === exercise.shown, () => { exercise.shown = one; draw(); });
-  return [...asked, paragraph("", `${moveName(node)}: ${node.text}`), paragraph("", "Best:", ...node.bestLine.map(step))];
+  const played = paragraph("", `${moveName(node)}: ${node.text}`);
+  return [...asked, played, paragraph("", "Best:", ...node.bestLine.map(step))];
+}
+
+function* introduction() {
+  for (const [at, [accuracy]] of game.players.entries()) {
+    if (accuracy.includes("%")) yield paragraph("", `${game.judged[at]}'s accuracy: `, make("b", {}, accuracy));
+  }
+  if (game.judged.length === 1) yield paragraph("note", `Only ${game.judged[0]}'s moves are judged.`);
+  if (explorer) yield paragraph("note", "Move a piece at any point to see the engine's answer.");
 }
 
 function* gameComment() {
@@ -50,8 +67,7 @@ function* gameComment() {
     return;
   }
   if (node.text) yield paragraph(node.kind ?? "", node.text);
-  if (!node.parent && game.judged.length === 1) yield paragraph("", `Only ${game.judged[0]}'s moves are judged.`);
-  if (!node.parent && explorer) yield paragraph("", "Move a piece at any point to see the engine's answer.");
+  if (!node.parent) yield* introduction();
   if (node.comment) yield paragraph("own", node.comment);
   const isBest = judged.bestLine?.[0]?.uci === judged.uci;
   if (judged.bestLine?.length) yield lineOf(isBest ? "Best move:" : "Best instead:", judged.bestLine);
@@ -66,7 +82,8 @@ function drawComment() {
 // What the file has after a move: its comment, and the variations in its place.
 function* asideOf(one) {
   if (one.comment) yield make("span", { class: "own" }, ` ${one.comment} `);
-  for (const other of one.parent.next === one ? one.parent.children.slice(1) : []) yield* [" (", ...variation(other), ") "];
+  if (one.parent.next !== one) return;
+  for (const other of one.parent.children.slice(1)) yield* [" (", ...variation(other), ") "];
 }
 
 function* variation(first) {
@@ -86,7 +103,7 @@ function drawMoves() {
 }
 
 function draw() {
-  for (const part of [drawPlayers, drawBoard, drawComment, drawMoves]) part();
+  for (const part of [drawPlayers, drawBoard, drawGauge, drawComment, drawMoves]) part();
   drawGraph(byId("graph"), tree.main, inGame(), show);
   byId("stepping").hidden = byId("moves").hidden = Boolean(exercise);
   byId("practising").hidden = !exercise;
@@ -115,6 +132,7 @@ function nextExercise() {
   node = tree.nodes[practice.current.id];
   exercise = new Exercise(game, node);
   board.flipped = moverOf(node) === "Black";
+  scrollTo(0, 0);
   draw();
 }
 
@@ -173,6 +191,7 @@ onKeys({
 });
 for (const kind of ["pointerdown", "keydown"]) board.svg.parentNode.addEventListener(kind, takeBackSlip, true);
 byId("actions").append(mover.form);
+board.svg.after(byId("gauge"));
 if (byId("games")) {
   byId("games").append(...data.map((one, number) => make("option", { value: number }, `${number + 1}. ${one.title}`)));
   byId("games").onchange = ({ target }) => { target.blur(); openGame(data[target.value]); };

@@ -33,9 +33,9 @@ class Tree {
 
   // For a move that has been judged: the best line in its place, and the reply to it.
   addEngineLines(node) {
-    const line = { back: node.line?.back ?? node, judged: node };
-    node.bestLine = this.addLine(node.parent, node.best, { ...line, title: "Engine's best line", score: node.bestScore });
-    node.replyLine = this.addLine(node, node.reply, { ...line, title: "Engine's reply", score: node.score });
+    const line = (title, score) => ({ title, score, back: node.line?.back ?? node, judged: node });
+    node.bestLine = this.addLine(node.parent, node.best, line("Engine's best line", node.bestScore));
+    node.replyLine = this.addLine(node, node.reply, line("Engine's reply", node.score));
   }
 
   get faults() {
