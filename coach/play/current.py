@@ -3,8 +3,7 @@
 import random
 import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import chess
@@ -61,14 +60,9 @@ class CurrentGame:
         self._coach_error: Exception | None = None
         self._ticked = self._saved = self._watched_until = now()
         self._version = time.time_ns() // 1000  # Above any that a page has from an earlier run.
-        self._thinkers = 0
         self.on_end: Callable[[], None] = lambda: None  # Called when a game is over and saved.
         with self._lock:
             self._start_answer()
-
-    @property
-    def is_thinking(self) -> bool:
-        return self._thinkers > 0
 
     def snapshot(self) -> Snapshot:
         with self._lock:
@@ -143,8 +137,7 @@ class CurrentGame:
     def offer_draw(self, version: int) -> bool:
         with self._lock:
             board = self._persons_turn(version).board()
-        with self._thinking():
-            is_accepted = self._coach.would_draw(board)
+        is_accepted = self._coach.would_draw(board)
         if is_accepted:
             with self._lock:
                 self._persons_turn(version).decision = Outcome(Termination.AGREEMENT)
@@ -154,8 +147,7 @@ class CurrentGame:
     def hint(self, version: int) -> tuple[chess.Board, chess.Move]:
         with self._lock:
             board = self._persons_turn(version).board()
-        with self._thinking():
-            move = self._coach.hint(board)
+        move = self._coach.hint(board)
         with self._lock:
             self._persons_turn(version)
         return board, move
@@ -214,16 +206,6 @@ class CurrentGame:
         if self._game and self._game.outcome():
             self.on_end()
 
-    @contextmanager
-    def _thinking(self) -> Iterator[None]:
-        with self._lock:
-            self._thinkers += 1
-        try:
-            yield
-        finally:
-            with self._lock:
-                self._thinkers -= 1
-
     def _start_answer(self) -> None:
         game = self._game
         if game and (game.awaits_coach or not (game.is_persons_turn or game.outcome())):
@@ -233,8 +215,7 @@ class CurrentGame:
     def _ask_coach(self, game: CasualGame, version: int) -> None:
         warning, failure = None, None
         try:
-            with self._thinking():
-                warning = self._coach.warning(game.board())
+            warning = self._coach.warning(game.board())
         except Exception as error:  # Whatever it is, the page must hear of it.
             failure = error
         with self._lock:
@@ -251,8 +232,7 @@ class CurrentGame:
         seconds = _thinking_seconds(game)
         due = time.monotonic() + seconds
         try:
-            with self._thinking():
-                move = self._opponent.move(game.board(), game.setup, seconds)
+            move = self._opponent.move(game.board(), game.setup, seconds)
             time.sleep(max(due - time.monotonic(), 0))
             with self._lock:
                 self._current(version).play(move.uci())

@@ -25,6 +25,10 @@ class SharedEngine:
         self._settings, self._lock = settings, threading.Lock()
         self._engine: Engine | None = Engine(settings)
 
+    @property
+    def is_borrowed(self) -> bool:
+        return self._lock.locked()
+
     @contextmanager
     def borrowed(self) -> Iterator[Engine]:
         with self._lock:
@@ -43,6 +47,10 @@ class Opponent:
     def __init__(self) -> None:
         self._style, self._engine = Style.DEFAULT, self._engine_for(Style.DEFAULT)
 
+    @property
+    def is_thinking(self) -> bool:
+        return self._engine.is_borrowed
+
     @staticmethod
     def _engine_for(style: Style) -> SharedEngine:
         return SharedEngine({options.LIMIT_STRENGTH.name: True, options.EVAL_FILE.name: style})
@@ -58,6 +66,10 @@ class Opponent:
 class Coach:
     def __init__(self) -> None:
         self._engine = SharedEngine()
+
+    @property
+    def is_thinking(self) -> bool:
+        return self._engine.is_borrowed
 
     def judge(self, board: chess.Board, move: chess.Move) -> Judgement:
         with self._engine.borrowed() as engine:

@@ -20,6 +20,15 @@ NAME_FORMAT = "%Y-%m-%d-%H%M%S"
 IS_GAME_NAME = re.compile(GAME_NAME).fullmatch
 
 Stamp = tuple[int, int]  # A file's time and size, which tell that it has changed.
+NO_STAMP = (0, 0)
+
+
+def _stamp(file: Path | os.DirEntry[str]) -> Stamp:
+    try:
+        status = file.stat()
+    except FileNotFoundError:
+        return NO_STAMP
+    return status.st_mtime_ns, status.st_size
 
 
 class GamesFolder:
@@ -44,19 +53,13 @@ class GamesFolder:
         return next(name for name in names if not self.file_of(name).exists())
 
     def stamp_of(self, name: str) -> Stamp:
-        status = self.file_of(name).stat()
-        return status.st_mtime_ns, status.st_size
+        return _stamp(self.file_of(name))
 
     def stamps(self) -> dict[str, Stamp]:
         """Of all games, by name."""
-        found = {}
         with os.scandir(self.path) as files:
-            for file in files:
-                name = file.name.removesuffix(SUFFIX)
-                if name != file.name and IS_GAME_NAME(name) and file.is_file():
-                    status = file.stat()
-                    found[name] = status.st_mtime_ns, status.st_size
-        return found
+            named = {file.name.removesuffix(SUFFIX): file for file in files if file.name.endswith(SUFFIX)}
+        return {name: _stamp(file) for name, file in named.items() if IS_GAME_NAME(name)}
 
     def text_of(self, name: str) -> GameText:
         file = self.file_of(name)

@@ -33,7 +33,11 @@ class Drill:
         return MistakeKind(self.mistake.motif, self.mistake.missed)
 
 
-def drills_of(games: Mapping[str, Sequence[Mistake]]) -> list[Drill]:
+Drills = Mapping[str, Drill]  # By their keys.
+
+
+def drills_of(games: Mapping[str, Sequence[Mistake]]) -> Drills:
     """In the order of the games."""
     drills = {id(mistake): Drill(mistake, name) for name, mistakes in games.items() for mistake in mistakes}
-    return [drills[id(mistake)] for mistake in distinct(mistake for own in games.values() for mistake in own)]
+    firsts = distinct(mistake for own in games.values() for mistake in own)
+    return {position_of(mistake): drills[id(mistake)] for mistake in firsts}

@@ -1,13 +1,13 @@
 """When each drill is asked again. FSRS decides that, from how the player has done with it."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, timedelta
+from itertools import islice
 from pathlib import Path
 
 from fsrs import Card, Rating, Scheduler, State
 
-from coach.training.drills import Drill
+from coach.training.drills import Drill, Drills
 from plywood_base.stored import StoredFormat
 
 NEW_EACH_DAY = 15
@@ -56,15 +56,16 @@ class DrillSchedule:
         """None for a drill that has never been asked."""
         return self._progress.drills.get(drill.key)
 
-    def due(self, drills: Sequence[Drill], now: datetime, takes_all_new: bool = False) -> list[Drill]:
+    def due(self, drills: Drills, now: datetime, takes_all_new: bool = False) -> list[Drill]:
         """Those that have come back, the longest overdue first, and then the day's new ones."""
         memories = self._progress.drills
-        back = [drill for drill in drills if drill.key in memories and memories[drill.key].is_due(now)]
-        new = [drill for drill in drills if drill.key not in memories]
+        back = [key for key, memory in memories.items() if key in drills and memory.is_due(now)]
+        new = (key for key in drills if key not in memories)
         today = day_of(now)
         begun_today = sum(day_of(memory.first_asked) == today for memory in memories.values())
-        room = len(new) if takes_all_new else max(NEW_EACH_DAY - begun_today, 0)
-        return sorted(back, key=lambda drill: memories[drill.key].due) + new[:room]
+        room = None if takes_all_new else max(NEW_EACH_DAY - begun_today, 0)
+        back.sort(key=lambda key: memories[key].due)
+        return [drills[key] for key in (*back, *islice(new, room))]
 
     def record(self, drill: Drill, rating: Rating, now: datetime) -> None:
         """If saving fails, this raises, and the next save that succeeds has the result too."""
@@ -72,5 +73,5 @@ class DrillSchedule:
         card, _ = SCHEDULER.review_card(before.card() if before else Card(0, due=now), rating, now)
         first_asked = before.first_asked if before else now
         after = Memory(first_asked, now, card.due, card.state, card.step, card.stability, card.difficulty)
-        self._progress.drills[drill.key] = after
+        self._progress = DrillProgress(self._progress.drills | {drill.key: after})  # Other threads may be reading.
         PROGRESS.write(self._file, self._progress)

@@ -1,12 +1,12 @@
 """Asking the drills that are due, one after another, and recording how each went."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from coach.training.attempt import DrillAttempt
-from coach.training.drills import Drill
+from coach.training.drills import Drills
 from coach.training.schedule import DrillSchedule, Memory
 from plywood_base.errors import InputError
 
@@ -27,15 +27,15 @@ class Trainer:
         self.attempt: DrillAttempt | None = None
         self.save_error: OSError | None = None
 
-    def outlook(self, drills: Sequence[Drill], takes_all_new: bool = False) -> Outlook:
-        memories = [memory for drill in drills if (memory := self.schedule.memory_of(drill))]
+    def outlook(self, drills: Drills, takes_all_new: bool = False) -> Outlook:
+        memories = [memory for drill in drills.values() if (memory := self.schedule.memory_of(drill))]
         due = self.schedule.due(drills, self.now(), takes_all_new)
         next_back = min(memories, key=lambda memory: memory.due, default=None)
         return Outlook(len(drills), len(due), len(drills) - len(memories), next_back)
 
-    def ask_next(self, drills: Sequence[Drill], takes_all_new: bool = False) -> None:
+    def ask_next(self, drills: Drills, takes_all_new: bool = False) -> None:
         """An attempt that is under way stays, so that a reload does not undo a hint."""
-        if self.attempt and not self.attempt.is_over and self.attempt.drill in drills:
+        if self.attempt and not self.attempt.is_over and self.attempt.drill.key in drills:
             self.attempt.slip = None
             return
         due = self.schedule.due(drills, self.now(), takes_all_new)
@@ -46,7 +46,7 @@ class Trainer:
         """The result is recorded as soon as it is certain: a slip counts even if the player then leaves."""
         attempt = self.attempt
         if attempt is None or attempt.drill.key != key:
-            raise InputError("that drill is no longer open")
+            raise InputError("the drill had been closed, so here is the one that is due")
         was_rated = attempt.rating is not None
         yield attempt
         if attempt.rating and not was_rated:

@@ -31,7 +31,7 @@ def diagnose(games: Mapping[str, Sequence[Mistake]]) -> Diagnosis:
     if len(latest) < LEAST_GAMES:
         return Diagnosis(len(latest), [])
     costs = defaultdict[MistakeKind, list[float]](list)
-    for drill in drills_of(latest):
+    for drill in drills_of(latest).values():
         if drill.kind.motif != Motif.UNCLEAR:
             costs[drill.kind].append(drill.mistake.cost)
     found = [Weakness(kind, len(own), sum(own)) for kind, own in costs.items() if len(own) >= LEAST_CASES]

@@ -63,18 +63,20 @@ def when_due(memory: Memory, now: datetime) -> str:
     return "tomorrow" if days == 1 else f"in {days} days"
 
 
-def describe_outlook(outlook: Outlook, now: datetime) -> tuple[str, str]:
+def describe_outlook(outlook: Outlook, now: datetime, waiting_games: int) -> tuple[str, str]:
     """A heading and its text, for when nothing is due."""
-    if not outlook.drills:
+    if not (outlook.drills or waiting_games):
         return "No drills yet", "Each mistake in your games becomes a drill. Play a game, or add your own games."
     sentences = [f"The next drill comes back {when_due(outlook.next_back, now)}."] if outlook.next_back else []
     if outlook.new:
         sentences.append(f"You have {counted(outlook.new, 'new drill')} left for the coming days.")
-    return "Done for now", " ".join(sentences)
+    if waiting_games:
+        sentences.append(f"The review of {counted(waiting_games, 'game')} is still to come, and may bring drills.")
+    return "Done for now" if outlook.drills else "No drills yet", " ".join(sentences)
 
 
 def describe_weakness(weakness: Weakness) -> str:
-    return f"{name_kind(weakness.kind)} cost you {weakness.cost:.1f} points, in {weakness.cases} positions."
+    return f"{name_kind(weakness.kind)} cost you {weakness.cost:.1f} game points, in {weakness.cases} positions."
 
 
 def remark_on(diagnosis: Diagnosis) -> str:
@@ -83,4 +85,4 @@ def remark_on(diagnosis: Diagnosis) -> str:
         return f"Too few games to tell: it takes {LEAST_GAMES} reviewed games, and you have {games or 'none'}."
     if not diagnosis.weaknesses:
         return f"Too few cases to tell: in your last {games} games, no kind of mistake came {LEAST_CASES} times."
-    return f"In your last {games} games. A won game that is thrown away counts as one point."
+    return f"In your last {games} games. A win that is turned into a loss costs one game point."

@@ -9,7 +9,7 @@ from pathlib import Path
 import chess
 import pytest
 
-from helpers import PLYWOOD
+from helpers import PATIENCE, PLYWOOD
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True}
 DESKTOP = {"viewport": {"width": 1100, "height": 750}}
@@ -58,7 +58,7 @@ def visiting(url, device=PHONE):
         page, faults = browser.new_context(**device).new_page(), []
         page.on("pageerror", lambda error: faults.append(error))
         page.on("request", lambda request: request.url.startswith((url, "blob:")) or faults.append(request.url))
-        page.set_default_timeout(int(os.environ.get("PLAY_TIMEOUT", 120_000)))
+        page.set_default_timeout(1000 * PATIENCE)
         page.goto(url)
         try:
             yield page

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from chess_core.notation import GameText
 from chess_core.notation.pgn import all_games
-from coach.play.folder import GamesFolder
+from coach.play.folder import NO_STAMP, GamesFolder
 from coach.play.library.index import Entry, GameIndex, entry_of
 from coach.play.library.names import folded
 from plywood_base.errors import InputError
@@ -125,7 +125,7 @@ class Importer:
 
     def _add(self, number: int, text: GameText, known: KnownGames, progress: ImportProgress) -> None:
         try:
-            entry = entry_of("", (0, 0), text)
+            entry = entry_of("", NO_STAMP, text)
             if entry.play is None:
                 raise InputError("it has no moves")
         except InputError as error:

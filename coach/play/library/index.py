@@ -2,6 +2,8 @@
 
 import re
 import threading
+import time
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -16,6 +18,7 @@ from plywood_base.errors import InputError
 from plywood_base.stored import StoredFormat
 
 INDEX_FILE = "index.json"
+SETTLING_NANOSECONDS = 2 * 10**9  # Two changes so close may get one time, so a second scan follows.
 DATE = re.compile(r"([0-9]{4})[-./]([0-9]{2})[-./]([0-9]{2})")
 TIME = re.compile(r"([0-9]{2}):([0-9]{2}):([0-9]{2})")
 
@@ -91,36 +94,51 @@ def entry_of(name: str, stamp: Stamp, text: GameText) -> Entry:
 
 
 class GameIndex:
+    """The folder is gone through only after a file has come or gone, so a long list is as quick as a short one."""
+
     def __init__(self, folder: GamesFolder) -> None:
         self._folder, self._file, self._lock = folder, folder.path / INDEX_FILE, threading.Lock()
         stored = INDEX.read_or_none(self._file)
-        self._entries = {entry.name: entry for entry in stored.entries} if stored else {}
-        self._is_saved = True
+        self._listed = _latest_first(stored.entries) if stored else []
+        self._entries = {entry.name: entry for entry in self._listed}
+        self._scanned: tuple[int, bool] | None = None  # The folder's time at the last scan, and whether it had settled.
 
     def add(self, entry: Entry) -> None:
         """Of a file that has just been written, and need not be read again."""
         with self._lock:
-            self._entries[entry.name], self._is_saved = entry, False
+            self._entries[entry.name], self._scanned = entry, None
 
     def entries(self) -> list[Entry]:
-        """As the folder is now, with the latest game first."""
+        """The latest game first. It is the same list for as long as no game changes."""
         with self._lock:
-            stamps = self._folder.stamps()
-            if stamps != {name: entry.stamp for name, entry in self._entries.items()}:
-                self._entries = {name: self._entry(name, stamp) for name, stamp in stamps.items()}
-                self._is_saved = False
-            if not self._is_saved:
-                with suppress(OSError):  # The files hold it all, so a full disk only costs time.
-                    INDEX.write(self._file, StoredIndex(list(self._entries.values())))
-                    self._is_saved = True
-            return sorted(self._entries.values(), key=_moment, reverse=True)
+            changed = self._folder.path.stat().st_mtime_ns
+            state = changed, abs(time.time_ns() - changed) > SETTLING_NANOSECONDS
+            if state != self._scanned:
+                self._scan()
+                self._scanned = state
+            return self._listed
+
+    def recheck(self, entries: Iterable[Entry]) -> None:
+        """Notices if any of these files was edited in place, which the folder's time does not show."""
+        if any(self._folder.stamp_of(entry.name) != entry.stamp for entry in entries):
+            with self._lock:
+                self._scanned = None
 
     def entry(self, name: str) -> Entry:
         """Raises if there is no such game, or it cannot be read."""
-        found = next((entry for entry in self.entries() if entry.name == name), None)
-        if found is None or found.error:
-            raise InputError(found.error if found else "there is no such game")
-        return found
+        if known := self._entries.get(name):
+            self.recheck([known])
+        entry = self._entry(name, self._folder.stamp_of(name))
+        if entry.error:
+            raise InputError(entry.error)
+        return entry
+
+    def _scan(self) -> None:
+        self._entries = {name: self._entry(name, stamp) for name, stamp in self._folder.stamps().items()}
+        if self._entries != {entry.name: entry for entry in self._listed}:
+            self._listed = _latest_first(self._entries.values())
+            with suppress(OSError):  # The files hold it all, so a full disk only costs time.
+                INDEX.write(self._file, StoredIndex(self._listed))
 
     def _entry(self, name: str, stamp: Stamp) -> Entry:
         known = self._entries.get(name)
@@ -128,9 +146,9 @@ class GameIndex:
             return known
         try:
             return entry_of(name, stamp, self._folder.text_of(name))
-        except InputError as error:
+        except (InputError, OSError) as error:
             return Entry(name, stamp, error=str(error))
 
 
-def _moment(entry: Entry) -> list[int]:
-    return [int(number) for number in entry.name.split("-")]
+def _latest_first(entries: Iterable[Entry]) -> list[Entry]:
+    return sorted(entries, key=lambda entry: [int(number) for number in entry.name.split("-")], reverse=True)

@@ -61,6 +61,7 @@ class Reviews:
     def __init__(self, folder: GamesFolder) -> None:
         self._folder = folder
         self._digests: dict[str, Digest | None] = {}
+        self.changes = 0  # It rises whenever a review comes or goes.
 
     def _file(self, listed: LibraryGame, part: str) -> Path:
         return self._folder.reviews / f"{listed.key}.{part}.json"
@@ -72,14 +73,20 @@ class Reviews:
         return self._digests[listed.key]
 
     def findings(self, listed: LibraryGame) -> list[Finding] | None:
-        stored = FINDINGS.read_or_none(self._file(listed, "findings")) if self.digest(listed) else None
+        if not self.digest(listed):
+            return None
+        stored = FINDINGS.read_or_none(self._file(listed, "findings"))
         if stored is None:
-            self._digests[listed.key] = None
+            self._note(listed, None)
         return stored.findings if stored else None
+
+    def _note(self, listed: LibraryGame, digest: Digest | None) -> None:
+        self._digests[listed.key] = digest
+        self.changes += 1
 
     def keep(self, listed: LibraryGame, game: chess.pgn.Game, findings: list[Finding]) -> None:
         summary = Summary("").add_game(findings)
         digest = Digest(summary.accuracy, dict(summary.verdicts), mistakes_of(game, findings))
         FINDINGS.write(self._file(listed, "findings"), StoredFindings(findings))
         DIGEST.write(self._file(listed, "digest"), digest)
-        self._digests[listed.key] = digest
+        self._note(listed, digest)

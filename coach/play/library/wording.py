@@ -1,7 +1,10 @@
 """The list of games in words."""
 
+import re
+
 import chess
 
+from chess_core.notation.pgn import LETTERS_HINT
 from coach.play.game_pgn import UNFINISHED, WINNERS
 from coach.play.library.importing import BadGame, ImportProgress
 from coach.play.library.reviews import Digest
@@ -10,6 +13,7 @@ from coach.review.judging.verdicts import Verdict
 from coach.wording import counted
 
 MOST_NAMED_GAMES = 100
+FILE_AND_LINE = re.compile(r"^.*?:([0-9]+): ")
 
 
 def result_for(result: str, side: chess.Color | None) -> str:
@@ -51,7 +55,8 @@ def describe_import(progress: ImportProgress, is_done: bool) -> str:
 
 def _name_bad_game(game: BadGame) -> str:
     players = f" ({game.white} – {game.black})" if game.white and game.black else ""
-    return f"Game {game.number}{players}: {game.error}"
+    fault = FILE_AND_LINE.sub(r"line \1: ", str(game.error).removesuffix(LETTERS_HINT))
+    return f"Game {game.number}{players}, {fault}."
 
 
 def name_bad_games(games: list[BadGame]) -> list[str]:

@@ -12,13 +12,13 @@ from coach.play.wording import cause_of
 from coach.review.output.page import punishment_of
 from coach.training import wording
 from coach.training.attempt import DrillAttempt
-from coach.training.drills import Drill
+from coach.training.drills import Drill, Drills
 from coach.training.weaknesses import diagnose
 
 
 def weaknesses_of(services: Services) -> dict[str, object]:
     """What `weaknesses.html` shows."""
-    diagnosis = diagnose(services.library.mistakes())
+    diagnosis = diagnose(services.library.holdings().mistakes)
     named = [{"sentence": wording.describe_weakness(one), "kind": one.kind.key} for one in diagnosis.weaknesses]
     return {"weaknesses": named, "weaknesses_note": wording.remark_on(diagnosis)}
 
@@ -56,13 +56,15 @@ class DrillsPage:
                 attempt.give_up()
             return self._state(kind, takes_all_new)
 
-    def _drills(self, kind: str | None) -> list[Drill]:
-        return [drill for drill in self._services.drills() if kind in (None, drill.kind.key)]
+    def _drills(self, kind: str | None) -> Drills:
+        drills = self._services.library.holdings().drills
+        return {key: drill for key, drill in drills.items() if kind in (None, drill.kind.key)}
 
     def _state(self, kind: str | None, takes_all_new: bool) -> Answer:
         trainer, error = self._trainer, self._trainer.save_error
         outlook = trainer.outlook(self._drills(kind), takes_all_new)
-        heading, text = wording.describe_outlook(outlook, trainer.now())
+        waiting_games = len(self._services.library.holdings().waiting)
+        heading, text = wording.describe_outlook(outlook, trainer.now(), waiting_games)
         return {
             "drill": trainer.attempt and self._drill(trainer.attempt, names_kind=kind is not None),
             "left": outlook.due,

@@ -1,14 +1,14 @@
 """The page of the person's games: the list, adding games, and the person's names."""
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import bottle
 import chess
 
 from coach.play.library import wording
 from coach.play.library.importing import MOST_BYTES, TOO_LARGE, ImportProgress
-from coach.play.library.library import own_finished
+from coach.play.library.library import Holdings
 from coach.play.library.names import folded
 from coach.play.library.reviews import LibraryGame
 from coach.play.services import Services
@@ -19,10 +19,17 @@ GAMES_ON_A_PAGE, MOST_OFFERED_NAMES = 25, 4
 LONGEST_FILE_NAME = 100
 
 
-def _fits(game: LibraryGame, search: str) -> bool:
+class FoundGames(NamedTuple):
+    shown: list[LibraryGame]
+    games: int
+    page: int
+    pages: int
+
+
+def _fits(game: LibraryGame, words: list[str]) -> bool:
     entry = game.entry
     text = folded(f"{entry.white} {entry.black} {entry.opening} {entry.date}")
-    return all(word in text for word in folded(search).split())
+    return all(word in text for word in words)
 
 
 def _import(progress: ImportProgress) -> dict[str, object]:
@@ -44,21 +51,26 @@ class GamesPage:
         return bottle.static_file(f"{name}.pgn", self._library.folder.path, download=True)
 
     def listing(self, page: int = 0, search: str = "") -> Answer:
-        games, progress = self._library.games(), self._services.importer.progress
-        found = [game for game in games if _fits(game, search)] if search else games
-        pages = max(math.ceil(len(found) / GAMES_ON_A_PAGE), 1)
-        page = min(max(page, 0), pages - 1)
-        others = self._library.own_names.other_names(game.entry for game in games if game.side is None)
+        self._library.index.recheck(game.entry for game in self._search(page, search).shown)
+        found, holdings = self._search(page, search), self._library.holdings()
+        progress = self._services.importer.progress
         return {
-            "games": [self._row(game) for game in found[page * GAMES_ON_A_PAGE :][:GAMES_ON_A_PAGE]],
-            "count": len(found),
-            "page": page,
-            "pages": pages,
-            "names": {"own": self._library.own_names.names, "others": others[:MOST_OFFERED_NAMES]},
-            "reviews": self._reviews(own_finished(games)),
+            "games": [self._row(game) for game in found.shown],
+            "count": found.games,
+            "page": found.page,
+            "pages": found.pages,
+            "names": {"own": self._library.own_names.names, "others": holdings.other_names[:MOST_OFFERED_NAMES]},
+            "reviews": self._reviews(holdings),
             "import": progress and _import(progress),
             "due": self._services.due_drills(),
         }
+
+    def _search(self, page: int, search: str) -> FoundGames:
+        games, words = self._library.holdings().games, folded(search).split()
+        found = [game for game in games if _fits(game, words)] if words else games
+        pages = max(math.ceil(len(found) / GAMES_ON_A_PAGE), 1)
+        page = min(max(page, 0), pages - 1)
+        return FoundGames(found[page * GAMES_ON_A_PAGE : (page + 1) * GAMES_ON_A_PAGE], len(found), page, pages)
 
     def _row(self, game: LibraryGame) -> dict[str, object]:
         entry, side = game.entry, game.side
@@ -78,16 +90,16 @@ class GamesPage:
             "canResume": entry.can_resume,
         }
 
-    def _reviews(self, games: list[LibraryGame]) -> dict[str, object]:
-        reviewer = self._services.reviewer
-        waiting = [game for game in games if not self._library.reviews.digest(game)]
+    def _reviews(self, holdings: Holdings) -> dict[str, object]:
+        reviewer, waiting, done = self._services.reviewer, holdings.waiting, len(holdings.mistakes)
         if waiting:
             reviewer.wake()  # The user may have changed a file.
-        errors = [error for game in waiting if (error := reviewer.errors.get(game.key))]
+        errors = [error for game in waiting if reviewer.errors and (error := reviewer.errors.get(game.key))]
         is_stuck = bool(errors) and len(errors) == len(waiting)
         return {
-            "done": len(games) - len(waiting),
-            "all": len(games),
+            "done": done,
+            "all": done + len(waiting),
+            "inWork": reviewer.share_done,
             "isPaused": reviewer.is_paused or is_stuck,
             "problem": wording.review_failure(errors) if errors else None,
         }

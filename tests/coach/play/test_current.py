@@ -11,6 +11,7 @@ from coach.play import current
 from coach.play.current import CurrentGame
 from coach.play.folder import GamesFolder
 from coach.play.game import Setup
+from coach.play.web.game_view import state_of
 from plywood_base.errors import InputError
 
 NOTE = "{ My note. } "
@@ -30,14 +31,19 @@ class BrokenCoach:
     def warning(self, board):
         raise RuntimeError("no coach today")
 
+    def hint(self, board):
+        self.meanwhile()
+        return next(iter(board.legal_moves))
+
 
 class Program:
     def __init__(self, path):
         self.folder, self.opponent, self.time = GamesFolder(path), FirstMover(), 0.0
+        self.coach = BrokenCoach()
         self.restart()
 
     def restart(self):
-        self.current = CurrentGame(self.folder, self.opponent, BrokenCoach(), lambda: self.time)
+        self.current = CurrentGame(self.folder, self.opponent, self.coach, lambda: self.time)
 
     def start(self, *moves, **setup):
         self.current.start(Setup(**{"has_coach": False} | setup))
@@ -117,6 +123,13 @@ def test_a_repeated_take_back_takes_one_move(program):
     assert len(program.game.moves) == 4
 
 
+def test_a_hint_is_dropped_if_the_person_has_moved_meanwhile(program):
+    program.start()
+    program.coach.meanwhile = lambda: program.play("e2e4")
+    with pytest.raises(InputError, match="moved on"):
+        program.current.hint(program.current.snapshot().version)
+
+
 def test_a_kill_between_the_two_files_loses_no_move_and_makes_no_copy(program, tmp_path):
     name = program.start("e2e4")
     earlier = (tmp_path / "current.json").read_bytes()
@@ -135,6 +148,7 @@ def test_on_a_full_disk_play_goes_on_and_all_is_saved_later(program, monkeypatch
         program.start("e2e4", "d2d4")
         program.start("a2a3")
         assert program.current.snapshot().save_error.errno == errno.ENOSPC and not program.folder.stamps()
+        assert "could not be saved (No space left on device)" in state_of(program.current.snapshot())["problems"][0]
     program.time += 2
     assert program.current.snapshot().save_error is None
     assert sorted(len(list(program.folder.read(name).mainline())) for name in program.folder.stamps()) == [2, 4]
@@ -145,7 +159,8 @@ def test_when_an_engine_fails_the_clocks_stand_and_play_can_go_on(program):
     program.start("e2e4", seconds=10, has_coach=True)
     program.watch_for(30)
     failed = program.current.snapshot()
-    assert (str(failed.opponent_error), str(failed.coach_error)) == ("out of memory", "no coach today")
+    opponent, coach = state_of(failed)["problems"]
+    assert "failed to move (out of memory)" in opponent and "(no coach today)" in coach
     program.current.play_on(failed.version)
     program.await_turn()
     assert len(program.game.moves) == 2 and program.game.seconds_left(chess.BLACK) == 10

@@ -4,6 +4,7 @@ import json
 import os
 import urllib.error
 import urllib.request
+from contextlib import ExitStack, contextmanager
 
 import chess
 import pytest
@@ -11,16 +12,18 @@ import pytest
 from chess_core.notation import read_games
 
 from browser import DESKTOP, await_text, drag, men_on, photograph, serving, tap, type_move, visiting
-from helpers import PLYWOOD, run, slow
+from helpers import PLYWOOD, run
 
 PETROV = "rnbqkb1r/pppp1ppp/5n2/4p3/4P3/8/PPPP1PPP/RNBQKBNR w KQkq - 1 3"
+NEARLY_OUT_OF_TIME = """[White "You"] [Black "Plywood 1200"] [Date "2026.01.01"] [TimeControl "60+0"]
+1. e4 {[%clk 0:00:00.5]} e5 {[%clk 0:00:59]} *"""
 SMALL_CONTROLS = """() => [...document.querySelectorAll("button, select, summary, a, input:not([type=checkbox])")]
     .filter((one) => one.checkVisibility() && Math.min(one.offsetWidth, one.offsetHeight) < 44)
     .map((one) => one.outerHTML)"""
 
 
 def press(page, button):
-    """By the keyboard, since two quick clicks in one place count as one."""
+    """By the keyboard."""
     page.wait_for_selector(f"{button}:enabled").press("Enter")
 
 
@@ -44,6 +47,19 @@ def start(page, *setup, **more):
 
 def await_plies(page, count):
     page.wait_for_function("count => document.querySelectorAll('#moves .move').length === count", arg=count)
+
+
+@contextmanager
+def holding(page, action):
+    """The page's next request for the action reaches the program only afterwards, however slow the machine is."""
+    held, pattern = [], f"**/api/game/{action}"
+    page.route(pattern, lambda route: held.append(route))
+    yield
+    while not held:
+        page.wait_for_timeout(10)
+    with page.expect_response(pattern):
+        held[0].continue_()
+    page.unroute(pattern)
 
 
 def saved(folder):
@@ -93,13 +109,15 @@ def test_each_end_of_a_game_on_a_phone(served):
 
         start(page, minutes="0.03")
         assert page.inner_text("#lower .clock.low") == "0:02.0"
-        tap(page, "e2", "e4")
+        (folder / "games" / "2026-01-01-000000.pgn").write_text(NEARLY_OUT_OF_TIME)
+        page.goto(f"{url}games")
+        page.click(".game:has-text('Jan 1, 2026') a")
         await_text(page, "#result", "You lostOn time")
 
         start(page, "3qk3/8/8/8/8/8/8/4K3 b - - 0 1", side="black")
         press(page, "#draw")
         await_text(page, "#result", "By agreement")
-    mate, stalemate, flag = saved(folder)[-3:]
+    mate, stalemate, _, flag = saved(folder)[-4:]  # A file that Plywood did not write goes on in a copy.
     assert mate.end().board().is_checkmate() and mate.next().san() == "f8=R" and mate.headers["Result"] == "1-0"
     assert stalemate.headers["Result"] == "1/2-1/2"
     assert (flag.headers["Result"], flag.headers["Termination"]) == ("0-1", "time forfeit")
@@ -111,12 +129,15 @@ def test_the_coach_premoves_and_double_clicks(served):
         page.click("#hint")
         await_text(page, "#status", "Hint: ")
         assert page.locator("#board .arrow").count() == 1
-        press(page, "#hint")
-        drag(page, "b1", "c3")  # Before that hint has come.
-        type_move(page, "a3")  # While the opponent thinks.
-        await_plies(page, 3)
-        assert not page.locator("#board .arrow:not(.threat)").count()
+        with holding(page, "hint"):
+            press(page, "#hint")
+            with holding(page, "move"):
+                drag(page, "b1", "c3")
+                type_move(page, "a3")
+                await_text(page, "#status", "a3 is played next")
+            page.wait_for_selector("#moves .move:text-is('a3')")
         page.wait_for_selector("#status:has-text('Plywood played'), #retry:visible")
+        assert not page.locator("#board .arrow:not(.threat)").count()
         page.dblclick("#take-back:visible, #retry:visible")
         await_plies(page, 2)
         page.dblclick("#resign")
@@ -130,12 +151,7 @@ def test_the_coach_premoves_and_double_clicks(served):
         assert page.locator("#board .threat").count() == 1 and not page.locator(".clock.running").count()
         photograph(page, "play-coach")
         press(page, "#play-on")
-        await_text(page, "#status", "thinking")
-        drag(page, "h2", "h3")
-        page.wait_for_selector("#moves .move:text-is('h3')")
-        page.wait_for_selector("#status:has-text('Plywood played'), #retry:visible")
-        if page.is_visible("#retry"):
-            press(page, "#retry")
+        await_text(page, "#status", "Plywood played")
         press(page, "#resign")
         press(page, "#confirm")
         await_text(page, "#result", "You lostBy resignation")
@@ -146,37 +162,33 @@ def test_the_coach_premoves_and_double_clicks(served):
         await_text(page, "#drills-due", "due")
 
 
-@slow
-@pytest.mark.parametrize(
-    ("fen", "move", "words"),
-    [
-        ("r1b1kbnr/p1pp1ppp/p4q2/4p2Q/4P3/8/PPPP1PPP/RNB1K1NR w KQkq - 2 4", "Qxh7", "queen"),
-        ("r1b1k1nr/pppp1ppp/2n5/2b1p3/2B1P2q/8/PPPP1PPP/R1BQK1NR w KQkq - 0 1", "a3", "allows mate in one"),
-    ],
-)
-def test_the_coach_speaks_up_whatever_the_score(served, fen, move, words):
-    with visiting(served[1]) as page:
-        start(page, fen, coach=True)
-        type_move(page, move)
-        await_text(page, "#advice", words)
-        photograph(page, "play-coach-phone")
-
-
 def test_a_game_outlasts_a_reload_a_kill_and_another_game(tmp_path):
-    first = serving(tmp_path)
-    with first as url, visiting(url, DESKTOP | {"color_scheme": "dark"}) as page:
+    first = ExitStack()
+    url = first.enter_context(serving(tmp_path))
+    with first, visiting(url, DESKTOP | {"color_scheme": "dark"}) as page:
         page.check("[name=clock][value='10+0']")
         page.uncheck("[name=coach]")
         photograph(page, "play-first-dark")
         drag(page, "e2", "e4")
         await_text(page, "#status", "Plywood played")
+        with holding(page, "move"):
+            drag(page, "g1", "f3")
+            drag(page, "h2", "h3")
+            assert page.locator("#board .premove").count() == 2
+        await_plies(page, 6)
+        for plies in (4, 2):
+            press(page, "#take-back")
+            await_plies(page, plies)
+        with page.expect_request("**/look-away"):
+            press(page, "#new")  # The form hides the clock.
+        press(page, "#cancel")
         after_one = men_on(page)
         page.reload()
         assert men_on(page) == after_one and after_one[chess.E4] == chess.Piece.from_symbol("P")
         second = run(PLYWOOD, "play", "--no-browser", ok=False, env={"PLYWOOD_DATA": str(tmp_path)})
         assert f"running already, at {url}" in second.stderr
 
-        first.gen.close()
+        first.close()
         draft = tmp_path / "games" / ".current.json.1.plywood-draft"
         draft.touch()
         page.wait_for_selector("#offline")

@@ -1,6 +1,7 @@
 """From a file of games to its reviews and drills, in a real browser."""
 
 import json
+from contextlib import ExitStack
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -9,6 +10,11 @@ import chess
 from browser import await_text, men_on, photograph, serving, tap, type_move, visiting
 
 EXPORTS = Path(__file__).with_name("exports.pgn")
+DROP = """(text) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([text], "letter.txt"));
+    document.dispatchEvent(new DragEvent("drop", { dataTransfer }));
+}"""
 
 
 def let_days_pass(folder, days):
@@ -27,7 +33,7 @@ def add_games(page):
     await_text(page, "#refusal", "up to 20 MB")
     page.set_input_files("#file", EXPORTS)
     await_text(page, "#added", "Added 3 games")
-    assert "Game 3 (Wood_Pusher – third): exports.pgn:52" in page.inner_text("#bad-games")
+    assert "Game 3 (Wood_Pusher – third), line 52: illegal move 2. Ke3." in page.inner_text("#bad-games")
     page.wait_for_selector("#names button")
     photograph(page, "games-added")
     page.click("#names >> text=Wood_Pusher, 3 games")
@@ -36,6 +42,8 @@ def add_games(page):
     page.fill("#pasted", EXPORTS.read_text())
     page.click("#pasting button")
     await_text(page, "#added", "You already had 3 games")
+    page.evaluate(DROP, "Dear all")
+    await_text(page, "#refusal", "letter.txt holds no game")
     page.wait_for_selector("#reviewing", state="hidden")
     assert page.locator(".game").count() == 3 and "<b>second</b> 1210" in page.inner_text("#games")
     photograph(page, "games")
@@ -45,6 +53,8 @@ def explore_a_review(page):
     page.fill("#search", "second")
     await_text(page, "#count", "1 game")
     page.click(".game a")
+    page.click("#next-fault")
+    assert page.text_content("#board .badge.blunder") == "??"
     page.click("#moves >> text=Nf3")
     page.wait_for_selector("#board.movable")
     tap(page, "d8", "h4")
@@ -74,8 +84,9 @@ def solve_the_first_drill(page):
 
 
 def test_games_are_added_reviewed_and_drilled_and_the_drills_come_back(tmp_path):
-    first = serving(tmp_path)
-    with first as url, visiting(url) as page:
+    first = ExitStack()
+    url = first.enter_context(serving(tmp_path))
+    with first, visiting(url) as page:
         add_games(page)
         explore_a_review(page)
         solve_the_first_drill(page)
@@ -87,10 +98,12 @@ def test_games_are_added_reviewed_and_drilled_and_the_drills_come_back(tmp_path)
         photograph(page, "drill-slip")
         assert int(page.inner_text("#due")) == due - 1
 
-        first.gen.close()
+        first.close()
         let_days_pass(tmp_path, 1)
         (tmp_path / "games" / "2026-03-01-000000.pgn").touch()
         with serving(tmp_path, url.strip("/").rpartition(":")[2]):
+            page.click("#hint")
+            await_text(page, "#problem", "the one that is due")
             page.goto(url)
             assert page.inner_text("#drills-due").startswith(f"{due} drill")  # The slip is back, and the fork is not.
             page.goto(f"{url}review/2026-03-01-000000")

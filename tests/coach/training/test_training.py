@@ -44,7 +44,7 @@ def solve(trainer, drills, *moves):
 
 def test_a_position_is_one_drill_from_its_latest_game():
     games = {"new": [FORK], "old": [replace(FORK, fen=FEN.replace("0 1", "4 30"))]}
-    assert [drill.game for drill in drills_of(games)] == ["new"]
+    assert [drill.game for drill in drills_of(games).values()] == ["new"]
 
 
 def test_an_answer_is_played_to_its_point_and_a_move_as_good_ends_it(tmp_path):
@@ -94,8 +94,8 @@ def test_the_costliest_kinds_are_named_from_ten_games_and_three_cases():
     mistakes = [*forks(4), *hung, *forks(6, motif=Motif.PIN, cost=1)[4:], *forks(9, motif=Motif.UNCLEAR)[6:]]
     games = {str(number): mistakes[number::10] for number in range(10)}
     assert list(map(wording.describe_weakness, diagnose(games).weaknesses)) == [
-        "Hanging a piece cost you 2.7 points, in 3 positions.",
-        "Missing a fork cost you 2.0 points, in 4 positions.",
+        "Hanging a piece cost you 2.7 game points, in 3 positions.",
+        "Missing a fork cost you 2.0 game points, in 4 positions.",
     ]
     del games["0"]
     assert not diagnose(games).weaknesses and "Too few games" in wording.remark_on(diagnose(games))
