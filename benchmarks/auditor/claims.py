@@ -34,19 +34,19 @@ def _is_captured(boards: Boards, man: Json, by: chess.Color) -> bool:
     return before.turn == by and is_gone and name == man["piece"]
 
 
-def _tally(tally: Json, boards: Boards, winner: chess.Color, start: int = 0) -> Iterator[str]:
+def _material_change(change: Json, boards: Boards, winner: chess.Color, start: int = 0) -> Iterator[str]:
     gained = lead(boards[-1], winner) - lead(boards[start], winner)
-    if gained != tally["points"]:
-        yield f"the line wins {gained} points, and not {tally['points']}"
-    named = sum(POINTS[man["piece"]] for man in tally["taken"]) - sum(POINTS[man["piece"]] for man in tally["given"])
-    named += sum(POINTS[man["piece"]] - POINTS["pawn"] for man in tally["promoted"])
+    if gained != change["points"]:
+        yield f"the line wins {gained} points, and not {change['points']}"
+    named = sum(POINTS[man["piece"]] for man in change["taken"]) - sum(POINTS[man["piece"]] for man in change["given"])
+    named += sum(POINTS[man["piece"]] - POINTS["pawn"] for man in change["promoted"])
     if named != gained and gained > 0:
         yield f"the named men add up to {named} points, and not to {gained}"
-    for men, by in ((tally["taken"], winner), (tally["given"], not winner)):
+    for men, by in ((change["taken"], winner), (change["given"], not winner)):
         yield from (
             f"no {man['piece']} is taken on {man['square']}" for man in men if not _is_captured(boards, man, by)
         )
-    if not all(boards[man["ply"] + 1].peek().promotion for man in tally["promoted"]):
+    if not all(boards[man["ply"] + 1].peek().promotion for man in change["promoted"]):
         yield "no pawn promotes there"
 
 
@@ -57,7 +57,7 @@ def _pending(board: chess.Board, side: chess.Color) -> int:
 
 def _gain(claim: Json, boards: Boards) -> Iterator[str]:
     winner, end = SIDES[claim["winner"]], boards[-1]
-    yield from _tally(claim, boards, winner, claim["start"])
+    yield from _material_change(claim, boards, winner, claim["start"])
     if claim["points"] <= 0:
         yield "nothing is won"
     if not end.is_game_over() and (end.is_check() or _pending(end, winner) not in (0, 1)):
@@ -66,7 +66,7 @@ def _gain(claim: Json, boards: Boards) -> Iterator[str]:
         yield f"there is no such {claim['tactic']['pattern']}"
     if other := claim["other"]:
         other_boards = replayed(boards[0], other["line"])
-        yield from _tally(other, other_boards, winner)
+        yield from _material_change(other, other_boards, winner)
         if other["points"] + _pending(other_boards[-1], winner) >= claim["points"]:
             yield "the other line comes to as much"
 

@@ -14,6 +14,7 @@ from coach.review.reasons.claims import (
     LostCastling,
     Man,
     Mate,
+    MaterialChange,
     OnlyMove,
     Pace,
     Parry,
@@ -25,7 +26,6 @@ from coach.review.reasons.claims import (
     Simplification,
     StoredWords,
     Tactic,
-    Tally,
     Trade,
     WayToDraw,
 )
@@ -98,9 +98,9 @@ def _are_pawns(men: list[Man]) -> bool:
     return all(man.piece == chess.PAWN for man in men)
 
 
-def _balance(tally: Tally) -> str:
+def _balance(change: MaterialChange) -> str:
     """What is won and what for, as in "a knight for a pawn" or "the exchange and a pawn"."""
-    taken, given = tally.taken, tally.given
+    taken, given = change.taken, change.given
     prizes = []
     is_rook_first = bool(taken) and taken[0].piece == chess.ROOK
     is_minor_first = bool(given) and points(given[0].piece) == points(chess.KNIGHT)

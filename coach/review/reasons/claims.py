@@ -56,7 +56,7 @@ class Man:
 
 
 @dataclass(frozen=True)
-class Tally:
+class MaterialChange:
     """What one side has won and given at the end of a line, where the exchanges are over. Even trades are left out."""
 
     line: list[Move]
@@ -75,7 +75,7 @@ class Pace(StrEnum):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Gain(Tally):
+class Gain(MaterialChange):
     """A side wins material in this line, and less or none in the `other` line, if one is compared."""
 
     type: Literal["gain"] = "gain"
@@ -83,7 +83,7 @@ class Gain(Tally):
     pace: Pace
     shown: int  # The plies that a sentence gives.
     tactic: Tactic | None = None
-    other: Tally | None = None
+    other: MaterialChange | None = None
     start: int = 0  # 1 if the count leaves out the first move's capture, as the other line wins that man too.
     is_recapture: bool = False  # The winner's first move takes back on the square of the game's last capture.
 

@@ -7,7 +7,7 @@ import chess
 from chess_core.facts.attacks import exchange_on
 from chess_core.facts.lines import Capture, MaterialCount, PlayedLine, count_material, lasting_gains
 from chess_core.facts.material import points
-from coach.review.reasons.claims import Gain, Man, Pace, Tactic, Tally
+from coach.review.reasons.claims import Gain, Man, MaterialChange, Pace, Tactic
 from coach.review.reasons.tactics import tactic_that_wins, telling_tactic
 
 HORIZON = 14  # Plies.
@@ -21,9 +21,9 @@ def _men(captures: list[Capture]) -> list[Man]:
     return [Man(capture.kind, capture.square, capture.ply) for capture in captures]
 
 
-def _tally(line: PlayedLine, count: MaterialCount) -> Tally:
+def _material_change(line: PlayedLine, count: MaterialCount) -> MaterialChange:
     promoted = [Man(line.moves[ply].promotion or 0, line.moves[ply].to_square, ply) for ply in count.promotions]
-    return Tally(line.moves[: count.plies], count.points, _men(count.taken), _men(count.given), promoted)
+    return MaterialChange(line.moves[: count.plies], count.points, _men(count.taken), _men(count.given), promoted)
 
 
 def _main_count(line: PlayedLine, winner: chess.Color, start: int, horizon: int = HORIZON) -> MaterialCount | None:
@@ -90,7 +90,7 @@ def gain_in(line: PlayedLine, winner: chess.Color, start: int = 0) -> Gain | Non
     if pace == Pace.SLOW and not tactic:
         tactic = telling_tactic(line, first)
     return Gain(
-        **vars(_tally(line, count)),
+        **vars(_material_change(line, count)),
         winner=winner,
         pace=pace,
         shown=shown,
@@ -131,7 +131,7 @@ def compared(gain: Gain, line: PlayedLine, other: PlayedLine) -> Gain | None:
         return None
     if gain.pace == Pace.SLOW and not gain.start and not _holds_to_the_end(gain, line, other):
         return None
-    return replace(gain, other=_tally(other, count))
+    return replace(gain, other=_material_change(other, count))
 
 
 def is_safe_after(move: chess.Move, gain: Gain, board: chess.Board) -> bool:
