@@ -134,6 +134,8 @@ def _lost_castling(claim: Json, boards: Boards) -> Iterator[str]:
     side, before, after = SIDES[claim["side"]], boards[-2], boards[-1]
     if not before.has_castling_rights(side) or after.has_castling_rights(side) or before.is_castling(after.peek()):
         yield "the move does not cost the right to castle"
+    if claim["check"] and not replayed(after, [claim["check"]])[-1].is_check():
+        yield "the reply is no check"
 
 
 def _concept(claim: Json, boards: Boards) -> Iterator[str]:

@@ -11,7 +11,7 @@ from benchmarks.auditor.claims import SIDES, Json
 from benchmarks.auditor.material import calm_gains, captures_win, points_at, replayed
 from benchmarks.auditor.stockfish import MATE, Opinion, Stockfish
 
-SCREEN_NODES, JUDGE_NODES, APPEAL_NODES = 5_000, 50_000, 400_000
+SCREEN_NODES, JUDGE_NODES, TACTIC_NODES, APPEAL_NODES = 2_000, 30_000, 100_000, 300_000
 # The review's thresholds, as its manual states them.
 WIN_CHANCE_SCALE, DECIDED, INACCURACY, MISTAKE, BLUNDER = 300, 500, 0.07, 0.13, 0.20
 MATE_SCORES = MATE - 1000
@@ -131,9 +131,7 @@ def judged(stockfish: Stockfish, board: chess.Board, move: Json) -> dict[Measure
         found[Measure.HAS_REASON] = claim is not None
         found[Measure.IS_CONCRETE] = claim is not None and claim["type"] in FROM_THE_SEARCH
         is_other = claim is not None and not found[Measure.IS_CONCRETE]
-        found[Measure.HIDES_TACTIC] = (
-            is_other and SecondOpinion(stockfish, board, move, APPEAL_NODES // 2).sees_tactic()
-        )
+        found[Measure.HIDES_TACTIC] = is_other and SecondOpinion(stockfish, board, move, TACTIC_NODES).sees_tactic()
     if claim and _is_for_stockfish(claim):
         found[Measure.BORNE_OUT] = on_appeal(SecondOpinion.bears_out)
     if move["verdict"] == "blunder":

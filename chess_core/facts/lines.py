@@ -13,6 +13,7 @@ from chess_core.facts.material import points, points_ahead
 from chess_core.facts.outcome import outcome_of
 
 LASTING_PLIES, FEWEST_LASTING_PLIES = 6, 4  # A gain must last for the first, or where the line ends for the second.
+KEPT_SHARE = 3 / 4  # Whoever has won a queen may give a little back.
 
 
 class Capture(NamedTuple):
@@ -169,6 +170,6 @@ def lasting_gains(line: PlayedLine, side: chess.Color, horizon: int, start: int 
         if not start < ply <= min(horizon, last) or gain <= high:
             continue
         kept = min(gains[later] for later in gains if ply <= later <= ply + LASTING_PLIES)
-        if kept == gain and line.is_settled_at(ply):
+        if kept >= KEPT_SHARE * gain and line.is_settled_at(ply):
             high = gain
             yield count_material(line, side, ply, start)

@@ -14,7 +14,6 @@ from coach.review.reasons.gains import LARGE_GAIN, is_hung_piece
 
 SUSPECT_LOSS = 0.03
 LEAST_MATERIAL_LOSS = 0.035  # Material that is lost for less than this has been sacrificed.
-LEAST_REFUSED_LOSS = 0.06  # Two searches of one move may differ by half as much.
 GROSS_MATE = 2  # Moves.
 
 
@@ -93,7 +92,7 @@ class Judgement:
     @property
     def is_accepted(self) -> bool:
         """In practice, the move does as well as the answer."""
-        return self.verdict is None and shortfall(self.best.score, self.played.score) < LEAST_REFUSED_LOSS
+        return self.verdict is None and verdict_on(shortfall(self.best.score, self.played.score)) is None
 
 
 def may_be_refused(board: chess.Board, move: chess.Move, best: int, played: int) -> bool:

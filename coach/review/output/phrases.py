@@ -37,6 +37,7 @@ from eval.explain.wording import count_word, listed
 
 LONGEST_COUNTED_MATE = 5  # A short search may overlook a quicker way to a longer mate.
 LONGEST_SPELT_MATE = 3
+LEAST_TOLD_SHARE = 1 / 4  # Of a gain. Beside a hung queen, a pawn that the best move loses is not worth a word.
 # `{0}` and `{1}` are the tactic's targets.
 TACTICS = {
     Pattern.FORK: "forks {0} and {1}",
@@ -155,9 +156,17 @@ def _moves(line: PlayedLine, gain: Gain, first: int) -> str:
 def _only(gain: Gain, subject: str, verb: str) -> str:
     """What the other line wins too."""
     other = gain.other
-    if other is None or other.points <= 0:
+    if other is None or other.points < LEAST_TOLD_SHARE * gain.points:
         return ""
     return f"; {subject} {verb} less" if other.promoted else f"; {subject} {verb} only {_balance(other)}"
+
+
+def _is_plainly_hung(line: PlayedLine, gain: Gain) -> bool:
+    """One piece goes for pawns at most. If its taker is taken back, the count is right but "hangs" is not."""
+    if not is_hung_piece(gain) or len(gain.taken) > 1 or gain.tactic or not _are_pawns(gain.given):
+        return False
+    recapture = line.captures.get(2)
+    return recapture is None or recapture.square != gain.taken[0].square or recapture.kind == chess.PAWN
 
 
 def _loss(line: PlayedLine, gain: Gain) -> str:
@@ -171,7 +180,7 @@ def _loss(line: PlayedLine, gain: Gain) -> str:
     if pawn_stopped := _stopped_pawn(line, gain):
         pawn_name = _pawn_name(line, pawn_stopped, pawn_stopped.ply)
         return f"costs {_men([prize])}, which has to be given for {pawn_name}: {line.san(1, prize.ply)}"
-    if is_hung_piece(gain) and gain.taken == [prize] and not gain.tactic and _are_pawns(gain.given):
+    if _is_plainly_hung(line, gain):
         is_moved = line.moves[0].to_square == prize.square
         hangs = f"hangs {_the_captured(prize)}" if is_moved else f"leaves {_the_captured(prize)} hanging"
         price = f", and gets only {_men(gain.given)} for it" if gain.given else ""
@@ -227,7 +236,9 @@ def _simplification(line: PlayedLine, claim: Simplification, missed: bool) -> st
 
 def _lost_castling(line: PlayedLine, claim: LostCastling, missed: bool) -> str:
     if len(line.moves) == 1:
-        return "gives up the right to castle"
+        check = claim.check and line.boards[1].san(claim.check)
+        exposure = f", and exposes {side_name(claim.side)}'s king to {check}" if check else ""
+        return f"gives up the right to castle{exposure}"
     moves = line.san(0 if missed else 1, len(line.moves))
     return f"{'misses' if missed else 'allows'} {moves}, when {side_name(claim.side)} can no longer castle"
 

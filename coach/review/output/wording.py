@@ -10,7 +10,7 @@ from coach.review.judging.summary import Summary
 from coach.review.judging.verdicts import Verdict
 from coach.review.lines.scores import for_side, moves_to_mate
 from coach.review.output.phrases import mate_name, point_of, why
-from coach.review.reasons.claims import Draw, Gain, Kind, Mate, Reason
+from coach.review.reasons.claims import Gain, Kind, Mate, Pattern, Pressure, Reason
 from coach.wording import side_name
 from eval.explain.wording import listed
 from uci_engine.results import SHOWN_TABLE_WIN
@@ -42,6 +42,19 @@ KINDS = {
     Kind.TRAPPED_PIECE: "letting a piece be trapped",
     Kind.UNCLEAR: "no plain reason",
 }
+# What a refusal may say of the answer.
+MISSED_PATTERNS = {
+    Pattern.FORK: "a fork",
+    Pattern.PIN: "a pin",
+    Pattern.ATTACK_ON_PINNED: "a way to use a pin",
+    Pattern.PINNED_DEFENDER: "a way to use a pin",
+    Pattern.SKEWER: "a skewer",
+    Pattern.DISCOVERED_ATTACK: "a discovered attack",
+    Pattern.TRAP: "a way to trap a piece",
+    Pattern.REMOVED_DEFENDER: "a way to remove a defender",
+    Pattern.DEFLECTION: "a way to draw a defender off",
+}
+MISSED_KINDS = {Kind.MISSED_DRAW: "misses a way to draw", Kind.EXCHANGE: "misses a good trade"}
 MOST_PLAYERS, FEW_PLAYERS = 0.5, 0.15
 
 
@@ -132,7 +145,9 @@ def _without_the_answer(board: chess.Board, reason: Reason) -> str:
             if claim.other and claim.other.points > 0
             else "misses a win of material"
         )
-    return "misses a way to draw" if isinstance(claim, Draw) else ""
+    if isinstance(claim, Pressure):
+        return f"misses {MISSED_PATTERNS.get(claim.tactic.pattern, 'a strong threat')}"
+    return MISSED_KINDS.get(reason.kind, "")
 
 
 def refute(board: chess.Board, refutation: Refutation) -> str:

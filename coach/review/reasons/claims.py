@@ -141,6 +141,7 @@ class LostCastling:
     type: Literal["lost_castling"] = "lost_castling"
     line: list[Move]
     side: Side
+    check: Move | None = None  # The best reply, if it is one.
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -16,6 +16,7 @@ from coach.review.reasons.claims import ConceptClaim, Kind, Reason
 LATEST_NAMED_PLY, LATEST_WEIGHED_PLY = 6, 10
 LEAST_COST, LEAST_SHARE = 8, 0.05  # In centipawns, and of what the move loses. A trifle explains no blunder.
 LEAST_VALUE = 5  # Centipawns, of the one concept that is named.
+FEWEST_ATTACKERS = 2
 KINDS = {Family.KING_SAFETY: Kind.KING, Family.PASSED_PAWNS: Kind.PASSED_PAWN}
 # Other reasons tell of material and threats.
 UNTOLD_FAMILIES = (Family.MATERIAL, Family.TEMPO, Family.THREATS)
@@ -65,6 +66,23 @@ class _History:
         return _identity(seen) in map(_identity, self.seen[ply])
 
 
+def _is_self_inflicted(seen: Sighting, line: PlayedLine, plies: int) -> bool:
+    """A side's own free move has put the man there that stands badly. It need not have, so nobody earned that."""
+    if seen.concept.sign != table.BAD:
+        return False
+    own_plies = (ply for ply in range(1, plies) if line.boards[ply].turn == seen.colour)
+    free_plies = (ply for ply in own_plies if ply not in line.captures and not line.boards[ply].is_check())
+    return any(chess.BB_SQUARES[line.moves[ply].to_square] & seen.men for ply in free_plies)
+
+
+def _is_worth_telling(seen: Sighting) -> bool:
+    if seen.concept in UNTOLD or seen.concept.family in UNTOLD_FAMILIES:
+        return False
+    if seen.concept == table.ATTACKERS:
+        return seen.men.bit_count() >= FEWEST_ATTACKERS
+    return not (seen.concept == table.PASSIVE and seen.men & seen.board.queens)  # She is free again in a move.
+
+
 class _Candidate(NamedTuple):
     weight: float
     reason: Reason
@@ -81,7 +99,7 @@ def _candidates(
         if ply > LATEST_NAMED_PLY or not other_plies:
             break
         for seen in sightings:
-            if seen.concept in UNTOLD or seen.concept.family in UNTOLD_FAMILIES or _identity(seen) in known:
+            if not _is_worth_telling(seen) or _identity(seen) in known or _is_self_inflicted(seen, here.line, ply):
                 continue
             value = direction * seen.value_for(here.mover)
             cost = direction * (here.mean_values[_theme(seen)] - other.mean_values[_theme(seen)])

@@ -124,10 +124,30 @@ def _holds_to_the_end(gain: Gain, line: PlayedLine, other: PlayedLine) -> bool:
     return min(kept[-2:]) > max([0, *anyway])
 
 
+def _falls_for_nothing(line: PlayedLine, origin: chess.Square, horizon: int) -> bool:
+    """The man that starts on this square is taken, without having captured and without a recapture."""
+    for ply, capture in line.captures.items():
+        if ply >= horizon or line.traced_back(line.moves[ply].from_square, ply, 0) == origin:
+            return False
+        if line.traced_back(capture.square, ply, 0) == origin:
+            return ply + 1 not in line.captures or line.captures[ply + 1].square != capture.square
+    return False
+
+
+def _is_of_doomed_pawns(gain: Gain, line: PlayedLine, other: PlayedLine) -> bool:
+    """The other line gives up the very same pawns, so they are not what tells the two moves apart."""
+    if gain.promoted or any(man.piece != chess.PAWN for man in gain.taken):
+        return False
+    origins = [line.traced_back(man.square, man.ply, 0) for man in gain.taken]
+    return all(_falls_for_nothing(other, origin, len(gain.line) + COMPARED_PLIES) for origin in origins)
+
+
 def compared(gain: Gain, line: PlayedLine, other: PlayedLine) -> Gain | None:
     """The gain with the other line's count, if the winner gets less there."""
     count = _other_count(gain, other)
     if count is None or count.points >= gain.points or (count.points > 0 and count.promotions_against):
+        return None
+    if _is_of_doomed_pawns(gain, line, other):
         return None
     if gain.pace == Pace.SLOW and not gain.start and not _holds_to_the_end(gain, line, other):
         return None

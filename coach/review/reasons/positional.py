@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import chess
 
+from chess_core.facts.exchanges import exchanges
 from chess_core.facts.lines import PlayedLine, ScoredLine
 from coach.review.reasons.claims import Kind, LostCastling, Pattern, Pressure, Reason, Simplification, Tactic
 from coach.review.reasons.concepts import FindConcepts, concept_reason
@@ -62,14 +63,20 @@ def _castles(line: PlayedLine, side: chess.Color) -> bool:
 
 
 def _lost_castling(best: PlayedLine, played: PlayedLine) -> Iterator[Reason]:
-    """By the move itself, or by a check that follows it. It matters if the king does castle in the other line."""
+    """By the move itself, or by a check outside an exchange. It matters if the king castles in the other line."""
     mover = played.boards[0].turn
     for side, line, other in ((mover, played, best), (not mover, best, played)):
         ply = _king_move_ply(line, side)
         if ply is None or ply > LATEST_KING_MOVE or not _castles(other, side):
             continue
-        if ply == 0 or line.boards[ply].is_check():
-            yield Reason(Kind.KING, LostCastling(line=line.moves[: ply + 1], side=side), missed=line is best)
+        is_chosen = ply == 0
+        is_checked_next = is_chosen and len(line.moves) > 1 and line.boards[2].is_check()
+        is_forced = line.boards[ply].is_check() and exchanges(line.boards[ply + 1]).gain == 0
+        if is_chosen or is_forced:
+            claim = LostCastling(
+                line=line.moves[: ply + 1], side=side, check=line.moves[1] if is_checked_next else None
+            )
+            yield Reason(Kind.KING, claim, missed=line is best)
 
 
 def _as_reason(line: PlayedLine, tactic: Tactic, missed: bool) -> Reason:
