@@ -26,10 +26,10 @@ from plywood_base.journal import Journal
 from tuning.people.games import RatedGame, read_games
 from uci_engine import Engine, Limit
 
-OUR_NODES = 10_000
+OUR_NODES = 8_000
 ROOT = Path(__file__).parents[1]
 REVIEWING_CODE = ("chess_core", "coach/concepts", "coach/review", "eval", "uci_engine")
-FAILS_IF_TRUE = (Measure.CONTRADICTED, Measure.HIDES_TACTIC)
+FAILS_IF_TRUE = (Measure.CONTRADICTED, Measure.HIDES_TACTIC, Measure.UNDERSTATED)
 
 
 def _code_fingerprint() -> str:

@@ -6,6 +6,7 @@ from typing import Any
 
 import chess
 
+from benchmarks.auditor.concepts import concept_contradictions
 from benchmarks.auditor.material import POINTS, captures_win, hangs, lead, name_at, passed, points_at, replayed
 from benchmarks.auditor.tactics import is_on_the_board
 
@@ -69,6 +70,14 @@ def _gain(claim: Json, boards: Boards) -> Iterator[str]:
         yield from _material_change(other, other_boards, winner)
         if other["points"] + _pending(other_boards[-1], winner) >= claim["points"]:
             yield "the other line comes to as much"
+
+
+def _hung_piece(_claim: Json, boards: Boards) -> Iterator[str]:
+    square, winner = boards[2].peek().to_square, boards[1].turn
+    piece = points_at(boards[1], square)
+    won = lead(boards[2], winner) - lead(boards[0], winner) - captures_win(boards[2], chess.BB_SQUARES[square])
+    if piece < POINTS["knight"] or won < piece - POINTS["pawn"]:
+        yield "the reply wins no piece for a pawn or less"
 
 
 def _can_mate(board: chess.Board, moves: int) -> bool:
@@ -139,8 +148,7 @@ def _lost_castling(claim: Json, boards: Boards) -> Iterator[str]:
 
 
 def _concept(claim: Json, boards: Boards) -> Iterator[str]:
-    if replayed(boards[0], claim["other"])[-1] == boards[-1]:
-        yield "the other line comes to the same position"
+    yield from concept_contradictions(boards[-1], claim)
 
 
 def _rescue(claim: Json, boards: Boards) -> Iterator[str]:
@@ -180,6 +188,7 @@ def _only_move(_claim: Json, boards: Boards) -> Iterator[str]:
 
 CHECKS: dict[str, Callable[[Json, Boards], Iterator[str]]] = {
     "gain": _gain,
+    "hung_piece": _hung_piece,
     "mate": _mate,
     "draw": _draw,
     "pressure": _pressure,

@@ -16,14 +16,15 @@ SCREEN_NODES, JUDGE_NODES, TACTIC_NODES, APPEAL_NODES = 2_000, 30_000, 100_000, 
 WIN_CHANCE_SCALE, DECIDED, INACCURACY, MISTAKE, BLUNDER = 300, 500, 0.07, 0.13, 0.20
 MATE_SCORES = MATE - 1000
 COUNTED_PLIES, LARGE_GAIN, DRAWN, COUNTED_MATE = 12, 2, 100, 5
-FROM_THE_SEARCH = ("gain", "mate", "draw")
+FROM_THE_SEARCH = ("gain", "hung_piece", "mate", "draw")
 
 
 class Measure(StrEnum):
     CONTRADICTED = "claims that the board or their own line contradicts"
     HAS_REASON = "mistakes and blunders that get a reason"
     IS_CONCRETE = "mistakes and blunders that get mate, a draw or material as their reason"
-    HIDES_TACTIC = "mistakes and blunders that get another reason, where Stockfish's line wins two points or mates"
+    HIDES_TACTIC = "mistakes and blunders that get a concept, where Stockfish's line wins two points or mates"
+    UNDERSTATED = "mistakes and blunders that get a tactic but no prize, where Stockfish's line wins as much"
     BORNE_OUT = "claims of mate, a draw, forced material or a fine move that Stockfish bears out"
     PRECISION = "blunders that are at least mistakes to Stockfish"
     RECALL = "Stockfish's blunders that get a verdict"
@@ -103,6 +104,9 @@ class SecondOpinion:
             return (
                 _expected_points(self._after([self._move["move"]]).score) - _expected_points(second_best) >= INACCURACY
             )
+        if claim["type"] == "hung_piece":
+            taken = self._after(claim["line"])
+            return taken.score < -MATE_SCORES or self._gains(taken, not board.turn)[-1] > 0
         winner = SIDES[claim.get("winner") or claim["side"]]
         opinion = self._after(claim["line"][: 1 if winner == board.turn else 2])
         score = opinion.score if winner == board.turn else -opinion.score
@@ -112,6 +116,11 @@ class SecondOpinion:
             return score >= (MATE - claim["moves"] if claim["moves"] <= COUNTED_MATE else DECIDED)
         head_start = points_at(board, chess.Move.from_uci(claim["line"][0]).to_square) if claim["start"] else 0
         return score > MATE_SCORES or 2 * (max(self._gains(opinion, winner)[-2:]) + head_start) >= claim["points"]
+
+
+def _is_tactic(claim: Json) -> bool:
+    """A trade, lost castling, a plain attack and a single check count as concepts."""
+    return claim["type"] == "pressure" and claim["tactic"]["pattern"] not in ("attack", "check")
 
 
 def _is_for_stockfish(claim: Json) -> bool:
@@ -131,7 +140,9 @@ def judged(stockfish: Stockfish, board: chess.Board, move: Json) -> dict[Measure
         found[Measure.HAS_REASON] = claim is not None
         found[Measure.IS_CONCRETE] = claim is not None and claim["type"] in FROM_THE_SEARCH
         is_other = claim is not None and not found[Measure.IS_CONCRETE]
-        found[Measure.HIDES_TACTIC] = is_other and SecondOpinion(stockfish, board, move, TACTIC_NODES).sees_tactic()
+        is_too_mild = is_other and SecondOpinion(stockfish, board, move, TACTIC_NODES).sees_tactic()
+        found[Measure.HIDES_TACTIC] = is_too_mild and not _is_tactic(claim)
+        found[Measure.UNDERSTATED] = is_too_mild and _is_tactic(claim)
     if claim and _is_for_stockfish(claim):
         found[Measure.BORNE_OUT] = on_appeal(SecondOpinion.bears_out)
     if move["verdict"] == "blunder":

@@ -5,7 +5,7 @@ from typing import Any
 
 import chess
 
-from benchmarks.auditor.material import captures_win, hangs, name_at, passed, points_at, replayed
+from benchmarks.auditor.material import captures_win, hangs, lead, name_at, passed, points_at, replayed
 
 
 class Scene:
@@ -94,6 +94,24 @@ def _attack(scene: Scene) -> bool:
     return scene.attacks(target) and name_at(scene.board, target) != "king" and hangs(scene.board, target)
 
 
+def _check(scene: Scene) -> bool:
+    return scene.attacker in scene.board.checkers()
+
+
+def _king_hunt(scene: Scene) -> bool:
+    earlier = scene.before.copy()
+    earlier.pop()
+    return earlier.is_check() and _check(scene)
+
+
+def _sacrifice(scene: Scene) -> bool:
+    """One way to take the man leaves its side more than a pawn poorer."""
+    side = scene.before.turn
+    takings = scene.board.generate_legal_captures(to_mask=chess.BB_SQUARES[scene.move.to_square])
+    taken = (replayed(scene.board, [move.uci()])[-1] for move in takings)
+    return any(lead(board, side) + captures_win(board) < lead(scene.before, side) - 1 for board in taken)
+
+
 PATTERNS: dict[str, Callable[[Scene], bool]] = {
     "fork": _fork,
     "pin": _pin,
@@ -106,6 +124,9 @@ PATTERNS: dict[str, Callable[[Scene], bool]] = {
     "deflection": _deflection,
     "mate_threat": _mate_threat,
     "attack": _attack,
+    "check": _check,
+    "king_hunt": _king_hunt,
+    "sacrifice": _sacrifice,
 }
 
 

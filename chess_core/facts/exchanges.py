@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import chess
 
-from chess_core.facts.attacks import after, exchange_after, points_taken, worth
+from chess_core.facts.attacks import after, points_taken, worth
 from chess_core.facts.material import points_ahead
 
 MOST_PLIES = 8
@@ -16,12 +16,11 @@ class Exchanges(NamedTuple):
     moves: list[chess.Move]
 
 
-def _sound_captures(board: chess.Board) -> list[chess.Move]:
+def _captures(board: chess.Board) -> list[chess.Move]:
     """With promotions to a queen, and the largest prize first."""
     promotions = board.generate_legal_moves(board.pawns, chess.BB_BACKRANKS & ~board.occupied)
     moves = [move for move in (*board.generate_legal_captures(), *promotions) if move.promotion in (None, chess.QUEEN)]
-    moves.sort(key=lambda move: (-points_taken(board, move), worth(board, move.from_square)))
-    return [move for move in moves if exchange_after(board, move) >= 0]
+    return sorted(moves, key=lambda move: (-points_taken(board, move), worth(board, move.from_square)))
 
 
 def _search(board: chess.Board, alpha: int, beta: int, plies: int) -> Exchanges:
@@ -32,12 +31,14 @@ def _search(board: chess.Board, alpha: int, beta: int, plies: int) -> Exchanges:
         moves = sorted(board.legal_moves, key=lambda move: -points_taken(board, move))
     else:
         best = Exchanges(0, [])
-        moves = _sound_captures(board) if beta > 0 else []
+        moves = _captures(board) if beta > 0 else []
     for move in moves:
         alpha = max(alpha, best.gain)
         if alpha >= beta:
             break
         taken = points_taken(board, move)
+        if taken <= alpha and not board.is_check():  # The opponent may simply stop.
+            break
         reply = _search(after(board, move), taken - beta, taken - alpha, plies - 1)
         if taken - reply.gain > best.gain:
             best = Exchanges(taken - reply.gain, [move, *reply.moves])
@@ -45,7 +46,10 @@ def _search(board: chess.Board, alpha: int, beta: int, plies: int) -> Exchanges:
 
 
 def exchanges(board: chess.Board) -> Exchanges:
-    """The captures that both sides do best to make from here. Either may stop, unless it is in check."""
+    """The captures that both sides do best to make from here. Either may stop, unless it is in check.
+
+    A capture that loses on its own square counts too, as it may draw a defender away.
+    """
     return _search(board, -BEYOND_ALL, BEYOND_ALL, MOST_PLIES)
 
 

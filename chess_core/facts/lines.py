@@ -28,7 +28,7 @@ class PlayedLine:
     def __init__(self, board: chess.Board, moves: Sequence[chess.Move]) -> None:
         self.moves, self.boards = list(moves), [board]
         for move in moves:
-            self.boards.append(self.boards[-1].copy(stack=board.halfmove_clock + len(moves)))
+            self.boards.append(self.boards[-1].copy(stack=self.boards[-1].halfmove_clock))  # Enough to repeat.
             self.boards[-1].push(move)
         self._is_settled: dict[int, bool] = {}
 
@@ -85,8 +85,13 @@ class PlayedLine:
             self._is_settled[ply] = self.is_quiet_at(ply) and exchanges(self.boards[ply]).gain == 0
         return self._is_settled[ply]
 
+    @cached_property
+    def _white_leads(self) -> list[int]:
+        return [points_ahead(board, chess.WHITE) for board in self.boards]
+
     def gain_at(self, ply: int, side: chess.Color) -> int:
-        return points_ahead(self.boards[ply], side) - points_ahead(self.boards[0], side)
+        gain = self._white_leads[ply] - self._white_leads[0]
+        return gain if side == chess.WHITE else -gain
 
     def quiet_gains(self, side: chess.Color) -> dict[int, int]:
         """By ply, where the line is quiet."""
@@ -164,12 +169,12 @@ def count_material(line: PlayedLine, side: chess.Color, plies: int, start: int =
 def lasting_gains(line: PlayedLine, side: chess.Color, horizon: int, start: int = 0) -> Iterator[MaterialCount]:
     """Each new high that a side's gain reaches within so many plies, where it is settled and the line keeps it."""
     gains = line.quiet_gains(side)
-    high = line.gain_at(start, side)
+    high = at_start = line.gain_at(start, side)
     last = len(line.moves) if line.is_over else len(line.moves) - FEWEST_LASTING_PLIES
     for ply, gain in gains.items():
         if not start < ply <= min(horizon, last) or gain <= high:
             continue
         kept = min(gains[later] for later in gains if ply <= later <= ply + LASTING_PLIES)
-        if kept >= KEPT_SHARE * gain and line.is_settled_at(ply):
+        if kept - at_start >= KEPT_SHARE * (gain - at_start) and line.is_settled_at(ply):
             high = gain
             yield count_material(line, side, ply, start)

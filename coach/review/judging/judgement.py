@@ -6,9 +6,9 @@ import chess
 
 from chess_core.facts.attacks import after, hanging_men, points_taken
 from chess_core.facts.lines import ScoredLine
-from coach.review.judging.verdicts import Verdict, share_lost, verdict_on
+from coach.review.judging.verdicts import LEAST_LOSS, Verdict, share_lost, verdict_on
 from coach.review.lines.scores import SHORT_MATE, expected_points, mates_within
-from coach.review.reasons.claims import LOSSES, Gain, Kind, Reason
+from coach.review.reasons.claims import LOSSES, Gain, HungPiece, Kind, Reason
 from coach.review.reasons.concrete import is_mate_within
 from coach.review.reasons.gains import LARGE_GAIN, is_hung_piece
 
@@ -21,12 +21,19 @@ def is_gross(reason: Reason) -> bool:
     """A hung piece, or an allowed mate in one or two. Nobody would want it passed over, whatever the score."""
     if reason.missed:
         return False
-    return is_hung_piece(reason.claim) if isinstance(reason.claim, Gain) else is_mate_within(reason, GROSS_MATE)
+    if isinstance(reason.claim, Gain):
+        return is_hung_piece(reason.claim)
+    return isinstance(reason.claim, HungPiece) or is_mate_within(reason, GROSS_MATE)
 
 
 def shortfall(best: int, played: int) -> float:
     """As `share_lost`, but a decided game has better and worse moves too."""
     return expected_points(best) - expected_points(played)
+
+
+def _is_large_even_so(best: int, played: int) -> bool:
+    """The game stays decided, or the move would be a mistake."""
+    return shortfall(best, played) >= LEAST_LOSS[Verdict.MISTAKE]
 
 
 def _offers_piece(board: chess.Board, move: chess.Move) -> bool:
@@ -36,7 +43,7 @@ def _offers_piece(board: chess.Board, move: chess.Move) -> bool:
 
 def is_suspect(board: chess.Board, move: chess.Move, best: int, played: int) -> bool:
     """By the scores of a first search, the move may deserve a verdict."""
-    if share_lost(best, played) >= SUSPECT_LOSS:
+    if share_lost(best, played) >= SUSPECT_LOSS or _is_large_even_so(best, played):
         return True
     if played >= best:
         return False
@@ -81,6 +88,8 @@ class Judgement:
             return Verdict.MISSED_MATE
         loses_material = self.reason is not None and self.reason.kind in LOSSES
         if self.is_gross or (loses_material and self.loss >= LEAST_MATERIAL_LOSS):
+            return Verdict.INACCURACY
+        if self.reason and _is_large_even_so(self.best.score, self.played.score):
             return Verdict.INACCURACY
         return None
 

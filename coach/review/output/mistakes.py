@@ -9,6 +9,7 @@ import chess.pgn
 
 from coach.review.judging.findings import Fault, Finding, with_boards
 from coach.review.judging.verdicts import Verdict
+from coach.review.lines.scores import for_side, moves_to_mate
 from coach.review.output.wording import blame
 from coach.review.reasons.claims import Gain, Kind, Mate, Move, Pace, Pattern, Pressure, Reason
 from coach.review.reasons.gains import is_hung_piece
@@ -67,10 +68,13 @@ MOTIFS_OF_PATTERNS = {
     Pattern.REMOVED_DEFENDER: Motif.REMOVED_DEFENDER,
     Pattern.DEFLECTION: Motif.REMOVED_DEFENDER,
     Pattern.MATE_THREAT: Motif.KING_SAFETY,
+    Pattern.KING_HUNT: Motif.KING_SAFETY,
+    Pattern.SACRIFICE: Motif.COMBINATION,
 }
 MOTIFS_OF_KINDS = {
     Kind.ALLOWED_MATE: Motif.MATE,
     Kind.MISSED_MATE: Motif.MATE,
+    Kind.HUNG_PIECE: Motif.HANGING_PIECE,
     Kind.ALLOWED_DRAW: Motif.DRAW,
     Kind.MISSED_DRAW: Motif.DRAW,
     Kind.EXCHANGE: Motif.TRADE,
@@ -141,12 +145,19 @@ def _mistake(board: chess.Board, finding: Finding, fault: Fault) -> Mistake:
     )
 
 
+def _is_worth_asking(finding: Finding, fault: Fault, mover: chess.Color) -> bool:
+    """Not a plain inaccuracy, nor a position in which every move gets mated."""
+    if moves_to_mate(for_side(not mover, finding.best_score or 0)) is not None:
+        return False
+    return fault.verdict != Verdict.INACCURACY or fault.is_gross
+
+
 def mistakes_of(game: chess.pgn.Game, findings: Sequence[Finding]) -> list[Mistake]:
-    """All faults but plain inaccuracies. A move that a player goes on missing counts the first time."""
+    """A move that a player goes on missing counts the first time."""
     mistakes, missed_moves = [], set[tuple[chess.Color, chess.Move]]()
     for board, _, finding in with_boards(game, findings):
         fault = finding.fault
-        if not fault or (fault.verdict == Verdict.INACCURACY and not fault.is_gross):
+        if not fault or not _is_worth_asking(finding, fault, board.turn):
             continue
         if (board.turn, finding.best[0]) not in missed_moves:
             missed_moves.add((board.turn, finding.best[0]))

@@ -11,6 +11,7 @@ from coach.review.reasons.claims import (
     ConceptClaim,
     Draw,
     Gain,
+    HungPiece,
     LostCastling,
     Man,
     Mate,
@@ -37,6 +38,7 @@ from eval.explain.wording import count_word, listed
 
 LONGEST_COUNTED_MATE = 5  # A short search may overlook a quicker way to a longer mate.
 LONGEST_SPELT_MATE = 3
+LONGEST_SPELT_HANGING = 5  # Plies.
 LEAST_TOLD_SHARE = 1 / 4  # Of a gain. Beside a hung queen, a pawn that the best move loses is not worth a word.
 # `{0}` and `{1}` are the tactic's targets.
 TACTICS = {
@@ -50,6 +52,9 @@ TACTICS = {
     Pattern.REMOVED_DEFENDER: "removes a defender of {1}",
     Pattern.DEFLECTION: "draws {0} away from the defence of {1}",
     Pattern.ATTACK: "attacks {0}",
+    Pattern.CHECK: "is a strong check",
+    Pattern.KING_HUNT: "keeps the king on the run",
+    Pattern.SACRIFICE: "is a strong sacrifice of {0}",
 }
 DRAWS = {
     WayToDraw.STALEMATE: "stalemate",
@@ -165,8 +170,16 @@ def _is_plainly_hung(line: PlayedLine, gain: Gain) -> bool:
     """One piece goes for pawns at most. If its taker is taken back, the count is right but "hangs" is not."""
     if not is_hung_piece(gain) or len(gain.taken) > 1 or gain.tactic or not _are_pawns(gain.given):
         return False
-    recapture = line.captures.get(2)
-    return recapture is None or recapture.square != gain.taken[0].square or recapture.kind == chess.PAWN
+    taker = line.moves[1].from_square
+    fallen = (line.traced_back(man.square, ply, 1) for ply, man in line.captures.items() if ply > 1)
+    return line.boards[1].piece_type_at(taker) == chess.PAWN or taker not in fallen
+
+
+def _hangs(line: PlayedLine) -> str:
+    """Of the piece that the line's second move takes."""
+    square = line.moves[1].to_square
+    piece = _the_man(line.boards[1], square)
+    return f"hangs {piece}" if line.moves[0].to_square == square else f"leaves {piece} hanging"
 
 
 def _loss(line: PlayedLine, gain: Gain) -> str:
@@ -181,11 +194,9 @@ def _loss(line: PlayedLine, gain: Gain) -> str:
         pawn_name = _pawn_name(line, pawn_stopped, pawn_stopped.ply)
         return f"costs {_men([prize])}, which has to be given for {pawn_name}: {line.san(1, prize.ply)}"
     if _is_plainly_hung(line, gain):
-        is_moved = line.moves[0].to_square == prize.square
-        hangs = f"hangs {_the_captured(prize)}" if is_moved else f"leaves {_the_captured(prize)} hanging"
         price = f", and gets only {_men(gain.given)} for it" if gain.given else ""
-        is_reply_all = gain.shown == prize.ply + 1
-        return f"{hangs}{price}: {line.boards[1].san(line.moves[1]) if is_reply_all else moves}"
+        is_reply_enough = gain.shown == prize.ply + 1 or gain.shown > LONGEST_SPELT_HANGING
+        return f"{_hangs(line)}{price}: {line.boards[1].san(line.moves[1]) if is_reply_enough else moves}"
     if gain.pace == Pace.SLOW:
         return f"loses {_prize(line, gain)} in the end, as in {moves}"
     comma = "," if gain.given and _prize(line, gain) != "the exchange" else ""
@@ -259,6 +270,8 @@ def why(board: chess.Board, reason: Reason) -> str:
             return _miss(line, claim) + _only(claim, "this move", "wins")
         case Gain():
             return _loss(line, claim) + _only(claim, "the best move", "loses")
+        case HungPiece():
+            return f"{_hangs(line)}: {line.boards[1].san(line.moves[1])}"
         case Mate():
             return f"{verb} {_mate(line, claim)}"
         case Draw():

@@ -53,6 +53,9 @@ MISSED_PATTERNS = {
     Pattern.TRAP: "a way to trap a piece",
     Pattern.REMOVED_DEFENDER: "a way to remove a defender",
     Pattern.DEFLECTION: "a way to draw a defender off",
+    Pattern.CHECK: "a strong check",
+    Pattern.KING_HUNT: "an attack on the king",
+    Pattern.SACRIFICE: "a strong sacrifice",
 }
 MISSED_KINDS = {Kind.MISSED_DRAW: "misses a way to draw", Kind.EXCHANGE: "misses a good trade"}
 MOST_PLAYERS, FEW_PLAYERS = 0.5, 0.15

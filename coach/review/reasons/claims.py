@@ -34,6 +34,9 @@ class Pattern(StrEnum):
     DEFLECTION = auto()  # The defender that the reply moves away, and the man that it guarded.
     MATE_THREAT = auto()  # The square on which the attacker would mate.
     ATTACK = auto()  # The man that now hangs.
+    CHECK = auto()  # The king.
+    KING_HUNT = auto()  # The king, which gets its second check in a row.
+    SACRIFICE = auto()  # The man that is offered, and is not won back at once.
 
 
 @dataclass(frozen=True)
@@ -86,6 +89,14 @@ class Gain(MaterialChange):
     other: MaterialChange | None = None
     start: int = 0  # 1 if the count leaves out the first move's capture, as the other line wins that man too.
     is_recapture: bool = False  # The winner's first move takes back on the square of the game's last capture.
+
+
+@dataclass(frozen=True, kw_only=True)
+class HungPiece:
+    """The line's second move takes a piece, for a pawn at most. Other exchanges go on, so no balance is claimed."""
+
+    type: Literal["hung_piece"] = "hung_piece"
+    line: list[Move]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -210,7 +221,7 @@ class StoredWords:
     text: str
 
 
-Flaw = Gain | Mate | Draw | Pressure | Simplification | LostCastling | ConceptClaim | StoredWords
+Flaw = Gain | HungPiece | Mate | Draw | Pressure | Simplification | LostCastling | ConceptClaim | StoredWords
 Praise = Sacrifice | OnlyMove | StoredWords
 Claim = Flaw | Praise | Rescue | Parry | Trade
 _CLAIMS: TypeAdapter[Claim] = TypeAdapter(Annotated[Claim, Discriminator("type")])

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import chess
 
 from chess_core.facts.lines import PlayedLine, ScoredLine
+from chess_core.facts.stage import is_ending
 from coach.concepts import table
 from coach.concepts.sighting import Sighting
 from coach.concepts.table import Family
@@ -14,6 +15,7 @@ from coach.review.lines.scores import DECIDED
 from coach.review.reasons.claims import ConceptClaim, Kind, Reason
 
 LATEST_NAMED_PLY, LATEST_WEIGHED_PLY = 6, 10
+LATEST_PLACED_PLY = 3  # Where a piece stands later is an accident of the line.
 LEAST_COST, LEAST_SHARE = 8, 0.05  # In centipawns, and of what the move loses. A trifle explains no blunder.
 LEAST_VALUE = 5  # Centipawns, of the one concept that is named.
 FEWEST_ATTACKERS = 2
@@ -24,6 +26,7 @@ UNTOLD_FAMILIES = (Family.MATERIAL, Family.TEMPO, Family.THREATS)
 UNTOLD = (
     *(table.SIMPLIFIED, table.BOTH_WINGS, table.FEW_PAWNS, table.LONE_KING, table.DEFENDERS, table.INVASION),
     *(table.CONNECTED_ROOKS, table.PAWN_CHAIN, table.PAWN_DUO, table.CLOSED_KNIGHT, table.GOOD_BISHOP),
+    *(table.SAFE_CHECK, table.PAWN_STORM),
 )
 
 FindConcepts = Callable[[chess.Board], list[Sighting]]
@@ -75,9 +78,13 @@ def _is_self_inflicted(seen: Sighting, line: PlayedLine, plies: int) -> bool:
     return any(chess.BB_SQUARES[line.moves[ply].to_square] & seen.men for ply in free_plies)
 
 
-def _is_worth_telling(seen: Sighting) -> bool:
-    if seen.concept in UNTOLD or seen.concept.family in UNTOLD_FAMILIES:
+def _is_worth_telling(seen: Sighting, line: PlayedLine, ply: int) -> bool:
+    if seen.concept in UNTOLD or seen.concept.family in UNTOLD_FAMILIES or _is_self_inflicted(seen, line, ply):
         return False
+    if seen.concept.family == Family.PIECES and ply > LATEST_PLACED_PLY:
+        return False
+    if seen.concept == table.CANDIDATE:
+        return is_ending(line.boards[ply])
     if seen.concept == table.ATTACKERS:
         return seen.men.bit_count() >= FEWEST_ATTACKERS
     return not (seen.concept == table.PASSIVE and seen.men & seen.board.queens)  # She is free again in a move.
@@ -99,7 +106,7 @@ def _candidates(
         if ply > LATEST_NAMED_PLY or not other_plies:
             break
         for seen in sightings:
-            if not _is_worth_telling(seen) or _identity(seen) in known or _is_self_inflicted(seen, here.line, ply):
+            if _identity(seen) in known or not _is_worth_telling(seen, here.line, ply):
                 continue
             value = direction * seen.value_for(here.mover)
             cost = direction * (here.mean_values[_theme(seen)] - other.mean_values[_theme(seen)])

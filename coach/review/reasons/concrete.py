@@ -7,10 +7,20 @@ import chess
 
 from chess_core.facts.attacks import exchange_after
 from chess_core.facts.lines import PlayedLine, ScoredLine
+from chess_core.facts.material import points
 from chess_core.facts.stage import is_ending
-from coach.review.lines.scores import SHORT_MATE, mates_within, moves_to_mate
+from coach.review.lines.scores import DECIDED, SHORT_MATE, mates_within, moves_to_mate
 from coach.review.reasons.claims import Draw, Gain, Kind, Mate, Pace, Pattern, Reason, WayToDraw
-from coach.review.reasons.gains import LARGE_GAIN, compared, gain_in, is_hung_piece, is_safe_after, shared_capture
+from coach.review.reasons.gains import (
+    LARGE_GAIN,
+    PIECE,
+    compared,
+    gain_in,
+    hung_piece_in,
+    is_hung_piece,
+    is_safe_after,
+    shared_capture,
+)
 from coach.review.reasons.plain_lines import PlainLines
 from coach.review.reasons.results import draw_in, mate_in
 
@@ -47,8 +57,8 @@ def _weight(reason: Reason) -> tuple[float, bool, int]:
     """The larger first. A slow gain counts half, and of equals a loss and then the shorter line come first."""
     gain = reason.claim
     assert isinstance(gain, Gain)
-    points = _points_at_stake(gain)
-    return points / 2 if gain.pace == Pace.SLOW else points, not reason.missed, -gain.shown
+    at_stake = _points_at_stake(gain)
+    return at_stake / 2 if gain.pace == Pace.SLOW else at_stake, not reason.missed, -gain.shown
 
 
 def _is_of_the_moved_man(loss: Reason, played: PlayedLine) -> bool:
@@ -56,6 +66,15 @@ def _is_of_the_moved_man(loss: Reason, played: PlayedLine) -> bool:
     assert isinstance(gain, Gain)
     line = PlayedLine(played.boards[0], gain.line)
     return any(line.traced_back(man.square, man.ply, 0) == played.moves[0].from_square for man in gain.taken[:1])
+
+
+def _takes_piece_at_once(reason: Reason) -> bool:
+    return isinstance(reason.claim, Gain) and is_hung_piece(reason.claim)
+
+
+def _outweighs(reason: Reason, hung: Reason, board: chess.Board) -> bool:
+    prize = PlayedLine(board, hung.claim.line).captures[1]
+    return _weight(reason)[0] >= points(prize.kind)
 
 
 class Comparison:
@@ -116,6 +135,17 @@ class Comparison:
         reasons = filter(None, (self._gain_reason(missed=False), self._gain_reason(missed=True)))
         return sorted(reasons, key=_weight, reverse=True)
 
+    def _hung_piece(self) -> Iterator[Reason]:
+        """For where no count holds: amid other exchanges, or in a decided game, whose scores hardly feel a piece."""
+        is_decided = abs(self._best.score) >= DECIDED
+        if not is_decided and self._drop < PIECE * LEAST_COST[Pace.AT_ONCE]:
+            return
+        line = self._played.line
+        taken = self._plain and self._plain.cashed_in(line, not self._mover, -self._best.score)
+        hung = hung_piece_in(line) or (hung_piece_in(taken) if taken else None)
+        if hung and is_safe_after(self._best.line.moves[0], hung, self._board):
+            yield Reason(Kind.HUNG_PIECE, hung)
+
     def _mates(self) -> Iterator[Reason]:
         allowed, missed = mate_in(self._played, not self._mover), mate_in(self._best, self._mover)
         is_mated_anyway = moves_to_mate(-self._best.score) is not None
@@ -147,6 +177,8 @@ class Comparison:
         if self._drop <= 0:
             return []
         mates, draws, material = list(self._mates()), list(self._draws()), self._material()
+        counts_piece = any(not one.missed and _takes_piece_at_once(one) for one in material)
+        hung = [] if counts_piece else list(self._hung_piece())
         ordered = [
             *(draw for draw in draws if len(draw.claim.line) == 1 and not draw.missed),  # The move ends the game.
             *(mate for mate in mates if is_mate_within(mate, SHORT_MATE)),
@@ -154,6 +186,8 @@ class Comparison:
             *(draw for draw in draws if not draw.missed),
             *(loss for loss in material[:1] if loss.kind == Kind.HUNG_PIECE),
             *mates,
+            *(gain for gain in material[:1] if hung and _outweighs(gain, hung[0], self._board)),
+            *hung,
             *takewhile(lambda gain: gain.kind != Kind.SLOW_MATERIAL, material),
             *(draws or self._drawn_endings()),
             *material,

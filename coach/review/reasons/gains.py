@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import chess
 
-from chess_core.facts.attacks import exchange_on
+from chess_core.facts.attacks import exchange_after, exchange_on, points_taken
 from chess_core.facts.lines import Capture, MaterialCount, PlayedLine, count_material, lasting_gains
 from chess_core.facts.material import points
-from coach.review.reasons.claims import Gain, Man, MaterialChange, Pace, Tactic
+from coach.review.reasons.claims import Gain, HungPiece, Man, MaterialChange, Pace, Tactic
 from coach.review.reasons.tactics import tactic_that_wins, telling_tactic
 
 HORIZON = 14  # Plies.
@@ -52,18 +52,23 @@ def _pace(line: PlayedLine, first: int, prize_ply: int, tactic: Tactic | None) -
     return Pace.FORCED if is_short or is_forcing else Pace.SLOW
 
 
+def _is_retaken(line: PlayedLine, ply: int) -> bool:
+    return ply + 1 in line.captures and line.captures[ply + 1].square == line.moves[ply].to_square
+
+
 def _is_counterblow(line: PlayedLine, ply: int, winner: chess.Color) -> bool:
     """The loser takes more than has been lost, and is not simply taken back. A reader would ask what comes of it."""
     if ply not in line.captures or line.gain_at(ply + 1, winner) >= 0:
         return False
-    return ply + 1 not in line.captures or line.captures[ply + 1].square != line.captures[ply].square
+    return not _is_retaken(line, ply)
 
 
 def _shown_plies(line: PlayedLine, count: MaterialCount, winner: chess.Color) -> int:
     """To the last capture or promotion that the count needs."""
     last = max([capture.ply for capture in count.taken + count.given] + count.promotions)
     is_complete = line.gain_at(last + 1, winner) == line.gain_at(count.plies, winner)
-    if is_complete and not (last + 1 < count.plies and _is_counterblow(line, last + 1, winner)):
+    is_answered = last + 1 < count.plies and (_is_counterblow(line, last + 1, winner) or _is_retaken(line, last))
+    if is_complete and not is_answered:
         return last + 1
     return max([last, *(ply for ply in line.captures if ply < count.plies)]) + 1
 
@@ -106,6 +111,17 @@ def is_hung_piece(gain: Gain) -> bool:
     return is_reply and gain.taken[0].piece != chess.PAWN and gain.points >= LARGE_GAIN
 
 
+def hung_piece_in(line: PlayedLine) -> HungPiece | None:
+    """The reply takes a piece for next to nothing, and the line does not win it back."""
+    prize = line.captures.get(1)
+    if prize is None or prize.kind == chess.PAWN:
+        return None
+    won = exchange_after(line.boards[1], line.moves[1]) - points_taken(line.boards[0], line.moves[0])
+    after_replies = range(2, min(len(line.boards), FORCED_PLIES + 1), 2)
+    stays_ahead = all(line.gain_at(ply, line.boards[1].turn) > 0 for ply in after_replies)
+    return HungPiece(line=line.moves[:2]) if won >= points(prize.kind) - 1 and stays_ahead else None
+
+
 def _other_count(gain: Gain, other: PlayedLine) -> MaterialCount | None:
     """The most that the winner gets in the other line, or else the nearest place where it has got nothing."""
     horizon = len(other.moves) if gain.pace == Pace.SLOW else len(gain.line) + COMPARED_PLIES
@@ -124,13 +140,13 @@ def _holds_to_the_end(gain: Gain, line: PlayedLine, other: PlayedLine) -> bool:
     return min(kept[-2:]) > max([0, *anyway])
 
 
-def _falls_for_nothing(line: PlayedLine, origin: chess.Square, horizon: int) -> bool:
+def falls_for_nothing(line: PlayedLine, origin: chess.Square, horizon: int) -> bool:
     """The man that starts on this square is taken, without having captured and without a recapture."""
     for ply, capture in line.captures.items():
         if ply >= horizon or line.traced_back(line.moves[ply].from_square, ply, 0) == origin:
             return False
         if line.traced_back(capture.square, ply, 0) == origin:
-            return ply + 1 not in line.captures or line.captures[ply + 1].square != capture.square
+            return not _is_retaken(line, ply)
     return False
 
 
@@ -139,7 +155,7 @@ def _is_of_doomed_pawns(gain: Gain, line: PlayedLine, other: PlayedLine) -> bool
     if gain.promoted or any(man.piece != chess.PAWN for man in gain.taken):
         return False
     origins = [line.traced_back(man.square, man.ply, 0) for man in gain.taken]
-    return all(_falls_for_nothing(other, origin, len(gain.line) + COMPARED_PLIES) for origin in origins)
+    return all(falls_for_nothing(other, origin, len(gain.line) + COMPARED_PLIES) for origin in origins)
 
 
 def compared(gain: Gain, line: PlayedLine, other: PlayedLine) -> Gain | None:
@@ -154,9 +170,9 @@ def compared(gain: Gain, line: PlayedLine, other: PlayedLine) -> Gain | None:
     return replace(gain, other=_material_change(other, count))
 
 
-def is_safe_after(move: chess.Move, gain: Gain, board: chess.Board) -> bool:
-    """After this other move, the piece that the gain takes at once does not hang."""
-    origin = PlayedLine(board, gain.line[:1]).traced_back(gain.taken[0].square, 1, 0)
+def is_safe_after(move: chess.Move, loss: Gain | HungPiece, board: chess.Board) -> bool:
+    """After this other move, the piece that the loss's second move takes does not hang."""
+    origin = PlayedLine(board, loss.line[:1]).traced_back(loss.line[1].to_square, 1, 0)
     square = move.to_square if move.from_square == origin else origin
     return exchange_on(PlayedLine(board, [move]).boards[-1], square) == 0
 

@@ -1,6 +1,6 @@
 """Why a move is bad that costs no material: what only one of the two lines brings about."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import chess
 
@@ -8,14 +8,17 @@ from chess_core.facts.exchanges import exchanges
 from chess_core.facts.lines import PlayedLine, ScoredLine
 from coach.review.reasons.claims import Kind, LostCastling, Pattern, Pressure, Reason, Simplification, Tactic
 from coach.review.reasons.concepts import FindConcepts, concept_reason
-from coach.review.reasons.gains import LARGE_GAIN
-from coach.review.reasons.tactics import tactic_of_move, tactic_that_wins
+from coach.review.reasons.gains import LARGE_GAIN, falls_for_nothing
+from coach.review.reasons.tactics import king_hunt, sacrifice, safe_check, tactic_of_move, tactic_that_wins
 
 SOONEST_TRADE = 4  # Plies.
 LATEST_KING_MOVE, LATEST_FALL = 4, 8  # Plies.
 SHELTER_DISTANCE = 2
 PIECES = (chess.KNIGHT, chess.BISHOP, chess.ROOK, chess.QUEEN)
+LEAST_ATTACK_SCORE = 100  # Centipawns. With less, checks and sacrifices may be mere desperation.
 LARGEST_QUIET_DROP = 400  # Centipawns. Where a move loses more, some tactic is the cause, though none was found.
+
+FindTactic = Callable[[PlayedLine, int], Tactic | None]
 
 
 def _ending_of(board: chess.Board) -> chess.PieceType | None:
@@ -46,6 +49,11 @@ def _trades(best: PlayedLine, played: PlayedLine) -> Iterator[Reason]:
         yield Reason(Kind.EXCHANGE, allowed)
     if missed := _simplification(best, played):
         yield Reason(Kind.EXCHANGE, missed, missed=True)
+
+
+def _is_into_a_pawn_ending(trade: Reason) -> bool:
+    """Such a trade decides a game, by whatever tactic it comes about."""
+    return isinstance(trade.claim, Simplification) and trade.claim.ending == chess.PAWN
 
 
 def _king_move_ply(line: PlayedLine, side: chess.Color) -> int | None:
@@ -83,7 +91,7 @@ def _as_reason(line: PlayedLine, tactic: Tactic, missed: bool) -> Reason:
     kind = Kind.POSITIONAL
     if tactic.pattern == Pattern.TRAP and not missed:
         kind = Kind.TRAPPED_PIECE
-    elif tactic.pattern == Pattern.MATE_THREAT:
+    elif tactic.pattern in (Pattern.MATE_THREAT, Pattern.CHECK, Pattern.KING_HUNT):
         kind = Kind.KING
     return Reason(kind, Pressure(line=line.moves[: tactic.ply + 1], tactic=tactic), missed)
 
@@ -92,12 +100,14 @@ def _fallen_pieces(best: PlayedLine, played: PlayedLine) -> Iterator[Reason]:
     """A tactic that takes a piece in one line only, though pawns or play are had for it."""
     for first, line, other in ((1, played, best), (0, best, played)):
         winner, gains = line.boards[first].turn, line.quiet_gains(line.boards[first].turn)
-        taken_anyway = {other.traced_back(capture.square, ply, 0) for ply, capture in other.captures.items()}
+        early = [man for man in other.captures.values() if man.ply <= LATEST_FALL]
+        traded_soon = {other.traced_back(man.square, man.ply, 0) for man in early}
         for ply, capture in line.captures.items():
             if ply > LATEST_FALL or line.boards[ply].turn != winner or capture.kind == chess.PAWN:
                 continue
             is_ahead = next((gain for later, gain in gains.items() if later > ply), 0) > line.gain_at(first, winner)
-            if not is_ahead or line.traced_back(capture.square, ply, 0) in taken_anyway:
+            origin = line.traced_back(capture.square, ply, 0)
+            if not is_ahead or origin in traded_soon or falls_for_nothing(other, origin, len(other.moves)):
                 continue
             tactic = tactic_that_wins(line, first, capture)
             if tactic and tactic.ply <= first + 2:
@@ -123,6 +133,16 @@ def _pressure(best: PlayedLine, played: PlayedLine, plain_attacks: bool) -> Iter
             yield _as_reason(line, tactic, missed=line is best)
 
 
+def _attacks(best: ScoredLine, played: ScoredLine, find: FindTactic) -> Iterator[Reason]:
+    """A sacrifice or a check that leaves its side better, and that the other line does not have."""
+    allowed, missed = (1, played.line, best.line, -played.score), (0, best.line, played.line, best.score)
+    for ply, line, other, score in (allowed, missed):
+        if score < LEAST_ATTACK_SCORE or ply >= len(line.moves) or line.moves[ply] in other.moves[ply : ply + 3 : 2]:
+            continue
+        if tactic := find(line, ply):
+            yield _as_reason(line, tactic, missed=ply == 0)
+
+
 def _hides_material(best: PlayedLine, played: PlayedLine) -> bool:
     """The two lines end far apart in material, though no gain was plain enough to be claimed."""
     mover = played.boards[0].turn
@@ -132,13 +152,19 @@ def _hides_material(best: PlayedLine, played: PlayedLine) -> bool:
 
 def _candidates(best: ScoredLine, played: ScoredLine, concepts: FindConcepts) -> Iterator[Reason]:
     yield from _fallen_pieces(best.line, played.line)
+    trades = list(_trades(best.line, played.line))
+    yield from filter(_is_into_a_pawn_ending, trades)
     yield from _pressure(best.line, played.line, plain_attacks=False)
-    if best.score - played.score > LARGEST_QUIET_DROP or _hides_material(best.line, played.line):
+    yield from _attacks(best, played, sacrifice)
+    yield from _attacks(best, played, king_hunt)
+    if _hides_material(best.line, played.line):
         return
-    yield from _lost_castling(best.line, played.line)
-    yield from _trades(best.line, played.line)
-    yield from filter(None, [concept_reason(best, played, concepts)])
-    yield from _pressure(best.line, played.line, plain_attacks=True)
+    if best.score - played.score <= LARGEST_QUIET_DROP:
+        yield from _lost_castling(best.line, played.line)
+        yield from trades
+        yield from filter(None, [concept_reason(best, played, concepts)])
+        yield from _pressure(best.line, played.line, plain_attacks=True)
+    yield from _attacks(best, played, safe_check)
 
 
 def positional_reason(best: ScoredLine, played: ScoredLine, concepts: FindConcepts) -> Reason | None:

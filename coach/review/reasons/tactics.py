@@ -1,10 +1,12 @@
 """The tactic by which a line wins a man, or that a single move sets up."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import chess
 
 from chess_core.facts.attacks import after, attackers_of, exchange_on, is_hanging, threat_to, with_turn, worth
+from chess_core.facts.exchanges import exchanges
 from chess_core.facts.lines import Capture, PlayedLine
 from chess_core.facts.material import points
 from chess_core.facts.tactics import (
@@ -164,6 +166,29 @@ def tactic_of_move(line: PlayedLine, ply: int) -> Tactic | None:
         if pin.attacker != mover and pin.pinned in targets:
             return Tactic(Pattern.ATTACK_ON_PINNED, ply, mover, [pin.pinned, pin.behind])
     return Tactic(Pattern.ATTACK, ply, mover, targets[:1]) if targets else None
+
+
+def safe_check(line: PlayedLine, ply: int) -> Tactic | None:
+    """A check that the line does not answer by a capture."""
+    if len(line.moves) <= ply + 1 or not line.boards[ply + 1].is_check() or ply + 1 in line.captures:
+        return None
+    board = line.boards[ply + 1]
+    return Tactic(Pattern.CHECK, ply, board.checkers().pop(), list(board.pieces(chess.KING, board.turn)))
+
+
+def king_hunt(line: PlayedLine, ply: int) -> Tactic | None:
+    """Two safe checks in a row, from this ply on."""
+    second = safe_check(line, ply) and safe_check(line, ply + 2)
+    return replace(second, pattern=Pattern.KING_HUNT) if second else None
+
+
+def sacrifice(line: PlayedLine, ply: int) -> Tactic | None:
+    """The move offers more than a pawn, the line takes it, and no capture wins it back."""
+    if ply + 1 not in line.captures or line.captures[ply + 1].square != line.moves[ply].to_square:
+        return None
+    mover, square = line.boards[ply].turn, line.moves[ply].to_square
+    given = line.gain_at(ply, mover) - line.gain_at(ply + 2, mover) - exchanges(line.boards[ply + 2]).gain
+    return Tactic(Pattern.SACRIFICE, ply, square, [square]) if given > points(chess.PAWN) else None
 
 
 def telling_tactic(line: PlayedLine, ply: int) -> Tactic | None:
