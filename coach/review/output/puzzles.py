@@ -7,7 +7,7 @@ import chess
 import chess.pgn
 
 from chess_core.notation.pgn import COLUMNS
-from coach.review.output.mistakes import Mistake, distinct
+from coach.review.output.mistakes import Mistake, distinct, name_motif
 
 
 def _wrapped(puzzle: chess.pgn.Game) -> str:
@@ -19,6 +19,7 @@ def _wrapped(puzzle: chess.pgn.Game) -> str:
 def _puzzle(tags: chess.pgn.Headers, mistake: Mistake) -> chess.pgn.Game:
     puzzle = chess.pgn.Game({tag: tags[tag] for tag in chess.pgn.TAG_ROSTER if tag in tags})
     puzzle.headers["Result"] = "*"
+    puzzle.headers["Motif"] = name_motif(mistake.motif, mistake.missed)
     puzzle.setup(chess.Board(mistake.fen, chess960=tags.board().chess960))
     puzzle.add_line(mistake.answer)
     for other in mistake.good[1:]:
