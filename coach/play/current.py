@@ -26,7 +26,7 @@ DATE_FORMAT = "%Y.%m.%d"
 
 
 @dataclass(frozen=True)
-class Snapshot:
+class GameSnapshot:
     version: int  # It rises with every change.
     game: CasualGame | None
     warning: Judgement | None  # The coach's, of the person's last move.
@@ -64,12 +64,12 @@ class CurrentGame:
         with self._lock:
             self._start_answer()
 
-    def snapshot(self) -> Snapshot:
+    def snapshot(self) -> GameSnapshot:
         with self._lock:
             self._tick()
             is_running = self._is_clock_running() and self._now() < self._watched_until
             game, errors = self._game and _copy_of(self._game), (self._opponent_error, self._coach_error)
-            return Snapshot(self._version, game, self._warning, is_running, self._save_error, *errors)
+            return GameSnapshot(self._version, game, self._warning, is_running, self._save_error, *errors)
 
     def watch(self, version: int | None = None) -> None:
         """Lets the clock run for a while. If the page's version is the latest, waits a moment for a change."""

@@ -6,7 +6,7 @@ from datetime import datetime
 import chess
 from fsrs import State
 
-from coach.review.output.mistakes import name_motif
+from coach.review.output.mistakes import Motif, name_motif
 from coach.review.output.wording import refusal
 from coach.training.attempt import DrillAttempt, Slip
 from coach.training.drills import MistakeKind
@@ -17,7 +17,8 @@ from coach.wording import counted, side_name
 
 
 def name_kind(kind: MistakeKind) -> str:
-    return name_motif(kind.motif, kind.missed).capitalize()
+    """Empty for a mistake whose reason is not known."""
+    return "" if kind.motif == Motif.UNCLEAR else name_motif(kind.motif, kind.missed).capitalize()
 
 
 def heading(attempt: DrillAttempt) -> str:

@@ -1,5 +1,6 @@
 // Sending PGN to the program: a file that is chosen or dropped, or text that is pasted.
 const PASTED = "the pasted text", BUSY_MS = 300;
+const INTERRUPTED = { isDone: true, text: "The program was stopped. Add the file again for the rest.", bad: [] };
 const shownImports = [];  // Those of the files that were last given together.
 
 async function addFile(content, name, refresh) {
@@ -12,7 +13,7 @@ async function addFile(content, name, refresh) {
   const place = shownImports.length;
   do {
     await pause(BUSY_MS);
-    shownImports[place] = (await refresh()).import ?? { isDone: true, text: "The program has stopped.", bad: [] };
+    shownImports[place] = (await refresh()).import ?? INTERRUPTED;
     drawImports();
   } while (!shownImports[place].isDone);
   return true;

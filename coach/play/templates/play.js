@@ -253,6 +253,7 @@ byId("setup").onsubmit = (event) => {
   start(form.setup);
 };
 byId("foot").prepend(mover.form);
+window.onresize = () => scrollToCurrent(byId("moves"));
 document.onvisibilitychange = () => document.hidden && lookAway();
 setInterval(drawClocks, CLOCK_MS);
 showHome(!state.game || (Boolean(state.game.outcome) && location.hash !== "#game"));

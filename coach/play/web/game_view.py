@@ -7,7 +7,7 @@ import chess
 from chess_core.facts.outcome import Outcome
 from chess_core.pages import king_in_check, legal_moves_of, spelt_line
 from coach.play import wording
-from coach.play.current import Snapshot
+from coach.play.current import GameSnapshot
 from coach.play.game import CasualGame
 from coach.play.game_pgn import player_name
 from coach.review.judging.judgement import Judgement
@@ -23,7 +23,7 @@ def _outcome(outcome: Outcome, person: chess.Color) -> dict[str, object]:
     return {"headline": headline, "how": how, "isWon": outcome.winner == person}
 
 
-def _game(game: CasualGame, snapshot: Snapshot) -> dict[str, object]:
+def _game(game: CasualGame, snapshot: GameSnapshot) -> dict[str, object]:
     board, outcome = game.board(), game.outcome()
     players = [
         {
@@ -49,7 +49,7 @@ def _game(game: CasualGame, snapshot: Snapshot) -> dict[str, object]:
     }
 
 
-def state_of(snapshot: Snapshot) -> dict[str, object]:
+def state_of(snapshot: GameSnapshot) -> dict[str, object]:
     problems = [
         snapshot.save_error and wording.save_failure(snapshot.save_error),
         snapshot.opponent_error and wording.opponent_failure(snapshot.opponent_error),

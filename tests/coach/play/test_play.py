@@ -1,10 +1,11 @@
 """Whole games in a real browser, against a real `plywood play`."""
 
+import http.client
 import json
 import os
 import urllib.error
 import urllib.request
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 
 import chess
 import pytest
@@ -226,3 +227,9 @@ def test_strangers_and_bad_requests_are_refused(served):
     assert status("games/current.json") == 404
     assert status("api/game/new", '{"setup": {"level": 1}}') == status("api/game/move", "[1]") == 400
     assert status("api/game/resume", '{"name": "../x"}') == status("api/review/why", "{") == 400
+
+
+def test_too_large_an_upload_is_refused_before_it_is_sent(served):
+    with closing(http.client.HTTPConnection(served[1].split("/")[2])) as connection:
+        connection.request("POST", "/api/games/add", headers={"Content-Length": "20000002"})
+        assert connection.getresponse().status == 413
