@@ -88,6 +88,7 @@ def test_practice_by_touch_hides_the_answer_and_takes_any_good_move(review):
                 page.touchscreen.tap(*middle_of(page, square))
             return page.inner_text("#comment")
 
+        page.click("#next-fault")
         page.click("#practise")
         before = men_on(page)
         assert before[chess.D8] == chess.Piece.from_symbol("q") and not page.locator("#board .arrow").count()
