@@ -11,6 +11,7 @@ from tuning.data.formats.sources import read_unlabelled
 from tuning.data.making.engine_play import SelfPlayer, run_engine_play
 from tuning.data.teaching.label import label_new_positions
 from tuning.data.teaching.teacher import Teacher
+from tuning.improve.temporal_difference import relabelled
 from tuning.match.engines.limits import Limits
 from tuning.match.engines.projects import PROJECT_TOML, AuthorsProject
 from tuning.match.engines.spec import EngineSpec
@@ -24,9 +25,9 @@ from tuning.texel.summary import FitSummary
 
 LIMITS = Limits(nodes=500)
 # Without --minutes, this much data is made. It is enough for piece-square tables.
-USUAL_GAMES, USUAL_TAUGHT_POSITIONS = 600, 300_000
+USUAL_GAMES, USUAL_TAUGHT_POSITIONS = 800, 300_000
 # Positions for each game of the match.
-SELFPLAY_POSITIONS, TAUGHT_POSITIONS, MOST_GAMES = 300, 1000, 2000
+SELFPLAY_POSITIONS, TAUGHT_POSITIONS, MOST_GAMES = 200, 1000, 2000
 FEATURES_FILE = "features.txt"
 
 
@@ -66,7 +67,9 @@ class AuthorsLearner:
     def fit(self, out: Path) -> FitSummary:
         features = out / FEATURES_FILE
         if not features.exists():
-            write_features(self._command, read_unlabelled(out / "data"), features)
+            positions = read_unlabelled(out / "data")
+            chunks = positions.chunks() if self._teacher else relabelled(positions)
+            write_features(self._command, chunks, len(positions), features)
         fit = run_features([features], self._start_path, Recipe(seed=self._seed), out / "fit", keeps_form=True)
         self._fitted_text = StartFile(self._start_path, fit.fitted.index).with_values(fit.fitted)
         write_atomically(out / self.outputs[0], self._fitted_text)

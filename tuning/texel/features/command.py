@@ -3,7 +3,7 @@
 import math
 import random
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import chess
@@ -16,7 +16,7 @@ from plywood_base.terminal import ProgressBar, compile_with_progress, inform
 from tuning.data.formats.epd import game_id
 from tuning.data.formats.text import samples_of
 from tuning.data.sample_record import BLACK_PLANE
-from tuning.data.samples import Positions, Samples, epds_of
+from tuning.data.samples import Samples, epds_of
 from tuning.match.engines.spec import EngineSpec
 from tuning.texel.features.reader import READER_BUILD, FeatureReader
 from tuning.texel.features.start import StartFile
@@ -109,9 +109,9 @@ def check_command(command: EngineSpec, weights_path: Path) -> None:
         raise InputError(f"{weights_path.name} has values for two phases, but the features command prints no phase=")
 
 
-def _groups(positions: Positions) -> Iterator[Samples]:
+def _groups(chunks: Iterable[Samples]) -> Iterator[Samples]:
     waiting: list[Samples] = []
-    for chunk in positions.chunks():
+    for chunk in chunks:
         waiting.append(chunk)
         if sum(map(len, waiting)) >= POSITIONS_PER_CALL:
             yield np.concatenate(waiting)
@@ -120,10 +120,10 @@ def _groups(positions: Positions) -> Iterator[Samples]:
         yield np.concatenate(waiting)
 
 
-def write_features(command: EngineSpec, positions: Positions, out: Path) -> None:
+def write_features(command: EngineSpec, chunks: Iterable[Samples], count: int, out: Path) -> None:
     done = 0
-    with atomic_file(out) as file, ProgressBar("Features", len(positions)) as bar:
-        for samples in _groups(positions):
+    with atomic_file(out) as file, ProgressBar("Features", count) as bar:
+        for samples in _groups(chunks):
             file.write(b"".join(_labelled_lines(command, samples)))
             done += len(samples)
             bar.update(done)
