@@ -59,7 +59,8 @@ def _captures_win(board: chess.Board, squares: chess.Bitboard, low: int, high: i
 
 def captures_win(board: chess.Board, squares: chess.Bitboard = chess.BB_ALL) -> int:
     """The points that the side to move wins if both sides go on capturing on these squares, or stop."""
-    return _captures_win(board.copy(stack=False), squares, -POINTS["king"], POINTS["king"], CAPTURE_PLIES)
+    plies = CAPTURE_PLIES if squares == chess.BB_ALL else len(board.piece_map())  # One square is counted to the end.
+    return _captures_win(board.copy(stack=False), squares, -POINTS["king"], POINTS["king"], plies)
 
 
 def hangs(board: chess.Board, square: chess.Square) -> bool:
