@@ -8,7 +8,7 @@ import chess
 from chess_core.facts.lines import PlayedLine
 from chess_core.facts.material import points_ahead
 from coach.concepts.sighting import Sighting
-from coach.explain.claims import Advantage, Assets, MaterialBalance, Standing, Statement, Unexplained
+from coach.explain.claims import Advantage, Assets, BestMove, MaterialBalance, Standing, Statement, Unexplained
 from coach.explain.concepts import concepts_of, is_worth_saying, one_for_each_man, subject_of
 from coach.explain.standing import advantage_of
 from coach.review.lines.scores import for_side
@@ -110,8 +110,9 @@ def _is_decisive(end: chess.Board, standing: Standing) -> bool:
     return is_clear and points_ahead(end, standing.score > 0) >= DECISIVE_POINTS
 
 
-def _causes_after(line: PlayedLine, standing: Standing, point: Claim | None, evaluator: Evaluator) -> list[Statement]:
-    end, balance = line.boards[-1], balance_after(line)
+def _causes_after(line: PlayedLine, standing: Standing, best_move: BestMove, evaluator: Evaluator) -> list[Statement]:
+    """Nothing is said of the square that the best move is about to leave."""
+    end, balance, point = line.boards[-1], balance_after(line), best_move.point
     is_decisive = _is_decisive(end, standing)
     if isinstance(point, Gain | Trade) and point.line == line.moves:
         is_told = isinstance(point, Trade) or point.shown == len(line.moves) or is_decisive
@@ -119,7 +120,8 @@ def _causes_after(line: PlayedLine, standing: Standing, point: Claim | None, eva
     statements: list[Statement] = [balance] if line.moves or balance.white or balance.black else []
     if is_decisive:
         return statements
-    concepts = concepts_of(evaluator, end)
+    leaving = 0 if line.moves else chess.BB_SQUARES[best_move.line[0].from_square] & ~end.kings
+    concepts = [seen for seen in concepts_of(evaluator, end) if not leaving or seen.men != leaving]
     assets = _all_assets(line, concepts, standing)
     material = PAWN * points_ahead(end, chess.WHITE)
     named = material + sum(_named_worth(each, concepts) for each in assets)
@@ -151,23 +153,24 @@ def _later_gain(standing: Standing, best: PlayedLine, quiet: chess.Board) -> tup
 
 
 def causes_of(
-    standing: Standing, best: PlayedLine, point: Claim | None, evaluator: Evaluator
+    standing: Standing, best: PlayedLine, best_move: BestMove, evaluator: Evaluator
 ) -> tuple[list[Statement], bool]:
     """And whether the position is quiet.
 
     Material that the leader wins later in the best line is the cause if it is a piece, or if nothing else is.
     """
+    point = best_move.point
     moves = line_to_quiet(best, point)
     to_quiet = PlayedLine(standing.board, moves or [])
     if moves and not isinstance(point, Gain) and (sooner := _decided_sooner(best, len(moves), standing)):
-        return _causes_after(sooner, standing, point, evaluator), False
+        return _causes_after(sooner, standing, best_move, evaluator), False
     if moves is None:
         causes: list[Statement] = list(filter(None, [_shortfall(0, standing)]))
     else:
-        causes = _causes_after(to_quiet, standing, point, evaluator)
+        causes = _causes_after(to_quiet, standing, best_move, evaluator)
     is_material_enough = moves is not None and _is_decisive(to_quiet.boards[-1], standing)
     if not is_material_enough and (later := _later_gain(standing, best, to_quiet.boards[-1])):
         line, more = later
         if more >= DECISIVE_POINTS or any(isinstance(cause, Unexplained) for cause in causes):
-            return _causes_after(line, standing, point, evaluator), False
+            return _causes_after(line, standing, best_move, evaluator), False
     return causes, moves == []

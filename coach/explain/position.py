@@ -59,7 +59,7 @@ def explain_position(engine: Engine, board: chess.Board, nodes: int = NODES) -> 
     elif is_forced:
         statements.append(best_move)
     else:
-        causes, is_quiet = causes_of(standing, best.line, best_move.point, engine.evaluator())
+        causes, is_quiet = causes_of(standing, best.line, best_move, engine.evaluator())
         statements += [best_move, *causes]
     if taking:
         statements += _judged_capture(best, taking, quick)

@@ -26,9 +26,9 @@ def _is_plain_capture(gain: Gain, line: PlayedLine) -> bool:
     """Nobody calls it a win if it only restores the balance, or counts a pawn against it that goes moves later."""
     if gain.pace != Pace.AT_ONCE or gain.promoted or gain.tactic or gain.is_recapture:
         return False
-    if not gain.given:
-        return points_ahead(line.boards[0], gain.winner) + gain.points <= 0
-    return line.is_settled_at(1) and all(man.piece == chess.PAWN for man in gain.given)
+    if points_ahead(line.boards[0], gain.winner) + gain.points <= 0:
+        return True
+    return line.is_settled_at(1) and {man.piece for man in gain.given} == {chess.PAWN}
 
 
 def _is_hard_to_follow(gain: Gain, board: chess.Board) -> bool:

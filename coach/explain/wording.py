@@ -27,9 +27,10 @@ from coach.explain.claims import (
     Unexplained,
 )
 from coach.explain.endings import idea_in_words
+from coach.explain.standing import LEAST_SCORES
 from coach.review.judging.judgement import Judgement
 from coach.review.judging.verdicts import Verdict
-from coach.review.lines.scores import DECIDED, moves_to_mate
+from coach.review.lines.scores import moves_to_mate
 from coach.review.output.phrases import LONGEST_COUNTED_MATE, LONGEST_SPELT_MATE, point_of, threat_of, why
 from coach.review.output.wording import format_score
 from coach.review.reasons.claims import Gain, Pressure, Trade
@@ -190,18 +191,20 @@ def _unexplained(claim: Unexplained) -> str:
 def _quality(judgement: Judgement) -> str:
     """It completes "This move ..."."""
     best, played = judgement.best, judgement.played
+    is_lost = best.score <= -LEAST_SCORES[Advantage.WINNING]
+    is_as_good = best.score - played.score <= AS_GOOD
+    if is_lost and not is_as_good and judgement.verdict in (None, Verdict.INACCURACY):
+        return "is not the best try in a lost game"
     if judgement.verdict:
         return VERDICTS[judgement.verdict]
     if judgement.board.legal_moves.count() == 1:
         return "is the only legal move"
     if best.line.moves[0] == played.line.moves[0]:
         return "is the best move"
-    if best.score - played.score <= AS_GOOD:
+    if is_as_good:
         return "is about as good as the best move"
-    if played.score >= DECIDED:
+    if played.score >= LEAST_SCORES[Advantage.WINNING]:
         return "is not the best move, but keeps the win"
-    if best.score <= -DECIDED:
-        return "is not the best try in a lost game"
     return "is playable, though not the best move"
 
 

@@ -49,7 +49,7 @@ def test_an_opening_is_no_ending(explained, fen):
     ("fen", "leader", "words"),
     [
         (HANGING_ROOK, "white", "rook on h8"),
-        ("r1b1k3/p2p1prp/2p1p3/8/6Q1/2P2NP1/PP3P2/R3K2R b KQq", None, "Rxg4. It wins the queen"),
+        ("r1b1k3/p2p1prp/2p1p3/8/6Q1/2P2NP1/PP3P2/R3K2R b KQq", None, "Rxg4, which takes the queen on g4"),
         ("r1b1k2r/ppp2ppp/4p3/2bpPN2/8/2N5/PPP1BPPP/R1BQ1RK1 b kq", "white", "White is winning"),
         ("r3k3/pp5p/8/3N4/8/8/PP5P/4K3 w", "white", "forks the king and the rook on a8"),
         ("rn2kbnr/pp2qp1p/2p3p1/3p1b2/8/3B1N2/PPPPQPPP/RNB1K2R w KQkq", None, "best move is Bxf5"),
