@@ -55,7 +55,9 @@ def _skewer(scene: Scene) -> bool:
 
 def _discovered_attack(scene: Scene) -> bool:
     (target,) = scene.targets
-    return scene.attacks(target) and scene.move.from_square in chess.SquareSet.between(scene.attacker, target)
+    vacated = scene.before.occupied & ~scene.board.occupied  # Two squares, after a capture en passant.
+    is_uncovered = bool(chess.SquareSet.between(scene.attacker, target) & vacated)
+    return scene.attacks(target) and is_uncovered and scene.attacker != scene.move.to_square
 
 
 def _trap(scene: Scene) -> bool:

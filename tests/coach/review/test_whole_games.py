@@ -15,8 +15,10 @@ from pathlib import Path
 import chess
 import pytest
 
+from benchmarks.auditor.material import replayed
 from benchmarks.auditor.reviews import Measure, contradictions, judged
 from benchmarks.auditor.stockfish import Stockfish
+from benchmarks.auditor.tactics import is_on_the_board
 from coach.review.journal import ReviewJournal
 
 from helpers import PLYWOOD, debian_engine, run
@@ -99,6 +101,13 @@ def test_the_auditor_catches_words_that_the_claim_does_not_hold(claimed):
     board, move = commented(claimed, "hangs the")
     faults = " ".join(contradictions(board, move | {"reason": "hangs the queen on a5"}))
     assert "no queen stands on a5" in faults and "counts 9 points" in faults
+
+
+@pytest.mark.parametrize(("move", "holds"), [("f5g6", True), ("c3c4", False)])
+def test_the_auditor_sees_a_line_that_en_passant_opens(move, holds):
+    board = chess.Board("2k4r/1pp4p/r4p1n/p4Pp1/4PBb1/2PK2P1/P4N1P/1R5R w - g6")
+    tactic = {"pattern": "discovered_attack", "ply": 0, "attacker": "f4", "targets": ["h6"]}
+    assert is_on_the_board(replayed(board, [move]), tactic) == holds
 
 
 def test_stockfish_catches_a_concept_that_hides_a_hung_piece(claimed, stockfish):
