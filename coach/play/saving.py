@@ -51,7 +51,8 @@ class GameFile:
             return
         if self._folder.file_of(game.name).exists() and not self.is_untouched():
             game.name = self._folder.free_name()
-        if game.moves:
+        has_begun = game.plies_before_own_move is not None
+        if has_begun or (game.moves and game.outcome()):
             write_atomically(self._folder.file_of(game.name), pgn)
         else:
             self._folder.file_of(game.name).unlink(missing_ok=True)

@@ -186,3 +186,15 @@ def test_a_state_that_names_a_file_outside_the_folder_is_refused(program, tmp_pa
     (tmp_path / "current.json").write_text(json.dumps(state))
     with pytest.raises(InputError, match="damaged"):
         program.restart()
+
+
+def test_a_game_that_is_left_before_the_persons_first_move_is_not_kept(tmp_path):
+    program = Program(tmp_path)
+    program.start(side=chess.BLACK)
+    program.await_turn()
+    program.restart()
+    assert len(program.game.moves) == 1
+    program.start(side=chess.BLACK)
+    program.await_turn()
+    name = program.play("e7e5")
+    assert [file.stem for file in program.folder.path.glob("*.pgn")] == [name]
