@@ -45,7 +45,7 @@ def describe_import(progress: ImportProgress, is_done: bool) -> str:
         return f"Adding {counted(progress.total, 'game')}…"
     sentences = [f"Added {counted(progress.added, 'game')}." if progress.added else "No game was added."]
     if progress.known:
-        sentences.append(f"You already had {counted(progress.known, 'game')}.")
+        sentences.append(f"Skipped {counted(progress.known, 'duplicate')}.")
     if progress.bad:
         sentences.append(f"Left out {counted(len(progress.bad), 'game')} that cannot be used.")
     if progress.error:

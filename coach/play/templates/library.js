@@ -37,17 +37,19 @@ async function change(action, body) {
   const { error } = await ask(`games/${action}`, body);
   say("refusal", error && `That failed: ${error}.`);
   await refresh();
+  return !error;
 }
 
 async function claim(name) {
-  await change("add-name", { name });
-  byId("naming").open = false;
+  if (await change("add-name", { name })) byId("naming").open = false;
 }
 
 function nameButtons({ own, others }) {
   const ownButton = (name) => make("button", { onclick: () => change("remove-name", { name }) }, `I am not ${name}`);
-  const otherButton = ([name, games], at) =>
-    make("button", { class: at ? "" : "primary", onclick: () => claim(name) }, `${name}, ${counted(games, "game")}`);
+  const otherButton = ([name, games], at) => {
+    const label = `I am ${name} (${counted(games, "game")})`;
+    return make("button", { class: at ? "" : "primary", onclick: () => claim(name) }, label);
+  };
   return [...others.map(otherButton), ...own.map(ownButton)];
 }
 

@@ -1,6 +1,7 @@
 """The page of the person's games: the list, adding games, and the person's names."""
 
 import math
+import unicodedata
 from typing import Any, NamedTuple
 
 import bottle
@@ -26,9 +27,14 @@ class FoundGames(NamedTuple):
     pages: int
 
 
+def _without_accents(text: str) -> str:
+    letters = unicodedata.normalize("NFKD", folded(text))
+    return letters if letters.isascii() else "".join(one for one in letters if not unicodedata.combining(one))
+
+
 def _fits(game: LibraryGame, words: list[str]) -> bool:
     entry = game.entry
-    text = folded(f"{entry.white} {entry.black} {entry.opening} {entry.date}")
+    text = _without_accents(f"{entry.white} {entry.black} {entry.opening} {entry.date}")
     return all(word in text for word in words)
 
 
@@ -66,7 +72,7 @@ class GamesPage:
         }
 
     def _search(self, page: int, search: str) -> FoundGames:
-        games, words = self._library.holdings().games, folded(search).split()
+        games, words = self._library.holdings().games, _without_accents(search).split()
         found = [game for game in games if _fits(game, words)] if words else games
         pages = max(math.ceil(len(found) / GAMES_ON_A_PAGE), 1)
         page = min(max(page, 0), pages - 1)

@@ -36,12 +36,14 @@ def add_games(page):
     assert "Game 3 (Wood_Pusher – third), line 52: illegal move 2. Ke3." in page.inner_text("#bad-games")
     page.wait_for_selector("#names button")
     photograph(page, "games-added")
-    page.click("#names >> text=Wood_Pusher, 3 games")
+    page.click("#own-name button")
+    await_text(page, "#refusal", "give the name")
+    page.click("#names >> text=I am Wood_Pusher (3 games)")
     await_text(page, ".game", "LostMar 14, 2026")
     page.click("#paste")
     page.fill("#pasted", EXPORTS.read_text())
     page.click("#pasting button")
-    await_text(page, "#added", "You already had 3 games")
+    await_text(page, "#added", "Skipped 3 duplicates")
     page.evaluate(DROP, "Dear all")
     await_text(page, "#refusal", "letter.txt holds no game")
     page.wait_for_selector("#reviewing", state="hidden")
@@ -50,6 +52,10 @@ def add_games(page):
 
 
 def explore_a_review(page):
+    page.fill("#search", "petrov fírst")
+    await_text(page, "#count", "1 game")
+    page.fill("#search", "")
+    await_text(page, "#count", "3 games")
     page.fill("#search", "second")
     await_text(page, "#count", "1 game")
     page.click(".game a")
