@@ -39,7 +39,8 @@ const savePlace = (place) => location.replace(`#${new URLSearchParams(place)}`);
 // `actions` go by a key's name, and return false to leave the key to the browser.
 function onKeys(actions) {
   document.onkeydown = (event) => {
-    const isTyping = event.target.matches("input, textarea");
+    // The field for typing a move keeps the focus from move to move, and has no use for these keys while it is empty.
+    const isTyping = event.target.matches("input, textarea") && !event.target.matches("#typed:placeholder-shown");
     const isOurs = actions[event.key] && !(isTyping || event.altKey || event.ctrlKey || event.metaKey);
     if (isOurs && actions[event.key](event) !== false) event.preventDefault();
   };

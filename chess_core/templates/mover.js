@@ -3,6 +3,8 @@ const PROMOTIONS = { q: "Queen", r: "Rook", b: "Bishop", n: "Knight" };
 const CURSOR_STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 const PROMOTION_DELAY_MS = 50, LEAST_DRAG = 4;
 
+const plainMove = (written) => written.replace(/[-+#x=!?\s]/g, "").replaceAll("0", "O");
+
 // Whether a man could go from one square to another, if the board were otherwise to allow it.
 function couldReach(men, from, to) {
   const files = Math.abs((to % 8) - (from % 8)), rise = (to >> 3) - (from >> 3), ranks = Math.abs(rise);
@@ -75,12 +77,31 @@ class Mover {
     return direct.length ? direct : this.legal.filter(({ uci }) => isWanted(pathOf(this.men, uci)));
   }
 
+  // All the ways to write a move: with more or less of the square that it leaves, and with or without its promotion.
+  spellingsOf({ san, uci }) {
+    const [from, to] = pathOf(this.men, uci).map(squareName), promotion = uci.slice(4);
+    const piece = san.match(/^[KQRBN]/)?.[0];
+    const named = piece ? ["", ...from, from].map((origin) => piece + origin + to) : [];
+    const unpromoted = promotion ? [plainMove(san).slice(0, -1), from + to] : [];
+    return [plainMove(san), uci, from + to + promotion, ...named, ...unpromoted];
+  }
+
+  // Capitals count only where they tell moves apart, as Bxc3 from bxc3. And b2c3 is never B2c3.
+  movesWritten(text) {
+    const matching = (fold) =>
+      this.legal.filter((move) => this.spellingsOf(move).map(fold).includes(fold(plainMove(text))));
+    const exact = matching(String), namesSquares = /^([a-h][1-8]){2}$/.test(plainMove(text));
+    return exact.length || namesSquares ? exact : matching((word) => word.toLowerCase());
+  }
+
   moveWritten(text) {
-    const plain = (written) => written.replace(/[-+#x=!?\s]/g, "").replaceAll("0", "O");
-    const bySquares = ({ uci }) => pathOf(this.men, uci).map(squareName).join("") + uci.slice(4);
-    const spellings = (move) => [plain(move.san), move.uci, bySquares(move)];
-    const matching = (fold) => this.legal.filter((move) => spellings(move).map(fold).includes(fold(plain(text))));
-    return [matching(String), matching((word) => word.toLowerCase())].find((moves) => moves.length === 1)?.[0];
+    const moves = this.movesWritten(text);
+    return moves.length === 1 ? moves[0] : null;
+  }
+
+  refusalOf(text) {
+    const meanings = this.movesWritten(text).map(({ san }) => san).sort();
+    return meanings.length ? `${text} can mean ${meanings.join(" or ")}.` : `${text} is not a legal move here.`;
   }
 
   play(move) {
@@ -95,7 +116,7 @@ class Mover {
     this.premove = null;
     if (text) this.input.value = "";
     if (move) queueMicrotask(() => this.play(move));  // Once the page has drawn the position before it.
-    else if (text && this.legal.length) this.refuse(`${text} is not one legal move.`);
+    else if (text && this.legal.length) this.refuse(this.refusalOf(text));
   }
 
   askPromotion(moves) {
@@ -167,7 +188,7 @@ class Mover {
     } else if (move) {
       this.input.value = "";
       this.play(move);
-    } else this.refuse(this.legal.length ? "That is not one legal move." : "It is not your move.");
+    } else this.refuse(this.legal.length ? this.refusalOf(text) : "It is not your move.");
   }
 
   listenToPointer() {

@@ -124,6 +124,23 @@ def test_each_end_of_a_game_on_a_phone(served):
     assert (flag.headers["Result"], flag.headers["Termination"]) == ("0-1", "time forfeit")
 
 
+def test_a_typed_move_is_played_or_is_told_what_it_lacks(served):
+    with visiting(served[1], DESKTOP) as page:
+        start(page, "7k/2P3pp/8/8/8/8/3B4/R3R1K1 w - - 0 1")
+        for typed, refusal in {
+            "Rd1": "Rd1 can mean Rad1 or Red1.",
+            "c8": "c8 can mean c8=B or c8=N or c8=Q# or c8=R#.",
+            "b2c3": "b2c3 is not a legal move here.",
+            "Ke5": "Ke5 is not a legal move here.",
+        }.items():
+            type_move(page, typed)
+            assert page.eval_on_selector("#typed", "field => field.validationMessage") == refusal
+        type_move(page, "Raa2")
+        await_plies(page, 2)
+        page.keyboard.press("Home")
+        assert chess.A1 in men_on(page)
+
+
 def test_the_coach_premoves_and_double_clicks(served):
     with visiting(served[1], DESKTOP) as page:
         start(page, PETROV, minutes="10", coach=True)
