@@ -155,7 +155,10 @@ function tell(text) {
 
 async function start(setup) {
   const { error } = await act("new", { setup });
-  if (error) return say("refusal", `The game cannot start: ${error}.`);
+  if (error) {
+    say("refusal", `The game cannot start: ${error}.`);
+    return byId("refusal").scrollIntoView({ block: "center" });  // Clear of the button, which sticks to the bottom.
+  }
   [isTurned, isResigning] = [false, false];
   showHome(false);
 }

@@ -81,6 +81,8 @@ def test_each_end_of_a_game_on_a_phone(served):
         photograph(page, "play-first-phone")
         ask_for_game(page, "8/8/8/8 w")
         await_text(page, "#refusal", "no position in FEN")
+        refusal, button = (page.locator(one).bounding_box() for one in ("#refusal", "#start"))
+        assert 0 < refusal["y"] + refusal["height"] <= button["y"] < 640
         assert page.evaluate(SMALL_CONTROLS) == []
         ask_for_game(page, increment="2")
         await_text(page, "#refusal", "give the minutes")
