@@ -18,7 +18,8 @@ const explorer = {
 
   async tryMove(move) {
     const from = node, seen = [from.next, ...from.children, ...(from.tried ?? [])];
-    const known = seen.find((one) => one?.uci === move.uci);
+    // A move of one of the engine's lines has no verdict of its own yet.
+    const known = seen.find((one) => one?.uci === move.uci && !one.line?.judged);
     soundOfMove(move);
     if (known) return show(known);
     const line = { title: `If ${numbered(move.san, from.ply, true)}`, back: inGame() };

@@ -8,6 +8,7 @@ import chess
 import chess.pgn
 
 from chess_core.facts.lines import PlayedLine
+from chess_core.facts.outcome import BLACK_WINS, DRAW, WHITE_WINS
 from chess_core.pages import legal_moves_of, spelt, spelt_line, write_board_page
 from coach.review.judging.findings import Finding, Refutation
 from coach.review.judging.judgement import Judgement
@@ -15,7 +16,7 @@ from coach.review.judging.openings import opening_of
 from coach.review.judging.summary import Summary
 from coach.review.judging.verdicts import Verdict
 from coach.review.lines.finder import shown
-from coach.review.lines.scores import expected_points, for_side
+from coach.review.lines.scores import expected_points, for_side, moves_to_mate
 from coach.review.output.breakdown import known_tags
 from coach.review.output.wording import (
     VERDICTS,
@@ -30,11 +31,14 @@ from coach.review.output.wording import (
     sum_up,
     symbol,
 )
+from coach.review.reasons.claims import Reason
 from coach.wording import side_name
 from plywood_base.listings import Listing
 
 MEASURES = ["Accuracy", *VERDICTS.values()]
 COMMAND = re.compile(r"\[%[^\]]*\]")
+TIME_CONTROL = re.compile(r"(?P<seconds>[0-9]{1,6})(?:\+(?P<increment>[0-9]+))?")
+RESULTS = {WHITE_WINS: "White won.", BLACK_WINS: "Black won.", DRAW: "The game was drawn."}
 NAG_SYMBOLS = dict(enumerate(("!", "?", "!!", "??", "!?", "?!"), chess.pgn.NAG_GOOD_MOVE))
 
 
@@ -47,7 +51,10 @@ def _text(comments: Iterable[str]) -> str:
 
 
 def _score(side: chess.Color, score: int | None) -> list[object] | None:
-    return None if score is None else [score_for(side, score), round(100 * expected_points(score))]
+    """The words, White's chances in per cent, and whether the words count the moves to a mate."""
+    if score is None:
+        return None
+    return [score_for(side, score), round(100 * expected_points(score)), moves_to_mate(abs(score)) is not None]
 
 
 def _colour_class(finding: Finding) -> str | None:
@@ -56,6 +63,11 @@ def _colour_class(finding: Finding) -> str | None:
     if finding.praise:
         return "praised"
     return "slide" if finding.slide else None
+
+
+def _is_miss(reason: Reason | None) -> bool:
+    """Then no reply punishes the move."""
+    return reason is not None and reason.missed
 
 
 def _review(board: chess.Board, finding: Finding) -> dict[str, object]:
@@ -69,6 +81,7 @@ def _review(board: chess.Board, finding: Finding) -> dict[str, object]:
     }
     if fault := finding.fault:
         fields["verdict"] = fault.verdict
+        fields["isMiss"] = _is_miss(fault.reason)
         fields["reply"] = _reply(board, fault.played)
         fields["legal"] = legal_moves_of(board)
         fields["good"] = [board.uci(move, chess960=True) for move in fault.good]
@@ -104,6 +117,7 @@ def tried_move_data(judgement: Judgement) -> dict[str, object]:
         "text": blame(board, verdict, judgement.reason) if verdict else text,
         "kind": verdict,
         "verdict": verdict,
+        "isMiss": _is_miss(judgement.reason) if verdict else False,
     }
 
 
@@ -129,17 +143,34 @@ def _moves(game: chess.pgn.Game, findings: list[Finding]) -> list[dict[str, obje
     return moves
 
 
+def _player(game: chess.pgn.Game, side: str) -> str:
+    """With the rating, unless the name has it, as that of a level does."""
+    name = game.headers[side]
+    return name + "".join(f" ({elo})" for elo in known_tags(game, f"{side}Elo") if elo not in name.split())
+
+
+def _clock(time_control: str) -> str:
+    """In minutes, as players say it, where PGN has seconds."""
+    simple = TIME_CONTROL.fullmatch(time_control)
+    if not simple:
+        return time_control
+    minutes, seconds = divmod(int(simple["seconds"]), 60)
+    length = f"{minutes}:{seconds:02}" if seconds else minutes
+    return f"{length}+{simple['increment'] or 0}"
+
+
 def game_data(game: chess.pgn.Game, findings: list[Finding], players: dict[chess.Color, Summary]) -> dict[str, object]:
     tags = game.headers
-    names = [tags[tag] + "".join(f" ({elo})" for elo in known_tags(game, f"{tag}Elo")) for tag in ("White", "Black")]
+    clock = [_clock(one) for one in known_tags(game, "TimeControl")]
     opening = opening_of(game)
     named = (
         known_tags(game, "ECO", "Opening", "Variation") if "Opening" in tags or not opening else [name_opening(opening)]
     )
     return {
         "title": f"{tags['White']} – {tags['Black']}, {tags['Result']}",
-        "names": names,
-        "details": " · ".join(named + known_tags(game, "Event", "Site", "Date", "TimeControl")),
+        "names": [_player(game, "White"), _player(game, "Black")],
+        "result": RESULTS.get(tags["Result"]),
+        "details": " · ".join(named + known_tags(game, "Event", "Site", "Date") + clock),
         "fen": game.board().fen(),
         "comment": _text(game.comments),
         "flipped": chess.WHITE not in players,

@@ -69,6 +69,9 @@ def explore_a_review(page):
     photograph(page, "review-tried")
     page.click("#why")
     await_text(page, "#comment", "White is winning")
+    assert page.inner_text("#comment .note") == "If 2... Qh4"
+    type_move(page, "Nxh4")
+    await_text(page, "#comment", "That is the best move")
     page.click("#to-game")
     assert chess.D8 in men_on(page)
     page.click("#practise")

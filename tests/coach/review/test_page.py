@@ -11,7 +11,7 @@ GAMES = """[White "<script>alert(1)</script>"] [Black "Bé"] [WhiteElo "1500"] [
 1. e4 {<img src=x onerror=alert(2)> [%clk 0:05:00]} e5 {[%clk 0:04:58]} (1... c5 {Sicilian} 2. Nf3 (2. c3)) 2. Nf3 Qg5
 3. Nxg5 f6 4. Bc4 Nc6 5. Qh5+ Ke7 6. Qf7+ Kd6 7. Qd5+ Ke7 8. Qf7+ Kd6 *
 
-[White "C"] 1. f3 e5 2. g4 Qh4# 0-1
+[White "C 900"] [WhiteElo "900"] [TimeControl "600"] 1. f3 e5 2. g4 Qh4# 0-1
 
 [White "D"] [FEN "8/5P1k/5K2/8/8/8/8/8 w - - 0 1"] 1. f8=B *
 
@@ -68,8 +68,12 @@ def test_stepping_through_games_on_a_phone(review):
         page.focus("#games")
         page.select_option("#games", index=1)
         page.keyboard.press("End")
-        assert "Qh4#: checkmate" in page.inner_text("#comment")
+        assert "Qh4#: checkmate" in page.inner_text("#comment") and "Black won." in page.inner_text("#comment")
+        assert page.inner_text("#lower") == "White: C 900" and page.inner_text("#details").endswith("10+0")
         page.keyboard.press("ArrowLeft")
+        page.click("#comment .move >> text=Qh4#")
+        assert "Engine's reply: checkmate" in page.inner_text("#comment")
+        page.keyboard.press("ArrowUp")
         page.keyboard.press("ArrowDown")
         assert page.input_value("#games") == "1" and "Engine's best line" in page.inner_text("#comment")
         page.select_option("#games", index=3)
@@ -116,7 +120,10 @@ def test_practice_by_dragging(review):
     with opened(review / "out.html", DESKTOP) as page:
         page.click("#next-fault")
         photograph(page, "review-desktop")
+        assert page.locator("#board .threat").count() == 1
         page.select_option("#games", index=4)
+        page.click("#next-fault")  # A missed mate, which no reply punishes.
+        assert page.locator("#board .arrow").count() == 1 and not page.locator("#board .threat").count()
         page.click("#practise")
         page.mouse.move(*middle_of(page, "e1"))
         page.mouse.down()

@@ -19,8 +19,8 @@ function drawPlayers() {
 }
 
 function arrows() {
-  if (node.verdict && node.replyLine.length) return { threat: node.replyLine[0].uci };
-  const best = node.line?.judged ? node.next : node.next?.bestLine?.[0] ?? node.replyLine?.[0];
+  if (node.verdict && !node.isMiss && node.replyLine.length) return { threat: node.replyLine[0].uci };
+  const best = node.line?.judged ? node.next : node.replyLine?.[0] ?? node.next?.bestLine?.[0];
   return { arrow: best?.uci };
 }
 
@@ -57,17 +57,26 @@ function* introduction() {
   if (explorer) yield paragraph("note", "Move a piece at any point to see the engine's answer.");
 }
 
+// An explanation has a score of its own, and a line's count to mate holds only at its start.
+function scoreText() {
+  if (node.explanation) return "";
+  if (node.san?.endsWith("#")) return "checkmate";
+  const [words, , isMate] = node.score ?? node.line?.score ?? [];
+  return isMate && !node.score ? "" : words;
+}
+
 function* gameComment() {
-  const { line } = node, judged = line?.judged ?? node, score = node.score ?? line?.score;
+  const { line } = node, judged = line?.judged ?? node;
   const title = line?.title ?? (node.parent ? moveName(node) : "Start");
   if (line) yield make("button", { id: "to-game", onclick: () => show(inGame()) }, "Back to the game");
-  yield paragraph("note", score ? `${title}: ${score[0]}` : title);
+  yield paragraph("note", [title, scoreText()].filter(Boolean).join(": "));
   if (node.explanation) {
     yield* node.explanation.map((sentence) => paragraph("", sentence));
     return;
   }
   if (node.text) yield paragraph(node.kind ?? "", node.text);
   if (!node.parent) yield* introduction();
+  if (node === tree.main.at(-1) && game.result) yield paragraph("", make("b", {}, game.result));
   if (node.comment) yield paragraph("own", node.comment);
   const isBest = judged.bestLine?.[0]?.uci === judged.uci;
   if (judged.bestLine?.length) yield lineOf(isBest ? "Best move:" : "Best instead:", judged.bestLine);
