@@ -76,6 +76,11 @@ def describe_outlook(outlook: Outlook, now: datetime, waiting_games: int) -> tup
     return "Done for now" if outlook.drills else "No drills yet", " ".join(sentences)
 
 
+def describe_end_of_kind(others_due: int) -> tuple[str, str]:
+    """A heading and its text, for when only drills of other kinds are due."""
+    return "Done with this kind", f"You still have {counted(others_due, 'other drill')} due."
+
+
 def describe_weakness(weakness: Weakness) -> str:
     return f"{name_kind(weakness.kind)} cost you {weakness.cost:.1f} game points, in {weakness.cases} positions."
 

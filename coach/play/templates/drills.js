@@ -81,7 +81,11 @@ async function attempt(move) {
   line = [...playedMoves(), move];
   soundOfMove(move);
   drawBoard();
-  if (!(await act("move", { key: state.drill.key, move: move.uci }))) return backToPosition();
+  say("message", `Checking ${move.san}…`);
+  if (!(await act("move", { key: state.drill.key, move: move.uci }))) {
+    backToPosition();
+    return draw();
+  }
   const { isOver, slip } = state.drill;
   if (isOver || slip) sound(slip ? "wrong" : "right");
   if (slip) [threat, slipTimer] = [slip.reply, setTimeout(backToPosition, SLIP_MS)];
@@ -91,10 +95,11 @@ async function attempt(move) {
 }
 
 async function next() {
+  const isGoingOn = document.activeElement !== document.body;
   if (!(await act("next"))) return;
   backToPosition();
   draw();
-  if (state.drill) (isTyping ? mover.input : board.svg).focus({ preventScroll: true });
+  if (state.drill && isGoingOn) (isTyping ? mover.input : board.svg).focus({ preventScroll: true });
 }
 
 onClicks({

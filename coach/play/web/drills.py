@@ -65,10 +65,13 @@ class DrillsPage:
         outlook = trainer.outlook(self._drills(kind), takes_all_new)
         waiting_games = len(self._services.library.holdings().waiting)
         heading, text = wording.describe_outlook(outlook, trainer.now(), waiting_games)
+        due = self._services.due_drills()
+        if kind and due:
+            heading, text = wording.describe_end_of_kind(due)
         return {
             "drill": trainer.attempt and self._drill(trainer.attempt, names_kind=kind is not None),
             "left": outlook.due,
-            "due": self._services.due_drills(),
+            "due": due,
             "heading": heading,
             "outlook": text,
             "hasMore": outlook.new > 0,
