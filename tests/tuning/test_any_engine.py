@@ -16,7 +16,7 @@ from tuning.data.samples import epds_of
 from tuning.runs.folder import stored_settings
 from tuning.texel.features.command import with_white_to_move
 
-from helpers import LAB, ROOT, debian_engine, long, refusal, run, whole, write
+from helpers import LAB, ROOT, debian_engine, long, refusal, run, slow, whole, write
 from matches import MOCK_ENGINE, mock
 
 needs_git = pytest.mark.skipif(not shutil.which("git") or os.name == "nt", reason="needs git and a POSIX shell")
@@ -121,11 +121,15 @@ def project(tmp_path, monkeypatch):
 
 @needs_git
 @pytest.mark.usefixtures("undrawn")
-def test_improve_takes_an_authors_engine_to_a_verdict_in_copies(project, tmp_path, monkeypatch):
+@pytest.mark.parametrize("is_taught", [False, pytest.param(True, marks=slow)])
+def test_improve_takes_an_authors_engine_to_a_verdict_in_copies(is_taught, project, tmp_path, monkeypatch):
+    flags = ["--teacher", debian_engine("stockfish")] if is_taught else []
+    monkeypatch.setattr("tuning.data.teaching.uci_teacher.UciTeacher.pack_size", 2000)
+    monkeypatch.setattr("tuning.improve.author.USUAL_TAUGHT_POSITIONS", 1)
     monkeypatch.setattr("tuning.improve.run.FEWEST_PAIRS", 1)
     monkeypatch.setattr("tuning.improve.author.USUAL_GAMES", 1)
     monkeypatch.setattr("tuning.texel.features.run.SLOWNESS", 0.1)
-    said = run(LAB, "improve", "--depth", 1, "--out", out := tmp_path / "out").stdout
+    said = run(LAB, "improve", "--depth", 1, *flags, "--out", out := tmp_path / "out").stdout
     assert said.startswith("The new weights") and "the new weights</a>" in (out / "report.html").read_text("utf-8")
     values = json.loads((out / "w.json").read_bytes())["material"]
     assert 0 < values[0] < values[1] < values[4]

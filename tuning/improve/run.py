@@ -115,7 +115,7 @@ def run_improve(
             limits=engines[0].limits,
             result=headline(standings),
             weights=weights.name,
-            how_to_use=learner.how_to_use(weights.absolute()),
+            how_to_use=learner.how_to_use(weights.resolve()),
             plots=progress_plots(standings),
         )
     return [_verdict(standings), *caveats(standings), f"Weights: {weights}", f"Report: {out / REPORT_FILE}"]
