@@ -57,10 +57,10 @@ def _read(path: Path, fingerprint: str) -> Floats | None:
 
 
 def concept_values(weights: Weights, fit_to: Callable[[list[chess.Board]], Floats]) -> Floats:
-    """Those that the lab has fitted for these weights. Failing that, a quick fit, which is kept in the cache."""
+    """The shipped ones, or the user's for other weights. Failing that, a quick fit, which is kept in the cache."""
     fingerprint = fingerprint_of(weights)
     cached = cache_folder() / FOLDER / f"{fingerprint}.toml"
-    for path in (users_file(fingerprint), SHIPPED_FILE, cached):
+    for path in (SHIPPED_FILE, users_file(fingerprint), cached):
         if (values := _read(path, fingerprint)) is not None:
             return values
     values = fit_to([chess.Board(line) for _, line in numbered_lines(SHIPPED_POSITIONS)]).round(2)

@@ -25,6 +25,15 @@ def test_the_shipped_values_are_found_and_account_for_the_shipped_scores():
     assert slope == pytest.approx(1, abs=0.1) and np.median(np.abs(examples.scores - explained)) < 60
 
 
+def test_a_stored_trial_does_not_hide_the_shipped_values(tmp_path, monkeypatch):
+    monkeypatch.setenv("PLYWOOD_DATA", str(tmp_path))
+    weights = load_weights("default")
+    shipped, fingerprint = store.concept_values(weights, fit_to=pytest.fail), store.fingerprint_of(weights)
+    store.users_file(fingerprint).parent.mkdir()
+    store.users_file(fingerprint).write_text(store.format_concepts(shipped / 7, fingerprint))
+    assert np.array_equal(store.concept_values(weights, fit_to=pytest.fail), shipped)
+
+
 def test_a_value_has_the_books_sign_for_either_colour(engine):
     for board in (OUTPOST, OUTPOST.mirror()):
         concepts = engine.evaluate(board).concepts
