@@ -38,6 +38,8 @@ def _is_trifling(seen: Sighting) -> bool:
         return not seen.board.queens
     if seen.concept == table.PAWN_STORM:
         return bool(seen.board.pieces_mask(chess.KING, not seen.colour) & CENTRE_FILES)
+    if seen.concept == table.ROOK_BEHIND:
+        return bool(seen.men & (chess.BB_RANK_2 if seen.colour == chess.WHITE else chess.BB_RANK_7))
     if seen.concept == table.CANDIDATE:
         return bool(seen.board.queens)
     return seen.concept == table.INVASION

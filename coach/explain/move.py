@@ -5,6 +5,7 @@ from chess.engine import Limit
 
 from chess_core.facts.lines import PlayedLine, ScoredLine
 from chess_core.facts.outcome import outcome_of
+from coach.concepts import table
 from coach.explain.causes import line_to_quiet
 from coach.explain.claims import Effects, Explanation, GameOver, JudgedMove, Standing, Statement, Theory
 from coach.explain.concepts import Trend, changes_by, is_worth_saying, one_for_each_man
@@ -14,7 +15,7 @@ from coach.explain.tactics import best_move_of, point_of_move, without_weak_conc
 from coach.review.judging.judge import DEEPER_FACTOR, Judge
 from coach.review.lines.finder import shown
 from coach.review.lines.scores import DECIDED, moves_to_mate
-from coach.review.reasons.claims import Mate
+from coach.review.reasons.claims import Claim, Mate, Pattern, Pressure
 from eval.evaluator import Evaluator
 from uci_engine.engine import Engine
 
@@ -37,8 +38,10 @@ def _is_quiet(scored: ScoredLine) -> bool:
     return line_to_quiet(PlayedLine(line.boards[1], line.moves[1:]), None) == []
 
 
-def _effects(evaluator: Evaluator, board: chess.Board, move: chess.Move) -> list[Effects]:
+def _effects(evaluator: Evaluator, board: chess.Board, move: chess.Move, point: Claim | None) -> list[Effects]:
     new = [change.sighting for change in changes_by(evaluator, board, move) if change.trend == Trend.NEW]
+    if isinstance(point, Pressure) and point.tactic.pattern == Pattern.PIN:
+        new = [seen for seen in new if seen.concept != table.PINNED]  # The move's point has told it.
     effects = []
     for side in (board.turn, not board.turn):
         said = one_for_each_man(seen for seen in new if is_worth_saying(seen, seen.value_for(side)))
@@ -62,7 +65,7 @@ def explain_move(engine: Engine, board: chess.Board, move: chess.Move, nodes: in
         statements += [standing, *theory]
     is_quiet = _is_quiet(played) and not theory
     if is_quiet and judgement.is_accepted and abs(played.score) < DECIDED:
-        statements += _effects(engine.evaluator(), board, move)
+        statements += _effects(engine.evaluator(), board, move, point)
     if best.line.moves[0] != move:
         statements.append(best_move_of(best, judge))
         best_standing, _ = _after_first_move(best)
