@@ -23,9 +23,9 @@ from uci_engine.syzygy.layout import (
     MATERIAL_UNITS,
     UNKNOWN,
     WON,
-    MaterialEntry,
     Prober,
     Subtable,
+    TableView,
 )
 
 WDL_SUFFIX = ".rtbw"
@@ -193,19 +193,23 @@ class TableSet:
     def __init__(self, files: Iterable[TableFile]) -> None:
         views = {_material(file.men, flipped): (file, flipped) for file in files for flipped in (True, False)}
         self._files = [views[material][0] for material in sorted(views)]
-        self._entries = allocate_array(MaterialEntry, len(views))
+        self._views = allocate_array(TableView, len(views))
         self._reported: set[Path] = set()
         self.most_men = max((len(file.men) for file in self._files), default=0)
-        for entry, (material, (file, flipped)) in zip(self._entries, sorted(views.items()), strict=True):
-            entry.material, entry.flipped, entry.subtables = material, flipped, file.subtables.ctypes.data
-            entry.symmetric = _material(file.men, not flipped) == material
+        for table_view, (material, (file, flipped)) in zip(self._views, sorted(views.items()), strict=True):
+            table_view.material, table_view.flipped, table_view.subtables = (
+                material,
+                flipped,
+                file.subtables.ctypes.data,
+            )
+            table_view.symmetric = _material(file.men, not flipped) == material
 
     def install(self, prober: Prober, most_men: int) -> None:
-        prober.entries, prober.entry_count = self._entries.ctypes.data, len(self._entries)
+        prober.views, prober.view_count = self._views.ctypes.data, len(self._views)
         prober.most_men = min(most_men, self.most_men)
 
     def newly_damaged(self) -> list[Path]:
         """The files in which probes have met damage since the last call."""
-        found = {self._files[at].path for at in np.flatnonzero(self._entries["damaged"])} - self._reported
+        found = {self._files[at].path for at in np.flatnonzero(self._views["damaged"])} - self._reported
         self._reported |= found
         return sorted(found)

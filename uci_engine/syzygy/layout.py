@@ -45,7 +45,7 @@ class Subtable(Record):
     first_symbols: Annotated[Table[int], CODE_BITS]
 
 
-class MaterialEntry(Record):
+class TableView(Record):
     """A table, as seen by one colouring of its material."""
 
     material: int
@@ -58,8 +58,8 @@ class MaterialEntry(Record):
 class Prober(Record):
     """One thread's."""
 
-    entries: int  # Their address. They are sorted by material.
-    entry_count: int
+    views: int  # Their address. They are sorted by material.
+    view_count: int
     most_men: int  # 0 turns probing off.
     least_depth: int  # For positions with that many men.
     fifty_move_rule: bool
@@ -69,5 +69,5 @@ class Prober(Record):
 
 
 SUBTABLE_BYTES = dtype_of(Subtable).itemsize
-MATERIAL_ENTRY_BYTES = dtype_of(MaterialEntry).itemsize
-subtable_at, material_entry_at = record_at(Subtable), record_at(MaterialEntry)
+TABLE_VIEW_BYTES = dtype_of(TableView).itemsize
+subtable_at, table_view_at = record_at(Subtable), record_at(TableView)

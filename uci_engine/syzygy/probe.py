@@ -11,14 +11,14 @@ from uci_engine.syzygy.decode import stored_result
 from uci_engine.syzygy.index import index_of, men_coded, pawn_numbers
 from uci_engine.syzygy.layout import (
     DRAWN,
-    MATERIAL_ENTRY_BYTES,
     MATERIAL_UNITS,
     SUBTABLE_BYTES,
+    TABLE_VIEW_BYTES,
     UNKNOWN,
-    MaterialEntry,
     Prober,
-    material_entry_at,
+    TableView,
     subtable_at,
+    table_view_at,
 )
 
 
@@ -32,33 +32,33 @@ def material_of(pos: Position) -> int:
 
 
 @inline
-def nearest_entry(prober: Prober, material: int) -> MaterialEntry:
-    low, high = 0, prober.entry_count - 1
+def nearest_view(prober: Prober, material: int) -> TableView:
+    low, high = 0, prober.view_count - 1
     while low < high:
         middle = (low + high) >> 1
-        if material_entry_at(prober.entries + middle * MATERIAL_ENTRY_BYTES).material < material:
+        if table_view_at(prober.views + middle * TABLE_VIEW_BYTES).material < material:
             low = middle + 1
         else:
             high = middle
-    return material_entry_at(prober.entries + low * MATERIAL_ENTRY_BYTES)
+    return table_view_at(prober.views + low * TABLE_VIEW_BYTES)
 
 
 @kernel
 def look_up(prober: Prober, pos: Position) -> int:
     if occupied(pos) == pos.by_kind[KING]:
         return DRAWN
-    entry = nearest_entry(prober, material_of(pos))
-    if entry.material != material_of(pos) or entry.damaged:
+    view = nearest_view(prober, material_of(pos))
+    if view.material != material_of(pos) or view.damaged:
         return UNKNOWN
-    flipped = pos.side == BLACK if entry.symmetric else entry.flipped
+    flipped = pos.side == BLACK if view.symmetric else view.flipped
     file = 0
     if pos.by_kind[PAWN]:
-        pawns = men_coded(pos, subtable_at(entry.subtables).men[0], flipped)
+        pawns = men_coded(pos, subtable_at(view.subtables).men[0], flipped)
         file = edge_distance(file_of(pawn_numbers(pawns, FLIP_RANK * flipped)[1]))
-    subtable = subtable_at(entry.subtables + SUBTABLE_BYTES * (SIDES * file + (pos.side ^ flipped)))
+    subtable = subtable_at(view.subtables + SUBTABLE_BYTES * (SIDES * file + (pos.side ^ flipped)))
     result = stored_result(subtable, index_of(subtable, pos, flipped))
     if result == UNKNOWN:
-        entry.damaged = True
+        view.damaged = True
     return result
 
 
