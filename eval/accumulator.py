@@ -18,7 +18,7 @@ NETWORK_UNITS_PER_LOGIT = 540
 
 
 class EvalState(Record):
-    """A thread's caches and scratch space. `PackedWeights.install` and `install_network` ready it."""
+    """A thread's caches and scratch space. `PackedWeights.install` readies it."""
 
     sink: WeightSum
     network: NetworkState

@@ -82,7 +82,7 @@ class Weights:
     def single(self, name: str) -> int:
         """One of `weight_slots`, in whole centipawns."""
         slot, step = self._slot_and_step(name)
-        return round(self.values[slot] * step)
+        return round(float(self.values[slot]) * step)
 
     def set_single(self, name: str, centipawns: int) -> None:
         """A GUI sends back the rounded values that it was shown, and that must change nothing."""
