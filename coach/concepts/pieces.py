@@ -31,7 +31,8 @@ MANY_PAWNS = 4  # On a bishop's colour.
 RAMS_WHEN_CLOSED = 3
 FEWEST_INVADED = 2  # Squares in the enemy's half.
 MANY_AT_HOME = 2  # Knights and bishops.
-THEIR_STARTING_SQUARES = chess.BB_B8 | chess.BB_C8 | chess.BB_F8 | chess.BB_G8  # A piece elsewhere has gone back.
+# Each corner, with the starting squares of the knight and bishop beside it.
+THEIR_WINGS = {chess.BB_A8: chess.BB_B8 | chess.BB_C8, chess.BB_H8: chess.BB_F8 | chess.BB_G8}
 
 
 def _is_on_seventh(side: Side, square: chess.Square) -> bool:
@@ -128,7 +129,10 @@ def _development(side: Side) -> Iterator[Sighting]:
     theirs_developed = minors & side.theirs.men & ~theirs_at_home
     # Both counts must show it, or a piece that was lost or won would pass for development.
     lead = min(theirs_at_home.bit_count() - at_home.bit_count(), developed.bit_count() - theirs_developed.bit_count())
-    if lead > 0 and theirs_at_home & THEIR_STARTING_SQUARES and not side.is_ending:
+    # A piece on another square, or one whose rook has come out past it, has gone back.
+    their_rooks = board.rooks & side.theirs.men
+    has_unmoved = any(their_rooks & corner and theirs_at_home & homes for corner, homes in THEIR_WINGS.items())
+    if lead > 0 and has_unmoved and not side.is_ending:
         yield side.has(table.DEVELOPMENT, lead > 1, men=developed, marks=theirs_at_home, amount=lead)
     queen = board.queens & side.ours.men & ~(chess.BB_RANK_1 | chess.BB_RANK_2)
     if queen and at_home.bit_count() >= MANY_AT_HOME and side.stage == Stage.OPENING:

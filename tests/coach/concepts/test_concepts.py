@@ -127,6 +127,7 @@ def test_a_concept_is_said_where_it_stands_and_not_where_it_does_not(key):
         ("trapped", "d3", "rn2kbnr/pp2qp1p/2p3p1/3p1b2/8/3B1N2/PPPPQPPP/RNB1K2R w KQkq"),  # It takes on f5.
         ("development", "f3", "r1bqkb1r/pppppppp/5n2/8/8/5N2/PPPPPPPP/R1BQK2R w KQkq"),  # A bishop is lost, not out.
         ("development", "g4", "4rrk1/5pp1/q1p2n1p/1pP5/PP4b1/5N2/2Q1RPPP/R2N2K1 w"),  # The knight has gone back to d1.
+        ("development", "d5", "r5k1/pp3ppp/3Q1n2/q2b4/8/8/P4PPP/3RRBK1 w - - 0 25"),  # The bishop has gone back to f1.
         ("passive", "d3", "2r2rk1/1bqnbppp/p3p3/1pp5/3P4/1P1B2N1/PBP1QPPP/3RR1K1 w"),  # It bears on h7 and b5.
         ("candidate", "e5", "8/1p6/p2p2k1/P2Pp3/1PP3K1/8/5P2/8 b"),  # Its helper on d6 is blocked.
         ("passive", "c6", "r1bqkbnr/pp3ppp/2npp3/1Bp5/4P3/2N3Q1/PPPP1PPP/R1B1K1NR b KQkq"),  # It is pinned.
