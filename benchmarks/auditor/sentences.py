@@ -7,7 +7,7 @@ from typing import Any
 
 import chess
 
-from benchmarks.auditor.material import POINTS, name_at, passed, replayed
+from benchmarks.auditor.material import POINTS, hangs, name_at, passed, replayed
 
 COUNTS = {"a": 1, "the": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8}
 PIECE = "(pawn|knight|bishop|rook|queen|king)"
@@ -15,6 +15,7 @@ MAN_ON_SQUARE = re.compile(rf"\b{PIECE} on ([a-h][1-8])\b")
 MEN = re.compile(rf"\b({'|'.join(COUNTS)}) (?:[a-h][1-8] |[a-h]-)?{PIECE}")
 NUMBERED_MOVE = re.compile(r"\b(\d+)(\.\.\.|\.) (\S+?)(?=[,;]?(?: |$))")
 MATE_IN = re.compile(r"mate in (\w+)")
+HUNG_MAN = re.compile(rf"(?:hangs|leaves) the {PIECE} on ([a-h][1-8])")
 AFTER_THE_MEN = re.compile(r":|;| to \d| with \d| in the end")
 EXCHANGE_POINTS = 2
 
@@ -47,5 +48,12 @@ def contradictions(sentence: str, claim: dict[str, Any]) -> Iterator[str]:
     for san in re.findall(r"threatens (\S+#)", sentence):
         if not passed(boards[claim["tactic"]["ply"] + 1]).parse_san(san):
             yield f"{san} is no threat"
-    if claim["type"] == "gain" and not claim["promoted"] and spoken_points(sentence) != claim["points"]:
-        yield f"the sentence counts {spoken_points(sentence)} points, and the claim {claim['points']}"
+    hung = HUNG_MAN.match(sentence)
+    if hung and not hangs(boards[1], chess.parse_square(hung[2])):
+        yield f"nothing hangs on {hung[2]}"
+    if claim["type"] == "gain" and not claim["promoted"]:
+        spoken = spoken_points(sentence)
+        if hung and "gets only" not in sentence:  # Pawns that fall elsewhere go unsaid.
+            spoken -= sum(man["piece"] == "pawn" for man in claim["given"])
+        if spoken != claim["points"]:
+            yield f"the sentence counts {spoken_points(sentence)} points, and the claim {claim['points']}"

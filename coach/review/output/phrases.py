@@ -4,6 +4,7 @@ from collections import Counter
 
 import chess
 
+from chess_core.facts.attacks import exchange_after
 from chess_core.facts.lines import PlayedLine
 from chess_core.facts.material import points
 from coach.review.reasons.claims import (
@@ -167,9 +168,14 @@ def _only(gain: Gain, subject: str, verb: str) -> str:
 
 
 def _is_plainly_hung(line: PlayedLine, gain: Gain) -> bool:
-    """One piece goes for pawns at most. If its taker is taken back, the count is right but "hangs" is not."""
+    """One piece goes for pawns at most. If it is guarded well enough, the count is right but "hangs" is not."""
     if not is_hung_piece(gain) or len(gain.taken) > 1 or gain.tactic or not _are_pawns(gain.given):
         return False
+    won = exchange_after(line.boards[1], line.moves[1])
+    if won <= 0:
+        return False
+    if won >= points(gain.taken[0].piece):
+        return True
     taker = line.moves[1].from_square
     fallen = (line.traced_back(man.square, ply, 1) for ply, man in line.captures.items() if ply > 1)
     return line.boards[1].piece_type_at(taker) == chess.PAWN or taker not in fallen
@@ -194,8 +200,9 @@ def _loss(line: PlayedLine, gain: Gain) -> str:
         pawn_name = _pawn_name(line, pawn_stopped, pawn_stopped.ply)
         return f"costs {_men([prize])}, which has to be given for {pawn_name}: {line.san(1, prize.ply)}"
     if _is_plainly_hung(line, gain):
-        price = f", and gets only {_men(gain.given)} for it" if gain.given else ""
-        is_reply_enough = gain.shown == prize.ply + 1 or gain.shown > LONGEST_SPELT_HANGING
+        is_paid_for = any(pawn.ply == 0 or pawn.square == prize.square for pawn in gain.given)
+        price = f", and gets only {_men(gain.given)} for it" if is_paid_for else ""
+        is_reply_enough = not is_paid_for or gain.shown == prize.ply + 1 or gain.shown > LONGEST_SPELT_HANGING
         return f"{_hangs(line)}{price}: {line.boards[1].san(line.moves[1]) if is_reply_enough else moves}"
     if gain.pace == Pace.SLOW:
         return f"loses {_prize(line, gain)} in the end, as in {moves}"

@@ -1,0 +1,40 @@
+"""The words for two given lines. Nothing is searched, so no change to the engine can move them."""
+
+import chess
+
+from benchmarks.auditor import claims, sentences
+from chess_core.facts.lines import PlayedLine, ScoredLine
+from coach.review.output.phrases import why
+from coach.review.reasons.claims import claim_as_json
+from coach.review.reasons.concrete import Comparison
+
+
+def scored(fen, sans, score):
+    board = chess.Board(fen)
+    return ScoredLine(PlayedLine(chess.Board(fen), [board.push_san(san) for san in sans.split()]), score)
+
+
+def first_reason(fen, best, played):
+    """Its words, once the auditor has passed them."""
+    reasons = Comparison(scored(fen, *best), scored(fen, *played)).reasons()
+    if not reasons:
+        return None
+    words, claim = why(chess.Board(fen), reasons[0]), claim_as_json(chess.Board(fen), reasons[0].claim)
+    assert [*claims.contradictions(claim), *sentences.contradictions(words, claim)] == []
+    return words
+
+
+def test_a_defended_piece_does_not_hang_though_taking_back_fails():
+    fen = "3r1rk1/p1q3p1/b3p2p/Pp2n3/2P1Pp2/1NQ2P1P/R3B1P1/3R1K2 w - - 2 29"
+    best = "Nd4 Nxc4 Kg1 e5 Nf5 Qc5+ Kh2 Rxd1 Bxd1 Bc8 Bb3 Kh7", -142
+    played = "c5 Rxd1+ Kf2 Rfd8 Rc2 Kh8 Ra2 Kg8 Rc2 Kh7", -833
+    assert first_reason(fen, best, played).startswith("loses a rook to 29... Rxd1+")
+    claim = {"type": "hung_piece", "fen": fen, "line": ["c4c5", "d8d1"]}
+    assert list(sentences.contradictions("leaves the rook on d1 hanging: Rxd1+", claim))
+
+
+def test_a_pawn_that_is_taken_elsewhere_is_no_price_for_a_hung_piece():
+    fen = "rnbqk1nr/pppp1ppp/8/4p3/1b2P3/5N2/PPPP1PPP/RNBQKB1R w KQkq - 2 3"
+    best = "c3 Be7 Nxe5 Nf6 Bc4 O-O d3 d6 Nf3 Nc6", 103
+    played = "Ba6 Nxa6 Nxe5 Nf6 Nf3 d6 c3 Bc5 d3 O-O O-O", -373
+    assert first_reason(fen, best, played) == "hangs the bishop on a6: Nxa6"
