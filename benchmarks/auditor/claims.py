@@ -76,8 +76,8 @@ def _hung_piece(_claim: Json, boards: Boards) -> Iterator[str]:
     square, winner = boards[2].peek().to_square, boards[1].turn
     piece = points_at(boards[1], square)
     won = lead(boards[2], winner) - lead(boards[0], winner) - captures_win(boards[2], chess.BB_SQUARES[square])
-    if piece < POINTS["knight"] or won < piece - POINTS["pawn"]:
-        yield "the reply wins no piece for a pawn or less"
+    if piece < POINTS["knight"] or won < piece - POINTS["knight" if piece == POINTS["queen"] else "pawn"]:
+        yield "the reply wins no piece for far less"
 
 
 def _can_mate(board: chess.Board, moves: int) -> bool:

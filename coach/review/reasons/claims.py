@@ -93,7 +93,7 @@ class Gain(MaterialChange):
 
 @dataclass(frozen=True, kw_only=True)
 class HungPiece:
-    """The line's second move takes a piece, for a pawn at most. Other exchanges go on, so no balance is claimed."""
+    """The line's second move takes a piece for far less. Other exchanges go on, so no balance is claimed."""
 
     type: Literal["hung_piece"] = "hung_piece"
     line: list[Move]

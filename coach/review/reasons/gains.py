@@ -112,14 +112,15 @@ def is_hung_piece(gain: Gain) -> bool:
 
 
 def hung_piece_in(line: PlayedLine) -> HungPiece | None:
-    """The reply takes a piece for next to nothing, and the line does not win it back."""
+    """The reply takes a piece for a pawn at most, or the queen for a minor piece, and the line does not win it back."""
     prize = line.captures.get(1)
     if prize is None or prize.kind == chess.PAWN:
         return None
     won = exchange_after(line.boards[1], line.moves[1]) - points_taken(line.boards[0], line.moves[0])
     after_replies = range(2, min(len(line.boards), FORCED_PLIES + 1), 2)
     stays_ahead = all(line.gain_at(ply, line.boards[1].turn) > 0 for ply in after_replies)
-    return HungPiece(line=line.moves[:2]) if won >= points(prize.kind) - 1 and stays_ahead else None
+    is_cheap = won >= min(points(prize.kind) - 1, points(chess.QUEEN) - PIECE)
+    return HungPiece(line=line.moves[:2]) if is_cheap and stays_ahead else None
 
 
 def _other_count(gain: Gain, other: PlayedLine) -> MaterialCount | None:

@@ -38,3 +38,10 @@ def test_a_pawn_that_is_taken_elsewhere_is_no_price_for_a_hung_piece():
     best = "c3 Be7 Nxe5 Nf6 Bc4 O-O d3 d6 Nf3 Nc6", 103
     played = "Ba6 Nxa6 Nxe5 Nf6 Nf3 d6 c3 Bc5 d3 O-O O-O", -373
     assert first_reason(fen, best, played) == "hangs the bishop on a6: Nxa6"
+
+
+def test_a_hung_queen_is_told_though_the_winner_gives_some_of_it_back():
+    fen = "4r1k1/p4pp1/8/1B5p/8/N1P2KP1/PP3QP1/5q2 b - - 3 31"
+    best = "Qd1+ Qe2 Qd5+ Kf2 Rxe2+ Bxe2 Qxa2 Nc4 Qa6 Ke1 Qe6 Nd2 g6 g4", 771
+    played = "Qxb5 Nxb5 a5 Qe2 Rxe2 Kxe2 g5 Kd3 Kf8 Nd4 Ke7 Nf5+ Kd7 Kd4", -1092
+    assert first_reason(fen, best, played) == "hangs the queen on b5: Nxb5"
