@@ -31,7 +31,7 @@ from coach.review.reasons.claims import (
     Trade,
     WayToDraw,
 )
-from coach.review.reasons.gains import is_hung_piece
+from coach.review.reasons.gains import is_hung_piece, is_retaken
 from coach.review.reasons.results import first_ply_of
 from coach.review.reasons.tactics import mate_in_one
 from coach.wording import side_name
@@ -118,11 +118,13 @@ def _balance(change: MaterialChange) -> str:
 
 
 def _prize(line: PlayedLine, gain: Gain) -> str:
-    """A single pawn is named by where it stands after the first move, if it is taken there."""
+    """A single pawn is named by where it stands after the first move, if it is taken there and is the first to fall."""
     (pawn, *others) = gain.taken
     if pawn.piece == chess.PAWN and not others and not gain.given:
         has_stayed = line.traced_back(pawn.square, pawn.ply, min(pawn.ply, 1)) == pawn.square
-        return f"the {chess.square_name(pawn.square)} pawn" if has_stayed else "a pawn"
+        earlier = (line.captures.get(ply) for ply in range(pawn.ply % 2, pawn.ply, 2))
+        is_first = not any(man and man.kind == chess.PAWN and not is_retaken(line, man.ply) for man in earlier)
+        return f"the {chess.square_name(pawn.square)} pawn" if has_stayed and is_first else "a pawn"
     return _balance(gain)
 
 

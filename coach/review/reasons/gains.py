@@ -52,7 +52,7 @@ def _pace(line: PlayedLine, first: int, prize_ply: int, tactic: Tactic | None) -
     return Pace.FORCED if is_short or is_forcing else Pace.SLOW
 
 
-def _is_retaken(line: PlayedLine, ply: int) -> bool:
+def is_retaken(line: PlayedLine, ply: int) -> bool:
     return ply + 1 in line.captures and line.captures[ply + 1].square == line.moves[ply].to_square
 
 
@@ -60,14 +60,14 @@ def _is_counterblow(line: PlayedLine, ply: int, winner: chess.Color) -> bool:
     """The loser takes more than has been lost, and is not simply taken back. A reader would ask what comes of it."""
     if ply not in line.captures or line.gain_at(ply + 1, winner) >= 0:
         return False
-    return not _is_retaken(line, ply)
+    return not is_retaken(line, ply)
 
 
 def _shown_plies(line: PlayedLine, count: MaterialCount, winner: chess.Color) -> int:
     """To the last capture or promotion that the count needs."""
     last = max([capture.ply for capture in count.taken + count.given] + count.promotions)
     is_complete = line.gain_at(last + 1, winner) == line.gain_at(count.plies, winner)
-    is_answered = last + 1 < count.plies and (_is_counterblow(line, last + 1, winner) or _is_retaken(line, last))
+    is_answered = last + 1 < count.plies and (_is_counterblow(line, last + 1, winner) or is_retaken(line, last))
     if is_complete and not is_answered:
         return last + 1
     return max([last, *(ply for ply in line.captures if ply < count.plies)]) + 1
@@ -147,7 +147,7 @@ def falls_for_nothing(line: PlayedLine, origin: chess.Square, horizon: int) -> b
         if ply >= horizon or line.traced_back(line.moves[ply].from_square, ply, 0) == origin:
             return False
         if line.traced_back(capture.square, ply, 0) == origin:
-            return not _is_retaken(line, ply)
+            return not is_retaken(line, ply)
     return False
 
 

@@ -45,3 +45,10 @@ def test_a_hung_queen_is_told_though_the_winner_gives_some_of_it_back():
     best = "Qd1+ Qe2 Qd5+ Kf2 Rxe2+ Bxe2 Qxa2 Nc4 Qa6 Ke1 Qe6 Nd2 g6 g4", 771
     played = "Qxb5 Nxb5 a5 Qe2 Rxe2 Kxe2 g5 Kd3 Kf8 Nd4 Ke7 Nf5+ Kd7 Kd4", -1092
     assert first_reason(fen, best, played) == "hangs the queen on b5: Nxb5"
+
+
+def test_a_pawn_is_not_named_where_another_falls_before_it():
+    fen = "rn1qkbnr/pbpp2pp/1p2p3/5p2/2BPPQ2/8/PPP2PPP/RNB1K1NR b KQkq - 1 5"
+    best = "Bxe4 Qg3 Bd6 Qxg7 Qf6 Qxf6 Nxf6 Ne2 Rg8 Bf4 Rxg2 Bg3 Nc6 c3 Ke7 Nd2 Bd5", 140
+    played = "g6 Nc3 Nf6 f3 Nh5 Qe3 Nc6 Nge2 Na5 Bd3 Bg7 Bd2 O-O O-O", -4
+    assert first_reason(fen, best, played).startswith("misses winning a pawn in the end")
