@@ -78,7 +78,8 @@ class _Setup:
 
     def pin(self) -> Iterator[Tactic]:
         for pin in pins_against(self.board, self.board.turn):
-            if pin.pinned != self.victim:
+            could_flee = any(self.board.generate_pseudo_legal_moves(chess.BB_SQUARES[pin.pinned]))
+            if pin.pinned != self.victim or not could_flee:
                 continue
             if pin.attacker == self.mover and (self.has_stayed or self._is_won_by(self.mover)):
                 yield self._tactic(Pattern.PIN, pin.attacker, pin.pinned, pin.behind)

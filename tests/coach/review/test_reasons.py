@@ -52,3 +52,11 @@ def test_a_pawn_is_not_named_where_another_falls_before_it():
     best = "Bxe4 Qg3 Bd6 Qxg7 Qf6 Qxf6 Nxf6 Ne2 Rg8 Bf4 Rxg2 Bg3 Nc6 c3 Ke7 Nd2 Bd5", 140
     played = "g6 Nc3 Nf6 f3 Nh5 Qe3 Nc6 Nge2 Na5 Bd3 Bg7 Bd2 O-O O-O", -4
     assert first_reason(fen, best, played).startswith("misses winning a pawn in the end")
+
+
+def test_a_pin_does_not_win_a_pawn_that_has_no_move_anyway():
+    fen = "r5k1/1pq3pp/p2p1r2/2pP1b2/2P5/6PP/PP1QRPB1/4R1K1 b - - 3 24"
+    best = "Raf8 f4 b5 b3 h5 Re7 Qc8 Qe2 bxc4 bxc4 g6 Kh2 R6f7 Rxf7 Rxf7 h4 Rb7", -192
+    played = "Rf7 Re8+ Rxe8 Rxe8+ Rf8 Rxf8+ Kxf8 Qf4 Qf7 Qxd6+ Qe7 Qf4 Qf7 Bf1 h6 Qb8+ Qe8", -471
+    words = first_reason(fen, best, played)
+    assert words.startswith("loses the d6 pawn") and "pins the pawn" not in words
