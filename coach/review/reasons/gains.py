@@ -91,7 +91,11 @@ def gain_in(line: PlayedLine, winner: chess.Color, start: int = 0) -> Gain | Non
     prize = None if count.promotions else count.taken[0]
     tactic = tactic_that_wins(line, first, prize) if prize else None
     pace = _pace(line, first, prize.ply if prize else count.promotions[0], tactic)
-    shown = tactic.ply + 1 if tactic and pace != Pace.SLOW else _shown_plies(line, count, winner)
+    shown = _shown_plies(line, count, winner)
+    if tactic and pace != Pace.SLOW:
+        capture = line.captures.get(tactic.ply)
+        seems_the_prize = capture and capture.kind != chess.PAWN and capture not in count.taken
+        shown = max(shown, tactic.ply + 1) if seems_the_prize else tactic.ply + 1
     if pace == Pace.SLOW and not tactic:
         tactic = telling_tactic(line, first)
     return Gain(

@@ -60,3 +60,11 @@ def test_a_pin_does_not_win_a_pawn_that_has_no_move_anyway():
     played = "Rf7 Re8+ Rxe8 Rxe8+ Rf8 Rxf8+ Kxf8 Qf4 Qf7 Qxd6+ Qe7 Qf4 Qf7 Bf1 h6 Qb8+ Qe8", -471
     words = first_reason(fen, best, played)
     assert words.startswith("loses the d6 pawn") and "pins the pawn" not in words
+
+
+def test_a_line_does_not_stop_at_the_capture_of_another_piece_than_the_prize():
+    fen = "6k1/p4ppp/5n2/3b2B1/8/8/5PPP/3R2K1 b - - 0 1"
+    best = "Be6 f3 h6 Be3 a6 Kf2 Kh7 Ke2 Kg6", -200
+    played = "h6 Bxf6 gxf6 Rxd5 Kg7 f3 Kg6 Kf2 a6 Ke3", -700
+    words = first_reason(fen, best, played)
+    assert words.startswith("loses a bishop to 2. Bxf6 gxf6 3. Rxd5, where Bxf6 removes a defender")
