@@ -7,7 +7,7 @@ import chess
 
 from chess_core.facts.attacks import exchange_after
 from chess_core.facts.lines import PlayedLine, ScoredLine
-from chess_core.facts.material import points
+from chess_core.facts.material import points, points_ahead
 from chess_core.facts.stage import is_ending
 from coach.review.lines.scores import DECIDED, SHORT_MATE, mates_within, moves_to_mate
 from coach.review.reasons.claims import Draw, Gain, Kind, Mate, Pace, Pattern, Reason, WayToDraw
@@ -93,13 +93,19 @@ class Comparison:
         is_sacrifice = exchange_after(self._board, best_move) <= -LARGE_GAIN
         return is_sacrifice or (is_hung_piece(gain) and is_safe_after(best_move, gain, self._board))
 
+    def _is_gambled(self, gain: Gain, line: PlayedLine) -> bool:
+        """A slow line leaves the winner far ahead in material but not in score, so the loser chose to give it."""
+        lead = points_ahead(line.boards[len(gain.line)], gain.winner)
+        score = self._best.score if gain.winner == self._mover else -self._played.score
+        return gain.pace == Pace.SLOW and lead >= LARGE_GAIN and score < lead * LEAST_COST[Pace.SLOW]
+
     def _checked(self, gain: Gain, line: PlayedLine, other: PlayedLine) -> Gain | None:
         """The gain, if it is what makes the difference between the two moves."""
         is_hung = gain.winner != self._mover and is_hung_piece(gain)
         if line.is_over and len(gain.line) == len(line.moves) and not is_hung:
             return None
         found = compared(gain, line, other) or (gain if self._is_loss_by_itself(gain) else None)
-        if found is None:
+        if found is None or self._is_gambled(found, line):
             return None
         is_borne_out = self._drop >= _points_at_stake(found) * LEAST_COST[found.pace]
         is_mated_anyway = moves_to_mate(-self._best.score) is not None

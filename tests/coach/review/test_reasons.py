@@ -68,3 +68,11 @@ def test_a_line_does_not_stop_at_the_capture_of_another_piece_than_the_prize():
     played = "h6 Bxf6 gxf6 Rxd5 Kg7 f3 Kg6 Kf2 a6 Ke3", -700
     words = first_reason(fen, best, played)
     assert words.startswith("loses a bishop to 2. Bxf6 gxf6 3. Rxd5, where Bxf6 removes a defender")
+
+
+def test_what_the_opponent_sacrifices_by_choice_is_not_won():
+    fen = "rn1qkbnr/pb3ppp/1p2p3/2p5/2B2P2/2NP1N2/PPP3PP/R1BQ1RK1 b kq - 0 8"
+    best = "Nh6 f5 Nxf5 Ng5 Qd4+ Kh1 Qf6 Nce4 Qg6 Nxf7 Kxf7 Rxf5+ Qxf5 Ng5+ Ke7 Qe2 Nc6 Be3 h6 Nf3"
+    played = "Nf6 f5 Nc6 fxe6 fxe6 Bxe6 Be7 Bd2 Nd4 Nxd4 Qxd4+ Kh1 Qh4 Rf4 Qh6 Qe2"
+    assert "misses winning" not in (first_reason(fen, (best, -50), (played, -257)) or "")
+    assert "misses winning" in first_reason(fen, (best, 500), (played, -257))
