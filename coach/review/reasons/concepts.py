@@ -7,7 +7,7 @@ from typing import NamedTuple
 import chess
 
 from chess_core.facts.lines import PlayedLine, ScoredLine
-from chess_core.facts.stage import is_ending
+from chess_core.facts.stage import Stage, is_ending, stage_of
 from coach.concepts import table
 from coach.concepts.sighting import Sighting
 from coach.concepts.table import Family
@@ -83,6 +83,10 @@ def _is_worth_telling(seen: Sighting, line: PlayedLine, ply: int) -> bool:
         return False
     if seen.concept.family == Family.PIECES and ply > LATEST_PLACED_PLY:
         return False
+    if line.gain_at(ply, chess.WHITE) not in (0, line.gain_at(1, chess.WHITE)):
+        return False  # The sentence would pass over a man that its own line loses.
+    if seen.concept == table.DEVELOPMENT:
+        return stage_of(line.boards[0]) == Stage.OPENING
     if seen.concept == table.CANDIDATE:
         return is_ending(line.boards[ply])
     if seen.concept == table.ATTACKERS:

@@ -1,11 +1,16 @@
-"""The words for two given lines. Nothing is searched, so no change to the engine can move them."""
+"""The words for two given lines. Nothing is searched, so a change to the search cannot move them."""
+
+from functools import partial
 
 import chess
+import pytest
 
 from benchmarks.auditor import claims, sentences
 from chess_core.facts.lines import PlayedLine, ScoredLine
+from coach.concepts.valuing import find_concepts
 from coach.review.output.phrases import why
 from coach.review.reasons.claims import claim_as_json
+from coach.review.reasons.concepts import concept_reason
 from coach.review.reasons.concrete import Comparison
 
 
@@ -76,3 +81,25 @@ def test_what_the_opponent_sacrifices_by_choice_is_not_won():
     played = "Nf6 f5 Nc6 fxe6 fxe6 Bxe6 Be7 Bd2 Nd4 Nxd4 Qxd4+ Kh1 Qh4 Rf4 Qh6 Qe2"
     assert "misses winning" not in (first_reason(fen, (best, -50), (played, -257)) or "")
     assert "misses winning" in first_reason(fen, (best, 500), (played, -257))
+
+
+@pytest.mark.parametrize(
+    ("fen", "best", "played", "idle"),
+    [
+        (
+            "3r1rk1/pb4pp/1pq1p3/4np2/P1P1P3/4Q2P/R2NBPP1/5RK1 w - - 0 23",
+            ("a5 fxe4 Rb1 Nd7 Nb3 Qc7 Nd4 Nc5 Nb5 Qb8 Nc3 Ba8", 30),
+            ("f3 fxe4 fxe4 Rxf1+ Bxf1 a5 Rb2 Nd7 Nb3 Qxa4 Rd2 Qc6", -76),
+            "a5 fxe4",
+        ),
+        (
+            "r3kb1r/3bqp2/2p1pp2/1p5p/1p1P1B2/1Q1B1PP1/1PPK3P/4R1NR w q - 0 18",
+            ("Nh3 c5 dxc5 Qxc5 Be3 Qd6 Ra1 Rd8 Kc1 Qe5 Re1 h4", 262),
+            ("g4 e5 dxe5 Be6 exf6 Qxf6 Rxe6+ fxe6 Be3 hxg4 fxg4 Bh6 Be4", 132),
+            "development",
+        ),
+    ],
+)
+def test_no_concept_passes_over_a_lost_pawn_or_finds_development_late(engine, fen, best, played, idle):
+    reason = concept_reason(scored(fen, *best), scored(fen, *played), partial(find_concepts, engine.evaluator()))
+    assert reason is None or idle not in why(chess.Board(fen), reason)
