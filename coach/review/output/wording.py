@@ -95,7 +95,9 @@ def _better_move(board: chess.Board, finding: Finding, fault: Fault) -> str:
     if fault.kind == Kind.MISSED_MATE:  # The reason has said it all.
         return ""
     moves = board.san(finding.best[0]) if fault.reason else board.variation_san(finding.best[:NAMED_PLIES])
-    return f"{moves} was better ({score_for(board.turn, finding.best_score)})."
+    is_mated_anyway = moves_to_mate(-for_side(board.turn, finding.best_score)) is not None
+    praise = "holds out longer" if is_mated_anyway else "was better"
+    return f"{moves} {praise} ({score_for(board.turn, finding.best_score)})."
 
 
 def _excuse(board: chess.Board, finding: Finding, fault: Fault) -> str:
@@ -180,10 +182,16 @@ def format_accuracy(player: Summary) -> str:
     return "–" if player.accuracy is None else f"{player.accuracy:.0f}%"
 
 
+def _counted(verdict: Verdict, count: int) -> str:
+    name = VERDICTS[verdict].lower()
+    plural = "inaccuracies" if verdict == Verdict.INACCURACY else f"{name}s"
+    return f"{count} {name if count == 1 else plural}"
+
+
 def sum_up(player: Summary) -> str:
     if not player.moves:
         return f"{player.name}: no moves to judge"
     given = [verdict for verdict in Verdict if player.verdicts[verdict]]
-    counts = "".join(f", {VERDICTS[verdict].lower()} {player.verdicts[verdict]}" for verdict in given)
+    counts = "".join(f", {_counted(verdict, player.verdicts[verdict])}" for verdict in given)
     moves = "1 move" if player.moves == 1 else f"{player.moves} moves"
     return f"{player.name}: accuracy {format_accuracy(player)} over {moves}{counts}"
