@@ -10,7 +10,7 @@ import chess.pgn
 from coach.review.judging.findings import Fault, Finding, with_boards
 from coach.review.judging.verdicts import Verdict
 from coach.review.lines.scores import for_side, moves_to_mate
-from coach.review.output.wording import blame
+from coach.review.output.wording import lesson
 from coach.review.reasons.claims import Gain, Kind, Mate, Move, Pace, Pattern, Pressure, Reason
 from coach.review.reasons.gains import is_hung_piece
 
@@ -141,7 +141,7 @@ def _mistake(board: chess.Board, finding: Finding, fault: Fault) -> Mistake:
         verdict=fault.verdict,
         cost=finding.loss or 0,
         ease=fault.difficulty.share if fault.difficulty else 0,
-        why=blame(board, fault.verdict, fault.reason),
+        why=lesson(board, finding, fault),
     )
 
 

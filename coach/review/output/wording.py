@@ -100,6 +100,12 @@ def _better_move(board: chess.Board, finding: Finding, fault: Fault) -> str:
     return f"{moves} {praise} ({score_for(board.turn, finding.best_score)})."
 
 
+def lesson(board: chess.Board, finding: Finding, fault: Fault) -> str:
+    """What a drill says of the game's move. Where there is no reason, the better line stands in for it."""
+    verdict = blame(board, fault.verdict, fault.reason)
+    return verdict if fault.reason else f"{verdict} {_better_move(board, finding, fault)}".rstrip()
+
+
 def _excuse(board: chess.Board, finding: Finding, fault: Fault) -> str:
     """Why a gross error has so mild a verdict."""
     if not fault.is_gross or fault.verdict != Verdict.INACCURACY or finding.best_score is None:

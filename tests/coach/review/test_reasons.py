@@ -8,7 +8,10 @@ import pytest
 from benchmarks.auditor import claims, sentences
 from chess_core.facts.lines import PlayedLine, ScoredLine
 from coach.concepts.valuing import find_concepts
+from coach.review.judging.findings import Fault, Finding
+from coach.review.judging.verdicts import Verdict
 from coach.review.output.phrases import why
+from coach.review.output.wording import lesson
 from coach.review.reasons.claims import claim_as_json
 from coach.review.reasons.concepts import concept_reason
 from coach.review.reasons.concrete import Comparison
@@ -103,3 +106,10 @@ def test_what_the_opponent_sacrifices_by_choice_is_not_won():
 def test_no_concept_passes_over_a_lost_pawn_or_finds_development_late(engine, fen, best, played, idle):
     reason = concept_reason(scored(fen, *best), scored(fen, *played), partial(find_concepts, engine.evaluator()))
     assert reason is None or idle not in why(chess.Board(fen), reason)
+
+
+def test_a_drill_with_no_reason_gives_the_better_line():
+    best, played = (scored(chess.STARTING_FEN, sans, 0).line.moves for sans in ("e4 e5", "g4"))
+    fault = Fault(Verdict.MISTAKE, None, played)
+    words = lesson(chess.Board(), Finding(-130, 0.13, best, 30, fault), fault)
+    assert words == "Mistake. 1. e4 e5 was better (+0.30 for White)."
