@@ -129,7 +129,8 @@ KICKABLE = concept("kickable", _, BAD, "{side}'s {man} on {at} can be attacked b
 _ = Family.KING_SAFETY
 UNCASTLED = concept("uncastled", _, BAD, "{side} has yet to castle")
 KING_IN_CENTRE = concept(
-    "king_in_centre", _, BAD, "{side}'s king on {at} is near the centre and cannot castle", Axis("rank", (1, 2)))
+    "king_in_centre", _, BAD, "{side}'s king on {at} is near the centre, where it is easier to attack",
+    Axis("rank", (1, 2)))
 KING_IN_OPEN = concept(
     "king_in_open", _, BAD, "{side}'s king on {at} has left the shelter of its back ranks",
     either("third rank", "beyond"), QUEEN_ON)
@@ -156,7 +157,7 @@ OPPOSITION = concept("opposition", _, GOOD, "{side} has the opposition")
 SIMPLIFIED = concept(
     "simplified", _, GOOD, "{side}'s extra material counts for more in an ending", count("enemy pieces", 3))
 FEW_PAWNS = concept("few_pawns", _, BAD, "{side} has {pawns_left} left to promote", count("own pawns", 3))
-BOTH_WINGS = concept("both_wings", _, GOOD, "{side} is ahead in material, with pawns on both wings")
+BOTH_WINGS = concept("both_wings", _, GOOD, "{side} is ahead in material, and there are pawns on both wings")
 LONE_KING = concept("lone_king", _, BAD, "{side} has only the king left")
 # fmt: on
 

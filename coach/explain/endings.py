@@ -11,8 +11,8 @@ IDEAS = {
         "takes care not to stalemate it, and brings up help for the mate."
     ),
     Idea.ROOK_MATE: (
-        "A rook mates a lone king by force: {strong} cuts {weak}'s king off, "
-        "drives it to an edge with the help of {strong}'s king, and mates it there."
+        "A rook mates a lone king by force: the rook cuts {weak}'s king off, "
+        "and {strong}'s king helps to drive it to an edge, where it is mated."
     ),
     Idea.TWO_BISHOPS_MATE: (
         "Two bishops mate a lone king by force: side by side they make a wall, "

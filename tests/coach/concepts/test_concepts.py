@@ -68,7 +68,7 @@ CASES = {
     "under_pressure": (ITALIAN, "d3d2 Nc3", "d2d3", "White's pawn on e4 is under pressure"),
     "kickable": (ITALIAN, "f3g5", "g5f3", "White's knight on g5 can be attacked by a pawn"),
     "uncastled": (START, "", "e1e2", "White has yet to castle"),
-    "king_in_centre": (ITALIAN, "g1e1", "e1h1", "White's king on e1 is near the centre and cannot castle"),
+    "king_in_centre": (ITALIAN, "g1e1", "e1h1", "White's king on e1 is near the centre, where it is easier to attack"),
     "king_in_open": (ITALIAN, "g1e3", "e3e2", "White's king on e3 has left the shelter of its back ranks"),
     "pawn_cover": (ITALIAN, "g2g4", "g4g3", "White's king lacks pawn cover on the g-file"),
     "pawn_storm": (ITALIAN, "h2h5", "h5h4", "White's pawn on h5 has advanced toward Black's king"),
@@ -85,7 +85,8 @@ CASES = {
     "opposition": (PAWNS, "g8d6 pass", "pass", "White has the opposition"),
     "simplified": (PASSER, "", "pd7", "White's extra material counts for more in an ending"),
     "few_pawns": ("6k1/8/8/8/8/8/5PP1/6K1 w -", "", "Ph2", "White has only two pawns left to promote"),
-    "both_wings": ("6k1/7p/8/8/8/8/P5P1/6K1 w -", "", "a2f2", "White is ahead in material, with pawns on both wings"),
+    "both_wings": (
+        "6k1/7p/8/8/8/8/P5P1/6K1 w -", "", "a2f2", "White is ahead in material, and there are pawns on both wings"),
     "lone_king": ("6k1/7p/8/8/8/8/8/6K1 w -", "", "Pa2", "White has only the king left"),
 }  # fmt: skip
 
