@@ -11,6 +11,7 @@ from coach.concepts.sighting import Sighting
 from coach.explain.claims import Advantage, Assets, BestMove, MaterialBalance, Standing, Statement, Unexplained
 from coach.explain.concepts import concepts_of, is_worth_saying, one_for_each_man, subject_of
 from coach.explain.standing import advantage_of
+from coach.review.lines.finder import shown
 from coach.review.lines.scores import for_side
 from coach.review.reasons.claims import Claim, Gain, Pace, Trade
 from coach.review.reasons.gains import gain_in
@@ -152,6 +153,16 @@ def _later_gain(standing: Standing, best: PlayedLine, quiet: chess.Board) -> tup
     return None
 
 
+def _past_sacrifice(best: PlayedLine, moves: list[chess.Move], standing: Standing) -> list[chess.Move] | None:
+    """No count stops short of a sacrifice in the line that is shown. None if the fight goes on beyond that line."""
+    plies, end = len(moves), len(shown(best))
+    swing = best.gain_at(end, chess.WHITE) - best.gain_at(plies, chess.WHITE)
+    is_sacrifice = plies < end and abs(swing) >= DECISIVE_POINTS and standing.leader != (swing > 0)
+    if not is_sacrifice or _is_decisive(best.boards[plies], standing):
+        return moves
+    return best.moves[:end] if end <= LONGEST_FOLLOWED and best.is_settled_at(end) else None
+
+
 def causes_of(
     standing: Standing, best: PlayedLine, best_move: BestMove, evaluator: Evaluator
 ) -> tuple[list[Statement], bool]:
@@ -161,6 +172,8 @@ def causes_of(
     """
     point = best_move.point
     moves = line_to_quiet(best, point)
+    if moves:
+        moves = _past_sacrifice(best, moves, standing)
     to_quiet = PlayedLine(standing.board, moves or [])
     if moves and not isinstance(point, Gain) and (sooner := _decided_sooner(best, len(moves), standing)):
         return _causes_after(sooner, standing, best_move, evaluator), False

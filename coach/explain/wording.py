@@ -185,6 +185,8 @@ def _unexplained(claim: Unexplained) -> str:
     side = side_name(claim.underrated)
     if claim.is_whole_advantage:
         return f"Plywood cannot name the main cause of {side}'s advantage, which only its search shows."
+    if claim.score == 0 and abs(claim.named) >= LEAST_SCORES[Advantage.WINNING]:
+        return f"The search finds that {side} holds even so. A score of exactly zero usually means a forced draw."
     return f"The search rates {side}'s chances higher than Plywood can explain."
 
 

@@ -172,6 +172,13 @@ def test_a_game_that_is_over_gets_one_sentence(explained, fen, termination):
     assert claim["termination"] == termination
 
 
+@pytest.mark.parametrize("nodes", [QUICK, NODES])
+def test_material_is_not_called_level_in_a_line_that_gives_up_both_rooks(explained, nodes):
+    claims = explained("r6r/4pk1p/pqnp4/5N2/6n1/P1QP1N2/1P3PPP/R3K2R b KQ - 0 20", nodes=nodes)
+    assert "material is level" not in text_of(claims)
+    assert claims[0]["score"]["cp"] != 0 or "Black holds even so" in text_of(claims)
+
+
 def test_it_says_so_where_its_reasons_fall_short(explained):
     claims = explained("r1b2rk1/pp1q1pp1/n1pbp2p/3p4/3P1nPB/P1N2P2/1PPQP2P/R3KBNR w KQ", nodes=NODES)
     assert claims[0]["leader"] == "white" and "cannot name the main cause of White's advantage" in claims[-1]["text"]
