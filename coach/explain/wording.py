@@ -197,6 +197,9 @@ def _quality(judgement: Judgement) -> str:
     is_as_good = best.score - played.score <= AS_GOOD
     if is_lost and not is_as_good and judgement.verdict in (None, Verdict.INACCURACY):
         return "is not the best try in a lost game"
+    was_bad = best.score <= -LEAST_SCORES[Advantage.CLEARLY_BETTER]
+    if was_bad and judgement.verdict and not judgement.reason:
+        return "makes a bad position worse"  # A deeper search often finds that it was lost already.
     if judgement.verdict:
         return VERDICTS[judgement.verdict]
     if judgement.board.legal_moves.count() == 1:
@@ -211,9 +214,9 @@ def _quality(judgement: Judgement) -> str:
 
 
 def _cost(judgement: Judgement) -> str:
+    """Once a side is winning, the scores no longer count pawns."""
     best, played = judgement.best.score, judgement.played.score
-    largest = max(abs(best), abs(played))
-    is_in_pawns = largest < SHOWN_TABLE_WIN and moves_to_mate(largest) is None
+    is_in_pawns = max(abs(best), abs(played)) < LEAST_SCORES[Advantage.WINNING]
     return f", about {(best - played) / 100:.1f} pawns worse than the best move" if is_in_pawns else ""
 
 

@@ -179,6 +179,11 @@ def test_material_is_not_called_level_in_a_line_that_gives_up_both_rooks(explain
     assert claims[0]["score"]["cp"] != 0 or "Black holds even so" in text_of(claims)
 
 
+def test_a_move_in_a_bad_position_is_no_blunder_without_a_cause(explained):
+    said = explained("7R/8/6p1/6k1/4K3/5P2/6rp/8 w - - 2 49", "f4+", NODES)[0]["text"]
+    assert said.startswith("f4+ makes a bad position worse.") and "pawns worse" not in said
+
+
 def test_it_says_so_where_its_reasons_fall_short(explained):
     claims = explained("r1b2rk1/pp1q1pp1/n1pbp2p/3p4/3P1nPB/P1N2P2/1PPQP2P/R3KBNR w KQ", nodes=NODES)
     assert claims[0]["leader"] == "white" and "cannot name the main cause of White's advantage" in claims[-1]["text"]
