@@ -4,7 +4,7 @@ from collections import Counter
 
 import chess
 
-from chess_core.facts.attacks import after, captured_square
+from chess_core.facts.attacks import after, captured_square, exchange_after
 from chess_core.facts.material import points
 from chess_core.facts.outcome import Termination
 from chess_core.facts.stage import Stage, stage_of
@@ -33,7 +33,7 @@ from coach.review.judging.verdicts import Verdict
 from coach.review.lines.scores import moves_to_mate
 from coach.review.output.phrases import LONGEST_COUNTED_MATE, LONGEST_SPELT_MATE, point_of, threat_of, why
 from coach.review.output.wording import format_score
-from coach.review.reasons.claims import Gain, Pressure, Trade
+from coach.review.reasons.claims import Claim, Gain, Pattern, Pressure, Trade
 from coach.wording import side_name
 from eval.explain.wording import count_word, listed
 from uci_engine.results import SHOWN_TABLE_WIN
@@ -117,6 +117,27 @@ def _pinned_attacker(claim: PinnedAttacker) -> str:
     return f"{pinned} is pinned to its king, so it cannot take {target}."
 
 
+def _offered_trade(board: chess.Board, point: Pressure) -> chess.PieceType | None:
+    """A piece that attacks one of its own kind can be taken by it."""
+    later, tactic = after(board, point.line[0]), point.tactic
+    kind = later.piece_type_at(tactic.attacker)
+    if tactic.pattern != Pattern.ATTACK or kind == chess.PAWN or kind != later.piece_type_at(tactic.targets[0]):
+        return None
+    taking = chess.Move(tactic.targets[0], tactic.attacker)
+    return kind if later.is_legal(taking) and exchange_after(later, taking) == 0 else None
+
+
+def _point(board: chess.Board, point: Claim) -> str:
+    """It completes "This move ..."."""
+    if not isinstance(point, Pressure):
+        return point_of(board, point)
+    traded = _offered_trade(board, point)
+    words = f"offers a trade of {chess.piece_name(traded)}s" if traded else point_of(board, point)
+    move = point.line[0]
+    is_block = board.is_check() and move.from_square != board.king(board.turn) and not board.is_capture(move)
+    return f"blocks the check and {words}" if is_block else words
+
+
 def _with_point(start: str, link: str, point: str) -> str:
     """A point that has a clause of its own gets a sentence of its own."""
     is_long = ":" in point or "which" in point
@@ -138,7 +159,7 @@ def _best_move(claim: BestMove) -> str:
         start = f"{side}'s best way out of check is {move}"
     else:
         start = f"{side}'s best move is {move}"
-    return _with_point(start, ", which", point_of(board, claim.point)) if claim.point else f"{start}."
+    return _with_point(start, ", which", _point(board, claim.point)) if claim.point else f"{start}."
 
 
 def _men(kinds: list[chess.PieceType]) -> list[str]:
@@ -241,13 +262,14 @@ def _judged_move(claim: JudgedMove) -> str:
         reason = judgement.reason
         is_counted = reason is not None and isinstance(reason.claim, Gain) and not reason.missed
         is_told = board.is_capture(first) and not is_counted
-        capture = f" {point_of(board, Trade(line=[first]))}, but" if is_told else ""
+        trade = point if isinstance(point, Trade) else Trade(line=[first])
+        capture = f" {point_of(board, trade)}, but" if is_told else ""
         return f"{move}{capture} {_fault(judgement)}"
     start = f"{move} {_quality(judgement)}"
     if point is None:
         return f"{start}."
     is_best = first == judgement.best.line.moves[0]
-    return _with_point(start, ": it" if is_best else ". It", point_of(board, point))
+    return _with_point(start, ": it" if is_best else ". It", _point(board, point))
 
 
 def _obvious_capture(claim: ObviousCapture) -> str:

@@ -184,6 +184,19 @@ def test_a_move_in_a_bad_position_is_no_blunder_without_a_cause(explained):
     assert said.startswith("f4+ makes a bad position worse.") and "pawns worse" not in said
 
 
+@pytest.mark.parametrize(
+    ("fen", "move", "words"),
+    [
+        ("3r3k/pp4bp/2b3p1/7r/2Q5/2N3P1/PPP2PP1/R4RK1 w", "Rad1", "offers a trade of rooks"),
+        ("6k1/5pp1/7p/3q4/8/7P/4QPP1/5RK1 w", "Qd1", "offers a trade of queens"),
+        ("4k3/pp3ppp/4r3/8/8/8/PP1R1PPP/4K3 w", "Re2", "blocks the check and "),
+        ("3r2k1/3p2p1/2r1p2p/p2nPp2/3R1P1P/PP4P1/1B6/1KR5 b", "Rxc1+", "trades rooks on c1"),
+    ],
+)
+def test_a_block_and_a_trade_are_called_by_their_names(explained, fen, move, words):
+    assert words in explained(fen, move)[0]["text"]
+
+
 def test_it_says_so_where_its_reasons_fall_short(explained):
     claims = explained("r1b2rk1/pp1q1pp1/n1pbp2p/3p4/3P1nPB/P1N2P2/1PPQP2P/R3KBNR w KQ", nodes=NODES)
     assert claims[0]["leader"] == "white" and "cannot name the main cause of White's advantage" in claims[-1]["text"]
