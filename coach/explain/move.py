@@ -1,5 +1,7 @@
 """A move, explained: what it wins, loses or allows against the best, and then what it changes."""
 
+from dataclasses import replace
+
 import chess
 from chess.engine import Limit
 
@@ -10,9 +12,10 @@ from coach.explain.causes import line_to_quiet
 from coach.explain.claims import Effects, Explanation, GameOver, JudgedMove, Standing, Statement, Theory
 from coach.explain.concepts import Trend, changes_by, is_worth_saying, one_for_each_man
 from coach.explain.position import NODES, quick_judge
-from coach.explain.standing import confirmed_ending, standing_of, white_score
+from coach.explain.standing import AS_GOOD, confirmed_ending, standing_of, white_score
 from coach.explain.tactics import best_move_of, point_of_move, without_weak_concept
 from coach.review.judging.judge import DEEPER_FACTOR, Judge
+from coach.review.judging.judgement import Judgement
 from coach.review.lines.finder import shown
 from coach.review.lines.scores import DECIDED, moves_to_mate
 from coach.review.reasons.claims import Claim, Mate, Pattern, Pressure
@@ -50,6 +53,19 @@ def _effects(evaluator: Evaluator, board: chess.Board, move: chess.Move, point: 
     return effects
 
 
+def _better_move(judgement: Judgement, judge: Judge) -> list[Statement]:
+    """Two moves that are as good share one verdict, and a missed mate is told once."""
+    best, reason = judgement.best, judgement.reason
+    best_move = best_move_of(best, judge)
+    if reason and reason.missed and isinstance(reason.claim, Mate):
+        return [replace(best_move, point=None)]
+    standing, _ = _after_first_move(best)
+    is_as_good = judgement.verdict is None and best.score - judgement.played.score <= AS_GOOD
+    if is_as_good or isinstance(standing, GameOver) or moves_to_mate(abs(best.score)) is not None:
+        return [best_move]
+    return [best_move, standing]
+
+
 def explain_move(engine: Engine, board: chess.Board, move: chess.Move, nodes: int = NODES) -> Explanation:
     engine.new_game()
     deep = Judge(engine, Limit(nodes=nodes // DEEPER_FACTOR))
@@ -67,8 +83,5 @@ def explain_move(engine: Engine, board: chess.Board, move: chess.Move, nodes: in
     if is_quiet and judgement.is_accepted and abs(played.score) < DECIDED:
         statements += _effects(engine.evaluator(), board, move, point)
     if best.line.moves[0] != move:
-        statements.append(best_move_of(best, judge))
-        best_standing, _ = _after_first_move(best)
-        if isinstance(best_standing, Standing) and moves_to_mate(abs(best.score)) is None:
-            statements.append(best_standing)
+        statements += _better_move(judgement, judge)
     return Explanation(statements, shown(played.line), is_quiet)

@@ -14,7 +14,8 @@ from coach.explain.tactics import best_move_of, obvious_capture, pinned_attacker
 from coach.explain.wording import sentences_of
 from coach.review.judging.judge import Judge
 from coach.review.lines.scores import moves_to_mate
-from coach.review.reasons.claims import Draw
+from coach.review.output.phrases import LONGEST_SPELT_MATE
+from coach.review.reasons.claims import Draw, Mate
 from eval.evaluator import Evaluator
 from uci_engine.engine import Engine
 
@@ -54,8 +55,11 @@ def explain_position(engine: Engine, board: chess.Board, nodes: int = NODES) -> 
     statements: list[Statement] = [standing, *filter(None, [threat, pinned_attacker(board)])]
     is_quiet = False
     is_forced = moves_to_mate(abs(best.score)) is not None or isinstance(best_move.point, Draw)
+    is_one_of_many = best_move.point is None
+    if isinstance(best_move.point, Mate) and best_move.point.moves > LONGEST_SPELT_MATE:
+        best_move = replace(best_move, point=None)  # It would only repeat the verdict.
     if ending:
-        statements += [Theory(board, ending), replace(best_move, is_one_of_many=best_move.point is None)]
+        statements += [Theory(board, ending), replace(best_move, is_one_of_many=is_one_of_many)]
     elif is_forced:
         statements.append(best_move)
     else:

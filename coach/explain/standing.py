@@ -14,6 +14,7 @@ LEAST_SCORES = {
     Advantage.BETTER: 90,
     Advantage.SLIGHTLY_BETTER: 45,
 }
+AS_GOOD = 30  # Centipawns below the best move.
 LEAST_BOOK_WIN, MOST_BOOK_DRAW, MOST_DRAWISH = 150, 60, 160  # The scores that confirm a book's result.
 MOST_IDLE_PLIES = 60  # With more on the fifty-move count, a score of zero may not be the book's doing.
 UNDISTURBED_PLIES = 3  # A capture within these makes it another ending.

@@ -27,7 +27,7 @@ from coach.explain.claims import (
     Unexplained,
 )
 from coach.explain.endings import idea_in_words
-from coach.explain.standing import LEAST_SCORES
+from coach.explain.standing import AS_GOOD, LEAST_SCORES
 from coach.review.judging.judgement import Judgement
 from coach.review.judging.verdicts import Verdict
 from coach.review.lines.scores import moves_to_mate
@@ -38,7 +38,6 @@ from coach.wording import side_name
 from eval.explain.wording import count_word, listed
 from uci_engine.results import SHOWN_TABLE_WIN
 
-AS_GOOD = 30  # Centipawns below the best move.
 ANSWER_PLIES = 4
 LAST_OPENING_MOVE = 12
 DRAWS = {
@@ -87,11 +86,11 @@ def _verdict(claim: Standing) -> str:
     if claim.is_by_the_book:
         return "the ending is a draw" if claim.leader is None else f"{leader} is winning"
     score = f"({format_score(claim.score)})"
-    stage = _spoken_stage(claim.board if claim.after is None else after(claim.board, claim.after))
+    stage = Stage.MIDDLEGAME if claim.after else _spoken_stage(claim.board)  # Two moves may lead to different stages.
     if claim.advantage == Advantage.LEVEL:
         return f"the {STAGES[stage]} is about level {score}"
     degree = claim.advantage.name.lower().replace("_", " ")
-    is_stage_said = stage != Stage.MIDDLEGAME and claim.advantage != Advantage.WINNING and claim.after is None
+    is_stage_said = stage != Stage.MIDDLEGAME and claim.advantage != Advantage.WINNING
     return f"{leader} is {degree} in this {STAGES[stage]} {score}" if is_stage_said else f"{leader} is {degree} {score}"
 
 

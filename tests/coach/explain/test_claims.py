@@ -197,6 +197,23 @@ def test_a_block_and_a_trade_are_called_by_their_names(explained, fen, move, wor
     assert words in explained(fen, move)[0]["text"]
 
 
+def test_two_moves_that_are_as_good_share_one_verdict(explained):
+    claims = explained("r1bq1rk1/ppp2pbp/2np1np1/3Pp3/2P5/2N2NP1/PP2PPBP/R1BQ1RK1 b - - 0 8", "Nb8", NODES)
+    (verdict,) = [claim["text"] for claim in claims if claim["type"] == "standing"]
+    assert "about as good" in claims[0]["text"] and "opening" not in verdict
+
+
+@pytest.mark.parametrize(
+    ("fen", "move", "words"),
+    [
+        ("8/8/5p2/8/6k1/7p/7K/8 b", None, "mate"),
+        ("r5k1/pp3pbp/2n3p1/3p4/3Pr3/2P1Bq2/PP1Q1P2/R2R2K1 b", "Qh3", "mate in two"),
+    ],
+)
+def test_a_mate_is_told_once(explained, fen, move, words):
+    assert text_of(explained(fen, move, NODES)).count(words) == 1
+
+
 def test_it_says_so_where_its_reasons_fall_short(explained):
     claims = explained("r1b2rk1/pp1q1pp1/n1pbp2p/3p4/3P1nPB/P1N2P2/1PPQP2P/R3KBNR w KQ", nodes=NODES)
     assert claims[0]["leader"] == "white" and "cannot name the main cause of White's advantage" in claims[-1]["text"]
