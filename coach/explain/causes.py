@@ -111,6 +111,12 @@ def _is_decisive(end: chess.Board, standing: Standing) -> bool:
     return is_clear and points_ahead(end, standing.score > 0) >= DECISIVE_POINTS
 
 
+def _left_square(board: chess.Board, move: chess.Move) -> chess.Bitboard:
+    """What holds of a king still does after one step, but not after castling."""
+    origin = chess.BB_SQUARES[move.from_square]
+    return origin if board.is_castling(move) else origin & ~board.kings
+
+
 def _causes_after(line: PlayedLine, standing: Standing, best_move: BestMove, evaluator: Evaluator) -> list[Statement]:
     """Nothing is said of the square that the best move is about to leave."""
     end, balance, point = line.boards[-1], balance_after(line), best_move.point
@@ -121,7 +127,7 @@ def _causes_after(line: PlayedLine, standing: Standing, best_move: BestMove, eva
     statements: list[Statement] = [balance] if line.moves or balance.white or balance.black else []
     if is_decisive:
         return statements
-    leaving = 0 if line.moves else chess.BB_SQUARES[best_move.line[0].from_square] & ~end.kings
+    leaving = 0 if line.moves else _left_square(end, best_move.line[0])
     concepts = [seen for seen in concepts_of(evaluator, end) if not leaving or seen.men != leaving]
     assets = _all_assets(line, concepts, standing)
     material = PAWN * points_ahead(end, chess.WHITE)

@@ -34,7 +34,7 @@ def _is_trifling(seen: Sighting) -> bool:
         return not seen.men & CENTRE_FILES
     if seen.concept == table.OPEN_LINES:
         return bool(seen.men & (chess.BB_E1 | chess.BB_E8))  # That it has not castled says it all.
-    if seen.concept in (table.KING_IN_CENTRE, table.UNCASTLED):
+    if seen.concept in (table.KING_IN_CENTRE, table.UNCASTLED, table.PAWN_COVER):
         return not seen.board.queens
     if seen.concept == table.PAWN_STORM:
         return bool(seen.board.pieces_mask(chess.KING, not seen.colour) & CENTRE_FILES)

@@ -214,6 +214,18 @@ def test_a_mate_is_told_once(explained, fen, move, words):
     assert text_of(explained(fen, move, NODES)).count(words) == 1
 
 
+@pytest.mark.parametrize(
+    ("fen", "best", "idle"),
+    [
+        ("r2qk2r/1ppnbppp/2bp4/4p1P1/p3P2P/1P1P4/PBPNQP2/2KR2NR b kq", "O-O", "yet to castle"),
+        ("r1b5/8/1p1pk1nB/p1p1n3/P3P3/1NPP3P/2P2rP1/R5K1 w", "Kxf2", "pawn cover"),
+    ],
+)
+def test_a_king_that_castles_next_or_faces_no_queen_is_not_called_unsafe(explained, fen, best, idle):
+    said = text_of(explained(fen, nodes=NODES))
+    assert f"best move is {best}" in said and idle not in said
+
+
 def test_it_says_so_where_its_reasons_fall_short(explained):
     claims = explained("r1b2rk1/pp1q1pp1/n1pbp2p/3p4/3P1nPB/P1N2P2/1PPQP2P/R3KBNR w KQ", nodes=NODES)
     assert claims[0]["leader"] == "white" and "cannot name the main cause of White's advantage" in claims[-1]["text"]
