@@ -157,7 +157,8 @@ def tactic_of_move(line: PlayedLine, ply: int) -> Tactic | None:
     targets = _new_targets(line, ply)
     fork = fork_by(board, mover)
     forked = [man for man in fork.targets if man in targets or man == board.king(board.turn)] if fork else []
-    if len(forked) > 1:
+    can_be_traded = any(mover in board.attacks(man) and worth(board, man) <= worth(board, mover) for man in forked)
+    if len(forked) > 1 and not can_be_traded:
         return Tactic(Pattern.FORK, ply, mover, forked[:2])
     pinned_before = {pin.pinned for pin in pins_against(before, board.turn)}
     for pin in pins_against(board, board.turn):

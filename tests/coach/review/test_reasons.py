@@ -15,6 +15,7 @@ from coach.review.output.wording import lesson
 from coach.review.reasons.claims import claim_as_json
 from coach.review.reasons.concepts import concept_reason
 from coach.review.reasons.concrete import Comparison
+from coach.review.reasons.tactics import telling_tactic
 
 
 def scored(fen, sans, score):
@@ -113,3 +114,8 @@ def test_a_drill_with_no_reason_gives_the_better_line():
     fault = Fault(Verdict.MISTAKE, None, played)
     words = lesson(chess.Board(), Finding(-130, 0.13, best, 30, fault), fault)
     assert words == "Mistake. 1. e4 e5 was better (+0.30 for White)."
+
+
+def test_an_offer_to_trade_is_no_fork():
+    line = scored("r5k1/1pq2rpp/p2p4/2pP1b2/2P5/6PP/PP1QRPB1/4R1K1 w - - 4 25", "Re8+ Rxe8 Rxe8+", 0).line
+    assert telling_tactic(line, 0) is None
