@@ -89,6 +89,13 @@ def _tactic(line: PlayedLine, tactic: Tactic) -> str:
     return TACTICS[tactic.pattern].format(*(_the_man(board, target) for target in tactic.targets))
 
 
+def _pressure(line: PlayedLine, tactic: Tactic) -> str:
+    """As `_tactic`, with what the move takes, since no count of material tells of it."""
+    capture = line.captures.get(tactic.ply)
+    taking = f"takes {_the_man(line.boards[tactic.ply], capture.square)} and " if capture else ""
+    return taking + _tactic(line, tactic)
+
+
 def _counted(name: str, count: int) -> str:
     if count > 1:
         return f"{count_word(count)} {name}s"
@@ -286,7 +293,7 @@ def why(board: chess.Board, reason: Reason) -> str:
         case Draw():
             return _draw(line, claim, missed)
         case Pressure(tactic=tactic):
-            return f"{verb} {line.san(0 if missed else 1, tactic.ply)}, which {_tactic(line, tactic)}"
+            return f"{verb} {line.san(0 if missed else 1, tactic.ply)}, which {_pressure(line, tactic)}"
         case Simplification():
             return _simplification(line, claim, missed)
         case LostCastling():
@@ -336,7 +343,7 @@ def point_of(board: chess.Board, claim: Claim) -> str:
         case Draw():
             return f"leads to {DRAWS[claim.way]}: {line.san(0, len(line.moves))}"
         case Pressure():
-            return _tactic(line, claim.tactic)
+            return _pressure(line, claim.tactic)
         case Parry():
             return f"stops the threat of {PlayedLine(board, [chess.Move.null()]).boards[-1].san(claim.threat)}"
         case Rescue() if claim.square == line.moves[0].from_square:

@@ -10,12 +10,12 @@ from chess_core.facts.lines import PlayedLine, ScoredLine
 from coach.concepts.valuing import find_concepts
 from coach.review.judging.findings import Fault, Finding
 from coach.review.judging.verdicts import Verdict
-from coach.review.output.phrases import why
+from coach.review.output.phrases import point_of, why
 from coach.review.output.wording import lesson
-from coach.review.reasons.claims import claim_as_json
+from coach.review.reasons.claims import Pressure, claim_as_json
 from coach.review.reasons.concepts import concept_reason
 from coach.review.reasons.concrete import Comparison
-from coach.review.reasons.tactics import telling_tactic
+from coach.review.reasons.tactics import tactic_of_move, telling_tactic
 
 
 def scored(fen, sans, score):
@@ -119,3 +119,9 @@ def test_a_drill_with_no_reason_gives_the_better_line():
 def test_an_offer_to_trade_is_no_fork():
     line = scored("r5k1/1pq2rpp/p2p4/2pP1b2/2P5/6PP/PP1QRPB1/4R1K1 w - - 4 25", "Re8+ Rxe8 Rxe8+", 0).line
     assert telling_tactic(line, 0) is None
+
+
+def test_a_tactic_that_captures_says_so():
+    line = scored("rn1qkbnr/pbpp2pp/1p2p3/5p2/2BPPQ2/8/PPP2PPP/RNB1K1NR b KQkq - 1 5", "Bxe4", 0).line
+    claim = Pressure(line=line.moves, tactic=tactic_of_move(line, 0))
+    assert point_of(line.boards[0], claim).startswith("takes the pawn on e4 and forks")
