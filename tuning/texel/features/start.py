@@ -22,12 +22,15 @@ from tuning.texel.features.names import VERSION, Place, TermIndex, place_of
 
 SOURCE_SUFFIXES = (".h", ".hpp", ".c", ".cc", ".cpp", ".rs", ".py", ".js", ".ts")
 COMMENT = re.compile(r"//.*|#.*|/\*[\s\S]*?\*/")
+PAIR = r"\(\s*[-+]?\s*[\d.]+\s*,\s*[-+]?\s*[\d.]+\s*\)"  # For the middlegame and the endgame.
+PAIR_MACRO = re.compile(rf"\b(?:S|s|Score|make_score)(?= ?{PAIR})", re.ASCII)
 # A name, any sizes after it or any type after a colon, and a number or brackets with nothing but numbers in them.
 DEFINITION = re.compile(
     r"\b(?P<name>[A-Za-z_]\w*)(?P<sizes>(?:\s*\[\w*\])*)\s*(?::[^=\n]*)?=\s*"
-    r"(?P<value>[-+]?\d+(?:\.\d*)?|[{\[](?:[-+\d.,\s{}\[\]]*[}\]])?)(?=[ \t]*(?:;|$))",
+    rf"(?P<value>[-+]?\d+(?:\.\d*)?|{PAIR}|[{{\[](?:(?:[-+\d.,\s{{}}\[\]]|{PAIR})*[}}\]])?)(?=[ \t]*(?:;|$))",
     re.MULTILINE | re.ASCII,
 )
+NUMERAL = re.compile(r"(?:[-+]\s*)?[\d.]+", re.ASCII)
 PHASED_NAME = re.compile(r"(mg|eg)_(\w+)|(\w+)_(mg|eg)", re.IGNORECASE)
 
 Values = dict[Place, list[float]]  # One value, or one for each phase.
@@ -76,10 +79,21 @@ def _data_definitions(content: Any) -> Iterator[Definition]:
             raise InputError(f"{quoted(name)} must have the keys mg and eg, or the key value")
 
 
-def _source_definition(found: re.Match[str]) -> Definition:
+def _blanked(pattern: re.Pattern[str], text: str) -> str:
+    """Each span stays the same."""
+    return pattern.sub(lambda found: re.sub(".", " ", found[0]), text)
+
+
+def _source_definition(found: re.Match[str], macro: str | None) -> Definition:
+    """`macro` is the one that the file's weights are packed by, if any."""
     name, sizes = found["name"], re.findall(r"\[(\w*)\]", found["sizes"])
     shape = tuple(map(int, sizes)) if sizes and all(map(str.isdecimal, sizes)) else None
+    has_pairs = "(" in found["value"]
+    if shape and has_pairs:
+        shape += (len(PHASES),)
     if shape and not re.search("[1-9]", found["value"]):  # C fills a table with zeros.
+        if macro and not has_pairs and not PHASED_NAME.fullmatch(name):
+            raise InputError(f"{name} may hold pairs or single values; for pairs, write {{{macro}(0, 0)}}")
         return Definition(name, None, np.zeros(shape), found.span("value"))
     array = _array(name, ast.literal_eval(found["value"].replace("{", "[").replace("}", "]")))
     if shape and array.shape != shape:
@@ -92,7 +106,8 @@ class StartFile:
 
     def __init__(self, path: Path, index: TermIndex) -> None:
         self._path, self._text, self._index = path, whole_text(path), index
-        self._code = COMMENT.sub(lambda comment: re.sub(".", " ", comment[0]), self._text)  # Each span stays the same.
+        self._uncommented = _blanked(COMMENT, self._text)
+        self._code = _blanked(PAIR_MACRO, self._uncommented)
         self.is_source = plain_suffix(path) in SOURCE_SUFFIXES
         try:
             self._definitions = [(definition, list(self._numbers(definition))) for definition in self._read()]
@@ -114,8 +129,13 @@ class StartFile:
         if not self.is_source:
             parse = json.loads if plain_suffix(self._path) == ".json" else tomllib.loads
             return _data_definitions(parse(self._text))
-        terms = (found for found in DEFINITION.finditer(self._code) if self._term(found["name"]))
-        return map(_source_definition, terms)
+        terms = [found for found in DEFINITION.finditer(self._code) if self._term(found["name"])]
+        macro = next(filter(None, (self._macro(found.span()) for found in terms)), None)
+        return (_source_definition(found, macro) for found in terms)
+
+    def _macro(self, span: tuple[int, int]) -> str | None:
+        found = PAIR_MACRO.search(self._uncommented, *span)
+        return found[0] if found else None
 
     def _term(self, name: str) -> tuple[str, str | None] | None:
         """The table of the lines that a name such as PSQT or PSQT_MG means, and its phase."""
@@ -163,26 +183,38 @@ class StartFile:
             raise InputError("it defines none of the terms as a number, or as a table of plain numbers")
         return {place: [known[phase] for phase in sorted(known, key=str)] for place, known in by_phase.items()}
 
-    def _fitted_literals(self, fitted: FittedWeights) -> Iterator[tuple[Definition, str]]:
+    def _fitted_arrays(self, fitted: FittedWeights) -> Iterator[tuple[Definition, NDArray[np.float64], str]]:
+        """Each definition with its new values, and the format of their numbers."""
         for definition, numbers in self._definitions:
             array = np.zeros(definition.array.shape)
             for number in numbers:
                 array[number.indices] = fitted.values[fitted.index.cells[number.place], number.phase or 0]
             written = self._code[slice(*definition.span)]
             was_whole = "." not in written and bool((definition.array % 1 == 0).all())
-            brackets = "{}" if written.startswith("{") else "[]"
-            yield definition, literal(array, brackets, number_format(was_whole and fitted.are_whole))
+            yield definition, array, number_format(was_whole and fitted.are_whole)
+
+    def _rewritten(self, span: tuple[int, int], array: NDArray[np.float64], form: str) -> str:
+        """Number by number, which keeps comments and macros. A table that C fills with zeros is written out."""
+        numerals = list(NUMERAL.finditer(self._code, *span))
+        if len(numerals) != array.size:
+            table, macro = literal(array, "{}", form), self._macro(span)
+            return re.sub(r"\{([^{}]*)\}", rf"{macro}(\1)", table) if macro else table
+        starts = [span[0], *(numeral.end() for numeral in numerals)]
+        parts = zip(starts, numerals, array.flat, strict=False)
+        numbers = "".join(self._text[start : numeral.start()] + format(value, form) for start, numeral, value in parts)
+        return numbers + self._text[starts[-1] : span[1]]
 
     def with_values(self, fitted: FittedWeights) -> str:
         """The file's text with fitted values, in the form that its engine reads. Source code changes nowhere else."""
         if self.is_source:
             text = self._text
-            for definition, new in reversed(list(self._fitted_literals(fitted))):
+            for definition, array, form in reversed(list(self._fitted_arrays(fitted))):
+                new = self._rewritten(definition.span, array, form)
                 text = text[: definition.span[0]] + new + text[definition.span[1] :]
             return text
         content: dict[str, Any] = {VERSION: FORMAT_VERSION}
-        for definition, new in self._fitted_literals(fitted):
-            value = ast.literal_eval(new)
+        for definition, array, form in self._fitted_arrays(fitted):
+            value = ast.literal_eval(literal(array, "[]", form))
             content[definition.name] = (
                 {**content.get(definition.name, {}), definition.key: value} if definition.key else value
             )
