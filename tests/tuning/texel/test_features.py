@@ -140,8 +140,16 @@ def test_wrong_signs_stop_the_run(spoil, cause, usual_values, tmp_path):
     assert not (tmp_path / "out").exists()
 
 
-def test_counts_for_the_mover_from_real_games(tmp_path):
-    files = ["--features", shared("cases/mover-counts.txt"), "--start", shared("cases/mover-counts.json")]
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_counts_for_the_mover_stop_a_run_without_a_start(seed, tmp_path):
+    assert "signs follow the side to move" in refusal(texel(tmp_path, material_lines(8000, seed, "counts")))
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("has_start", [False, True])
+def test_counts_for_the_mover_from_real_games(has_start, tmp_path):
+    files = ["--features", shared("cases/mover-counts.txt")]
+    files += ["--start", shared("cases/mover-counts.json")] if has_start else []
     assert "signs follow the side to move" in refusal(LAB, "texel", *files, "--out", tmp_path)
 
 

@@ -14,6 +14,8 @@ from tuning.texel.recipe import Recipe
 from tuning.texel.targets import Floats, LabelScale, fit_scale
 
 CHANCE = 0.5  # Of two unrelated signs agreeing.
+# For a rough fit, where there are no starting weights. The pull toward zero is in lines.
+ROUGH_LINES, ROUGH_TERMS, ROUGH_PULL = 20_000, 200, 100
 FOR_WHITE = "Counts, results and scores must all be for White, whoever is to move"
 
 
@@ -25,9 +27,58 @@ def _sizes_go_together(leads: Floats, labels: Floats, games: Floats) -> bool:
     return GroupedMean.of(covariance, games[is_known]).is_above(0)
 
 
+def _signed_labels(sample: LineBatch) -> dict[str, Floats]:
+    return {"results": sample.lines["result"] - EVEN_GAME, "scores": sample.lines["score"]}
+
+
+def _commonest_counts(sample: LineBatch) -> Floats:
+    """By line and term."""
+    counts = sample.own_counts()
+    rows = np.repeat(np.arange(len(sample)), sample.lines["length"])
+    uses = np.bincount(counts["cell"], counts["value"] != 0)
+    columns = np.argsort(np.argsort(-uses))[counts["cell"]]
+    is_common = columns < ROUGH_TERMS
+    table = np.zeros((len(sample), min(len(uses), ROUGH_TERMS)))
+    table[rows[is_common], columns[is_common]] = counts["value"][is_common]
+    return table
+
+
+def _rough_predictions(counts: Floats, targets: Floats, games: Floats) -> Floats:
+    """How far each target is above the mean, by least squares on the other half of the games."""
+    counts, targets = counts - counts.mean(axis=0), targets - targets.mean()
+    is_odd = np.unique(games, return_inverse=True)[1] % 2 == 1
+    predictions = np.zeros(len(targets))
+    for half in (is_odd, ~is_odd):
+        known = counts[~half]
+        products = known.T @ known + ROUGH_PULL * np.eye(counts.shape[1])
+        predictions[half] = counts[half] @ np.linalg.solve(products, known.T @ targets[~half])
+    return predictions
+
+
+def _check_signs_by_counts(sample: LineBatch) -> None:
+    """Counts for the side to move tell how large a lead is, but not whose it is."""
+    sample = sample.take(np.arange(0, len(sample), len(sample) // ROUGH_LINES + 1))
+    all_counts = _commonest_counts(sample)
+    for name, labels in _signed_labels(sample).items():
+        is_known = np.isfinite(labels)
+        if not is_known.any():
+            continue
+        counts, games = all_counts[is_known], sample.lines["game"][is_known]
+        values = np.tanh(labels[is_known] / _spread(labels[is_known]))  # So that a few mates decide nothing.
+        agreed = agreement(_rough_predictions(counts, values, games), values, games)
+        if agreed.is_above(CHANCE) or not is_contradiction(agreed):
+            continue
+        sizes = _rough_predictions(np.abs(counts), np.abs(values), games)
+        if _sizes_go_together(sizes - sizes.min(), values, games):
+            raise InputError(
+                f"the signs follow the side to move, it seems: the counts tell how one-sided the {name} are, but they "
+                f"name the better side in only {agreed.value:.0%} of cases. {FOR_WHITE}. If they are, give --start"
+            )
+
+
 def check_signs(sample: LineBatch, start: Vector) -> None:
     games = sample.lines["game"]
-    labels = {"results": sample.lines["result"] - EVEN_GAME, "scores": sample.lines["score"]}
+    labels = _signed_labels(sample)
     agreed = agreement(labels["scores"], labels["results"], games)
     if is_contradiction(agreed):
         cause = "One of them is reversed" if agreed.is_below(CHANCE) else "Most likely one follows the side to move"
@@ -35,6 +86,8 @@ def check_signs(sample: LineBatch, start: Vector) -> None:
             f"the scores contradict the results: the side that is scored far ahead wins only {agreed.value:.0%} of "
             f"the time. {cause}. {FOR_WHITE}, unlike EPD's ce"
         )
+    if not start.any():
+        _check_signs_by_counts(sample)
     leads = FeatureObjective().scores(sample, start)
     for name, values in labels.items():
         agreed = agreement(leads, values, games)
