@@ -157,6 +157,15 @@ def test_a_mistake_in_the_project_is_named_before_any_game(file, text, cause, pr
 
 
 @needs_git
+def test_reversed_counts_are_named_before_any_game(project, tmp_path, monkeypatch):
+    monkeypatch.setattr("tuning.improve.author.USUAL_GAMES", 1)
+    write(project / "w.json", ['{"material": [100, 300, 300, 500, 900]}'])
+    write(project / "count.py", [COUNTER.replace("={lead", "={-lead")])
+    assert "signs are reversed" in refusal(LAB, "improve", "--depth", 1, "--out", tmp_path / "out")
+    assert not (tmp_path / "out").exists()
+
+
+@needs_git
 @long
 def test_the_example_engine_gains_a_hundred_elo(tmp_path):
     text = (ROOT / "docs/your-own-engine.md").read_text(encoding="utf-8")

@@ -10,22 +10,27 @@ import chess
 import numpy as np
 
 from chess_core.constants import SQUARES
+from eval.terms import PHASE_COUNT
 from plywood_base.errors import InputError, quoted
 from plywood_base.files import atomic_file
 from plywood_base.terminal import ProgressBar, compile_with_progress, inform
 from tuning.data.formats.epd import game_id
 from tuning.data.formats.text import samples_of
 from tuning.data.sample_record import BLACK_PLANE
-from tuning.data.samples import Samples, epds_of
+from tuning.data.samples import Samples, epds_of, material
 from tuning.match.engines.spec import EngineSpec
+from tuning.texel.features.names import TermIndex
+from tuning.texel.features.objective import FeatureObjective
 from tuning.texel.features.reader import READER_BUILD, FeatureReader
-from tuning.texel.features.start import StartFile
+from tuning.texel.features.records import LineBatch
+from tuning.texel.features.start import StartFile, Values
 
 POSITIONS_PER_CALL = 20_000
 START_SECONDS, POSITION_SECONDS = 30, 0.05
 ERROR_LINES = 20
 OTHER_RANK = 0b111000  # Flips a square from one side's view to the other's.
 TRIAL_POSITIONS = 300
+REVERSED_COSINE = -0.8  # Between the leads by the weights and the leads in material.
 
 
 def with_white_to_move(samples: Samples) -> Samples:
@@ -94,19 +99,33 @@ def _trial_boards() -> list[chess.Board]:
     return boards
 
 
+def _check_direction(lines: LineBatch, index: TermIndex, start: Values, weights_name: str) -> None:
+    """The lines' scores are their leads in material."""
+    vector = np.zeros((len(index.cells), PHASE_COUNT), np.float32)
+    for place in index.cells.keys() & start.keys():
+        vector[index.cells[place]] = start[place]
+    leads, balances = FeatureObjective().scores(lines, vector.ravel()), lines.lines["score"]
+    if leads @ balances < REVERSED_COSINE * np.linalg.norm(leads) * np.linalg.norm(balances):
+        raise InputError(
+            f"the signs are reversed: by the features command's counts and {weights_name}, the side with more "
+            f"material stands worse. Print White's count less Black's"
+        )
+
+
 def check_command(command: EngineSpec, weights_path: Path) -> None:
     """Try it on a few positions, so that a mistake shows before any game is played."""
     samples = samples_of(_trial_boards())
-    samples["score"] = 0
+    samples["score"] = material(samples)
     compile_with_progress(READER_BUILD)
     reader = FeatureReader()
-    reader.scan("the features command's output", b"".join(_labelled_lines(command, samples)))
+    lines = reader.scan("the features command's output", b"".join(_labelled_lines(command, samples)))
     if not reader.index.cells:
         raise InputError("the features command printed no counts, such as material[1]=-1, for unequal material")
     start = StartFile(weights_path, reader.index)
     start.check_terms(is_rewritten=True)
     if not reader.is_tapered and any(len(values) > 1 for values in start.values.values()):
         raise InputError(f"{weights_path.name} has values for two phases, but the features command prints no phase=")
+    _check_direction(lines, reader.index, start.values, weights_path.name)
 
 
 def _groups(chunks: Iterable[Samples]) -> Iterator[Samples]:
