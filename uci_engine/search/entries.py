@@ -4,6 +4,7 @@ from chess_core.makemove import complete, make_move
 from chess_core.movegen import legal_moves
 from chess_core.moves import NO_MOVE
 from chess_core.perft import PerftStack, perft
+from chess_core.position import is_noisy
 from plywood_base.jit.decorators import entry
 from plywood_base.jit.intrinsics import record_at
 from plywood_base.jit.records import Int16, Table
@@ -56,6 +57,19 @@ def search_mate(address: int, memory: int, moves: int, budget: int) -> int:
 @entry
 def complete_line(address: int, plies: int) -> None:
     extend_from_table(worker_at(address), plies)
+
+
+@entry
+def has_capture(address: int, moves: Table[Int16]) -> bool:
+    """Whether a line from the root captures or promotes."""
+    worker = worker_at(address)
+    scratch = node_at(worker, 1)
+    scratch.pos = node_at(worker, 0).pos
+    for index in range(len(moves)):
+        if is_noisy(scratch.pos, moves[index]):
+            return True
+        make_move(scratch.pos, moves[index])
+    return False
 
 
 @entry

@@ -27,6 +27,8 @@ MOST_FAIL_HIGH_PLIES = 3
 NO_NODE_LIMIT = 1 << 62
 # The first iteration ignores stops and limits for this many nodes, so that the move is a sane one.
 FIRST_ITERATION_NODES = 5000
+# A search has stalled if, after so many nodes, so many iterations in a row end in a long line without a capture.
+STALL_NODES, STALL_ITERATIONS = 200_000, 3
 
 
 class Variation(NamedTuple):
@@ -63,7 +65,7 @@ class Searcher:
         self._root_nodes = view(self.worker.root_nodes)
         self._params: Mapping[str, int] = {}
         self._legal: list[int] = []
-        self._searches = 0
+        self._searches = self._idle_iterations = 0
 
     def use_table(self, table: NDArray[Any]) -> None:
         self.table = table  # The worker has only its address.
@@ -101,6 +103,7 @@ class Searcher:
         self.lines, self._node_limit = [], node_limit
         self._searches += 1
         self._stop[0] = state.nodes = state.root_move_number = 0
+        state.is_stalled, self._idle_iterations = False, 0
         state.generation = self._searches % GENERATIONS
         self._root_nodes.fill(0)
 
@@ -151,6 +154,7 @@ class Searcher:
                 assert line is not None
                 found.append(line)
             self.lines = sorted(found, key=lambda line: -line.score)
+            self._watch_for_stall()
             yield depth
 
     def find_mate(
@@ -181,6 +185,16 @@ class Searcher:
     @property
     def is_stopped(self) -> bool:
         return self.nodes >= self._node_limit or self._stop[0] != 0
+
+    def _watch_for_stall(self) -> None:
+        """Only then may scores sink: in any other position, that would hurry the search into exchanges."""
+        moves = self.lines[0].moves
+        if len(moves) <= self._params["stall_plies"]:
+            return
+        is_idle = not entries.has_capture(self._address, np.array(moves, np.int16))
+        self._idle_iterations = self._idle_iterations + 1 if is_idle else 0
+        if self._idle_iterations >= STALL_ITERATIONS and self.nodes >= STALL_NODES:
+            self.state.is_stalled = True
 
     def _root_evaluation(self) -> int:
         return DRAW if self._root.pos.checkers else self._root.raw_evaluation

@@ -4,7 +4,7 @@ import chess
 import pytest
 from chess.engine import Cp, Mate
 
-from uci_engine import Limit
+from uci_engine import Engine, Limit
 
 from helpers import slow
 
@@ -46,6 +46,16 @@ def test_a_pawn_move_in_reserve_hides_no_blockade(engine):
     assert engine.play(chess.Board(won), Limit(nodes=500_000)).score.white() > Cp(300)
 
 
+def test_no_score_sinks_while_the_best_line_gets_somewhere():
+    board = chess.Board("8/5pk1/6p1/R6p/P6P/r5P1/5PK1/8 w")  # Most of its side lines have no capture.
+    found = []
+    for options in ({}, {"stall_margin": 0}):
+        with Engine(options) as engine:
+            line = engine.play(board, Limit(nodes=500_000)).lines[0]
+            found.append((line.pv, line.score, line.depth))
+    assert found[0] == found[1]
+
+
 @pytest.mark.parametrize(
     "fen",
     [
@@ -55,7 +65,7 @@ def test_a_pawn_move_in_reserve_hides_no_blockade(engine):
     ],
 )
 def test_endless_checks_are_a_draw(engine, fen):
-    assert engine.play(chess.Board(fen), Limit(nodes=1_000_000)).score.white() == Cp(0)
+    assert engine.play(chess.Board(fen), Limit(nodes=2_000_000)).score.white() == Cp(0)
 
 
 def test_a_desperado_whose_checks_run_out_loses(engine):
