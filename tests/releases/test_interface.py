@@ -25,6 +25,8 @@ OPEN_DEFAULTS = {
     ("texel", "--rate"): RATE,
     ("texel", "--epochs"): MOST_EPOCHS,
     ("export", "--format"): "epd",
+    ("export", "--results-from"): "white",
+    ("texel", "--results-from"): "white",
 }
 
 
