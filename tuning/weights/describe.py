@@ -41,6 +41,7 @@ def _men(evaluator: Evaluator) -> Exhibit:
     return Exhibit(
         Listing("What a man is worth", ["man", "middlegame", "endgame", "material"], rows),
         "In centipawns: what the whole score drops by, on average, when such a man is taken off a level position. "
+        "Without any one piece the game is about equally lost, so fitted weights put the pieces close together here. "
         "The last column is the term material alone, for the middlegame / the endgame.",
     )
 
