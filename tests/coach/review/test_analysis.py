@@ -48,9 +48,10 @@ def test_one_players_review_goes_on_after_a_kill(tmp_path):
     with subprocess.Popen([*command, tmp_path / "cut.pgn", "--concurrency", "1"]) as first:
         wait_until(lambda: progress.exists() and progress.read_text().endswith("\n"))
         first.kill()
-    progress.write_text(progress.read_text().replace('"kind": "hung_piece"', '"kind": "lost_material"', 1))
+    progress.write_text(progress.read_text().replace('"verdict": "blunder"', '"verdict": "mistake"', 1))
     said = run(command, tmp_path / "cut.pgn").stdout
-    assert (said.count("loses the queen"), said.count("hangs the queen")) == (1, 1) and "C - D" not in said
+    assert (said.count("Mistake: hangs the queen"), said.count("Blunder: hangs the queen")) == (1, 1)
+    assert "C - D" not in said
     assert "In 3 games, B: accuracy" in said and re.search(r"hanging a piece +\d", said)
     assert [game.next().eval() is None for game in read_games(tmp_path / "cut.pgn")] == [False, False, True, False]
 
