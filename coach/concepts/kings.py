@@ -9,7 +9,7 @@ from chess_core.facts.attacks import after, exchange_on, with_turn
 from chess_core.facts.endings import has_opposition, rank_for
 from coach.concepts import table
 from coach.concepts.geometry import OUR_HALF, ahead, beside, file_of
-from coach.concepts.side import Side
+from coach.concepts.side import Army, Side
 from coach.concepts.sighting import Sighting
 
 MIDDLE_FILES = chess.BB_FILE_D | chess.BB_FILE_E | chess.BB_FILE_F
@@ -96,13 +96,19 @@ def _exposure(side: Side) -> Iterator[Sighting]:
             yield side.has(table.DEFENDERS, kind - chess.KNIGHT, men=BB_SQUARES[square], marks=ours.king)
 
 
+def _attacked_by_others(army: Army, man: chess.Square) -> Bitboard:
+    return army.twice | (army.once & ~army.attacks[man])
+
+
 def _back_rank(side: Side) -> Iterator[Sighting]:
+    """The piece that comes to give check cannot also stay to bar the king's way out."""
     ours, theirs = side.ours, side.theirs
     heavy_pieces = side.board.rooks | side.board.queens
     exits = BB_KING_ATTACKS[ours.king_square] & chess.BB_RANK_2
-    is_shut_in = ours.king & chess.BB_RANK_1 and not exits & ~(ours.men | theirs.once)
+    checkers = scan_forward(heavy_pieces & theirs.men)
+    is_shut_in = any(not exits & ~ours.men & ~_attacked_by_others(theirs, checker) for checker in checkers)
     is_guarded = heavy_pieces & ours.men & chess.BB_RANK_1
-    if is_shut_in and heavy_pieces & theirs.men and not is_guarded:
+    if ours.king & chess.BB_RANK_1 and is_shut_in and not is_guarded:
         yield side.has(table.BACK_RANK, men=ours.king, marks=exits)
 
 

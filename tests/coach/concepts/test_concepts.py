@@ -134,6 +134,8 @@ def test_a_concept_is_said_where_it_stands_and_not_where_it_does_not(key):
         ("passive", "c6", "r1bqkbnr/pp3ppp/2npp3/1Bp5/4P3/2N3Q1/PPPP1PPP/R1B1K1NR b KQkq"),  # It is pinned.
         ("shut_in_rook", "h8", "r2nk2r/p1p1p1bp/1p1q4/3b1QN1/8/1P5P/P1PP1PP1/1RB1K2R w K"),  # It can go to f8.
         ("safe_check", "g8", "r1bq1rk1/pp2bpp1/2np3p/3Np3/2B1P3/5N2/PPP2PPP/R2Q1RK1 w"),  # Nxe7+ is only a trade.
+        ("back_rank", "g8", "6k1/2Q3Np/5p2/6p1/p2q4/8/4KPPP/8 b"),  # A check by the queen frees f7 and g7.
+        ("back_rank", "g8", "6k1/R7/5ppp/8/8/1r6/5PPP/6K1 w"),  # A check by the rook frees the seventh rank.
     ],
 )
 def test_what_only_seems_so_is_not_said(key, square, fen):
