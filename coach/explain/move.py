@@ -12,7 +12,7 @@ from coach.explain.causes import line_to_quiet
 from coach.explain.claims import Effects, Explanation, GameOver, JudgedMove, Standing, Statement, Theory
 from coach.explain.concepts import Trend, changes_by, is_worth_saying, one_for_each_man
 from coach.explain.position import NODES, quick_judge
-from coach.explain.standing import AS_GOOD, confirmed_ending, standing_of, white_score
+from coach.explain.standing import confirmed_ending, is_about_as_good, standing_of, white_score
 from coach.explain.tactics import best_move_of, point_of_move, without_weak_concept
 from coach.review.judging.judge import DEEPER_FACTOR, Judge
 from coach.review.judging.judgement import Judgement
@@ -60,7 +60,7 @@ def _better_move(judgement: Judgement, judge: Judge) -> list[Statement]:
     if reason and reason.missed and isinstance(reason.claim, Mate):
         return [replace(best_move, point=None)]
     standing, _ = _after_first_move(best)
-    is_as_good = judgement.verdict is None and best.score - judgement.played.score <= AS_GOOD
+    is_as_good = judgement.verdict is None and is_about_as_good(judgement)
     if is_as_good or isinstance(standing, GameOver) or moves_to_mate(abs(best.score)) is not None:
         return [best_move]
     return [best_move, standing]

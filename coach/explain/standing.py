@@ -5,7 +5,9 @@ import chess
 from chess_core.facts.endings import BookEnding, book_endings
 from chess_core.facts.lines import PlayedLine, ScoredLine
 from coach.explain.claims import Advantage, Standing
+from coach.review.judging.judgement import Judgement
 from coach.review.lines.scores import for_side
+from uci_engine.results import SHOWN_TABLE_WIN
 
 # From so many centipawns.
 LEAST_SCORES = {
@@ -15,6 +17,7 @@ LEAST_SCORES = {
     Advantage.SLIGHTLY_BETTER: 45,
 }
 AS_GOOD = 30  # Centipawns below the best move.
+AS_GOOD_SHARE = 0.1  # Of a large score, which is less exact.
 LEAST_BOOK_WIN, MOST_BOOK_DRAW, MOST_DRAWISH = 150, 60, 160  # The scores that confirm a book's result.
 MOST_IDLE_PLIES = 60  # With more on the fifty-move count, a score of zero may not be the book's doing.
 UNDISTURBED_PLIES = 3  # A capture within these makes it another ending.
@@ -22,6 +25,15 @@ UNDISTURBED_PLIES = 3  # A capture within these makes it another ending.
 
 def advantage_of(score: float) -> Advantage:
     return next((advantage for advantage, least in LEAST_SCORES.items() if abs(score) >= least), Advantage.LEVEL)
+
+
+def is_about_as_good(judgement: Judgement) -> bool:
+    """The scores cannot tell the move from the best one."""
+    best = judgement.best.score
+    is_estimate = abs(best) < SHOWN_TABLE_WIN
+    has_fault = judgement.verdict or judgement.reason
+    noise = AS_GOOD_SHARE * abs(best) if is_estimate and not has_fault else 0
+    return best - judgement.played.score <= max(AS_GOOD, noise)
 
 
 def white_score(scored: ScoredLine) -> int:

@@ -27,7 +27,7 @@ from coach.explain.claims import (
     Unexplained,
 )
 from coach.explain.endings import idea_in_words
-from coach.explain.standing import AS_GOOD, LEAST_SCORES
+from coach.explain.standing import LEAST_SCORES, is_about_as_good
 from coach.review.judging.judgement import Judgement
 from coach.review.judging.verdicts import Verdict
 from coach.review.lines.scores import moves_to_mate
@@ -214,7 +214,7 @@ def _quality(judgement: Judgement) -> str:
     """It completes "This move ..."."""
     best, played = judgement.best, judgement.played
     is_lost = best.score <= -LEAST_SCORES[Advantage.WINNING]
-    is_as_good = best.score - played.score <= AS_GOOD
+    is_as_good = is_about_as_good(judgement)
     if is_lost and not is_as_good and judgement.verdict in (None, Verdict.INACCURACY):
         return "is not the best try in a lost game"
     was_bad = best.score <= -LEAST_SCORES[Advantage.CLEARLY_BETTER]

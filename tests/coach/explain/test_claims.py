@@ -4,9 +4,13 @@ import chess
 import pytest
 
 from benchmarks.auditor.positions import contradictions, verdict_fault
+from chess_core.facts.lines import PlayedLine, ScoredLine
 from coach.explain.data import claims_as_json
 from coach.explain.move import explain_move
 from coach.explain.position import NODES, explain_position
+from coach.explain.standing import is_about_as_good
+from coach.review.judging.judgement import Judgement
+from coach.review.lines.scores import MATE
 from uci_engine import Engine
 
 QUICK = 40_000
@@ -267,3 +271,13 @@ def test_the_auditor_catches_a_false_concept_and_a_false_verdict():
     winning = {"leader": "white", "advantage": "winning"}
     faults = [verdict_fault(winning, judged) for judged in (400, 20, -80)]
     assert faults == [None, "calls a level game won", "names the wrong side"]
+
+
+@pytest.mark.parametrize(
+    ("best", "played", "is_as_good"),
+    [(-1640, -1762, True), (1762, 1640, True), (-600, -720, False), (20, -30, False), (MATE - 9, MATE - 50, False)],
+)
+def test_a_small_gap_between_large_scores_does_not_rank_two_moves(best, played, is_as_good):
+    board = chess.Board()
+    first, second = (PlayedLine(board, [board.parse_san(move)]) for move in ("e4", "d4"))
+    assert is_about_as_good(Judgement(ScoredLine(first, best), ScoredLine(second, played))) == is_as_good
