@@ -118,7 +118,7 @@ def test_a_pinned_piece_threatens_nothing(explained):
             "r1b1k2r/ppppbppp/8/1R2q3/2P1n3/4P3/P1PN1PPP/3Q1RK1 b kq",
             "White threatens to take Black's queen on e5",
         ),
-        ("r1bqkb1r/pppp1ppp/2n2n2/4p1N1/2B1P3/8/PPPP1PPP/RNBQK2R b KQkq", "White threatens Nxf7, which forks"),
+        ("r1bqkb1r/pppp1ppp/2n2n2/4p1N1/2B1P3/8/PPPP1PPP/RNBQK2R b KQkq", "Nxf7, which takes the pawn on f7 and forks"),
         (
             "rn1qkb1r/ppp2ppp/5n2/3pp3/8/2P3Pb/PP1PPPBP/RNBQK2R w KQkq",
             "takes the bishop on h3. Material is then",
