@@ -36,6 +36,11 @@ def mate_threat(line: PlayedLine, ply: int) -> Tactic | None:
     return Tactic(Pattern.MATE_THREAT, ply, mate.from_square, [mate.to_square]) if mate else None
 
 
+def _can_be_traded_off(board: chess.Board, attacker: chess.Square, target: chess.Square) -> bool:
+    """The target attacks its attacker, and is worth no more."""
+    return attacker in board.attacks(target) and worth(board, target) <= worth(board, attacker)
+
+
 class _Setup:
     """One of the winner's moves before a capture, seen as what may have set the capture up."""
 
@@ -80,6 +85,8 @@ class _Setup:
         for pin in pins_against(self.board, self.board.turn):
             could_flee = any(self.board.generate_pseudo_legal_moves(chess.BB_SQUARES[pin.pinned]))
             if pin.pinned != self.victim or not could_flee:
+                continue
+            if pin.attacker == self.mover and _can_be_traded_off(self.board, self.mover, pin.pinned):
                 continue
             if pin.attacker == self.mover and (self.has_stayed or self._is_won_by(self.mover)):
                 yield self._tactic(Pattern.PIN, pin.attacker, pin.pinned, pin.behind)
@@ -157,7 +164,7 @@ def tactic_of_move(line: PlayedLine, ply: int) -> Tactic | None:
     targets = _new_targets(line, ply)
     fork = fork_by(board, mover)
     forked = [man for man in fork.targets if man in targets or man == board.king(board.turn)] if fork else []
-    can_be_traded = any(mover in board.attacks(man) and worth(board, man) <= worth(board, mover) for man in forked)
+    can_be_traded = any(_can_be_traded_off(board, mover, man) for man in forked)
     if len(forked) > 1 and not can_be_traded:
         return Tactic(Pattern.FORK, ply, mover, forked[:2])
     pinned_before = {pin.pinned for pin in pins_against(before, board.turn)}

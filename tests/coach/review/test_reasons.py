@@ -125,3 +125,11 @@ def test_a_tactic_that_captures_says_so():
     line = scored("rn1qkbnr/pbpp2pp/1p2p3/5p2/2BPPQ2/8/PPP2PPP/RNB1K1NR b KQkq - 1 5", "Bxe4", 0).line
     claim = Pressure(line=line.moves, tactic=tactic_of_move(line, 0))
     assert point_of(line.boards[0], claim).startswith("takes the pawn on e4 and forks")
+
+
+def test_a_pawn_that_takes_its_attacker_is_not_pinned():
+    fen = "r3k2r/1pq2ppp/2n1pn2/pB1p1b2/QB1P4/P3PN1P/1P3PP1/R3K2R w KQkq - 0 14"
+    best = "Rc1 Nd7 Bxc6 bxc6 Rxc6 Qb7 Bd6 Bd3 Rc7 Qb5 Qxb5 Bxb5 Kd2 f6", 257
+    played = "Bxc6+ Qxc6 Qxc6+ bxc6 Bc5 Nd7 O-O f6 Rfc1 Kf7 Nd2 h5 f3 h4", 8
+    words = first_reason(fen, best, played)
+    assert words.startswith("misses winning a pawn") and "pins the pawn" not in words
