@@ -1,6 +1,7 @@
 """The reasons that the search shows: mate, a draw, and material. They come before any concept."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import takewhile
 
 import chess
@@ -27,7 +28,8 @@ from coach.review.reasons.results import draw_in, mate_in
 # The least that each point of material must cost in centipawns. For less, there is play for it, and it is no loss.
 LEAST_COST = {Pace.AT_ONCE: 20, Pace.FORCED: 25, Pace.SLOW: 40}
 CASHED_SHARE, CASHED_CENTIPAWNS = 2 / 3, 200  # A plain capture must keep one or the other of what is to be gained.
-DRAWN, WON = 10, 300  # Centipawns in an ending.
+DRAWN, WON = 10, 300  # Centipawns.
+LATEST_SURE_PLY = 3  # A man that falls later may have been given by choice.
 
 
 def is_mate_within(reason: Reason, moves: int) -> bool:
@@ -99,6 +101,12 @@ class Comparison:
         score = self._best.score if gain.winner == self._mover else -self._played.score
         return gain.pace == Pace.SLOW and lead >= LARGE_GAIN and score < lead * LEAST_COST[Pace.SLOW]
 
+    def _without_gift(self, gain: Gain) -> Gain:
+        """What the loser gives up late in the other line, while still winning there, is no loss to set beside it."""
+        score = -self._played.score if gain.winner == self._mover else self._best.score
+        is_late = gain.other is not None and any(man.ply > LATEST_SURE_PLY for man in gain.other.taken[:1])
+        return replace(gain, other=None) if is_late and score >= WON else gain
+
     def _checked(self, gain: Gain, line: PlayedLine, other: PlayedLine) -> Gain | None:
         """The gain, if it is what makes the difference between the two moves."""
         is_hung = gain.winner != self._mover and is_hung_piece(gain)
@@ -127,7 +135,7 @@ class Comparison:
                 sure = self._plain.sure_gain(line, winner, start)
                 gain = self._checked(*sure, other.line) if sure else None
             if gain:
-                yield Reason(_kind_of(gain, missed), gain, missed)
+                yield Reason(_kind_of(gain, missed), self._without_gift(gain), missed)
 
     def _gain_reason(self, missed: bool, start: int = 0) -> Reason | None:
         return max(self._gain_reasons(missed, start), key=_weight, default=None)

@@ -133,3 +133,11 @@ def test_a_pawn_that_takes_its_attacker_is_not_pinned():
     played = "Bxc6+ Qxc6 Qxc6+ bxc6 Bc5 Nd7 O-O f6 Rfc1 Kf7 Nd2 h5 f3 h4", 8
     words = first_reason(fen, best, played)
     assert words.startswith("misses winning a pawn") and "pins the pawn" not in words
+
+
+def test_the_best_move_does_not_lose_what_its_winning_line_gives_by_choice():
+    fen = "4kbnr/p1Qn1ppp/8/4p3/2p5/1P6/P1KP4/R1B2q2 b k - 0 33"
+    best = "Qd3+ Kd1 Bd6 Qc8+ Ke7 Ke1 Ngf6 Qxh8 Qd4 Rb1 g6 Qc8 h5 Ke2 e4"
+    played = "e4 Qc8+ Ke7 Ba3+ Ke6 Qc6+ Kf5 Rxf1+ Kg5 Qxd7 h5 Kb2 Kh6 Kc2 g6 Kb2", -1244
+    assert "the best move" not in first_reason(fen, (best, 1107), played)
+    assert first_reason(fen, (best, -100), played).endswith("the best move loses only a rook")
