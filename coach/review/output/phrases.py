@@ -164,7 +164,7 @@ def _moves(line: PlayedLine, gain: Gain, first: int) -> str:
         return moves
     if gain.tactic.ply == gain.shown - 1:
         return f"{moves}, which {_tactic(line, gain.tactic)}"
-    key_move = line.boards[gain.tactic.ply].san(line.moves[gain.tactic.ply])
+    key_move = line.san(gain.tactic.ply, gain.tactic.ply)
     return f"{moves}, where {key_move} {_tactic(line, gain.tactic)}"
 
 
@@ -258,7 +258,8 @@ def _simplification(line: PlayedLine, claim: Simplification, missed: bool) -> st
     ending = claim.ending and chess.piece_name(claim.ending)
     name = f"a trade into a {ending} ending" if ending else "a trade of queens"
     verb = "misses" if missed else "goes in for" if 0 in line.captures else "allows"
-    return f"{verb} {name}: {line.san(0, len(line.moves))}"
+    first = 1 if verb == "allows" else 0
+    return f"{verb} {name}: {line.san(first, len(line.moves))}"
 
 
 def _lost_castling(line: PlayedLine, claim: LostCastling, missed: bool) -> str:

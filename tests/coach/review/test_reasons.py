@@ -12,7 +12,7 @@ from coach.review.judging.findings import Fault, Finding
 from coach.review.judging.verdicts import Verdict
 from coach.review.output.phrases import point_of, why
 from coach.review.output.wording import lesson
-from coach.review.reasons.claims import Pressure, claim_as_json
+from coach.review.reasons.claims import Kind, Pressure, Reason, Simplification, claim_as_json
 from coach.review.reasons.concepts import concept_reason
 from coach.review.reasons.concrete import Comparison
 from coach.review.reasons.tactics import tactic_of_move, telling_tactic
@@ -76,7 +76,7 @@ def test_a_line_does_not_stop_at_the_capture_of_another_piece_than_the_prize():
     best = "Be6 f3 h6 Be3 a6 Kf2 Kh7 Ke2 Kg6", -200
     played = "h6 Bxf6 gxf6 Rxd5 Kg7 f3 Kg6 Kf2 a6 Ke3", -700
     words = first_reason(fen, best, played)
-    assert words.startswith("loses a bishop to 2. Bxf6 gxf6 3. Rxd5, where Bxf6 removes a defender")
+    assert words.startswith("loses a bishop to 2. Bxf6 gxf6 3. Rxd5, where 2. Bxf6 removes a defender")
 
 
 def test_what_the_opponent_sacrifices_by_choice_is_not_won():
@@ -141,3 +141,9 @@ def test_the_best_move_does_not_lose_what_its_winning_line_gives_by_choice():
     played = "e4 Qc8+ Ke7 Ba3+ Ke6 Qc6+ Kf5 Rxf1+ Kg5 Qxd7 h5 Kb2 Kh6 Kc2 g6 Kb2", -1244
     assert "the best move" not in first_reason(fen, (best, 1107), played)
     assert first_reason(fen, (best, -100), played).endswith("the best move loses only a rook")
+
+
+def test_an_allowed_trade_starts_with_the_reply():
+    line = scored("4k1nr/p4p1p/2p5/1qb1Pb2/5p2/1PQ5/PBP2PPP/2K4R w - - 0 20", "Rd1 Qb4 Qxb4 Bxb4", 0).line
+    reason = Reason(Kind.EXCHANGE, Simplification(line=line.moves, ending=None, other=[]))
+    assert why(line.boards[0], reason) == "allows a trade of queens: 20... Qb4 21. Qxb4 Bxb4"
