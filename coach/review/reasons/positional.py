@@ -8,7 +8,7 @@ from chess_core.facts.exchanges import exchanges
 from chess_core.facts.lines import PlayedLine, ScoredLine
 from coach.review.reasons.claims import Kind, LostCastling, Pattern, Pressure, Reason, Simplification, Tactic
 from coach.review.reasons.concepts import FindConcepts, concept_reason
-from coach.review.reasons.gains import LARGE_GAIN, falls_for_nothing
+from coach.review.reasons.gains import LARGE_GAIN, PIECE, falls_for_nothing
 from coach.review.reasons.tactics import king_hunt, sacrifice, safe_check, tactic_of_move, tactic_that_wins
 
 SOONEST_TRADE = 4  # Plies.
@@ -102,12 +102,15 @@ def _fallen_pieces(best: PlayedLine, played: PlayedLine) -> Iterator[Reason]:
         winner, gains = line.boards[first].turn, line.quiet_gains(line.boards[first].turn)
         early = [man for man in other.captures.values() if man.ply <= LATEST_FALL]
         traded_soon = {other.traced_back(man.square, man.ply, 0) for man in early}
+        other_lead = max([0, *other.quiet_gains(winner).values()])
         for ply, capture in line.captures.items():
             if ply > LATEST_FALL or line.boards[ply].turn != winner or capture.kind == chess.PAWN:
                 continue
-            is_ahead = next((gain for later, gain in gains.items() if later > ply), 0) > line.gain_at(first, winner)
+            lead = next((gain for later, gain in gains.items() if later > ply), 0)
+            is_ahead = lead > line.gain_at(first, winner)
             origin = line.traced_back(capture.square, ply, 0)
-            if not is_ahead or origin in traded_soon or falls_for_nothing(other, origin, len(other.moves)):
+            falls_anyway = origin in traded_soon and lead - other_lead < PIECE
+            if not is_ahead or falls_anyway or falls_for_nothing(other, origin, len(other.moves)):
                 continue
             tactic = tactic_that_wins(line, first, capture)
             if tactic and tactic.ply <= first + 2:

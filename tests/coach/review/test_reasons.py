@@ -15,6 +15,7 @@ from coach.review.output.wording import lesson
 from coach.review.reasons.claims import Kind, Pressure, Reason, Simplification, claim_as_json
 from coach.review.reasons.concepts import concept_reason
 from coach.review.reasons.concrete import Comparison
+from coach.review.reasons.positional import positional_reason
 from coach.review.reasons.tactics import tactic_of_move, telling_tactic
 
 
@@ -147,3 +148,11 @@ def test_an_allowed_trade_starts_with_the_reply():
     line = scored("4k1nr/p4p1p/2p5/1qb1Pb2/5p2/1PQ5/PBP2PPP/2K4R w - - 0 20", "Rd1 Qb4 Qxb4 Bxb4", 0).line
     reason = Reason(Kind.EXCHANGE, Simplification(line=line.moves, ending=None, other=[]))
     assert why(line.boards[0], reason) == "allows a trade of queens: 20... Qb4 21. Qxb4 Bxb4"
+
+
+def test_a_queen_that_can_be_won_is_told_though_the_move_trades_her():
+    fen = "4kbnr/p1Qn1ppp/8/8/2p1p3/1P6/P1KP4/R1B2q2 w k - 0 34"
+    best = scored(fen, "Qc8+ Ke7 Ba3+ Kf6 Rxf1+ Kg5 Qxd7 Nh6 Bxf8 Kh4 Rh1+ Kg5 Rg1+ Kh4", 1377)
+    played = scored(fen, "Qxc4 Qxc4+ bxc4 h5 d4 exd3+ Kxd3 Ne7 Ke2 h4 Be3 Nc6", -1171)
+    words = why(chess.Board(fen), positional_reason(best, played, lambda _board: []))
+    assert words == "misses 34. Qc8+ Ke7 35. Ba3+, which uncovers an attack on the queen on f1"
