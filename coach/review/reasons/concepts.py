@@ -130,8 +130,15 @@ def _candidates(
                 yield _Candidate((cost + value) / (LATEST_NAMED_PLY + ply), reason)
 
 
+def _first_gain(line: PlayedLine) -> int:
+    """The mover's, once the first exchanges are over."""
+    return next(iter(line.quiet_gains(line.boards[0].turn).values()), 0)
+
+
 def concept_reason(best: ScoredLine, played: ScoredLine, concepts: FindConcepts) -> Reason | None:
     """The dearest and soonest thing that follows the move and not the better one, or the other way round."""
+    if _first_gain(played.line) < min(0, _first_gain(best.line)):
+        return None  # The move drops a man at once, and that is the likelier cause.
     start = concepts(played.line.boards[0])
     better, worse = _History(best.line, concepts), _History(played.line, concepts)
     least_cost = max(LEAST_COST, LEAST_SHARE * min(best.score - played.score, DECIDED))

@@ -156,3 +156,10 @@ def test_a_queen_that_can_be_won_is_told_though_the_move_trades_her():
     played = scored(fen, "Qxc4 Qxc4+ bxc4 h5 d4 exd3+ Kxd3 Ne7 Ke2 h4 Be3 Nc6", -1171)
     words = why(chess.Board(fen), positional_reason(best, played, lambda _board: []))
     assert words == "misses 34. Qc8+ Ke7 35. Ba3+, which uncovers an attack on the queen on f1"
+
+
+def test_no_concept_is_blamed_for_a_move_that_drops_a_pawn_at_once(engine):
+    fen = "rn2kbnr/p4ppp/8/1Ppqp3/3p4/8/PP1PPPPP/R1BQKB1R w KQkq - 0 12"
+    best = scored(fen, "f3 e4 fxe4 Qxe4 d3 Qb7 e4 Nf6 Be2 Bd6 O-O O-O", -336)
+    played = scored(fen, "e4 Qxe4+ Qe2 Qd5 f3 Nd7 d3 Qe6 g3 Rc8 b3 Ngf6", -476)
+    assert concept_reason(best, played, partial(find_concepts, engine.evaluator())) is None
