@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import chess
 
+from chess_core.facts.attacks import hanging_men
 from chess_core.facts.lines import PlayedLine
 from chess_core.facts.material import points_ahead
 from coach.concepts.sighting import Sighting
@@ -117,6 +118,15 @@ def _left_square(board: chess.Board, move: chess.Move) -> chess.Bitboard:
     return origin if board.is_castling(move) else origin & ~board.kings
 
 
+def _present_balance(later: MaterialBalance) -> list[Statement]:
+    """A count at the end of a line that starts with no capture must not hide the one that is on the board."""
+    if len(later.line) <= 1 or later.is_line_told or later.board.is_capture(later.line[0]):
+        return []
+    now = balance_after(PlayedLine(later.board, []))
+    is_news = (now.white or now.black) and (now.white, now.black) != (later.white, later.black)
+    return [replace(now, is_passing=True)] if is_news else []
+
+
 def _causes_after(line: PlayedLine, standing: Standing, best_move: BestMove, evaluator: Evaluator) -> list[Statement]:
     """Nothing is said of the square that the best move is about to leave."""
     end, balance, point = line.boards[-1], balance_after(line), best_move.point
@@ -124,7 +134,9 @@ def _causes_after(line: PlayedLine, standing: Standing, best_move: BestMove, eva
     if isinstance(point, Gain | Trade) and point.line == line.moves:
         is_told = isinstance(point, Trade) or point.shown == len(line.moves) or is_decisive
         balance = replace(balance, is_line_told=is_told)
-    statements: list[Statement] = [balance] if line.moves or balance.white or balance.black else []
+    statements = _present_balance(balance)
+    if line.moves or balance.white or balance.black:
+        statements.append(balance)
     if is_decisive:
         return statements
     leaving = 0 if line.moves else _left_square(end, best_move.line[0])
@@ -136,13 +148,23 @@ def _causes_after(line: PlayedLine, standing: Standing, best_move: BestMove, eva
     return [*statements, *assets, *([shortfall] if shortfall else [])]
 
 
+def _starts_fight_freely(best: PlayedLine, start: int, side: chess.Color) -> bool:
+    """The next capture is this side's, and none of its pieces hangs by then."""
+    board = next((best.boards[ply] for ply in best.captures if ply >= start), None)
+    if board is None or board.turn != side or board.is_check():
+        return False
+    return all(board.piece_type_at(square) == chess.PAWN for square in hanging_men(board, side))
+
+
 def _decided_sooner(best: PlayedLine, plies: int, standing: Standing) -> PlayedLine | None:
-    """Fewer plies after which the leader has material enough, and keeps it. What else falls is beside the point."""
+    """Fewer plies after which the leader has material enough, and can keep it. What else falls is no cause."""
     leader = standing.score > 0
     final_lead = points_ahead(best.boards[plies], leader)
     for ply, board in enumerate(best.boards[:plies]):
         is_countable = best.is_settled_at(ply) if ply else 0 not in best.captures
-        if is_countable and _is_decisive(board, standing) and points_ahead(board, leader) <= final_lead:
+        lead = points_ahead(board, leader)
+        is_given_freely = abs(standing.score) >= PAWN * lead and _starts_fight_freely(best, ply, leader)
+        if is_countable and _is_decisive(board, standing) and (lead <= final_lead or is_given_freely):
             return PlayedLine(standing.board, best.moves[:ply])
     return None
 

@@ -74,6 +74,7 @@ class MaterialBalance:
     white: list[chess.PieceType]
     black: list[chess.PieceType]
     is_line_told: bool = False  # The best move's point has given the line.
+    is_passing: bool = False  # The count after the best line follows.
 
 
 @dataclass(frozen=True)

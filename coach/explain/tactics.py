@@ -2,7 +2,7 @@
 
 import chess
 
-from chess_core.facts.attacks import exchange_after, is_loose, with_turn, worth
+from chess_core.facts.attacks import captured_square, exchange_after, is_loose, with_turn, worth
 from chess_core.facts.lines import PlayedLine, ScoredLine
 from chess_core.facts.material import points, points_ahead
 from coach.concepts.table import CONCEPTS
@@ -45,11 +45,19 @@ def _is_lost_anyway(rescue: Rescue, line: PlayedLine) -> bool:
     return any(line.traced_back(capture.square, capture.ply, 0) == rescue.square for capture in soon)
 
 
+def _is_poisoned(rescue: Rescue, scored: ScoredLine, judge: Judge) -> bool:
+    """The man only seemed to hang: the opponent would have gained nothing by taking it."""
+    board = scored.line.boards[0]
+    passed = with_turn(board, not board.turn)
+    captures = [move for move in passed.generate_legal_captures() if captured_square(passed, move) == rescue.square]
+    return not captures or judge.finder.best(passed, judge.limit, captures).score <= -scored.score
+
+
 def point_of_move(scored: ScoredLine, judge: Judge) -> Claim | None:
     line, point = scored.line, judge.point(scored)
     if isinstance(point, Gain) and (_is_hard_to_follow(point, line.boards[0]) or _is_plain_capture(point, line)):
         return Trade(line=point.line[:1]) if 0 in line.captures else None
-    if isinstance(point, Rescue) and _is_lost_anyway(point, line):
+    if isinstance(point, Rescue) and (_is_lost_anyway(point, line) or _is_poisoned(point, scored, judge)):
         return None
     return point
 

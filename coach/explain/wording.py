@@ -184,6 +184,8 @@ def _material(claim: MaterialBalance, then: str = "") -> str:
 
 
 def _balance(claim: MaterialBalance) -> str:
+    if claim.is_passing:
+        return f"For now, {_material(claim)}."
     if claim.is_line_told and len(claim.line) > 1:
         return f"When the exchanges are over, {_material(claim)}."
     if len(claim.line) > 1:

@@ -5,10 +5,13 @@ import pytest
 
 from benchmarks.auditor.positions import contradictions, verdict_fault
 from chess_core.facts.lines import PlayedLine, ScoredLine
+from coach.explain.causes import causes_of
+from coach.explain.claims import BestMove, MaterialBalance
 from coach.explain.data import claims_as_json
 from coach.explain.move import explain_move
 from coach.explain.position import NODES, explain_position
-from coach.explain.standing import is_about_as_good
+from coach.explain.standing import is_about_as_good, standing_of
+from coach.explain.wording import sentence_of
 from coach.review.judging.judgement import Judgement
 from coach.review.lines.scores import MATE
 from uci_engine import Engine
@@ -281,3 +284,45 @@ def test_a_small_gap_between_large_scores_does_not_rank_two_moves(best, played, 
     board = chess.Board()
     first, second = (PlayedLine(board, [board.parse_san(move)]) for move in ("e4", "d4"))
     assert is_about_as_good(Judgement(ScoredLine(first, best), ScoredLine(second, played))) == is_as_good
+
+
+@pytest.mark.parametrize(
+    ("fen", "move", "is_threatened"),
+    [
+        ("rn1k2r1/4qbpp/2pb1n2/P2p1p1P/1N1PpN2/P1B1P1P1/3QBPK1/R6R w", "Nc2", False),  # Rxa5 loses to Nxc6+.
+        ("r1bqkbnr/pppp1ppp/2n5/4p3/3PP3/5N2/PPP2PPP/RNBQKB1R b KQkq", "d6", True),
+        ("r1bqkbnr/1ppp1ppp/p1n5/1B2p3/4P3/5N2/PPPP1PPP/RNBQK2R w KQkq", "Ba4", True),
+    ],
+)
+def test_a_man_is_saved_only_if_taking_it_would_pay(explained, fen, move, is_threatened):
+    said = explained(fen, move, NODES)[0]["text"]
+    assert ("meets the threat" in said or "saves the" in said) == is_threatened
+
+
+@pytest.mark.parametrize(
+    ("fen", "moves", "score", "counts"),
+    [
+        (
+            "2bB4/8/5pk1/2K3p1/P7/1NP3P1/5P2/8 b",
+            "Ba6 Bxf6 Kxf6 Kd6 Bf1 a5 Kf5 Nc5 Kg4",
+            -1059,
+            ["White is a knight and two pawns up."],
+        ),
+        (
+            "4r1k1/2q5/2pb1R1p/pp1p2p1/3p2P1/2P1P3/PP5P/2RQ2K1 w",
+            "Qf3 Bxh2+ Kg2 Rxe3 Rf8+ Kh7 Qf5+ Kg7 Qf6+ Kh7",
+            242,
+            [
+                "For now, White is the exchange up for a pawn.",
+                "After 1. Qf3 Bxh2+ 2. Kg2 Rxe3, Black has a bishop and three pawns for a rook.",
+            ],
+        ),
+    ],
+)
+def test_a_later_count_of_material_does_not_hide_the_present_one(fen, moves, score, counts):
+    board = chess.Board(fen)
+    line = PlayedLine(chess.Board(fen), [board.push_san(move) for move in moves.split()])
+    standing = standing_of(ScoredLine(line, score), None)
+    with Engine() as engine:
+        causes, _ = causes_of(standing, line, BestMove(line.boards[0], line.moves), engine.evaluator())
+    assert [sentence_of(cause) for cause in causes if isinstance(cause, MaterialBalance)] == counts
