@@ -24,7 +24,7 @@ from tuning.match.engines.projects import engine_at
 from uci_engine.bench import BENCH_POSITIONS
 
 PLYWOOD = [sys.executable, "-m", "uci_engine"]
-LAST_RELEASE = "e9da557"
+LAST_RELEASE = "aa76567"
 PROCESSES = 4  # Two of the same engine can differ by a tenth, by the luck of their memory.
 MEGABYTE = 1 << 20
 
