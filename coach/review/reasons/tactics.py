@@ -94,7 +94,8 @@ class _Setup:
                 yield self._tactic(Pattern.ATTACK_ON_PINNED, self.mover, pin.pinned, pin.behind)
 
     def trap(self) -> Iterator[Tactic]:
-        if is_trapped(self.board, self.victim) and not is_pinned(self.board, self.victim):
+        is_new = not is_trapped(self.before, self.victim)
+        if is_new and is_trapped(self.board, self.victim) and not is_pinned(self.board, self.victim):
             attackers = attackers_of(self.board, self.before.turn, self.victim)
             yield self._tactic(Pattern.TRAP, min(attackers, key=lambda man: worth(self.board, man)), self.victim)
 

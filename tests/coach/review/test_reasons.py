@@ -163,3 +163,10 @@ def test_no_concept_is_blamed_for_a_move_that_drops_a_pawn_at_once(engine):
     best = scored(fen, "f3 e4 fxe4 Qxe4 d3 Qb7 e4 Nf6 Be2 Bd6 O-O O-O", -336)
     played = scored(fen, "e4 Qxe4+ Qe2 Qd5 f3 Nd7 d3 Qe6 g3 Rc8 b3 Ngf6", -476)
     assert concept_reason(best, played, partial(find_concepts, engine.evaluator())) is None
+
+
+def test_a_move_does_not_trap_a_piece_that_was_trapped_before():
+    fen = "r6r/4kp1p/2pp2p1/1p2p2n/p3P3/1B1P4/PPP2PPP/2R2RK1 w - - 0 19"
+    best = "Bxf7 Kxf7 f4 exf4 c4 bxc4 Rxc4 Rhc8 g4 Nf6 Rxf4 Ke7 g5 Nd7 Rh4 Nf8", -490
+    played = "g4 Nf4 Kh1 axb3 axb3 h5 g5 Nh3 b4 Nxg5 f4 Ne6 fxe5 dxe5 h4 Ra2", -647
+    assert first_reason(fen, best, played) == "loses a bishop for a pawn, to 19... Nf4 20. Kh1 axb3 21. axb3"
