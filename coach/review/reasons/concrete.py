@@ -19,7 +19,9 @@ from coach.review.reasons.gains import (
     gain_in,
     hung_piece_in,
     is_hung_piece,
+    is_offered,
     is_safe_after,
+    outright,
     shared_capture,
 )
 from coach.review.reasons.plain_lines import PlainLines
@@ -29,6 +31,7 @@ from coach.review.reasons.results import draw_in, mate_in
 LEAST_COST = {Pace.AT_ONCE: 20, Pace.FORCED: 25, Pace.SLOW: 40}
 CASHED_SHARE, CASHED_CENTIPAWNS = 2 / 3, 200  # A plain capture must keep one or the other of what is to be gained.
 DRAWN, WON = 10, 300  # Centipawns.
+FULL_COST = 100  # Centipawns for a point of material that nothing makes up for.
 LATEST_SURE_PLY = 3  # A man that falls later may have been given by choice.
 
 
@@ -70,6 +73,10 @@ def _is_of_the_moved_man(loss: Reason, played: PlayedLine) -> bool:
     return any(line.traced_back(man.square, man.ply, 0) == played.moves[0].from_square for man in gain.taken[:1])
 
 
+def _is_of_one_man(reason: Reason) -> bool:
+    return isinstance(reason.claim, Gain) and len(reason.claim.taken) == 1 and not reason.claim.promoted
+
+
 def _takes_piece_at_once(reason: Reason) -> bool:
     return isinstance(reason.claim, Gain) and is_hung_piece(reason.claim)
 
@@ -95,11 +102,20 @@ class Comparison:
         is_sacrifice = exchange_after(self._board, best_move) <= -LARGE_GAIN
         return is_sacrifice or (is_hung_piece(gain) and is_safe_after(best_move, gain, self._board))
 
+    def _winners_score(self, gain: Gain) -> int:
+        return self._best.score if gain.winner == self._mover else -self._played.score
+
     def _is_gambled(self, gain: Gain, line: PlayedLine) -> bool:
-        """A slow line leaves the winner far ahead in material but not in score, so the loser chose to give it."""
+        """The line leaves the winner far ahead in material but not in score, so the loser chose to give it."""
         lead = points_ahead(line.boards[len(gain.line)], gain.winner)
-        score = self._best.score if gain.winner == self._mover else -self._played.score
-        return gain.pace == Pace.SLOW and lead >= LARGE_GAIN and score < lead * LEAST_COST[Pace.SLOW]
+        had_choice = gain.pace == Pace.SLOW or is_offered(gain, line)
+        return had_choice and lead >= LARGE_GAIN and self._winners_score(gain) < lead * LEAST_COST[Pace.SLOW]
+
+    def _in_full(self, gain: Gain, line: PlayedLine) -> Gain:
+        """A capture that decides the game and costs its full worth is not made less by a piece given back later."""
+        whole = outright(gain, line)
+        is_decisive = self._winners_score(gain) >= DECIDED
+        return whole if whole and is_decisive and self._drop >= whole.points * FULL_COST else gain
 
     def _without_gift(self, gain: Gain) -> Gain:
         """What the loser gives up late in the other line, while still winning there, is no loss to set beside it."""
@@ -109,6 +125,7 @@ class Comparison:
 
     def _checked(self, gain: Gain, line: PlayedLine, other: PlayedLine) -> Gain | None:
         """The gain, if it is what makes the difference between the two moves."""
+        gain = self._in_full(gain, line)
         is_hung = gain.winner != self._mover and is_hung_piece(gain)
         if line.is_over and len(gain.line) == len(line.moves) and not is_hung:
             return None
@@ -142,12 +159,14 @@ class Comparison:
 
     def _material(self) -> list[Reason]:
         """What the move loses and what it misses, the larger first."""
-        if shared_capture(self._best.line, self._played.line):
-            loss = self._gain_reason(missed=False, start=1)
-            if loss and not _is_of_the_moved_man(loss, self._played.line):
-                return [loss]
-        reasons = filter(None, (self._gain_reason(missed=False), self._gain_reason(missed=True)))
-        return sorted(reasons, key=_weight, reverse=True)
+        is_shared = shared_capture(self._best.line, self._played.line)
+        later_loss = self._gain_reason(missed=False, start=1) if is_shared else None
+        if later_loss and not _is_of_the_moved_man(later_loss, self._played.line):
+            return [later_loss]
+        loss, missed = self._gain_reason(missed=False), self._gain_reason(missed=True)
+        if missed and is_shared and not later_loss and _is_of_one_man(missed):
+            missed = None  # The move takes that very man, and need give nothing for it.
+        return sorted(filter(None, (loss, missed)), key=_weight, reverse=True)
 
     def _hung_piece(self) -> Iterator[Reason]:
         """For where no count holds: amid other exchanges, or in a decided game, whose scores hardly feel a piece."""

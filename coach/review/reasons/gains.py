@@ -109,6 +109,25 @@ def gain_in(line: PlayedLine, winner: chess.Color, start: int = 0) -> Gain | Non
     )
 
 
+def outright(gain: Gain, line: PlayedLine) -> Gain | None:
+    """The first capture alone, where it ends the exchanges and the line gives a piece back only later."""
+    if gain.pace != Pace.AT_ONCE or gain.promoted or all(man.piece == chess.PAWN for man in gain.given):
+        return None
+    plies = gain.taken[0].ply + 1
+    count = count_material(line, gain.winner, plies, gain.start)
+    if count.points <= gain.points or not line.is_settled_at(plies):
+        return None
+    return replace(gain, **vars(_material_change(line, count)), shown=plies)
+
+
+def is_offered(gain: Gain, line: PlayedLine) -> bool:
+    """With no tactic to force it, the loser's answer puts the prize where it is taken."""
+    if gain.tactic or gain.promoted or gain.pace == Pace.AT_ONCE:
+        return False
+    prize = gain.taken[0]
+    return line.moves[prize.ply - 1].to_square == prize.square
+
+
 def is_hung_piece(gain: Gain) -> bool:
     """The reply takes a piece, and comes out more than a pawn ahead."""
     is_reply = gain.pace == Pace.AT_ONCE and bool(gain.taken) and gain.taken[0].ply == 1

@@ -170,3 +170,22 @@ def test_a_move_does_not_trap_a_piece_that_was_trapped_before():
     best = "Bxf7 Kxf7 f4 exf4 c4 bxc4 Rxc4 Rhc8 g4 Nf6 Rxf4 Ke7 g5 Nd7 Rh4 Nf8", -490
     played = "g4 Nf4 Kh1 axb3 axb3 h5 g5 Nh3 b4 Nxg5 f4 Ne6 fxe5 dxe5 h4 Ra2", -647
     assert first_reason(fen, best, played) == "loses a bishop for a pawn, to 19... Nf4 20. Kh1 axb3 21. axb3"
+
+
+def test_a_rook_is_won_whole_though_the_winner_later_lets_a_knight_go():
+    fen = "8/5nk1/8/4R3/4P3/pP2K3/P1r5/8 w - - 1 39"
+    taking = "Nxg5 Kf4 Rxa2 Kxg5 Rf2 Kh4 Kf7 Kg3 Rb2 Kf4 Ke6 Ke3 Ke5"
+    best = "Ra5 Rxa2 Kd4 Ra1 b4 Nd6 e5 Nf5+ Kc3 Kf7 b5 Ke8", -53
+    assert first_reason(fen, best, (f"Rg5+ {taking}", -1662)).startswith("hangs the rook on g5: Nxg5")
+    fen = "8/5nk1/8/6R1/4P3/pP2K3/P1r5/8 b - - 2 39"
+    played = "Kf6 Ra5 Rxa2 Kd4 Ra1 b4 Ng5 b5 Ke6 Kc4", 131
+    assert first_reason(fen, (taking, 1636), played).startswith("misses winning a rook with 39... Nxg5")
+    assert first_reason(fen, (taking, 400), played).startswith("misses winning the exchange")
+
+
+def test_a_piece_that_is_offered_for_an_attack_is_not_lost():
+    fen = "r3rnk1/2q2Npp/p1b1p3/P1pnN1b1/1p2B2P/5Q2/1PP2PP1/R3R1K1 w - - 0 23"
+    best = "Nxg5 Bb7 Rad1 h6 Nh3 Rad8 Qg3 Kh8 b3 Kg8 Kh2 Kh8"
+    played = "hxg5 Re7 Bxh7+ Nxh7 g6 Nhf6 Qh3 Be8 b3 Rb8 Rad1 Rb7"
+    assert first_reason(fen, (best, 242), (played, 80)) is None
+    assert first_reason(fen, (best, 242), (played, -200)).startswith("loses a bishop for a pawn")
