@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import chess
 
-from chess_core.facts.attacks import captured_square
+from chess_core.facts.attacks import captured_square, is_hanging
 from chess_core.facts.exchanges import exchanges
 from chess_core.facts.material import points, points_ahead
 from chess_core.facts.outcome import outcome_of
@@ -79,10 +79,17 @@ class PlayedLine:
             return self.is_over
         return not (self.boards[ply].is_check() or ply in self.captures or self.moves[ply].promotion)
 
+    def _is_recapture_put_off(self, ply: int) -> bool:
+        """A capture was answered by a move in between, and the man that made it can still be taken."""
+        if ply - 2 not in self.captures or ply - 1 in self.captures:
+            return False
+        return is_hanging(self.boards[ply], self.moves[ply - 2].to_square)
+
     def is_settled_at(self, ply: int) -> bool:
         """The line is quiet, and no other capture would win anything either."""
         if ply not in self._is_settled:
-            self._is_settled[ply] = self.is_quiet_at(ply) and exchanges(self.boards[ply]).gain == 0
+            is_calm = self.is_quiet_at(ply) and not self._is_recapture_put_off(ply)
+            self._is_settled[ply] = is_calm and exchanges(self.boards[ply]).gain == 0
         return self._is_settled[ply]
 
     @cached_property

@@ -13,6 +13,7 @@ from chess_core.facts.attacks import (
     with_turn,
 )
 from chess_core.facts.exchanges import exchanges, settled_lead
+from chess_core.facts.lines import PlayedLine
 from chess_core.facts.material import points_ahead
 from chess_core.facts.tactics import (
     DiscoveredAttack,
@@ -59,6 +60,14 @@ def test_the_exchanges_are_a_legal_line_that_gains_what_is_said(boards):
         assert exchanges(board.mirror()).gain == found.gain
         gains.add(found.gain)
     assert {0, 1, 3} <= gains
+
+
+def test_exchanges_are_not_over_while_a_recapture_is_put_off():
+    board = chess.Board("r2q1rk1/2p3pp/bp1pp3/P4p2/3P4/P1n1P2P/2P1BPP1/R3QRK1 b")
+    moves = [chess.Move.from_uci(move) for move in ["c3e2", "g1h1", "f5f4", "a5b6", "f4f3", "g2g3", "c7b6", "e1d2"]]
+    line = PlayedLine(board, moves)
+    assert not line.is_settled_at(5)
+    assert line.is_settled_at(7) and line.gain_at(7, chess.BLACK) == 3
 
 
 def test_a_pinned_man_neither_attacks_nor_defends():
