@@ -171,7 +171,7 @@ def _moves(line: PlayedLine, gain: Gain, first: int) -> str:
 def _only(gain: Gain, subject: str, verb: str) -> str:
     """What the other line wins too."""
     other = gain.other
-    if other is None or other.points < LEAST_TOLD_SHARE * gain.points:
+    if other is None or gain.is_other_a_gift or other.points < LEAST_TOLD_SHARE * gain.points:
         return ""
     return f"; {subject} {verb} less" if other.promoted else f"; {subject} {verb} only {_balance(other)}"
 

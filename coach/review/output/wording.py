@@ -153,7 +153,7 @@ def _without_the_answer(board: chess.Board, reason: Reason) -> str:
     if isinstance(claim, Gain):
         return (
             "misses a chance to win more material"
-            if claim.other and claim.other.points > 0
+            if claim.other and claim.other.points > 0 and not claim.is_other_a_gift
             else "misses a win of material"
         )
     if isinstance(claim, Pressure):

@@ -87,6 +87,7 @@ class Gain(MaterialChange):
     shown: int  # The plies that a sentence gives.
     tactic: Tactic | None = None
     other: MaterialChange | None = None
+    is_other_a_gift: bool = False  # The other line's loss may be by choice, so it goes unsaid.
     start: int = 0  # 1 if the count leaves out the first move's capture, as the other line wins that man too.
     is_recapture: bool = False  # The winner's first move takes back on the square of the game's last capture.
 

@@ -40,7 +40,7 @@ def is_mate_within(reason: Reason, moves: int) -> bool:
 
 
 def _points_at_stake(gain: Gain) -> int:
-    return gain.points - (max(gain.other.points, 0) if gain.other else 0)
+    return gain.points - (max(gain.other.points, 0) if gain.other and not gain.is_other_a_gift else 0)
 
 
 def _kind_of(gain: Gain, missed: bool) -> Kind:
@@ -117,11 +117,11 @@ class Comparison:
         is_decisive = self._winners_score(gain) >= DECIDED
         return whole if whole and is_decisive and self._drop >= whole.points * FULL_COST else gain
 
-    def _without_gift(self, gain: Gain) -> Gain:
+    def _with_gift_marked(self, gain: Gain) -> Gain:
         """What the loser gives up late in the other line, while still winning there, is no loss to set beside it."""
         score = -self._played.score if gain.winner == self._mover else self._best.score
         is_late = gain.other is not None and any(man.ply > LATEST_SURE_PLY for man in gain.other.taken[:1])
-        return replace(gain, other=None) if is_late and score >= WON else gain
+        return replace(gain, is_other_a_gift=is_late and score >= WON)
 
     def _checked(self, gain: Gain, line: PlayedLine, other: PlayedLine) -> Gain | None:
         """The gain, if it is what makes the difference between the two moves."""
@@ -152,7 +152,7 @@ class Comparison:
                 sure = self._plain.sure_gain(line, winner, start)
                 gain = self._checked(*sure, other.line) if sure else None
             if gain:
-                yield Reason(_kind_of(gain, missed), self._without_gift(gain), missed)
+                yield Reason(_kind_of(gain, missed), self._with_gift_marked(gain), missed)
 
     def _gain_reason(self, missed: bool, start: int = 0) -> Reason | None:
         return max(self._gain_reasons(missed, start), key=_weight, default=None)
