@@ -181,13 +181,8 @@ def _is_plainly_hung(line: PlayedLine, gain: Gain) -> bool:
     if not is_hung_piece(gain) or len(gain.taken) > 1 or gain.tactic or not _are_pawns(gain.given):
         return False
     won = exchange_after(line.boards[1], line.moves[1])
-    if won <= 0:
-        return False
-    if won >= points(gain.taken[0].piece):
-        return True
-    taker = line.moves[1].from_square
-    fallen = (line.traced_back(man.square, ply, 1) for ply, man in line.captures.items() if ply > 1)
-    return line.boards[1].piece_type_at(taker) == chess.PAWN or taker not in fallen
+    is_taken_by_pawn = line.boards[1].piece_type_at(line.moves[1].from_square) == chess.PAWN
+    return won >= points(gain.taken[0].piece) or (won > 0 and is_taken_by_pawn)
 
 
 def _hangs(line: PlayedLine) -> str:
