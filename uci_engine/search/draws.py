@@ -89,8 +89,8 @@ def stall_after(worker: Worker, node: Node, move: int) -> int:
 @inline
 def after_stall(worker: Worker, node: Node, score: int) -> int:
     """The longer the line has gone without progress, the nearer to zero. Without pawns, even a sure win is slow."""
-    params = worker.params
-    if not worker.is_stalled or node.stall <= params.stall_plies or not node.pos.by_kind[PAWN]:
+    idle_plies = node.stall - worker.patience
+    if idle_plies <= 0 or not node.pos.by_kind[PAWN]:
         return score
-    loss = min((node.stall - params.stall_plies) * params.stall_margin, abs(score) - (abs(score) >> LEAST_SHARE_BITS))
+    loss = min(idle_plies * worker.params.stall_margin, abs(score) - (abs(score) >> LEAST_SHARE_BITS))
     return score - clamp(score, loss)

@@ -101,7 +101,7 @@ class Parameters(Record):
     piece_correction: int = tunable(45, 0, 150, 6)
     move_correction: int = tunable(45, 0, 150, 6)
     fifty_move_fade: int = tunable(170, 110, 600, 20)  # Plies in which a score would fade to zero.
-    stall_plies: int = tunable(16, 8, 60, 2)  # Of the search, without progress. Beyond them a score sinks.
+    stall_plies: int = tunable(16, 8, 60, 2)  # The least patience of a stalled search.
     stall_margin: int = tunable(10, 0, 40, 2)  # For each ply beyond.
     stall_pawn_plies: int = tunable(4, 0, 20, 1)  # What a pawn move takes off the count.
 

@@ -94,7 +94,7 @@ class Worker(Record):
     eval_state: EvalState
     params: Parameters
     selective: bool
-    is_stalled: bool  # The best line gets nowhere, so scores without progress are to sink.
+    patience: int  # Plies without progress, beyond which a score sinks. No line is so long until the search stalls.
     draw_scores: Annotated[Table[int], SIDES]  # For the side to move. Without contempt, both are DRAW.
     # For play below full strength: the largest misjudgement in centipawns, and what varies it.
     noise: int

@@ -28,7 +28,8 @@ NO_NODE_LIMIT = 1 << 62
 # The first iteration ignores stops and limits for this many nodes, so that the move is a sane one.
 FIRST_ITERATION_NODES = 5000
 # A search has stalled if, after so many nodes, so many iterations in a row end in a long line without a capture.
-STALL_NODES, STALL_ITERATIONS = 200_000, 3
+STALL_NODES, STALL_ITERATIONS = 60_000, 3
+PATIENCE_STEP = 4  # Plies, for each iteration after that.
 
 
 class Variation(NamedTuple):
@@ -103,7 +104,7 @@ class Searcher:
         self.lines, self._node_limit = [], node_limit
         self._searches += 1
         self._stop[0] = state.nodes = state.root_move_number = 0
-        state.is_stalled, self._idle_iterations = False, 0
+        state.patience, self._idle_iterations = MAX_PLY, 0
         state.generation = self._searches % GENERATIONS
         self._root_nodes.fill(0)
 
@@ -188,13 +189,17 @@ class Searcher:
 
     def _watch_for_stall(self) -> None:
         """Only then may scores sink: in any other position, that would hurry the search into exchanges."""
-        moves = self.lines[0].moves
-        if len(moves) <= self._params["stall_plies"]:
+        moves, least_patience = self.lines[0].moves, self._params["stall_plies"]
+        if self.state.patience < MAX_PLY:
+            # By degrees: if the hash table's scores were far too high, every hash move would be extended as singular.
+            self.state.patience = max(self.state.patience - PATIENCE_STEP, least_patience)
+            return
+        if len(moves) <= least_patience:
             return
         is_idle = not entries.has_capture(self._address, np.array(moves, np.int16))
         self._idle_iterations = self._idle_iterations + 1 if is_idle else 0
         if self._idle_iterations >= STALL_ITERATIONS and self.nodes >= STALL_NODES:
-            self.state.is_stalled = True
+            self.state.patience = len(moves) - PATIENCE_STEP
 
     def _root_evaluation(self) -> int:
         return DRAW if self._root.pos.checkers else self._root.raw_evaluation
