@@ -12,7 +12,7 @@ from eval.weights.sources import load_weights
 from tuning.data.formats.sources import read_labelled
 from uci_engine import Engine
 
-from helpers import LAB, ROOT, run, slow
+from helpers import LAB, ROOT, long, run, slow
 from releases import check_tuned_from
 
 VERSION_1 = ROOT / "tests" / "formats" / "1"
@@ -99,8 +99,8 @@ def test_unfinished_spsa(tmp_path):
     check_tuned_from(load_weights("release1"), out / "weights.toml", said, 3)
 
 
-@slow
-def test_unfinished_bayes(tmp_path):
+@long
+def test_its_unfinished_bayes(tmp_path):
     out = unfinished("bayes", tmp_path)
     said = run(LAB, "bayes", *KNOBS, "--iterations", 3, "--rounds", 1, "--out", out).stdout
     with np.load(out / "data.npz") as after:

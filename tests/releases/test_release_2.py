@@ -13,7 +13,7 @@ from tuning.data.formats.sources import read_labelled, read_unlabelled
 from tuning.match.engines.limits import Limits
 from tuning.texel.checkpoint import CHECKPOINT_FILE
 
-from helpers import LAB, PLYWOOD, ROOT, refusal, run, slow
+from helpers import LAB, PLYWOOD, ROOT, long, refusal, run, slow
 from matches import results
 from releases import check_tuned_from, restore, resume
 
@@ -106,8 +106,8 @@ def test_spsa(stored):
     assert (out / "pairs.jsonl").read_text().count("\n") == 4
 
 
-@slow
-def test_bayes(stored):
+@long
+def test_its_unfinished_bayes(stored):
     resume(out := stored("unfinished/bayes"), "out.pgn", "bayes", *KNOBS, "--iterations", 3, "--rounds", 1)
     with np.load(VERSION_2 / "unfinished/bayes/data.npz") as before, np.load(out / "data.npz") as after:
         assert after["arr_0"][:-1].tolist() == before["arr_0"].tolist()
