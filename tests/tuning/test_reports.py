@@ -16,6 +16,8 @@ from browser import opened
 from helpers import LAB, ROOT, run, slow, write
 from matches import QUICK, mock
 
+pytestmark = slow
+
 FAULTS = (ROOT / "tests/support/table_faults.js").read_text(encoding="utf-8")
 NAMES = [
     "Stockfish_dev_20261231_avx512_bmi2_pgo",
@@ -71,9 +73,7 @@ def improvement(folder, monkeypatch):
 
 
 @pytest.mark.usefixtures("undrawn")
-@pytest.mark.parametrize(
-    "report", [match, rating_list, fit_to_features, spsa, weights, pytest.param(improvement, marks=slow)]
-)
+@pytest.mark.parametrize("report", [match, rating_list, fit_to_features, spsa, weights, improvement])
 def test_no_figure_is_cut_off_and_no_word_is_broken(report, tmp_path, monkeypatch):
     tables = 0
     for number, name in enumerate(report(tmp_path, monkeypatch).split()):

@@ -4,7 +4,7 @@ The first fourteen are from well-known games and textbooks, and the others from 
 
 After a change to the search, the weights or the words, write the file again, and read its diff against the boards:
 
-    PLYWOOD_REWRITE=1 python -m pytest tests/coach/explain/test_whole_texts.py
+    PLYWOOD_TEST_ALL=1 PLYWOOD_REWRITE=1 python -m pytest tests/coach/explain/test_whole_texts.py
 """
 
 import os
@@ -24,7 +24,9 @@ from coach.explain.move import explain_move
 from coach.explain.position import explain_position
 from uci_engine import Engine
 
-from helpers import debian_engine
+from helpers import debian_engine, slow
+
+pytestmark = slow
 
 TEXTS = Path(__file__).with_name("whole_texts.txt")
 NODES = 20_000

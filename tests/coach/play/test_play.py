@@ -13,7 +13,9 @@ import pytest
 from chess_core.notation import read_games
 
 from browser import DESKTOP, await_text, drag, men_on, photograph, serving, tap, type_move, visiting
-from helpers import PLYWOOD, run
+from helpers import PLYWOOD, run, slow
+
+pytestmark = slow
 
 PETROV = "rnbqkb1r/pppp1ppp/5n2/4p3/4P3/8/PPPP1PPP/RNBQKBNR w KQkq - 1 3"
 NEARLY_OUT_OF_TIME = """[White "You"] [Black "Plywood 1200"] [Date "2026.01.01"] [TimeControl "60+0"]

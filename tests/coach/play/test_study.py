@@ -8,6 +8,9 @@ from pathlib import Path
 import chess
 
 from browser import await_text, men_on, photograph, serving, tap, type_move, visiting
+from helpers import slow
+
+pytestmark = slow
 
 EXPORTS = Path(__file__).with_name("exports.pgn")
 DROP = """(text) => {

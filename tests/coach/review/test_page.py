@@ -4,7 +4,9 @@ import pytest
 from chess_core.notation import read_games
 
 from browser import DESKTOP, men_on, middle_of, opened, photograph
-from helpers import PLYWOOD, run
+from helpers import PLYWOOD, run, slow
+
+pytestmark = slow
 
 GAMES = """[White "<script>alert(1)</script>"] [Black "Bé"] [WhiteElo "1500"] [ECO "C40"] [Opening "King's Knight"]
 

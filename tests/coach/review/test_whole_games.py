@@ -3,7 +3,7 @@
 Five are between the engine's levels. After a change to the search, the weights or the words, write the texts again,
 and read their diff against the boards:
 
-    PLYWOOD_REWRITE=1 python -m pytest tests/coach/review/test_whole_games.py
+    PLYWOOD_TEST_ALL=1 PLYWOOD_REWRITE=1 python -m pytest tests/coach/review/test_whole_games.py
 """
 
 import copy
@@ -21,7 +21,9 @@ from benchmarks.auditor.stockfish import Stockfish
 from benchmarks.auditor.tactics import is_on_the_board
 from coach.review.journal import ReviewJournal
 
-from helpers import PLYWOOD, debian_engine, run
+from helpers import PLYWOOD, debian_engine, run, slow
+
+pytestmark = slow
 
 GAMES, TEXTS = Path(__file__).with_name("whole_games.pgn"), Path(__file__).with_name("whole_games.txt")
 
