@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import chess
 from chess import BB_SQUARES, scan_forward, shift_down, shift_up, square_distance, square_file, square_rank
 
+from chess_core.facts.attacks import exchange_after, with_turn
 from chess_core.facts.endings import outruns_king
 from chess_core.facts.outposts import pawn_support
 from chess_core.facts.pawns import is_passed
@@ -36,13 +37,22 @@ def _is_outside(side: Side, square: chess.Square) -> bool:
     return False
 
 
+def _is_safe_step(side: Side, square: chess.Square) -> bool:
+    """The pawn is not pinned, and is not lost on the next square."""
+    stop = shift_up(BB_SQUARES[square])
+    step = chess.Move(square, chess.lsb(stop), chess.QUEEN if stop & chess.BB_RANK_8 else None)
+    if side.board.is_pinned(chess.WHITE, square):
+        return False
+    return exchange_after(with_turn(side.board, chess.WHITE), step) >= 0
+
+
 def _way_ahead(side: Side, square: chess.Square) -> Iterator[Sighting]:
     pawn, rank = BB_SQUARES[square], _rank_grade(square)
     stop, path = shift_up(pawn), ahead(pawn)
     hostile = side.board.occupied | side.theirs.once & ~side.ours.once
     if stop & side.theirs.men:
         yield side.has(table.BLOCKADED, rank, men=pawn, marks=stop)
-    elif not stop & hostile and not side.board.is_pinned(chess.WHITE, square):
+    elif not stop & hostile and _is_safe_step(side, square):
         is_clear = not path & hostile
         yield side.has(table.FREE_PASSED, is_clear, rank, men=pawn, marks=path if is_clear else stop)
     if not side.theirs.pieces and outruns_king(side.board, square):

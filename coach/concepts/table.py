@@ -84,11 +84,11 @@ FREE_PASSED = concept(
 BLOCKADED = concept("blockaded", _, BAD, "{side}'s passed pawn on {at} is blockaded", PAWN_RANK)
 UNSTOPPABLE = concept("unstoppable", _, GOOD, "{enemy}'s king is outside the square of {side}'s passed pawn on {at}")
 ESCORTED = concept(
-    "escorted", _, GOOD, "{side}'s king is nearer than {enemy}'s to the path of {side}'s passed pawn on {at}",
-    PAWN_RANK)
+    "escorted", _, GOOD,
+    "{side}'s king is nearer than {enemy}'s to the square in front of {side}'s passed pawn on {at}", PAWN_RANK)
 OVERTAKEN = concept(
-    "overtaken", _, BAD, "{enemy}'s king is nearer than {side}'s to the path of {side}'s passed pawn on {at}",
-    PAWN_RANK)
+    "overtaken", _, BAD,
+    "{enemy}'s king is nearer than {side}'s to the square in front of {side}'s passed pawn on {at}", PAWN_RANK)
 ROOK_BEHIND = concept("rook_behind", _, GOOD, "{side}'s rook stands behind {side}'s passed pawn on {at}")
 CANDIDATE = concept("candidate", _, GOOD, "{side}'s pawn on {at} may become a passed pawn", PAWN_RANK)
 

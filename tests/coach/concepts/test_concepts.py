@@ -37,8 +37,10 @@ CASES = {
     "unstoppable": (
         PAWNS, "-a7 -b7 -b2 a2a5 g8e8", "pass", "Black's king is outside the square of White's passed pawn on a5"),
     "escorted": (
-        PASSER, "g1d4", "g8e7", "White's king is nearer than Black's to the path of White's passed pawn on d5"),
-    "overtaken": (PASSER, "", "g1d4", "Black's king is nearer than White's to the path of White's passed pawn on d5"),
+        PASSER, "g1d4", "g8e7",
+        "White's king is nearer than Black's to the square in front of White's passed pawn on d5"),
+    "overtaken": (
+        PASSER, "", "g1d4", "Black's king is nearer than White's to the square in front of White's passed pawn on d5"),
     "rook_behind": (PASSER, "", "d1d7", "White's rook stands behind White's passed pawn on d5"),
     "candidate": (PAWNS, "-a7", "pa7", "White's pawn on a2 may become a passed pawn"),
     "bishop_pair": (ITALIAN, "Be2 Be3", "e2d2", "White has the bishop pair"),
@@ -131,6 +133,8 @@ def test_a_concept_is_said_where_it_stands_and_not_where_it_does_not(key):
         ("development", "d5", "r5k1/pp3ppp/3Q1n2/q2b4/8/8/P4PPP/3RRBK1 w - - 0 25"),  # The bishop has gone back to f1.
         ("passive", "d3", "2r2rk1/1bqnbppp/p3p3/1pp5/3P4/1P1B2N1/PBP1QPPP/3RR1K1 w"),  # It bears on h7 and b5.
         ("candidate", "e5", "8/1p6/p2p2k1/P2Pp3/1PP3K1/8/5P2/8 b"),  # Its helper on d6 is blocked.
+        ("free_passed", "d5", "3r2k1/pp2bppp/8/3P4/8/8/PP3PPP/3R2K1 w"),  # Two men guard d6, and one supports it.
+        ("free_passed", "d5", "6k1/pp3ppp/8/3P4/8/8/PP1r1PPP/R5K1 w"),  # The rook behind it sees d6 once it moves.
         ("passive", "c6", "r1bqkbnr/pp3ppp/2npp3/1Bp5/4P3/2N3Q1/PPPP1PPP/R1B1K1NR b KQkq"),  # It is pinned.
         ("shut_in_rook", "h8", "r2nk2r/p1p1p1bp/1p1q4/3b1QN1/8/1P5P/P1PP1PP1/1RB1K2R w K"),  # It can go to f8.
         ("safe_check", "g8", "r1bq1rk1/pp2bpp1/2np3p/3Np3/2B1P3/5N2/PPP2PPP/R2Q1RK1 w"),  # Nxe7+ is only a trade.
