@@ -18,7 +18,7 @@ class Sighting:
     marks: chess.Bitboard  # Other squares that show it.
     grade: tuple[int, ...]  # A place on each of the concept's axes.
     amount: float
-    board: chess.BaseBoard = field(compare=False)
+    board: chess.Board = field(compare=False)
     value: float = 0  # In centipawns for White, once it has been valued.
 
     @property

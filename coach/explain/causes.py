@@ -5,23 +5,23 @@ from dataclasses import replace
 
 import chess
 
-from chess_core.facts.attacks import hanging_men
 from chess_core.facts.lines import PlayedLine
 from chess_core.facts.material import points_ahead
 from coach.concepts.sighting import Sighting
 from coach.explain.claims import Advantage, Assets, BestMove, MaterialBalance, Standing, Statement, Unexplained
-from coach.explain.concepts import concepts_of, is_worth_saying, one_for_each_man, subject_of
-from coach.explain.standing import advantage_of
+from coach.explain.concepts import concepts_of, one_for_each_man, subject_of
+from coach.explain.naming import is_worth_saying
+from coach.explain.standing import DECISIVE_POINTS, PAWN, advantage_of, bears_out
 from coach.review.lines.finder import shown
 from coach.review.lines.scores import for_side
-from coach.review.reasons.claims import Claim, Gain, Pace, Trade
-from coach.review.reasons.gains import gain_in
+from coach.review.reasons.claims import Claim, Gain
+from coach.review.reasons.gains import LARGE_GAIN, gain_in
 from eval.evaluator import Evaluator
 
 MOST_FOR_LEADER, MOST_FOR_OTHERS = 3, 2  # Concepts.
-DECISIVE_POINTS = 3  # With such a lead, the material is the cause.
-PAWN = 100  # Centipawns.
-LONGEST_PICTURED, LONGEST_FOLLOWED = 4, 11  # Plies. After a longer line, one concept is all that anyone pictures.
+LONGEST_EXCHANGE, LONGEST_FOLLOWED = 7, 11  # Plies.
+LONGEST_PICTURED = 4  # Plies. Nobody pictures the concepts at the end of a longer line.
+LASTING_PLIES = 2  # A man that moves or falls so soon is no asset where it stands.
 LEAST_GAP, LEAST_STEPS = 70, 2  # Between the score and its reasons: centipawns, and degrees of advantage.
 WIDE_GAP = 300  # With this, one degree is enough.
 
@@ -43,26 +43,20 @@ def balance_after(line: PlayedLine) -> MaterialBalance:
     return MaterialBalance(line.boards[0], line.moves, white, black)
 
 
-def _gains(best: PlayedLine) -> list[Gain]:
-    """Of either side, the soonest first."""
-    gains = [gain for side in chess.COLORS if (gain := gain_in(best, side)) and len(gain.line) <= LONGEST_FOLLOWED]
-    return sorted(gains, key=lambda gain: len(gain.line))
-
-
 def line_to_quiet(best: PlayedLine, point: Claim | None) -> list[chess.Move] | None:
-    """The moves after which the material is what it will stay: none in a quiet position. None if that is too far."""
-    if isinstance(point, Gain):
+    """The exchanges that the first move starts or ends: none if it is a quiet one. None if they go on for long."""
+    if isinstance(point, Gain) and point.line == best.moves[:LONGEST_EXCHANGE][: len(point.line)]:
         return point.line
-    if isinstance(point, Trade) and best.is_settled_at(1):
-        return best.moves[:1]
-    if forced := [gain for gain in _gains(best) if gain.pace != Pace.SLOW]:
-        return forced[0].line
-    plies = range(min(len(best.moves), LONGEST_FOLLOWED) + 1)
-    settled = next((ply for ply in plies if best.is_settled_at(ply)), None)
-    if settled is None:
-        return None
-    is_quiet_now = 0 not in best.captures and not best.boards[0].is_check()
-    return [] if is_quiet_now and best.gain_at(settled, chess.WHITE) == 0 else best.moves[:settled]
+    if 0 not in best.captures and not best.moves[0].promotion:
+        return []
+    plies = range(1, min(len(best.moves), LONGEST_EXCHANGE) + 1)
+    return next((best.moves[:ply] for ply in plies if best.is_settled_at(ply)), None)
+
+
+def later_swing(best: PlayedLine, since: int = 0) -> int:
+    """The points that White gains from this ply to the end of the line that is shown."""
+    end = max(len(shown(best)), since)
+    return best.gain_at(end, chess.WHITE) - best.gain_at(since, chess.WHITE)
 
 
 def assets_of(side: chess.Color, concepts: list[Sighting]) -> list[Sighting]:
@@ -71,7 +65,7 @@ def assets_of(side: chess.Color, concepts: list[Sighting]) -> list[Sighting]:
     largest: dict[str, Sighting] = {}
     for seen in concepts:
         net[seen.key] += seen.value_for(side)
-        if seen.value_for(side) > 0:
+        if is_worth_saying(seen, seen.value_for(side)):
             largest.setdefault(seen.key, seen)
     worth = {seen: min(net[key], seen.value_for(side)) for key, seen in largest.items()}
     ranked = sorted(worth, key=lambda seen: -worth[seen])
@@ -85,12 +79,12 @@ def _named_worth(assets: Assets, concepts: list[Sighting]) -> float:
 
 
 def _all_assets(line: PlayedLine, concepts: list[Sighting], standing: Standing) -> list[Assets]:
+    if len(line.moves) > LONGEST_PICTURED:
+        return []
     first = standing.score >= 0
     found = []
     for side in (first, not first):
         most = MOST_FOR_LEADER if side == standing.leader else MOST_FOR_OTHERS
-        if len(line.moves) > LONGEST_PICTURED:
-            most = 1 if side == standing.leader else 0
         if sightings := assets_of(side, concepts)[:most]:
             found.append(Assets(line.boards[0], line.moves, side, sightings))
     return found
@@ -112,35 +106,23 @@ def _is_decisive(end: chess.Board, standing: Standing) -> bool:
     return is_clear and points_ahead(end, standing.score > 0) >= DECISIVE_POINTS
 
 
-def _left_square(board: chess.Board, move: chess.Move) -> chess.Bitboard:
-    """What holds of a king still does after one step, but not after castling."""
-    origin = chess.BB_SQUARES[move.from_square]
-    return origin if board.is_castling(move) else origin & ~board.kings
+def _lasting(concepts: list[Sighting], best: PlayedLine, ply: int) -> list[Sighting]:
+    """Without those of a man that the next moves shift or take. What holds of a king still does after one step."""
+    board, leaving = best.boards[ply], 0
+    for before, move in list(zip(best.boards, best.moves, strict=False))[ply : ply + LASTING_PLIES]:
+        squares = chess.BB_SQUARES[move.from_square] | chess.BB_SQUARES[move.to_square]
+        leaving |= squares if before.is_castling(move) else squares & ~board.kings
+    return [seen for seen in concepts if seen.men.bit_count() != 1 or not seen.men & leaving]
 
 
-def _present_balance(later: MaterialBalance) -> list[Statement]:
-    """A count at the end of a line that starts with no capture must not hide the one that is on the board."""
-    if len(later.line) <= 1 or later.is_line_told or later.board.is_capture(later.line[0]):
-        return []
-    now = balance_after(PlayedLine(later.board, []))
-    is_news = (now.white or now.black) and (now.white, now.black) != (later.white, later.black)
-    return [replace(now, is_passing=True)] if is_news else []
-
-
-def _causes_after(line: PlayedLine, standing: Standing, best_move: BestMove, evaluator: Evaluator) -> list[Statement]:
-    """Nothing is said of the square that the best move is about to leave."""
-    end, balance, point = line.boards[-1], balance_after(line), best_move.point
-    is_decisive = _is_decisive(end, standing)
-    if isinstance(point, Gain | Trade) and point.line == line.moves:
-        is_told = isinstance(point, Trade) or point.shown == len(line.moves) or is_decisive
-        balance = replace(balance, is_line_told=is_told)
-    statements = _present_balance(balance)
-    if line.moves or balance.white or balance.black:
-        statements.append(balance)
-    if is_decisive:
+def _causes_after(plies: int, best: PlayedLine, standing: Standing, evaluator: Evaluator) -> list[Statement]:
+    line = PlayedLine(standing.board, best.moves[:plies])
+    end = line.boards[-1]
+    balance = replace(balance_after(line), is_passing=later_swing(best, plies) != 0)
+    statements: list[Statement] = [balance] if plies or balance.white or balance.black else []
+    if _is_decisive(end, standing):
         return statements
-    leaving = 0 if line.moves else _left_square(end, best_move.line[0])
-    concepts = [seen for seen in concepts_of(evaluator, end) if not leaving or seen.men != leaving]
+    concepts = _lasting(concepts_of(evaluator, end), best, plies)
     assets = _all_assets(line, concepts, standing)
     material = PAWN * points_ahead(end, chess.WHITE)
     named = material + sum(_named_worth(each, concepts) for each in assets)
@@ -148,70 +130,35 @@ def _causes_after(line: PlayedLine, standing: Standing, best_move: BestMove, eva
     return [*statements, *assets, *([shortfall] if shortfall else [])]
 
 
-def _starts_fight_freely(best: PlayedLine, start: int, side: chess.Color) -> bool:
-    """The next capture is this side's, and none of its pieces hangs by then."""
-    board = next((best.boards[ply] for ply in best.captures if ply >= start), None)
-    if board is None or board.turn != side or board.is_check():
-        return False
-    return all(board.piece_type_at(square) == chess.PAWN for square in hanging_men(board, side))
+def _later_balance(standing: Standing, best: PlayedLine, plies: int) -> MaterialBalance | None:
+    """After the leader has won more than a pawn beyond these plies, if the score bears that out."""
+    leader = standing.leader
+    gain = None if leader is None else gain_in(best, leader)
+    if gain is None or not plies < len(gain.line) <= LONGEST_FOLLOWED or _is_decisive(best.boards[plies], standing):
+        return None
+    line = PlayedLine(standing.board, gain.line)
+    lead = points_ahead(line.boards[-1], gain.winner)
+    is_large = lead > 0 and lead - points_ahead(best.boards[plies], gain.winner) >= LARGE_GAIN
+    return balance_after(line) if is_large and bears_out(abs(standing.score), lead) else None
 
 
-def _decided_sooner(best: PlayedLine, plies: int, standing: Standing) -> PlayedLine | None:
-    """Fewer plies after which the leader has material enough, and can keep it. What else falls is no cause."""
-    leader = standing.score > 0
-    final_lead = points_ahead(best.boards[plies], leader)
-    for ply, board in enumerate(best.boards[:plies]):
-        is_countable = best.is_settled_at(ply) if ply else 0 not in best.captures
-        lead = points_ahead(board, leader)
-        is_given_freely = abs(standing.score) >= PAWN * lead and _starts_fight_freely(best, ply, leader)
-        if is_countable and _is_decisive(board, standing) and (lead <= final_lead or is_given_freely):
-            return PlayedLine(standing.board, best.moves[:ply])
-    return None
-
-
-def _later_gain(standing: Standing, best: PlayedLine, quiet: chess.Board) -> tuple[PlayedLine, int] | None:
-    """The line in which the leader wins more material, with the points, if the score is large enough to bear it out."""
-    for gain in _gains(best):
-        line = PlayedLine(standing.board, gain.line)
-        lead = points_ahead(line.boards[-1], gain.winner)
-        more = lead - points_ahead(quiet, gain.winner)
-        is_borne_out = abs(standing.score) >= PAWN * min(max(lead, 1), DECISIVE_POINTS)
-        if gain.winner == standing.leader and more > 0 and is_borne_out:
-            return line, more
-    return None
-
-
-def _past_sacrifice(best: PlayedLine, moves: list[chess.Move], standing: Standing) -> list[chess.Move] | None:
-    """No count stops short of a sacrifice in the line that is shown. None if the fight goes on beyond that line."""
-    plies, end = len(moves), len(shown(best))
-    swing = best.gain_at(end, chess.WHITE) - best.gain_at(plies, chess.WHITE)
-    is_sacrifice = plies < end and abs(swing) >= DECISIVE_POINTS and standing.leader != (swing > 0)
-    if not is_sacrifice or _is_decisive(best.boards[plies], standing):
-        return moves
-    return best.moves[:end] if end <= LONGEST_FOLLOWED and best.is_settled_at(end) else None
+def _stops_short(best: PlayedLine, plies: int, standing: Standing) -> bool:
+    """The exchanges only pause there, as the line goes on to a sacrifice."""
+    swing = later_swing(best, plies)
+    is_sacrifice = abs(swing) >= DECISIVE_POINTS and standing.leader != (swing > 0)
+    return plies > 0 and is_sacrifice and not _is_decisive(best.boards[plies], standing)
 
 
 def causes_of(
     standing: Standing, best: PlayedLine, best_move: BestMove, evaluator: Evaluator
 ) -> tuple[list[Statement], bool]:
-    """And whether the position is quiet.
-
-    Material that the leader wins later in the best line is the cause if it is a piece, or if nothing else is.
-    """
-    point = best_move.point
-    moves = line_to_quiet(best, point)
-    if moves:
-        moves = _past_sacrifice(best, moves, standing)
-    to_quiet = PlayedLine(standing.board, moves or [])
-    if moves and not isinstance(point, Gain) and (sooner := _decided_sooner(best, len(moves), standing)):
-        return _causes_after(sooner, standing, best_move, evaluator), False
-    if moves is None:
+    """And whether the position is quiet. A count of material is of the board, or else it comes with its moves."""
+    moves = line_to_quiet(best, best_move.point)
+    if moves is None or _stops_short(best, len(moves), standing):
         causes: list[Statement] = list(filter(None, [_shortfall(0, standing)]))
     else:
-        causes = _causes_after(to_quiet, standing, best_move, evaluator)
-    is_material_enough = moves is not None and _is_decisive(to_quiet.boards[-1], standing)
-    if not is_material_enough and (later := _later_gain(standing, best, to_quiet.boards[-1])):
-        line, more = later
-        if more >= DECISIVE_POINTS or any(isinstance(cause, Unexplained) for cause in causes):
-            return _causes_after(line, standing, best_move, evaluator), False
-    return causes, moves == []
+        causes = _causes_after(len(moves), best, standing, evaluator)
+    if later := _later_balance(standing, best, len(moves or [])):
+        present = [cause for cause in causes if isinstance(cause, MaterialBalance) and not cause.line]
+        return [*(replace(count, is_passing=True) for count in present), later], False
+    return causes, moves == [] and later_swing(best) == 0 and not standing.board.is_check()

@@ -62,7 +62,7 @@ class BestMove:
     line: list[chess.Move]
     point: Claim | None = None
     mated_by: Mate | None = None  # The opponent's mate, which no move prevents.
-    is_one_of_many: bool = False  # In a book ending, other moves may lead to the same result.
+    is_clearly_best: bool = False  # Or else it is only the search's choice, and others may do as well.
 
 
 @dataclass(frozen=True)
@@ -73,8 +73,7 @@ class MaterialBalance:
     line: list[chess.Move]
     white: list[chess.PieceType]
     black: list[chess.PieceType]
-    is_line_told: bool = False  # The best move's point has given the line.
-    is_passing: bool = False  # The count after the best line follows.
+    is_passing: bool = False  # The best line goes on to change the count.
 
 
 @dataclass(frozen=True)
@@ -116,6 +115,7 @@ class JudgedMove:
     board: chess.Board
     judgement: Judgement
     point: Claim | None
+    is_clearly_best: bool = False
 
 
 @dataclass(frozen=True)

@@ -15,38 +15,8 @@ from coach.concepts.valuing import find_concepts
 from eval.evaluator import Evaluator
 from eval.explain.parts import DIGITS
 
-LEAST_SAID = 12  # Centipawns.
-CENTRE_FILES = chess.BB_FILE_D | chess.BB_FILE_E
-# Other sentences tell of material, and the search tells of threats.
-UNSAID = (
-    *(table.EXTRA, table.TEMPO, table.SIMPLIFIED, table.BOTH_WINGS, table.LONE_KING),
-    *(table.UNDER_ATTACK, table.UNDER_PRESSURE, table.LOOSE, table.KICKABLE, table.SAFE_CHECK),
-)
 # These belong to a side as a whole, so they stay the same concept whichever men show them.
 OF_A_SIDE = (table.DEVELOPMENT, table.ATTACKERS, table.ISLANDS, table.SIMPLIFIED, table.FEW_PAWNS, table.BISHOP_PAIR)
-
-
-def _is_trifling(seen: Sighting) -> bool:
-    """True, but no coach would point to it."""
-    if seen.concept == table.ATTACKERS:
-        return seen.men.bit_count() == 1
-    if seen.concept == table.PAWN_DUO:
-        return not seen.men & CENTRE_FILES
-    if seen.concept == table.OPEN_LINES:
-        return bool(seen.men & (chess.BB_E1 | chess.BB_E8))  # That it has not castled says it all.
-    if seen.concept in (table.KING_IN_CENTRE, table.UNCASTLED, table.PAWN_COVER):
-        return not seen.board.queens
-    if seen.concept == table.PAWN_STORM:
-        return bool(seen.board.pieces_mask(chess.KING, not seen.colour) & CENTRE_FILES)
-    if seen.concept == table.ROOK_BEHIND:
-        return bool(seen.men & (chess.BB_RANK_2 if seen.colour == chess.WHITE else chess.BB_RANK_7))
-    if seen.concept == table.CANDIDATE:
-        return bool(seen.board.queens)
-    return seen.concept == table.INVASION
-
-
-def is_worth_saying(seen: Sighting, centipawns: float) -> bool:
-    return centipawns >= LEAST_SAID and seen.concept not in UNSAID and not _is_trifling(seen)
 
 
 def subject_of(seen: Sighting) -> object:

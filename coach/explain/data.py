@@ -93,7 +93,7 @@ def _type_and_fields(claim: Statement) -> tuple[str, Json]:
             }
         case Unexplained(_, score, named, _):
             return "unexplained", {"side": _side(claim.underrated), "score": _score(score), "named": named}
-        case JudgedMove(board, judgement, point):
+        case JudgedMove(board, judgement, point, _):
             return "move", _judged_move(judgement) | {"point": _nested(board, point)}
         case ObviousCapture(_, judgement):
             return "capture", _judged_move(judgement)

@@ -76,7 +76,7 @@ IDEAS = {
     Idea.ROOK_AGAINST_MINOR: "Without pawns, a rook against a knight or a bishop is usually a draw.",
     Idea.OPPOSITE_BISHOPS: (
         "With bishops of opposite colours, extra pawns often do not win: "
-        "{weak} can blockade them on the squares that {strong}'s bishop cannot attack."
+        "{weak} tries to blockade them on the squares that {strong}'s bishop cannot attack."
     ),
 }
 

@@ -5,17 +5,19 @@ from dataclasses import replace
 import chess
 from chess.engine import Limit
 
-from chess_core.facts.lines import PlayedLine, ScoredLine
+from chess_core.facts.lines import ScoredLine
 from chess_core.facts.outcome import outcome_of
 from coach.concepts import table
-from coach.explain.causes import line_to_quiet
+from coach.explain.causes import later_swing
 from coach.explain.claims import Effects, Explanation, GameOver, JudgedMove, Standing, Statement, Theory
-from coach.explain.concepts import Trend, changes_by, is_worth_saying, one_for_each_man
+from coach.explain.concepts import Trend, changes_by, one_for_each_man
+from coach.explain.naming import is_worth_saying
 from coach.explain.position import NODES, quick_judge
 from coach.explain.standing import confirmed_ending, is_about_as_good, standing_of, white_score
-from coach.explain.tactics import best_move_of, point_of_move, without_weak_concept
+from coach.explain.tactics import best_move_of, is_clearly_best, point_of_move, with_shown_causes
 from coach.review.judging.judge import DEEPER_FACTOR, Judge
 from coach.review.judging.judgement import Judgement
+from coach.review.judging.verdicts import Verdict
 from coach.review.lines.finder import shown
 from coach.review.lines.scores import DECIDED, moves_to_mate
 from coach.review.reasons.claims import Claim, Mate, Pattern, Pressure
@@ -38,7 +40,7 @@ def _is_quiet(scored: ScoredLine) -> bool:
     line = scored.line
     if line.is_forcing(0) or len(line.moves) == 1 or moves_to_mate(abs(scored.score)) is not None:
         return False
-    return line_to_quiet(PlayedLine(line.boards[1], line.moves[1:]), None) == []
+    return 1 not in line.captures and later_swing(line) == 0
 
 
 def _effects(evaluator: Evaluator, board: chess.Board, move: chess.Move, point: Claim | None) -> list[Effects]:
@@ -66,15 +68,25 @@ def _better_move(judgement: Judgement, judge: Judge) -> list[Statement]:
     return [best_move, standing]
 
 
+def _steady_judgement(engine: Engine, board: chess.Board, move: chess.Move, nodes: int) -> Judgement:
+    """Blame that rests on the scores alone, or on a small gap between them, needs a longer search to agree."""
+    judgement = with_shown_causes(Judge(engine, Limit(nodes=nodes // DEEPER_FACTOR)).judge_deeply(board, move))
+    is_plain = judgement.is_gross or (judgement.verdict == Verdict.BLUNDER and judgement.reason is not None)
+    if judgement.verdict is None or is_plain:
+        return judgement
+    return with_shown_causes(Judge(engine, Limit(nodes=nodes)).judge_deeply(board, move))
+
+
 def explain_move(engine: Engine, board: chess.Board, move: chess.Move, nodes: int = NODES) -> Explanation:
     engine.new_game()
-    deep = Judge(engine, Limit(nodes=nodes // DEEPER_FACTOR))
-    judgement = without_weak_concept(deep.judge_deeply(board, move))
+    judgement = _steady_judgement(engine, board, move, nodes)
     best, played, judge = judgement.best, judgement.played, quick_judge(engine, nodes)
     is_mated = moves_to_mate(-played.score) is not None
     standing, theory = _after_first_move(played)
-    point = None if is_mated else point_of_move(played, judge)
-    statements: list[Statement] = [JudgedMove(board, judgement, point)]
+    is_slower_mate = judgement.verdict == Verdict.MISSED_MATE and moves_to_mate(played.score) is not None
+    point = None if is_mated or is_slower_mate else point_of_move(played, judge)
+    is_choice = best.line.moves[0] == move
+    statements: list[Statement] = [JudgedMove(board, judgement, point, is_choice and is_clearly_best(best, judge))]
     flaw = judgement.reason.claim if judgement.reason and not judgement.reason.missed else None
     is_mate_told = isinstance(flaw, Mate) or (isinstance(point, Mate) and judgement.is_accepted)
     if not is_mate_told:
@@ -82,6 +94,6 @@ def explain_move(engine: Engine, board: chess.Board, move: chess.Move, nodes: in
     is_quiet = _is_quiet(played) and not theory
     if is_quiet and judgement.is_accepted and abs(played.score) < DECIDED:
         statements += _effects(engine.evaluator(), board, move, point)
-    if best.line.moves[0] != move:
+    if not is_choice:
         statements += _better_move(judgement, judge)
     return Explanation(statements, shown(played.line), is_quiet)

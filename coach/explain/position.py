@@ -10,10 +10,10 @@ from chess_core.facts.outcome import outcome_of
 from coach.explain.causes import causes_of
 from coach.explain.claims import Explanation, GameOver, ObviousCapture, Statement, Theory
 from coach.explain.standing import confirmed_ending, standing_of, white_score
-from coach.explain.tactics import best_move_of, obvious_capture, pinned_attacker, threat_before, without_weak_concept
+from coach.explain.tactics import best_move_of, obvious_capture, pinned_attacker, threat_before, with_shown_causes
 from coach.explain.wording import sentences_of
 from coach.review.judging.judge import Judge
-from coach.review.lines.scores import moves_to_mate
+from coach.review.lines.scores import DECIDED, moves_to_mate
 from coach.review.output.phrases import LONGEST_SPELT_MATE
 from coach.review.reasons.claims import Draw, Mate
 from eval.evaluator import Evaluator
@@ -33,8 +33,18 @@ def _is_as_good(other: ScoredLine, best: ScoredLine) -> bool:
     return best.score - other.score <= max(NOISE, NOISE_SHARE * abs(best.score))
 
 
+def _steady_best(board: chess.Board, deep: Judge, quick: Judge) -> ScoredLine:
+    """A score that is still moving in an undecided game gets a longer search."""
+    first = quick.finder.best(board, quick.limit)
+    best = deep.finder.best(board, deep.limit)
+    is_moving = abs(best.score - first.score) > max(NOISE, NOISE_SHARE * abs(best.score))
+    if is_moving and min(abs(first.score), abs(best.score)) < DECIDED:
+        best = deep.finder.best(board, deep.deeper)
+    return deep.finder.followed(best)
+
+
 def _judged_capture(best: ScoredLine, taking: ScoredLine, judge: Judge) -> list[Statement]:
-    judgement = without_weak_concept(judge.explain(best, taking))
+    judgement = with_shown_causes(judge.explain(best, taking))
     capture = ObviousCapture(judgement.board, judgement)
     return [capture] if judgement.reason else [capture, standing_of(taking, None, after=taking.line.moves[0])]
 
@@ -45,7 +55,7 @@ def explain_position(engine: Engine, board: chess.Board, nodes: int = NODES) -> 
         return Explanation([GameOver(board, outcome)], [])
     engine.new_game()
     deep, quick = Judge(engine, Limit(nodes=nodes)), quick_judge(engine, nodes)
-    best = deep.best(board)
+    best = _steady_best(board, deep, quick)
     taking = obvious_capture(best, deep)
     if taking and _is_as_good(taking, best):
         best, taking = taking, None
@@ -55,11 +65,10 @@ def explain_position(engine: Engine, board: chess.Board, nodes: int = NODES) -> 
     statements: list[Statement] = [standing, *filter(None, [threat, pinned_attacker(board)])]
     is_quiet = False
     is_forced = moves_to_mate(abs(best.score)) is not None or isinstance(best_move.point, Draw)
-    is_one_of_many = best_move.point is None
     if isinstance(best_move.point, Mate) and best_move.point.moves > LONGEST_SPELT_MATE:
         best_move = replace(best_move, point=None)  # It would only repeat the verdict.
     if ending:
-        statements += [Theory(board, ending), replace(best_move, is_one_of_many=is_one_of_many)]
+        statements += [Theory(board, ending), best_move]
     elif is_forced:
         statements.append(best_move)
     else:

@@ -16,6 +16,8 @@ LEAST_SCORES = {
     Advantage.BETTER: 90,
     Advantage.SLIGHTLY_BETTER: 45,
 }
+PAWN = 100  # Centipawns.
+DECISIVE_POINTS = 3  # With such a lead, the material is the cause.
 AS_GOOD = 30  # Centipawns below the best move.
 AS_GOOD_SHARE = 0.1  # Of a large score, which is less exact.
 LEAST_BOOK_WIN, MOST_BOOK_DRAW, MOST_DRAWISH = 150, 60, 160  # The scores that confirm a book's result.
@@ -25,6 +27,11 @@ UNDISTURBED_PLIES = 3  # A capture within these makes it another ending.
 
 def advantage_of(score: float) -> Advantage:
     return next((advantage for advantage, least in LEAST_SCORES.items() if abs(score) >= least), Advantage.LEVEL)
+
+
+def bears_out(score: int, lead: int) -> bool:
+    """A side's score shows that the opponent has little for its lead of so many points."""
+    return score >= PAWN * min(lead, DECISIVE_POINTS) - PAWN // 2
 
 
 def is_about_as_good(judgement: Judgement) -> bool:

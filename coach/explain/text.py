@@ -10,6 +10,7 @@ from coach.concepts.sighting import Sighting
 from coach.explain.account import Account, headline, telling
 from coach.explain.claims import Explanation
 from coach.explain.concepts import rest_of
+from coach.explain.naming import is_beyond_doubt
 from coach.explain.wording import sentences_of
 from coach.wording import side_name
 from eval.terms import Theme
@@ -45,13 +46,13 @@ def _diagram(board: chess.Board) -> Iterator[str]:
 
 def _concept_table(account: Account, concepts: list[Sighting]) -> Iterator[str]:
     material = [seen for seen in concepts if seen.concept == table.EXTRA]
-    others = [seen for seen in concepts if seen not in material and abs(seen.value) >= SMALLEST_CONCEPT]
+    others = [seen for seen in concepts if is_beyond_doubt(seen) and abs(seen.value) >= SMALLEST_CONCEPT]
     rows = [(round(seen.value), seen.name) for seen in others[:MOST_CONCEPTS]]
     if material:
         rows.insert(0, (round(sum(seen.value for seen in material)), "the difference in material"))
     rest = round(rest_of(account.total, concepts))
-    if smaller := account.total - rest - sum(value for value, _ in rows):
-        rows.append((smaller, "smaller concepts, and rounding"))
+    if unnamed := account.total - rest - sum(value for value, _ in rows):
+        rows.append((unnamed, "other concepts, and rounding"))
     rows += [(rest, "finer points"), (account.total, "total")]
     yield "The static score, which looks no move ahead, in pawns for White:"
     yield from (f"{_pawns(value):>7}  {name}" for value, name in rows)

@@ -27,11 +27,12 @@ from coach.explain.claims import (
     Unexplained,
 )
 from coach.explain.endings import idea_in_words
+from coach.explain.naming import LAST_OPENING_MOVE
 from coach.explain.standing import LEAST_SCORES, is_about_as_good
 from coach.review.judging.judgement import Judgement
 from coach.review.judging.verdicts import Verdict
 from coach.review.lines.scores import moves_to_mate
-from coach.review.output.phrases import LONGEST_COUNTED_MATE, LONGEST_SPELT_MATE, point_of, threat_of, why
+from coach.review.output.phrases import LONGEST_SPELT_MATE, point_of, threat_of, why
 from coach.review.output.wording import format_score
 from coach.review.reasons.claims import Claim, Gain, Pattern, Pressure, Trade
 from coach.wording import side_name
@@ -39,7 +40,7 @@ from eval.explain.wording import count_word, listed
 from uci_engine.results import SHOWN_TABLE_WIN
 
 ANSWER_PLIES = 4
-LAST_OPENING_MOVE = 12
+PLAYABLE = 50  # Centipawns below the best move.
 DRAWS = {
     Termination.INSUFFICIENT_MATERIAL: "The game is drawn: neither side has the material to mate.",
     Termination.FIFTY_MOVES: "The game is a draw by rule: fifty moves have passed without a capture or a pawn move.",
@@ -79,7 +80,7 @@ def _verdict(claim: Standing) -> str:
     """A clause."""
     leader = side_name(claim.score > 0)
     if moves := moves_to_mate(abs(claim.score)):
-        is_counted = moves <= LONGEST_COUNTED_MATE and claim.after is None
+        is_counted = moves <= LONGEST_SPELT_MATE and claim.after is None
         return f"{leader} has mate in {count_word(moves)}" if is_counted else f"{leader} has a forced mate"
     if abs(claim.score) >= SHOWN_TABLE_WIN:
         return f"{leader} is winning, by the tablebases"
@@ -117,10 +118,14 @@ def _pinned_attacker(claim: PinnedAttacker) -> str:
 
 
 def _offered_trade(board: chess.Board, point: Pressure) -> chess.PieceType | None:
-    """A piece that attacks one of its own kind can be taken by it."""
+    """A piece that attacks or pins one of its own kind can be taken by it."""
     later, tactic = after(board, point.line[0]), point.tactic
     kind = later.piece_type_at(tactic.attacker)
-    if tactic.pattern != Pattern.ATTACK or kind == chess.PAWN or kind != later.piece_type_at(tactic.targets[0]):
+    if (
+        tactic.pattern not in (Pattern.ATTACK, Pattern.PIN)
+        or kind == chess.PAWN
+        or kind != later.piece_type_at(tactic.targets[0])
+    ):
         return None
     taking = chess.Move(tactic.targets[0], tactic.attacker)
     return kind if later.is_legal(taking) and exchange_after(later, taking) == 0 else None
@@ -149,10 +154,10 @@ def _best_move(claim: BestMove) -> str:
     if mate := claim.mated_by:
         if mate.moves <= LONGEST_SPELT_MATE:
             return f"{side} cannot escape the mate, as in {board.variation_san(mate.line)}."
-        return f"{side} cannot escape the mate, and does best to play {move}."
+        return f"{side} cannot escape the mate, and the search's choice is {move}."
     if board.legal_moves.count() == 1:
         start = f"{side}'s only legal move is {move}"
-    elif claim.is_one_of_many:
+    elif not claim.is_clearly_best:
         start = f"The search's choice for {side} is {move}"
     elif board.is_check():
         start = f"{side}'s best way out of check is {move}"
@@ -166,32 +171,31 @@ def _men(kinds: list[chess.PieceType]) -> list[str]:
     return [f"a {name}" if count == 1 else f"{count_word(count)} {name}s" for name, count in counts.items()]
 
 
-def _material(claim: MaterialBalance, then: str = "") -> str:
+def _material(claim: MaterialBalance) -> str:
     """A clause, as in "White is the exchange up for a pawn"."""
     if not claim.white and not claim.black:
-        return f"material is {then}level"
+        return "material is level"
     # With equal points, the side with the largest man is named.
     is_white = (sum(map(points, claim.white)), claim.white) > (sum(map(points, claim.black)), claim.black)
     side = side_name(is_white)
     ours, theirs = (claim.white, claim.black) if is_white else (claim.black, claim.white)
     if not theirs:
-        return f"{side} is {then}{listed(_men(ours))} up"
+        return f"{side} is {listed(_men(ours))} up"
     is_exchange = ours[0] == chess.ROOK and theirs[0] in (chess.KNIGHT, chess.BISHOP)
     if is_exchange and set(ours[1:] + theirs[1:]) <= {chess.PAWN}:
-        lead = f"{side} is {then}{listed(['the exchange', *_men(ours[1:])])} up"
+        lead = f"{side} is {listed(['the exchange', *_men(ours[1:])])} up"
         return f"{lead} for {listed(_men(theirs[1:]))}" if theirs[1:] else lead
-    return f"{side} {then}has {listed(_men(ours))} for {listed(_men(theirs))}"
+    return f"{side} has {listed(_men(ours))} for {listed(_men(theirs))}"
 
 
 def _balance(claim: MaterialBalance) -> str:
-    if claim.is_passing:
-        return f"For now, {_material(claim)}."
-    if claim.is_line_told and len(claim.line) > 1:
-        return f"When the exchanges are over, {_material(claim)}."
     if len(claim.line) > 1:
         return f"After {claim.board.variation_san(claim.line)}, {_material(claim)}."
-    clause = _material(claim, "then " if claim.line else "")
-    return f"{clause[0].upper()}{clause[1:]}."
+    if claim.line:
+        start = "Right after" if claim.is_passing else "After"
+        return f"{start} {claim.board.san(claim.line[0])}, {_material(claim)}."
+    clause = _material(claim)
+    return f"For now, {clause}." if claim.is_passing else f"{clause[0].upper()}{clause[1:]}."
 
 
 def _clauses(sightings: list[Sighting]) -> str:
@@ -212,34 +216,35 @@ def _unexplained(claim: Unexplained) -> str:
     return f"The search rates {side}'s chances higher than Plywood can explain."
 
 
-def _quality(judgement: Judgement) -> str:
-    """It completes "This move ..."."""
+def _quality(judgement: Judgement, is_clearly_best: bool = False) -> str:
+    """It completes "This move ...". A gap too small for a verdict does not prove which move is the better."""
     best, played = judgement.best, judgement.played
-    is_lost = best.score <= -LEAST_SCORES[Advantage.WINNING]
-    is_as_good = is_about_as_good(judgement)
-    if is_lost and not is_as_good and judgement.verdict in (None, Verdict.INACCURACY):
-        return "is not the best try in a lost game"
     was_bad = best.score <= -LEAST_SCORES[Advantage.CLEARLY_BETTER]
-    if was_bad and judgement.verdict and not judgement.reason:
+    was_lost = best.score <= -LEAST_SCORES[Advantage.WINNING]
+    if (was_bad and judgement.verdict and not judgement.reason) or (
+        was_lost and judgement.verdict == Verdict.INACCURACY
+    ):
         return "makes a bad position worse"  # A deeper search often finds that it was lost already.
     if judgement.verdict:
         return VERDICTS[judgement.verdict]
     if judgement.board.legal_moves.count() == 1:
         return "is the only legal move"
     if best.line.moves[0] == played.line.moves[0]:
-        return "is the best move"
-    if is_as_good:
-        return "is about as good as the best move"
+        return "is the best move" if is_clearly_best else "is the search's choice"
+    if is_about_as_good(judgement):
+        return "is about as good as the search's choice"
     if played.score >= LEAST_SCORES[Advantage.WINNING]:
-        return "is not the best move, but keeps the win"
-    return "is playable, though not the best move"
+        return "keeps a winning position"
+    is_near = best.score - played.score <= PLAYABLE and not judgement.reason
+    is_playable = is_near and played.score > -LEAST_SCORES[Advantage.CLEARLY_BETTER]
+    return "is playable" if is_playable else "is not the search's choice"
 
 
 def _cost(judgement: Judgement) -> str:
     """Once a side is winning, the scores no longer count pawns."""
     best, played = judgement.best.score, judgement.played.score
     is_in_pawns = max(abs(best), abs(played)) < LEAST_SCORES[Advantage.WINNING]
-    return f", about {(best - played) / 100:.1f} pawns worse than the best move" if is_in_pawns else ""
+    return f", about {(best - played) / 100:.1f} pawns worse than the search's choice" if is_in_pawns else ""
 
 
 def _fault(judgement: Judgement) -> str:
@@ -247,7 +252,7 @@ def _fault(judgement: Judgement) -> str:
     quality, line = _quality(judgement), judgement.played.line
     if judgement.reason:
         return f"{quality}: it {why(judgement.board, judgement.reason)}."
-    answer = f", but the best answer is {line.san(1, ANSWER_PLIES - 1)}" if len(line.moves) > 1 else ""
+    answer = f", but its search answers {line.san(1, ANSWER_PLIES - 1)}" if len(line.moves) > 1 else ""
     return f"{quality}{_cost(judgement)}. Plywood cannot name the cause{answer}."
 
 
@@ -266,7 +271,7 @@ def _judged_move(claim: JudgedMove) -> str:
         trade = point if isinstance(point, Trade) else Trade(line=[first])
         capture = f" {point_of(board, trade)}, but" if is_told else ""
         return f"{move}{capture} {_fault(judgement)}"
-    start = f"{move} {_quality(judgement)}"
+    start = f"{move} {_quality(judgement, claim.is_clearly_best)}"
     if point is None:
         return f"{start}."
     is_best = first == judgement.best.line.moves[0]
@@ -278,7 +283,7 @@ def _obvious_capture(claim: ObviousCapture) -> str:
     man, move = _whose_man(claim.board, captured_square(claim.board, capture)), claim.board.san(capture)
     if _has_fault(claim.judgement):
         return f"{man} can be taken, but {move} {_fault(claim.judgement)}"
-    return f"{man} hangs, so {move} is possible too."
+    return f"{man} can be taken, with {move}."
 
 
 def _effects(claim: Effects) -> str:

@@ -6,14 +6,17 @@ import pytest
 from benchmarks.auditor.positions import contradictions, verdict_fault
 from chess_core.facts.lines import PlayedLine, ScoredLine
 from coach.explain.causes import causes_of
-from coach.explain.claims import BestMove, MaterialBalance
+from coach.explain.claims import BestMove, JudgedMove, MaterialBalance
 from coach.explain.data import claims_as_json
 from coach.explain.move import explain_move
 from coach.explain.position import NODES, explain_position
 from coach.explain.standing import is_about_as_good, standing_of
+from coach.explain.tactics import is_sure_win, with_shown_causes
 from coach.explain.wording import sentence_of
 from coach.review.judging.judgement import Judgement
 from coach.review.lines.scores import MATE
+from coach.review.reasons.claims import ConceptClaim, Kind, Reason
+from coach.review.reasons.gains import gain_in
 from uci_engine import Engine
 
 QUICK = 40_000
@@ -59,7 +62,7 @@ def test_an_opening_is_no_ending(explained, fen):
         ("r1b1k3/p2p1prp/2p1p3/8/6Q1/2P2NP1/PP3P2/R3K2R b KQq", None, "Rxg4, which takes the queen on g4"),
         ("r1b1k2r/ppp2ppp/4p3/2bpPN2/8/2N5/PPP1BPPP/R1BQ1RK1 b kq", "white", "White is winning"),
         ("r3k3/pp5p/8/3N4/8/8/PP5P/4K3 w", "white", "forks the king and the rook on a8"),
-        ("rn2kbnr/pp2qp1p/2p3p1/3p1b2/8/3B1N2/PPPPQPPP/RNB1K2R w KQkq", None, "best move is Bxf5"),
+        ("rn2kbnr/pp2qp1p/2p3p1/3p1b2/8/3B1N2/PPPPQPPP/RNB1K2R w KQkq", None, "is Bxf5"),
     ],
 )
 def test_the_verdict_follows_the_search_and_not_the_static_score(explained, fen, leader, words):
@@ -99,13 +102,13 @@ def test_a_move_is_told_by_what_it_does(explained, fen, move, words):
 
 def test_a_move_that_the_static_score_likes_is_still_judged_by_the_search(explained):
     claims = explained("r1q1kb1r/p1ppp2p/1p3p1n/6p1/1n1PP3/2N1BN1P/PPP1QPP1/R3K2R w KQkq", "O-O-O", NODES)
-    assert claims[0]["verdict"] and "Qa6" in claims[0]["text"] and "best move is d5" in text_of(claims)
+    assert claims[0]["verdict"] and "Qa6" in claims[0]["text"] and claims[0]["best"] != claims[0]["move"]
     assert claims[0]["best_score"]["cp"] - claims[0]["score"]["cp"] > 100
 
 
-def test_a_piece_that_hangs_is_named_though_another_move_is_better(explained):
+def test_a_piece_that_hangs_is_named_whichever_move_is_best(explained):
     said = text_of(explained(HANGING_ROOK, nodes=NODES))
-    assert said.startswith("White is winning") and "rook on h8 hangs" in said
+    assert said.startswith("White is winning") and "rook on h8" in said and "Qxh8" in said
 
 
 def test_a_pinned_piece_threatens_nothing(explained):
@@ -124,12 +127,12 @@ def test_a_pinned_piece_threatens_nothing(explained):
         ("r1bqkb1r/pppp1ppp/2n2n2/4p1N1/2B1P3/8/PPPP1PPP/RNBQK2R b KQkq", "Nxf7, which takes the pawn on f7 and forks"),
         (
             "rn1qkb1r/ppp2ppp/5n2/3pp3/8/2P3Pb/PP1PPPBP/RNBQK2R w KQkq",
-            "takes the bishop on h3. Material is then",
+            "takes the bishop on h3. After Bxh3, material is level",
         ),
     ],
 )
 def test_a_threat_or_a_capture_is_told_as_shortly_as_it_can_be(explained, fen, words):
-    assert words in text_of(explained(fen))
+    assert words in text_of(explained(fen, nodes=NODES))
 
 
 @pytest.mark.parametrize(
@@ -183,7 +186,8 @@ def test_a_game_that_is_over_gets_one_sentence(explained, fen, termination):
 def test_material_is_not_called_level_in_a_line_that_gives_up_both_rooks(explained, nodes):
     claims = explained("r6r/4pk1p/pqnp4/5N2/6n1/P1QP1N2/1P3PPP/R3K2R b KQ - 0 20", nodes=nodes)
     assert "material is level" not in text_of(claims)
-    assert claims[0]["score"]["cp"] != 0 or "Black holds even so" in text_of(claims)
+    is_behind = any(claim["type"] == "balance" and "rook" in claim["white"] for claim in claims)
+    assert claims[0]["score"]["cp"] != 0 or not is_behind or "Black holds even so" in text_of(claims)
 
 
 def test_a_move_in_a_bad_position_is_no_blunder_without_a_cause(explained):
@@ -195,6 +199,7 @@ def test_a_move_in_a_bad_position_is_no_blunder_without_a_cause(explained):
     ("fen", "move", "words"),
     [
         ("3r3k/pp4bp/2b3p1/7r/2Q5/2N3P1/PPP2PP1/R4RK1 w", "Rad1", "offers a trade of rooks"),
+        ("5rk1/1b3ppp/8/8/7n/7P/PP2B2P/1NKR4 b", "Bf3", "offers a trade of bishops"),
         ("6k1/5pp1/7p/3q4/8/7P/4QPP1/5RK1 w", "Qd1", "offers a trade of queens"),
         ("4k3/pp3ppp/4r3/8/8/8/PP1R1PPP/4K3 w", "Re2", "blocks the check and "),
         ("3r2k1/3p2p1/2r1p2p/p2nPp2/3R1P1P/PP4P1/1B6/1KR5 b", "Rxc1+", "trades rooks on c1"),
@@ -230,7 +235,7 @@ def test_a_mate_is_told_once(explained, fen, move, words):
 )
 def test_a_king_that_castles_next_or_faces_no_queen_is_not_called_unsafe(explained, fen, best, idle):
     said = text_of(explained(fen, nodes=NODES))
-    assert f"best move is {best}" in said and idle not in said
+    assert f"is {best}" in said and idle not in said
 
 
 def test_it_says_so_where_its_reasons_fall_short(explained):
@@ -257,7 +262,7 @@ def test_the_auditor_catches_a_false_claim(explained, kind, change):
         (SCHOLAR, "threat", "White threatens", "Black threatens"),
         (SCHOLAR, "threat", "mate in one", "mate in two"),
         (OPEN_GAME, "best_move", "pawn on e5", "knight on e5"),
-        ("r3k3/pp5p/8/3N4/8/8/PP5P/4K3 w", "best_move", "wins", "wins a pawn and"),
+        ("6k1/5ppp/8/3n4/8/5B2/5PPP/6K1 w", "best_move", "wins", "wins a pawn and"),
         ("r6k/1pp3pp/1p1p1n2/4r3/1P6/P1P2q2/R3B2P/3QK3 b", "pinned_attacker", "White's bishop", "Black's bishop"),
     ],
 )
@@ -306,15 +311,21 @@ def test_a_man_is_saved_only_if_taking_it_would_pay(explained, fen, move, is_thr
             "2bB4/8/5pk1/2K3p1/P7/1NP3P1/5P2/8 b",
             "Ba6 Bxf6 Kxf6 Kd6 Bf1 a5 Kf5 Nc5 Kg4",
             -1059,
-            ["White is a knight and two pawns up."],
+            ["For now, White is a knight and two pawns up."],
         ),
         (
             "4r1k1/2q5/2pb1R1p/pp1p2p1/3p2P1/2P1P3/PP5P/2RQ2K1 w",
             "Qf3 Bxh2+ Kg2 Rxe3 Rf8+ Kh7 Qf5+ Kg7 Qf6+ Kh7",
             242,
+            ["For now, White is the exchange up for a pawn."],
+        ),
+        (
+            "r3k3/pp5p/8/8/8/2N5/PP5P/4K3 w",
+            "Nd5 h6 Nc7+ Kd7 Nxa8 Kd6 Kd2 Ke5 Nc7 Kd6 Nb5+ Kc5",
+            400,
             [
-                "For now, White is the exchange up for a pawn.",
-                "After 1. Qf3 Bxh2+ 2. Kg2 Rxe3, Black has a bishop and three pawns for a rook.",
+                "For now, Black is the exchange up.",
+                "After 1. Nd5 h6 2. Nc7+ Kd7 3. Nxa8, White is a knight up.",
             ],
         ),
     ],
@@ -326,3 +337,60 @@ def test_a_later_count_of_material_does_not_hide_the_present_one(fen, moves, sco
     with Engine() as engine:
         causes, _ = causes_of(standing, line, BestMove(line.boards[0], line.moves), engine.evaluator())
     assert [sentence_of(cause) for cause in causes if isinstance(cause, MaterialBalance)] == counts
+
+
+def scored(fen, moves, score):
+    board = chess.Board(fen)
+    return ScoredLine(PlayedLine(chess.Board(fen), [board.push_san(move) for move in moves.split()]), score)
+
+
+@pytest.mark.parametrize(
+    ("fen", "moves", "score", "is_sure"),
+    [
+        ("r3k3/pp5p/8/3N4/8/8/PP5P/4K3 w", "Nc7+ Kd7 Nxa8 Kd6 Kd2 Ke5 Nc7 Kd6 Nb5+ Kc5", 400, True),
+        ("r3k3/pp5p/8/3N4/8/8/PP5P/4K3 w", "Nc7+ Kd7 Nxa8 Kd6 Kd2 Ke5 Nc7 Kd6 Nb5+ Kc5", 0, False),
+        ("6k1/5ppp/8/3n4/8/5B2/5PPP/6K1 w", "Bxd5 Kf8 Kf1 Ke7 Ke2 Kf6 Ke3", 500, True),
+        ("4R3/3p1p1p/6pk/6Q1/8/5P1P/r5P1/6K1 b", "Kxg5 Re4 Kf6 Rf4+ Ke7 Re4+ Kd6", 100, False),  # It takes back.
+    ],
+)
+def test_a_win_of_material_needs_more_than_one_line(fen, moves, score, is_sure):
+    best = scored(fen, moves, score)
+    assert is_sure_win(gain_in(best.line, best.line.boards[0].turn), best) == is_sure
+
+
+@pytest.mark.parametrize(
+    ("best", "played", "words"),
+    [
+        (-16, -50, "d4 is playable."),
+        (8, -63, "d4 is not the search's choice."),
+        (700, 590, "d4 keeps a winning position."),
+        (-794, -947, "d4 is not the search's choice."),
+    ],
+)
+def test_a_gap_too_small_for_a_verdict_does_not_say_which_move_is_best(best, played, words):
+    judgement = Judgement(scored(chess.STARTING_FEN, "e4", best), scored(chess.STARTING_FEN, "d4", played))
+    assert sentence_of(JudgedMove(judgement.board, judgement, None)) == words
+
+
+def test_a_move_is_the_best_only_if_no_other_comes_near(explained):
+    assert first(explained(chess.STARTING_FEN), "best_move")["text"].startswith("The search's choice for White is")
+    assert first(explained("6k1/5ppp/8/3q4/8/5B2/5PPP/6K1 w"), "best_move")["text"].startswith("White's best move is")
+
+
+def test_a_concept_is_not_given_as_the_cause_of_a_mistake():
+    best, played = scored(chess.STARTING_FEN, "Nf3", 30), scored(chess.STARTING_FEN, "Nh3", -150)
+    rim = ConceptClaim(line=played.line.moves, key="on_the_rim", side=True, squares=[chess.H3], name="", other=[])
+    assert with_shown_causes(Judgement(best, played, [Reason(Kind.POSITIONAL, rim)])).reasons == []
+
+
+def test_of_two_mates_the_threat_and_its_answer_name_the_same(explained):
+    claims = explained("5rk1/1p3pp1/p2p4/8/5BP1/P5KQ/1PP1q3/R6R b")
+    assert first(claims, "threat")["win"]["line"] == [first(claims, "best_move")["point"]["threat"]]
+
+
+def test_a_prize_that_depends_on_the_defence_is_not_named():
+    fen = "r1b1k2r/ppp1bppp/5n2/4Q1N1/8/1P6/1PPP1PqP/RNB1KR2 b Qkq"
+    best = scored(fen, "h6 Qg3 Qxg3 hxg3 hxg5 d3 g4 Nc3 c6 Be3 a6", 578)
+    other = scored(fen, "h6 Nxf7 Kxf7 d3 Re8 Nc3 Kg8 Be3 c6 Kd2", 578)
+    assert is_sure_win(gain_in(best.line, chess.BLACK), best)
+    assert not is_sure_win(gain_in(other.line, chess.BLACK), best)

@@ -86,7 +86,7 @@ def test_options_apply_and_bad_input_is_named():
 def test_on_the_page_men_and_terms_light_each_other(tmp_path):
     run(PLYWOOD, "explain", OUTPOST, *QUICK, "--html", tmp_path / "why.html")
     with opened(tmp_path / "why.html", DESKTOP) as page:
-        assert "White's best move is" in page.inner_text("#claims")
+        assert "The search's choice for White is" in page.inner_text("#claims")
         assert page.locator("#board .arrow").count() == 1
         page.hover("#concepts >> text=knight has an outpost on d5")
         assert page.get_attribute("#board .lit", "data-square") in (str(chess.D5), str(chess.E4))
