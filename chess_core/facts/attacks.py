@@ -70,9 +70,12 @@ def exchange_after(board: chess.Board, move: chess.Move) -> int:
 
 
 def exchange_on(board: chess.Board, square: chess.Square) -> int:
-    """The points that the side to move wins by captures on a square, if both take with the cheapest man or stop."""
-    captures = captures_on(board, square)
-    return max(exchange_after(board, captures[0]), 0) if captures else 0
+    """The points that the side to move wins by captures on a square, if both take in the best order or stop."""
+    best = 0
+    for capture in captures_on(board, square):
+        if points_taken(board, capture) > best:
+            best = max(best, exchange_after(board, capture))
+    return best
 
 
 def _exchange_despite_check(board: chess.BaseBoard, square: chess.Square) -> int:

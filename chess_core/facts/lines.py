@@ -8,7 +8,7 @@ from typing import NamedTuple
 import chess
 
 from chess_core.facts.attacks import captured_square, is_hanging
-from chess_core.facts.exchanges import exchanges
+from chess_core.facts.exchanges import most_at_stake
 from chess_core.facts.material import points, points_ahead
 from chess_core.facts.outcome import outcome_of
 
@@ -89,7 +89,7 @@ class PlayedLine:
         """The line is quiet, and no other capture would win anything either."""
         if ply not in self._is_settled:
             is_calm = self.is_quiet_at(ply) and not self._is_recapture_put_off(ply)
-            self._is_settled[ply] = is_calm and exchanges(self.boards[ply]).gain == 0
+            self._is_settled[ply] = is_calm and most_at_stake(self.boards[ply]) == 0
         return self._is_settled[ply]
 
     @cached_property
