@@ -119,8 +119,13 @@ class SecondOpinion:
 
 
 def _is_tactic(claim: Json) -> bool:
-    """A trade, lost castling, a plain attack and a single check count as concepts."""
-    return claim["type"] == "pressure" and claim["tactic"]["pattern"] not in ("attack", "check")
+    """A trade, lost castling, a plain attack, a pawn's advance and a single check count as concepts."""
+    return claim["type"] == "pressure" and claim["tactic"]["pattern"] not in (
+        "attack",
+        "passed_pawn",
+        "pawn_break",
+        "check",
+    )
 
 
 def _is_for_stockfish(claim: Json) -> bool:

@@ -96,6 +96,28 @@ def _attack(scene: Scene) -> bool:
     return scene.attacks(target) and name_at(scene.board, target) != "king" and hangs(scene.board, target)
 
 
+def _capture(scene: Scene) -> bool:
+    """The captures on that square leave the taker ahead."""
+    (target,), side = scene.targets, scene.before.turn
+    is_taken = scene.before.color_at(target) == (not side) and scene.board.color_at(target) != (not side)
+    kept = lead(scene.board, side) - captures_win(scene.board, chess.BB_SQUARES[scene.move.to_square])
+    return is_taken and kept > lead(scene.before, side)
+
+
+def _passed_pawn(scene: Scene) -> bool:
+    side, square = scene.before.turn, scene.move.to_square
+    rank, file, forward = chess.square_rank(square), chess.square_file(square), 1 if side else -1
+    near = (pawn for pawn in scene.board.pieces(chess.PAWN, not side) if abs(chess.square_file(pawn) - file) <= 1)
+    return name_at(scene.board, square) == "pawn" and all(
+        (chess.square_rank(pawn) - rank) * forward <= 0 for pawn in near
+    )
+
+
+def _pawn_break(scene: Scene) -> bool:
+    (target,) = scene.targets
+    return scene.attacks(target) and name_at(scene.board, target) == name_at(scene.board, scene.attacker) == "pawn"
+
+
 def _check(scene: Scene) -> bool:
     return scene.attacker in scene.board.checkers()
 
@@ -126,6 +148,9 @@ PATTERNS: dict[str, Callable[[Scene], bool]] = {
     "deflection": _deflection,
     "mate_threat": _mate_threat,
     "attack": _attack,
+    "capture": _capture,
+    "passed_pawn": _passed_pawn,
+    "pawn_break": _pawn_break,
     "check": _check,
     "king_hunt": _king_hunt,
     "sacrifice": _sacrifice,

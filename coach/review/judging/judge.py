@@ -9,6 +9,7 @@ from chess_core.facts.attacks import with_turn
 from chess_core.facts.lines import PlayedLine, ScoredLine
 from coach.concepts.valuing import find_concepts
 from coach.review.judging.judgement import SUSPECT_LOSS, Judgement, may_be_refused, shortfall
+from coach.review.judging.verdicts import Verdict, share_lost, verdict_on
 from coach.review.lines.finder import LineFinder
 from coach.review.lines.scores import moves_to_mate
 from coach.review.reasons.claims import Claim, Gain, Mate
@@ -39,14 +40,14 @@ class Judge:
     def best(self, board: chess.Board) -> ScoredLine:
         return self.finder.followed(self.finder.best(board, self.limit))
 
-    def _both_lines(self, board: chess.Board, move: chess.Move, limit: Limit) -> tuple[ScoredLine, ScoredLine]:
+    def both_lines(self, board: chess.Board, move: chess.Move, limit: Limit) -> tuple[ScoredLine, ScoredLine]:
         """The best line and the move's. They are the same if the move turns out to be as good."""
         best = self.finder.best(board, limit)
         played = best if best.line.moves[0] == move else self.finder.best(board, limit, [move])
         return (played, played) if played.score >= best.score else (best, played)
 
     def judge(self, board: chess.Board, move: chess.Move) -> Judgement:
-        best, played = self._both_lines(board, move, self.limit)
+        best, played = self.both_lines(board, move, self.limit)
         if may_be_refused(board, move, best.score, played.score):
             return self.judge_deeply(board, move)
         return Judgement(*self._followed(best, played))
@@ -55,8 +56,11 @@ class Judge:
         followed = self.finder.followed(best)
         return followed, followed if played is best else self.finder.followed(played)
 
-    def judge_deeply(self, board: chess.Board, move: chess.Move) -> Judgement:
-        best, played = self._both_lines(board, move, self.deeper)
+    def judge_deeply(self, board: chess.Board, move: chess.Move, *, recheck: bool = False) -> Judgement:
+        """With `recheck`, a loss that is too small to trust gets a search that is deeper still."""
+        best, played = self.both_lines(board, move, self.deeper)
+        if recheck and verdict_on(share_lost(best.score, played.score)) == Verdict.INACCURACY:
+            best, played = self.both_lines(board, move, _deepened(self.deeper))
         is_doubtful = may_be_refused(board, move, best.score, played.score)
         if not is_doubtful:
             return Judgement(*self._followed(best, played))

@@ -1,9 +1,9 @@
-"""Moves that deserve a word: the only one that holds, and a sound sacrifice."""
+"""Moves that deserve a word: one that is far better than all others, and a sound sacrifice."""
 
 import chess
 
 from chess_core.facts.attacks import after, captures_on, exchange_after, is_hanging, points_taken
-from chess_core.facts.exchanges import exchanges
+from chess_core.facts.exchanges import most_at_stake
 from chess_core.facts.lines import PlayedLine
 from coach.review.judging.judge import Judge
 from coach.review.judging.judgement import SUSPECT_LOSS
@@ -22,10 +22,12 @@ def _sacrifice(board: chess.Board, move: chess.Move, score: int) -> Sacrifice | 
     is_needed = score < DECIDED or moves_to_mate(score) is not None
     if score < -LEVEL // 2 or not is_needed or move.promotion or exchange_after(board, move) > -LARGE_GAIN:
         return None
+    if is_hanging(board, move.from_square):  # It may have been lost anyway.
+        return None
     offered = after(board, move)
     for taking in captures_on(offered, move.to_square):
         taken = PlayedLine(board, [move, taking])
-        if taken.gain_at(2, board.turn) + exchanges(taken.boards[-1]).gain <= -LARGE_GAIN:
+        if taken.gain_at(2, board.turn) + most_at_stake(taken.boards[-1]) <= -LARGE_GAIN:
             return Sacrifice(line=taken.moves, piece=board.piece_type_at(move.from_square) or chess.PAWN)
     return None
 
@@ -39,18 +41,22 @@ def _is_hard_to_find(board: chess.Board, move: chess.Move) -> bool:
 
 
 def _is_only_move(score: int, second_best: int) -> bool:
-    return share_lost(score, second_best) >= LEAST_LOSS[Verdict.MISTAKE] and second_best <= LEVEL
+    return share_lost(score, second_best) >= LEAST_LOSS[Verdict.BLUNDER] and second_best <= LEVEL
 
 
 def praise_for(judge: Judge, board: chess.Board, move: chess.Move, score: int, is_best: bool) -> Praise | None:
     """Of a good move, whose score is the mover's."""
     if _sacrifice(board, move, score):
-        deeper = judge.finder.best(board, judge.deeper, [move]).score
-        return _sacrifice(board, move, deeper) if share_lost(score, deeper) < SUSPECT_LOSS else None
+        best, played = judge.both_lines(board, move, judge.deeper)
+        is_sound = share_lost(max(score, best.score), played.score) < SUSPECT_LOSS
+        return _sacrifice(board, move, played.score) if is_sound else None
     if not is_best or score < -LEVEL or not _is_hard_to_find(board, move):
         return None
     others = [other for other in board.legal_moves if other != move]
-    for limit in (GLANCE, judge.limit, judge.deeper):  # A glance rules most moves out.
+    for limit in (GLANCE, judge.limit):  # A glance rules most moves out.
         if not _is_only_move(score, judge.finder.best(board, limit, others).score):
             return None
-    return OnlyMove(line=[move], keeps_advantage=score > LEVEL)
+    score = min(score, judge.finder.best(board, judge.deeper, [move]).score)
+    if not _is_only_move(score, judge.finder.best(board, judge.deeper, others).score):
+        return None
+    return OnlyMove(line=[move], keeps_advantage=score > 2 * LEVEL)

@@ -82,7 +82,7 @@ class Reviewer:
         is_best = move in best.line.moves[:1]
         # A move that the search liked may look worse a move later. The deeper search then says which view holds.
         if is_suspect(board, move, best.score, played) and (not is_best or share_lost(best.score, played) > DOUBT):
-            judgement = self._judge.judge_deeply(board, move)
+            judgement = self._judge.judge_deeply(board, move, recheck=True)
             if judgement.verdict:
                 return self._blamed(judgement, rating)
             best, played = judgement.best, judgement.played.score

@@ -4,7 +4,7 @@ from collections import Counter
 
 import chess
 
-from chess_core.facts.attacks import exchange_after
+from chess_core.facts.attacks import exchange_after, exchange_on, worth
 from chess_core.facts.lines import PlayedLine
 from chess_core.facts.material import points
 from coach.review.reasons.claims import (
@@ -39,23 +39,23 @@ from eval.explain.wording import count_word, listed
 
 LONGEST_COUNTED_MATE = 5  # A short search may overlook a quicker way to a longer mate.
 LONGEST_SPELT_MATE = 3
-LONGEST_SPELT_HANGING = 5  # Plies.
-LEAST_TOLD_SHARE = 1 / 4  # Of a gain. Beside a hung queen, a pawn that the best move loses is not worth a word.
 # `{0}` and `{1}` are the tactic's targets.
 TACTICS = {
     Pattern.FORK: "forks {0} and {1}",
     Pattern.PIN: "pins {0} to {1}",
     Pattern.ATTACK_ON_PINNED: "attacks {0} while it is pinned to {1}",
-    Pattern.PINNED_DEFENDER: "is safe because {0} is pinned to {1}",
+    Pattern.PINNED_DEFENDER: "uses the pin of {0} to {1}",
     Pattern.SKEWER: "skewers {0} and {1}",
     Pattern.DISCOVERED_ATTACK: "uncovers an attack on {0}",
     Pattern.TRAP: "traps {0}",
     Pattern.REMOVED_DEFENDER: "removes a defender of {1}",
     Pattern.DEFLECTION: "draws {0} away from the defence of {1}",
     Pattern.ATTACK: "attacks {0}",
-    Pattern.CHECK: "is a strong check",
-    Pattern.KING_HUNT: "keeps the king on the run",
-    Pattern.SACRIFICE: "is a strong sacrifice of {0}",
+    Pattern.PASSED_PAWN: "advances a passed pawn",
+    Pattern.PAWN_BREAK: "challenges {0}",
+    Pattern.CHECK: "gives check",
+    Pattern.KING_HUNT: "checks the king again",
+    Pattern.SACRIFICE: "offers {0}",
 }
 DRAWS = {
     WayToDraw.STALEMATE: "stalemate",
@@ -92,8 +92,9 @@ def _tactic(line: PlayedLine, tactic: Tactic) -> str:
 def _pressure(line: PlayedLine, tactic: Tactic) -> str:
     """As `_tactic`, with what the move takes, since no count of material tells of it."""
     capture = line.captures.get(tactic.ply)
-    taking = f"takes {_the_man(line.boards[tactic.ply], capture.square)} and " if capture else ""
-    return taking + _tactic(line, tactic)
+    deeds = [f"takes {_the_man(line.boards[tactic.ply], capture.square)}"] if capture else []
+    deeds += [] if tactic.pattern == Pattern.CAPTURE else [_tactic(line, tactic)]
+    return " and ".join(deeds)
 
 
 def _counted(name: str, count: int) -> str:
@@ -131,7 +132,8 @@ def _prize(line: PlayedLine, gain: Gain) -> str:
         has_stayed = line.traced_back(pawn.square, pawn.ply, min(pawn.ply, 1)) == pawn.square
         earlier = (line.captures.get(ply) for ply in range(pawn.ply % 2, pawn.ply, 2))
         is_first = not any(man and man.kind == chess.PAWN and not is_retaken(line, man.ply) for man in earlier)
-        return f"the {chess.square_name(pawn.square)} pawn" if has_stayed and is_first else "a pawn"
+        is_free = exchange_after(line.boards[pawn.ply], line.moves[pawn.ply]) > 0  # Or another may go in its place.
+        return f"the {chess.square_name(pawn.square)} pawn" if has_stayed and is_first and is_free else "a pawn"
     return _balance(gain)
 
 
@@ -168,12 +170,22 @@ def _moves(line: PlayedLine, gain: Gain, first: int) -> str:
     return f"{moves}, where {key_move} {_tactic(line, gain.tactic)}"
 
 
-def _only(gain: Gain, subject: str, verb: str) -> str:
-    """What the other line wins too."""
-    other = gain.other
-    if other is None or gain.is_other_a_gift or other.points < LEAST_TOLD_SHARE * gain.points:
-        return ""
-    return f"; {subject} {verb} less" if other.promoted else f"; {subject} {verb} only {_balance(other)}"
+def _has_trades(line: PlayedLine, gain: Gain) -> bool:
+    """The moves that are shown take men that the count leaves out, as they are traded evenly."""
+    counted = {man.ply for man in gain.taken + gain.given}
+    return any(gain.start <= ply < gain.shown and ply not in counted for ply in line.captures)
+
+
+def _count(line: PlayedLine, gain: Gain, first: int, preposition: str) -> str:
+    """The men, and the moves on which a reader can count them."""
+    prize, has_trades = _prize(line, gain), _has_trades(line, gain)
+    moves = _moves(line, gain, 0 if has_trades and 0 in line.captures and not gain.start else first)
+    if gain.pace == Pace.SLOW:
+        return f"{prize}{' on balance' if has_trades else ''}, as in {moves}"
+    if has_trades:
+        return f"{prize} on balance: {moves}"
+    comma = "," if first and gain.given and prize != "the exchange" else ""
+    return f"{prize}{comma} {preposition} {moves}"
 
 
 def _is_plainly_hung(line: PlayedLine, gain: Gain) -> bool:
@@ -192,42 +204,49 @@ def _hangs(line: PlayedLine) -> str:
     return f"hangs {piece}" if line.moves[0].to_square == square else f"leaves {piece} hanging"
 
 
+def _is_taken_by_cheaper_man(line: PlayedLine) -> bool:
+    """The piece that the second move takes is guarded, so "hanging" would mislead."""
+    board, reply = line.boards[1], line.moves[1]
+    is_guarded = exchange_on(line.boards[2], reply.to_square) > 0
+    return is_guarded and worth(board, reply.from_square) < worth(board, reply.to_square)
+
+
 def _loss(line: PlayedLine, gain: Gain) -> str:
-    moves = _moves(line, gain, 1)
+    is_example = gain.pace == Pace.SLOW
     if gain.promoted:
         pawn = gain.promoted[0]
         verb = "queen" if pawn.piece == chess.QUEEN else "promote"
-        how = ", as in" if gain.pace == Pace.SLOW else ":"
-        return f"lets {side_name(gain.winner)} {verb} {_pawn_name(line, pawn, pawn.ply + 1)}{how} {moves}"
+        promotion = f"{side_name(gain.winner)} {verb} {_pawn_name(line, pawn, pawn.ply + 1)}"
+        moves = _moves(line, gain, 1)
+        return f"may let {promotion}, as in {moves}" if is_example else f"lets {promotion}: {moves}"
     prize = gain.taken[0]
     if pawn_stopped := _stopped_pawn(line, gain):
-        pawn_name = _pawn_name(line, pawn_stopped, pawn_stopped.ply)
-        return f"costs {_men([prize])}, which has to be given for {pawn_name}: {line.san(1, prize.ply)}"
+        price = f"{_men([prize])} for {_pawn_name(line, pawn_stopped, pawn_stopped.ply)}"
+        moves = line.san(1, gain.shown - 1)
+        return f"can cost {price}, as in {moves}" if is_example else f"costs {price}: {moves}"
     if _is_plainly_hung(line, gain):
-        is_paid_for = any(pawn.ply == 0 or pawn.square == prize.square for pawn in gain.given)
-        price = f", and gets only {_men(gain.given)} for it" if is_paid_for else ""
-        is_reply_enough = not is_paid_for or gain.shown == prize.ply + 1 or gain.shown > LONGEST_SPELT_HANGING
-        return f"{_hangs(line)}{price}: {line.boards[1].san(line.moves[1]) if is_reply_enough else moves}"
-    if gain.pace == Pace.SLOW:
-        return f"loses {_prize(line, gain)} in the end, as in {moves}"
-    comma = "," if gain.given and _prize(line, gain) != "the exchange" else ""
-    return f"loses {_prize(line, gain)}{comma} to {moves}"
+        paid = [pawn for pawn in gain.given if pawn.ply == 0 or (pawn.ply, pawn.square) == (2, prize.square)]
+        if not paid or paid != gain.given:
+            return f"{_hangs(line)}: {line.boards[1].san(line.moves[1])}"
+        moves = line.san(1, 2) if paid[-1].ply > 0 else line.boards[1].san(line.moves[1])
+        return f"{_hangs(line)}, and gets only {_men(paid)} for it: {moves}"
+    taking = f"takes {_the_man(line.boards[0], line.captures[0].square)}, but " if gain.start else ""
+    return f"{taking}{'can lose' if is_example else 'loses'} {_count(line, gain, 1, 'to')}"
 
 
 def _miss(line: PlayedLine, gain: Gain) -> str:
     moves = _moves(line, gain, 0)
-    how = " in the end, as in" if gain.pace == Pace.SLOW else " with"
     if gain.promoted:
         return f"misses a line that {_promotion(line, gain)}: {moves}"
     if gain.is_recapture and len(gain.taken) == 1 and not gain.given:
         return f"fails to take back {_the_captured(gain.taken[0])} with {moves}"
-    return f"misses winning {_prize(line, gain)}{how} {moves}"
+    return f"misses {'a chance to win' if gain.pace == Pace.SLOW else 'winning'} {_count(line, gain, 0, 'with')}"
 
 
-def _mate(line: PlayedLine, mate: Mate) -> str:
+def _mate(line: PlayedLine, mate: Mate, longest: int = LONGEST_COUNTED_MATE) -> str:
     """As in "mate in two: 12. Qh7+ Kf8 13. Qh8#"."""
     first = first_ply_of(line, mate.winner)
-    name, start = mate_name(mate), line.boards[first].san(line.moves[first])
+    name, start = mate_name(mate, longest), line.boards[first].san(line.moves[first])
     if mate.moves == 1:
         return f"{name}: {start}"
     if mate.moves <= LONGEST_SPELT_MATE and line.boards[-1].is_checkmate():
@@ -235,8 +254,8 @@ def _mate(line: PlayedLine, mate: Mate) -> str:
     return f"{name}, starting with {start}"
 
 
-def mate_name(mate: Mate) -> str:
-    return f"mate in {count_word(mate.moves)}" if mate.moves <= LONGEST_COUNTED_MATE else "a forced mate"
+def mate_name(mate: Mate, longest: int = LONGEST_COUNTED_MATE) -> str:
+    return f"mate in {count_word(mate.moves)}" if mate.moves <= longest else "a forced mate"
 
 
 def _draw(line: PlayedLine, draw: Draw, missed: bool) -> str:
@@ -279,19 +298,26 @@ def why(board: chess.Board, reason: Reason) -> str:
     line, verb = PlayedLine(board, claim.line), "misses" if missed else "allows"
     match claim:
         case Gain() if missed:
-            return _miss(line, claim) + _only(claim, "this move", "wins")
+            return _miss(line, claim)
         case Gain():
-            return _loss(line, claim) + _only(claim, "the best move", "loses")
+            return _loss(line, claim)
+        case HungPiece() if _is_taken_by_cheaper_man(line):
+            piece, reply = _the_man(line.boards[1], line.moves[1].to_square), line.boards[1].san(line.moves[1])
+            return f"leaves {piece} to be taken by a cheaper man: {reply}"
         case HungPiece():
             return f"{_hangs(line)}: {line.boards[1].san(line.moves[1])}"
         case Mate():
-            return f"{verb} {_mate(line, claim)}"
+            return f"{verb} {_mate(line, claim, LONGEST_SPELT_MATE)}"
         case Draw():
             return _draw(line, claim, missed)
+        case Pressure(tactic=tactic) if tactic.pattern == Pattern.CHECK and tactic.ply not in line.captures:
+            return f"{verb} the check {line.san(tactic.ply, tactic.ply)}"
         case Pressure(tactic=tactic):
             return f"{verb} {line.san(0 if missed else 1, tactic.ply)}, which {_pressure(line, tactic)}"
         case Simplification():
             return _simplification(line, claim, missed)
+        case Trade():
+            return f"{'misses' if missed else 'goes in for'} the trade {line.san(0, 1)}"
         case LostCastling():
             return _lost_castling(line, claim, missed)
         case ConceptClaim():
@@ -349,9 +375,11 @@ def point_of(board: chess.Board, claim: Claim) -> str:
         case Trade():
             return _trade(line)
         case Sacrifice():
-            return f"is a sound sacrifice of the {chess.piece_name(claim.piece)}"
+            takes_piece = 0 in line.captures and line.captures[0].kind != chess.PAWN
+            price = f" for {_the_man(board, line.captures[0].square)}" if takes_piece else ""
+            return f"is a sound sacrifice of the {chess.piece_name(claim.piece)}{price}"
         case OnlyMove():
-            return f"is the only move that {'keeps the advantage' if claim.keeps_advantage else 'holds'}"
+            return f"is clearly the best {'way to keep the advantage' if claim.keeps_advantage else 'move'}"
         case StoredWords():
             return f"is {claim.text}"
     raise TypeError(f"{claim.type} is not the point of a move")

@@ -8,15 +8,13 @@ from coach.review.judging.judgement import Judgement
 from coach.review.judging.openings import NamedOpening
 from coach.review.judging.summary import Summary
 from coach.review.judging.verdicts import Verdict
-from coach.review.lines.scores import for_side, moves_to_mate
+from coach.review.lines.scores import DECIDED, SHORT_MATE, for_side, moves_to_mate
 from coach.review.output.phrases import mate_name, point_of, why
 from coach.review.reasons.claims import Gain, Kind, Mate, Pattern, Pressure, Reason
 from coach.wording import side_name
-from eval.explain.wording import listed
 from uci_engine.results import SHOWN_TABLE_WIN
 
 NAMED_PLIES = 4
-CLEAR_LEAD = 300  # Centipawns.
 VERDICTS = {
     Verdict.BLUNDER: "Blunder",
     Verdict.MISTAKE: "Mistake",
@@ -53,6 +51,9 @@ MISSED_PATTERNS = {
     Pattern.TRAP: "a way to trap a piece",
     Pattern.REMOVED_DEFENDER: "a way to remove a defender",
     Pattern.DEFLECTION: "a way to draw a defender off",
+    Pattern.CAPTURE: "a capture",
+    Pattern.PASSED_PAWN: "the advance of a passed pawn",
+    Pattern.PAWN_BREAK: "a pawn break",
     Pattern.CHECK: "a strong check",
     Pattern.KING_HUNT: "an attack on the king",
     Pattern.SACRIFICE: "a strong sacrifice",
@@ -72,6 +73,8 @@ def format_score(score: int) -> str:
 def score_for(side: chess.Color, white_score: int) -> str:
     """From one side's point of view, or else with the winner's name."""
     winner, moves = side_name(white_score > 0), moves_to_mate(abs(white_score))
+    if moves is not None and moves > SHORT_MATE:  # A short search may overlook a quicker way.
+        return f"{winner} has a forced mate"
     if moves is not None:
         return f"{winner} mates in {moves}" if moves else "checkmate"
     if abs(white_score) >= SHOWN_TABLE_WIN:
@@ -110,17 +113,19 @@ def _excuse(board: chess.Board, finding: Finding, fault: Fault) -> str:
     """Why a gross error has so mild a verdict."""
     if not fault.is_gross or fault.verdict != Verdict.INACCURACY or finding.best_score is None:
         return ""
-    if for_side(board.turn, finding.best_score) <= -CLEAR_LEAD:
+    if for_side(board.turn, finding.best_score) <= -DECIDED:
         return "It counts for little only because the game was already lost."
-    if for_side(board.turn, finding.score) >= CLEAR_LEAD:
+    if for_side(board.turn, finding.score) >= DECIDED:
         return "It counts for little only because the game is still won."
     return ""
 
 
 def _slide(board: chess.Board, slide: Slide, score: int) -> str:
-    moves = listed(chess.Board(fen, chess960=board.chess960).variation_san([move]) for fen, move in slide.errors)
+    """It blames no single move, as each error is too small for one search to be sure of it."""
+    fen, move = slide.errors[0]
+    first = chess.Board(fen, chess960=board.chess960).variation_san([move])
     start = format_score(for_side(board.turn, slide.start))
-    return f"A slow slide: {moves} each give a little away, from {start} to {score_for(board.turn, score)}."
+    return f"A slow slide: from {first} to here, the score goes from {start} to {score_for(board.turn, score)}."
 
 
 def name_opening(opening: NamedOpening) -> str:
@@ -140,7 +145,7 @@ def describe(board: chess.Board, finding: Finding) -> str:
     if finding.slide:
         sentences.append(_slide(board, finding.slide, finding.score))
     if finding.left:
-        sentences.append(f"{name_opening(finding.left)}: this move leaves its known lines.")
+        sentences.append(f"{name_opening(finding.left)}: this move leaves the review's opening book.")
     return " ".join(filter(None, sentences))
 
 
@@ -149,7 +154,7 @@ def _without_the_answer(board: chess.Board, reason: Reason) -> str:
     if not reason.missed:
         return why(board, reason)
     if isinstance(claim, Mate):
-        return f"misses {mate_name(claim)}"
+        return f"misses {mate_name(claim, SHORT_MATE)}"
     if isinstance(claim, Gain):
         return (
             "misses a chance to win more material"

@@ -34,6 +34,9 @@ class Pattern(StrEnum):
     DEFLECTION = auto()  # The defender that the reply moves away, and the man that it guarded.
     MATE_THREAT = auto()  # The square on which the attacker would mate.
     ATTACK = auto()  # The man that now hangs.
+    CAPTURE = auto()  # The square of the man that the move takes.
+    PASSED_PAWN = auto()  # The pawn that has advanced.
+    PAWN_BREAK = auto()  # The pawn that the advanced one now attacks.
     CHECK = auto()  # The king.
     KING_HUNT = auto()  # The king, which gets its second check in a row.
     SACRIFICE = auto()  # The man that is offered, and is not won back at once.
@@ -87,7 +90,7 @@ class Gain(MaterialChange):
     shown: int  # The plies that a sentence gives.
     tactic: Tactic | None = None
     other: MaterialChange | None = None
-    is_other_a_gift: bool = False  # The other line's loss may be by choice, so it goes unsaid.
+    is_other_a_gift: bool = False  # The other line's loss may be by choice, so it is not set against this one.
     start: int = 0  # 1 if the count leaves out the first move's capture, as the other line wins that man too.
     is_recapture: bool = False  # The winner's first move takes back on the square of the game's last capture.
 
@@ -206,7 +209,7 @@ class Sacrifice:
 
 @dataclass(frozen=True, kw_only=True)
 class OnlyMove:
-    """Every other move would be a mistake."""
+    """The search finds every other move far worse."""
 
     type: Literal["only_move"] = "only_move"
     line: list[Move]
@@ -222,9 +225,9 @@ class StoredWords:
     text: str
 
 
-Flaw = Gain | HungPiece | Mate | Draw | Pressure | Simplification | LostCastling | ConceptClaim | StoredWords
+Flaw = Gain | HungPiece | Mate | Draw | Pressure | Simplification | Trade | LostCastling | ConceptClaim | StoredWords
 Praise = Sacrifice | OnlyMove | StoredWords
-Claim = Flaw | Praise | Rescue | Parry | Trade
+Claim = Flaw | Praise | Rescue | Parry
 _CLAIMS: TypeAdapter[Claim] = TypeAdapter(Annotated[Claim, Discriminator("type")])
 
 

@@ -7,26 +7,21 @@ from typing import NamedTuple
 import chess
 
 from chess_core.facts.lines import PlayedLine, ScoredLine
-from chess_core.facts.stage import Stage, is_ending, stage_of
 from coach.concepts import table
 from coach.concepts.sighting import Sighting
 from coach.concepts.table import Family
 from coach.review.lines.scores import DECIDED
 from coach.review.reasons.claims import ConceptClaim, Kind, Reason
 
-LATEST_NAMED_PLY, LATEST_WEIGHED_PLY = 6, 10
-LATEST_PLACED_PLY = 3  # Where a piece stands later is an accident of the line.
+LATEST_NAMED_PLY, LATEST_WEIGHED_PLY = 3, 10
 LEAST_COST, LEAST_SHARE = 8, 0.05  # In centipawns, and of what the move loses. A trifle explains no blunder.
 LEAST_VALUE = 5  # Centipawns, of the one concept that is named.
-FEWEST_ATTACKERS = 2
 KINDS = {Family.KING_SAFETY: Kind.KING, Family.PASSED_PAWNS: Kind.PASSED_PAWN}
-# Other reasons tell of material and threats.
-UNTOLD_FAMILIES = (Family.MATERIAL, Family.TEMPO, Family.THREATS)
-# These follow from the material, or are too slight for a coach to blame a move on them.
-UNTOLD = (
-    *(table.SIMPLIFIED, table.BOTH_WINGS, table.FEW_PAWNS, table.LONE_KING, table.DEFENDERS, table.INVASION),
-    *(table.CONNECTED_ROOKS, table.PAWN_CHAIN, table.PAWN_DUO, table.CLOSED_KNIGHT, table.GOOD_BISHOP),
-    *(table.SAFE_CHECK, table.PAWN_STORM),
+# What a player can see for a fact, and what lasts. The other concepts are matters of degree, and seldom the cause.
+TOLD = (
+    *(table.ISOLATED, table.DOUBLED, table.PASSED, table.OUTSIDE_PASSED, table.PROTECTED_PASSED),
+    *(table.UNSTOPPABLE, table.ROOK_BEHIND, table.OPEN_FILE, table.DOUBLED_ROOKS, table.SHUT_IN_ROOK),
+    *(table.BISHOP_PAIR, table.SEVENTH_RANK, table.PAWN_COVER, table.KING_IN_OPEN, table.OPPOSITION),
 )
 
 FindConcepts = Callable[[chess.Board], list[Sighting]]
@@ -79,19 +74,9 @@ def _is_self_inflicted(seen: Sighting, line: PlayedLine, plies: int) -> bool:
 
 
 def _is_worth_telling(seen: Sighting, line: PlayedLine, ply: int) -> bool:
-    if seen.concept in UNTOLD or seen.concept.family in UNTOLD_FAMILIES or _is_self_inflicted(seen, line, ply):
+    if seen.concept not in TOLD or _is_self_inflicted(seen, line, ply):
         return False
-    if seen.concept.family == Family.PIECES and ply > LATEST_PLACED_PLY:
-        return False
-    if line.gain_at(ply, chess.WHITE) not in (0, line.gain_at(1, chess.WHITE)):
-        return False  # The sentence would pass over a man that its own line loses.
-    if seen.concept == table.DEVELOPMENT:
-        return stage_of(line.boards[0]) == Stage.OPENING
-    if seen.concept == table.CANDIDATE:
-        return is_ending(line.boards[ply])
-    if seen.concept == table.ATTACKERS:
-        return seen.men.bit_count() >= FEWEST_ATTACKERS
-    return not (seen.concept == table.PASSIVE and seen.men & seen.board.queens)  # She is free again in a move.
+    return line.gain_at(ply, chess.WHITE) == 0  # Or the sentence would pass over a man that its own line wins or loses.
 
 
 class _Candidate(NamedTuple):

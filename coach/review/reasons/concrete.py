@@ -9,7 +9,6 @@ import chess
 from chess_core.facts.attacks import exchange_after
 from chess_core.facts.lines import PlayedLine, ScoredLine
 from chess_core.facts.material import points, points_ahead
-from chess_core.facts.stage import is_ending
 from coach.review.lines.scores import DECIDED, SHORT_MATE, mates_within, moves_to_mate
 from coach.review.reasons.claims import Draw, Gain, Kind, Mate, Pace, Pattern, Reason, WayToDraw
 from coach.review.reasons.gains import (
@@ -26,17 +25,25 @@ from coach.review.reasons.gains import (
 )
 from coach.review.reasons.plain_lines import PlainLines
 from coach.review.reasons.results import draw_in, mate_in
+from coach.review.reasons.telling import as_told
+from uci_engine.results import SHOWN_TABLE_WIN
 
 # The least that each point of material must cost in centipawns. For less, there is play for it, and it is no loss.
 LEAST_COST = {Pace.AT_ONCE: 20, Pace.FORCED: 25, Pace.SLOW: 40}
 CASHED_SHARE, CASHED_CENTIPAWNS = 2 / 3, 200  # A plain capture must keep one or the other of what is to be gained.
 DRAWN, WON = 10, 300  # Centipawns.
+MOST_SOLVED_PAWNS = 3
 FULL_COST = 100  # Centipawns for a point of material that nothing makes up for.
 LATEST_SURE_PLY = 3  # A man that falls later may have been given by choice.
 
 
 def is_mate_within(reason: Reason, moves: int) -> bool:
     return isinstance(reason.claim, Mate) and reason.claim.moves <= moves
+
+
+def _is_small_pawn_ending(board: chess.Board) -> bool:
+    """Only there does a short search tell a draw from a win."""
+    return board.occupied == board.kings | board.pawns and board.pawns.bit_count() <= MOST_SOLVED_PAWNS
 
 
 def _points_at_stake(gain: Gain) -> int:
@@ -135,7 +142,16 @@ class Comparison:
         is_borne_out = self._drop >= _points_at_stake(found) * LEAST_COST[found.pace]
         is_mated_anyway = moves_to_mate(-self._best.score) is not None
         slower_by = self._drop if moves_to_mate(self._played.score) else 0
-        return found if is_borne_out or (is_hung and (is_mated_anyway or slower_by >= SHORT_MATE)) else None
+        is_the_cause = is_borne_out or (is_hung and (is_mated_anyway or slower_by >= SHORT_MATE))
+        return as_told(found, line) if is_the_cause else None
+
+    def _confirmed(self, plain: PlainLines, line: PlayedLine, other: PlayedLine, gain: Gain) -> Gain | None:
+        """Against the best defences, and by a search at the line's end."""
+        sure = plain.sure_gain(line, gain.winner, gain.start)
+        if sure is None:
+            return None
+        found = self._checked(*sure, other)
+        return found if found and plain.is_sound(found, sure[1], self._winners_score(found)) else None
 
     def _gain_reasons(self, missed: bool, start: int) -> Iterator[Reason]:
         scored, other = (self._best, self._played) if missed else (self._played, self._best)
@@ -149,8 +165,7 @@ class Comparison:
             gain = gain_in(line, winner, start)
             gain = gain and self._checked(gain, line, other.line)
             if gain and self._plain:
-                sure = self._plain.sure_gain(line, winner, start)
-                gain = self._checked(*sure, other.line) if sure else None
+                gain = self._confirmed(self._plain, line, other.line, gain)
             if gain:
                 yield Reason(_kind_of(gain, missed), self._with_gift_marked(gain), missed)
 
@@ -184,8 +199,8 @@ class Comparison:
         is_mated_anyway = moves_to_mate(-self._best.score) is not None
         if allowed and (not is_mated_anyway or allowed.moves < SHORT_MATE):
             yield Reason(Kind.ALLOWED_MATE, allowed)
-        still_mates = moves_to_mate(self._played.score) is not None
-        if missed and (not still_mates or mates_within(self._best.score, SHORT_MATE)):
+        may_still_mate = self._played.score >= DECIDED
+        if missed and (not may_still_mate or mates_within(self._best.score, SHORT_MATE)):
             yield Reason(Kind.MISSED_MATE, missed, missed=True)
 
     def _draws(self) -> Iterator[Reason]:
@@ -196,7 +211,10 @@ class Comparison:
 
     def _drawn_endings(self) -> Iterator[Reason]:
         best, played = self._best, self._played
-        if not is_ending(self._board):
+        is_tabled = any(
+            abs(one.score) >= SHOWN_TABLE_WIN and not moves_to_mate(abs(one.score)) for one in (best, played)
+        )
+        if not (is_tabled or _is_small_pawn_ending(self._board)):
             return
         if abs(played.score) <= DRAWN and best.score >= WON:
             draw = Draw(line=played.line.moves[:2], side=not self._mover, way=WayToDraw.DRAWN_ENDING)

@@ -8,7 +8,7 @@ from chess_core.facts.attacks import exchange_after, exchange_on, points_taken
 from chess_core.facts.lines import Capture, MaterialCount, PlayedLine, count_material, lasting_gains
 from chess_core.facts.material import points
 from coach.review.reasons.claims import Gain, HungPiece, Man, MaterialChange, Pace, Tactic
-from coach.review.reasons.tactics import tactic_that_wins, telling_tactic
+from coach.review.reasons.tactics import tactic_that_wins
 
 HORIZON = 14  # Plies.
 COMPARED_PLIES = 6  # The other line is counted for so much longer, as it may win the same man later.
@@ -96,8 +96,6 @@ def gain_in(line: PlayedLine, winner: chess.Color, start: int = 0) -> Gain | Non
         capture = line.captures.get(tactic.ply)
         seems_the_prize = capture and capture.kind != chess.PAWN and capture not in count.taken
         shown = max(shown, tactic.ply + 1) if seems_the_prize else tactic.ply + 1
-    if pace == Pace.SLOW and not tactic:
-        tactic = telling_tactic(line, first)
     return Gain(
         **vars(_material_change(line, count)),
         winner=winner,
@@ -182,12 +180,32 @@ def _is_of_doomed_pawns(gain: Gain, line: PlayedLine, other: PlayedLine) -> bool
     return all(falls_for_nothing(other, origin, len(gain.line) + COMPARED_PLIES) for origin in origins)
 
 
+def _is_of_the_same_piece(gain: Gain, line: PlayedLine, count: MaterialCount, other: PlayedLine) -> bool:
+    """Both lines win this piece, and differ only in its price or in what else falls."""
+    if gain.promoted or not count.taken or count.points <= 0 or gain.taken[0].piece == chess.PAWN:
+        return False
+    prize, also = gain.taken[0], count.taken[0]
+    return line.traced_back(prize.square, prize.ply, 0) == other.traced_back(also.square, also.ply, 0)
+
+
+def _is_taken_by_the_other_move(gain: Gain, line: PlayedLine, other: PlayedLine) -> bool:
+    """A move that takes a man cannot be said to miss it."""
+    capture = other.captures.get(0)
+    if capture is None or gain.winner != line.boards[0].turn or not gain.taken:
+        return False
+    return line.traced_back(gain.taken[0].square, gain.taken[0].ply, 0) == capture.square
+
+
 def compared(gain: Gain, line: PlayedLine, other: PlayedLine) -> Gain | None:
     """The gain with the other line's count, if the winner gets less there."""
     count = _other_count(gain, other)
     if count is None or count.points >= gain.points or (count.points > 0 and count.promotions_against):
         return None
-    if _is_of_doomed_pawns(gain, line, other):
+    if _is_taken_by_the_other_move(gain, line, other):
+        return None
+    if _is_of_doomed_pawns(gain, line, other) or (
+        _is_of_the_same_piece(gain, line, count, other) and not is_hung_piece(gain)
+    ):
         return None
     if gain.pace == Pace.SLOW and not gain.start and not _holds_to_the_end(gain, line, other):
         return None

@@ -9,13 +9,15 @@ from chess.engine import Limit
 from chess_core.facts.attacks import exchange_after
 from chess_core.facts.lines import PlayedLine, ScoredLine
 from coach.review.lines.finder import TRUSTED_PLIES, LineFinder
-from coach.review.reasons.claims import Gain
+from coach.review.lines.scores import expected_points
+from coach.review.reasons.claims import Gain, Pace
 from coach.review.reasons.gains import LARGE_GAIN, gain_in, points_won
 from coach.review.reasons.results import first_ply_of
 
 DEFENCES, DEFENDED_MOVES = 3, 2  # So many are tried, at each of the loser's first moves.
 DEFENCE_MARGIN, DEFENCE_SHARE = 40, 0.1  # Centipawns and a share of the score, within which a defence is as good.
 LATEST_CASHING = 4  # Plies.
+LARGEST_DRIFT = 0.15  # Of a point, between the score of a line and that of its end.
 
 
 def winning_captures(board: chess.Board) -> list[chess.Move]:
@@ -56,6 +58,15 @@ class PlainLines:
                     defence = self.cashed_in(defence, gain.winner, -choice.score - margin, ply + 1) or defence
                 defences.append(defence)
         return min(defences, key=lambda defence: points_won(defence, gain.winner, gain.start))
+
+    def is_sound(self, gain: Gain, line: PlayedLine, score: int) -> bool:
+        """A fresh search where the count ends gives the winner about this score, so nobody has erred on the way."""
+        end = line.boards[len(gain.line)]
+        if gain.pace == Pace.AT_ONCE or end.is_game_over():
+            return True
+        found = self._finder.best(end, self._limit).score
+        for_winner = found if end.turn == gain.winner else -found
+        return abs(expected_points(for_winner) - expected_points(score)) <= LARGEST_DRIFT
 
     def sure_gain(self, line: PlayedLine, winner: chess.Color, start: int = 0) -> tuple[Gain, PlayedLine] | None:
         """What a side wins against the sound defence that gives least, with the line that shows it."""

@@ -43,7 +43,7 @@ def rescue(line: PlayedLine, least_points: int = 1) -> Rescue | None:
     return Rescue(line=[move], square=square)
 
 
-def _trade(line: PlayedLine) -> Trade | None:
+def trade(line: PlayedLine) -> Trade | None:
     if 0 not in line.captures:
         return None
     is_taken_back = 1 in line.captures and line.captures[1].square == line.moves[0].to_square
@@ -61,7 +61,7 @@ def point_of_line(scored: ScoredLine, plain: PlainLines) -> Claim | None:
         forced_win(scored, plain)
         or (draw_in(scored, board.turn) if is_behind else None)
         or _parry(line)
-        or _trade(line)
+        or trade(line)
         or rescue(line, LARGE_GAIN)
         or (pressure if telling_tactic(line, 0) else None)
         or rescue(line)

@@ -9,13 +9,23 @@ from chess_core.facts.lines import PlayedLine, ScoredLine
 from coach.review.reasons.claims import Kind, LostCastling, Pattern, Pressure, Reason, Simplification, Tactic
 from coach.review.reasons.concepts import FindConcepts, concept_reason
 from coach.review.reasons.gains import LARGE_GAIN, PIECE, falls_for_nothing
-from coach.review.reasons.tactics import king_hunt, sacrifice, safe_check, tactic_of_move, tactic_that_wins
+from coach.review.reasons.points import trade
+from coach.review.reasons.tactics import (
+    free_capture,
+    king_hunt,
+    passed_pawn_advance,
+    pawn_break,
+    sacrifice,
+    safe_check,
+    tactic_of_move,
+    tactic_that_wins,
+    telling_tactic,
+)
 
 SOONEST_TRADE = 4  # Plies.
-LATEST_KING_MOVE, LATEST_FALL = 4, 8  # Plies.
-SHELTER_DISTANCE = 2
+LATEST_KING_MOVE, LATEST_FALL, LATEST_COUNTED = 2, 8, 14  # Plies.
 PIECES = (chess.KNIGHT, chess.BISHOP, chess.ROOK, chess.QUEEN)
-LEAST_ATTACK_SCORE = 100  # Centipawns. With less, checks and sacrifices may be mere desperation.
+LEAST_ATTACK_SCORE = 0  # Centipawns. With less, checks and sacrifices may be mere desperation.
 LARGEST_QUIET_DROP = 400  # Centipawns. Where a move loses more, some tactic is the cause, though none was found.
 
 FindTactic = Callable[[PlayedLine, int], Tactic | None]
@@ -45,9 +55,10 @@ def _simplification(line: PlayedLine, other: PlayedLine) -> Simplification | Non
 
 
 def _trades(best: PlayedLine, played: PlayedLine) -> Iterator[Reason]:
-    if allowed := _simplification(played, best):
+    """An offer to trade can be declined, so the move or its reply must begin the captures."""
+    if (0 in played.captures or 1 in played.captures) and (allowed := _simplification(played, best)):
         yield Reason(Kind.EXCHANGE, allowed)
-    if missed := _simplification(best, played):
+    if 0 in best.captures and (missed := _simplification(best, played)):
         yield Reason(Kind.EXCHANGE, missed, missed=True)
 
 
@@ -79,7 +90,8 @@ def _lost_castling(best: PlayedLine, played: PlayedLine) -> Iterator[Reason]:
             continue
         is_chosen = ply == 0
         is_checked_next = is_chosen and len(line.moves) > 1 and line.boards[2].is_check()
-        is_forced = line.boards[ply].is_check() and exchanges(line.boards[ply + 1]).gain == 0
+        must_move = all(move.from_square == line.moves[ply].from_square for move in line.boards[ply].legal_moves)
+        is_forced = must_move and exchanges(line.boards[ply + 1]).gain == 0
         if is_chosen or is_forced:
             claim = LostCastling(
                 line=line.moves[: ply + 1], side=side, check=line.moves[1] if is_checked_next else None
@@ -89,19 +101,27 @@ def _lost_castling(best: PlayedLine, played: PlayedLine) -> Iterator[Reason]:
 
 def _as_reason(line: PlayedLine, tactic: Tactic, missed: bool) -> Reason:
     kind = Kind.POSITIONAL
-    if tactic.pattern == Pattern.TRAP and not missed:
+    if tactic.pattern == Pattern.CAPTURE:
+        kind = Kind.SLOW_MATERIAL
+    elif tactic.pattern == Pattern.PASSED_PAWN:
+        kind = Kind.PASSED_PAWN
+    elif tactic.pattern == Pattern.TRAP and not missed:
         kind = Kind.TRAPPED_PIECE
     elif tactic.pattern in (Pattern.MATE_THREAT, Pattern.CHECK, Pattern.KING_HUNT):
         kind = Kind.KING
     return Reason(kind, Pressure(line=line.moves[: tactic.ply + 1], tactic=tactic), missed)
 
 
+def _taken_soon(line: PlayedLine, latest_ply: int) -> set[chess.Square]:
+    """The men by the squares on which they start."""
+    return {line.traced_back(man.square, man.ply, 0) for man in line.captures.values() if man.ply <= latest_ply}
+
+
 def _fallen_pieces(best: PlayedLine, played: PlayedLine) -> Iterator[Reason]:
     """A tactic that takes a piece in one line only, though pawns or play are had for it."""
     for first, line, other in ((1, played, best), (0, best, played)):
         winner, gains = line.boards[first].turn, line.quiet_gains(line.boards[first].turn)
-        early = [man for man in other.captures.values() if man.ply <= LATEST_FALL]
-        traded_soon = {other.traced_back(man.square, man.ply, 0) for man in early}
+        traded_soon = _taken_soon(other, LATEST_FALL)
         other_lead = max([0, *other.quiet_gains(winner).values()])
         for ply, capture in line.captures.items():
             if ply > LATEST_FALL or line.boards[ply].turn != winner or capture.kind == chess.PAWN:
@@ -113,61 +133,86 @@ def _fallen_pieces(best: PlayedLine, played: PlayedLine) -> Iterator[Reason]:
             if not is_ahead or falls_anyway or falls_for_nothing(other, origin, len(other.moves)):
                 continue
             tactic = tactic_that_wins(line, first, capture)
-            if tactic and tactic.ply <= first + 2:
+            if tactic and tactic.ply <= first + 2 and tactic.pattern != Pattern.DEFLECTION:  # That needs its reply.
                 yield _as_reason(line, tactic, missed=line is best)
 
 
-def _is_attack_worth_naming(board: chess.Board, target: chess.Square) -> bool:
-    """On a piece, or on a pawn that shelters its king."""
-    king = board.king(board.turn)
-    is_shelter = king is not None and chess.square_distance(king, target) <= SHELTER_DISTANCE
-    return board.piece_type_at(target) != chess.PAWN or is_shelter
+def _own_to(line: PlayedLine, other: PlayedLine, ply: int, find: FindTactic) -> Tactic | None:
+    """What the move at this ply does, unless the other line does the same with it as early."""
+    tactic = find(line, ply) if ply < len(line.moves) else None
+    if tactic is None:
+        return None
+    plies = (same for same in range(ply, min(ply + 3, len(other.moves)), 2) if other.moves[same] == line.moves[ply])
+    is_shared = any((also := find(other, same)) and also.pattern == tactic.pattern for same in plies)
+    return None if is_shared else tactic
 
 
-def _pressure(best: PlayedLine, played: PlayedLine, plain_attacks: bool) -> Iterator[Reason]:
-    """What the reply sets up, or the better move, unless the other line has the same move as early."""
+def _attack_on_piece(line: PlayedLine, ply: int) -> Tactic | None:
+    tactic = tactic_of_move(line, ply)
+    return tactic if tactic and line.boards[ply + 1].piece_type_at(tactic.targets[0]) != chess.PAWN else None
+
+
+def _pressure(best: PlayedLine, played: PlayedLine, find: FindTactic) -> Iterator[Reason]:
+    """What the reply sets up, or the better move."""
     for ply, line, other in ((1, played, best), (0, best, played)):
-        if ply >= len(line.moves) or line.moves[ply] in other.moves[ply : ply + 3 : 2]:
-            continue
-        tactic = tactic_of_move(line, ply)
-        if not tactic or (tactic.pattern == Pattern.ATTACK) != plain_attacks:
-            continue
-        if not plain_attacks or _is_attack_worth_naming(line.boards[ply + 1], tactic.targets[0]):
+        if tactic := _own_to(line, other, ply, find):
             yield _as_reason(line, tactic, missed=line is best)
 
 
 def _attacks(best: ScoredLine, played: ScoredLine, find: FindTactic) -> Iterator[Reason]:
-    """A sacrifice or a check that leaves its side better, and that the other line does not have."""
+    """A sacrifice or a check that leaves its side no worse, and that the other line does not have."""
     allowed, missed = (1, played.line, best.line, -played.score), (0, best.line, played.line, best.score)
     for ply, line, other, score in (allowed, missed):
-        if score < LEAST_ATTACK_SCORE or ply >= len(line.moves) or line.moves[ply] in other.moves[ply : ply + 3 : 2]:
-            continue
-        if tactic := find(line, ply):
+        if score >= LEAST_ATTACK_SCORE and (tactic := _own_to(line, other, ply, find)):
             yield _as_reason(line, tactic, missed=ply == 0)
 
 
+def _captures(best: PlayedLine, played: PlayedLine) -> Iterator[Reason]:
+    """Where no count holds, it is still a fact that a man can be taken in one line, and stays in the other."""
+    for ply, line, other in ((1, played, best), (0, best, played)):
+        tactic = free_capture(line, ply) if ply < len(line.moves) else None
+        if tactic and line.traced_back(tactic.targets[0], ply, 0) not in _taken_soon(other, SOONEST_TRADE):
+            yield _as_reason(line, tactic, missed=line is best)
+
+
+def _even_trades(best: PlayedLine, played: PlayedLine) -> Iterator[Reason]:
+    """Of pieces or pawns that stay on the board in the other line."""
+    for line, other in ((played, best), (best, played)):
+        claim = trade(line)
+        if claim and len(claim.line) > 1 and line.captures[0].square not in _taken_soon(other, SOONEST_TRADE):
+            yield Reason(Kind.EXCHANGE, claim, missed=line is best)
+
+
 def _hides_material(best: PlayedLine, played: PlayedLine) -> bool:
-    """The two lines end far apart in material, though no gain was plain enough to be claimed."""
+    """The two lines come far apart in material, though no gain was plain enough to be claimed."""
     mover = played.boards[0].turn
-    better, worse = (list(line.quiet_gains(mover).values()) or [0] for line in (best, played))
-    return better[-1] - worse[-1] >= LARGE_GAIN
+    better, worse = (
+        [0, *(gain for ply, gain in line.quiet_gains(mover).items() if ply <= LATEST_COUNTED)][-1]
+        for line in (best, played)
+    )
+    return min(better - worse, max(better, -worse)) >= LARGE_GAIN
 
 
 def _candidates(best: ScoredLine, played: ScoredLine, concepts: FindConcepts) -> Iterator[Reason]:
     yield from _fallen_pieces(best.line, played.line)
     trades = list(_trades(best.line, played.line))
     yield from filter(_is_into_a_pawn_ending, trades)
-    yield from _pressure(best.line, played.line, plain_attacks=False)
+    yield from _pressure(best.line, played.line, telling_tactic)
     yield from _attacks(best, played, sacrifice)
     yield from _attacks(best, played, king_hunt)
+    yield from _captures(best.line, played.line)
+    yield from _pressure(best.line, played.line, passed_pawn_advance)
     if _hides_material(best.line, played.line):
         return
     if best.score - played.score <= LARGEST_QUIET_DROP:
         yield from _lost_castling(best.line, played.line)
         yield from trades
         yield from filter(None, [concept_reason(best, played, concepts)])
-        yield from _pressure(best.line, played.line, plain_attacks=True)
+    yield from _pressure(best.line, played.line, _attack_on_piece)
     yield from _attacks(best, played, safe_check)
+    yield from _pressure(best.line, played.line, pawn_break)
+    yield from _even_trades(best.line, played.line)
+    yield from _pressure(best.line, played.line, tactic_of_move)
 
 
 def positional_reason(best: ScoredLine, played: ScoredLine, concepts: FindConcepts) -> Reason | None:

@@ -5,11 +5,24 @@ from dataclasses import replace
 
 import chess
 
-from chess_core.facts.attacks import after, attackers_of, exchange_on, is_hanging, threat_to, with_turn, worth
-from chess_core.facts.exchanges import exchanges
+from chess_core.facts.attacks import (
+    after,
+    attackers_of,
+    attacks_of,
+    captures_on,
+    exchange_after,
+    exchange_on,
+    is_hanging,
+    threat_to,
+    with_turn,
+    worth,
+)
+from chess_core.facts.exchanges import most_at_stake
 from chess_core.facts.lines import Capture, PlayedLine
 from chess_core.facts.material import points
+from chess_core.facts.pawns import is_passed
 from chess_core.facts.tactics import (
+    Pin,
     discovered_attacks,
     fork_by,
     is_pinned,
@@ -39,6 +52,13 @@ def mate_threat(line: PlayedLine, ply: int) -> Tactic | None:
 def _can_be_traded_off(board: chess.Board, attacker: chess.Square, target: chess.Square) -> bool:
     """The target attacks its attacker, and is worth no more."""
     return attacker in board.attacks(target) and worth(board, target) <= worth(board, attacker)
+
+
+def _binds(board: chess.Board, pin: Pin) -> bool:
+    """The pin takes a move from the man, which cannot trade itself for the pinner."""
+    off_the_line = chess.BB_ALL & ~chess.ray(pin.attacker, pin.behind)
+    could_flee = any(board.generate_pseudo_legal_moves(chess.BB_SQUARES[pin.pinned], off_the_line))
+    return could_flee and not _can_be_traded_off(board, pin.attacker, pin.pinned)
 
 
 class _Setup:
@@ -76,6 +96,8 @@ class _Setup:
 
     def fork(self) -> Iterator[Tactic]:
         fork = fork_by(self.board, self.mover)
+        if fork and any(_can_be_traded_off(self.board, self.mover, target) for target in fork.targets):
+            return
         if fork and self.victim in fork.targets and self._is_won_by(self.mover):
             dearest_other = next(target for target in fork.targets if target != self.victim)
             targets = [target for target in fork.targets if target in (self.victim, dearest_other)]
@@ -83,10 +105,7 @@ class _Setup:
 
     def pin(self) -> Iterator[Tactic]:
         for pin in pins_against(self.board, self.board.turn):
-            could_flee = any(self.board.generate_pseudo_legal_moves(chess.BB_SQUARES[pin.pinned]))
-            if pin.pinned != self.victim or not could_flee:
-                continue
-            if pin.attacker == self.mover and _can_be_traded_off(self.board, self.mover, pin.pinned):
+            if pin.pinned != self.victim or not _binds(self.board, pin):
                 continue
             if pin.attacker == self.mover and (self.has_stayed or self._is_won_by(self.mover)):
                 yield self._tactic(Pattern.PIN, pin.attacker, pin.pinned, pin.behind)
@@ -107,10 +126,12 @@ class _Setup:
             return
         defenders = attackers_of(self.before, self.board.turn, self.victim)
         reply = self.line.moves[self.ply + 1]
-        still_guards = reply.to_square in self.line.boards[self.prize.ply].attackers(self.board.turn, self.victim)
+        guards = self.victim in self.board.attacks(reply.from_square)
+        still_guards = self.victim in self.line.boards[self.prize.ply].attacks(reply.to_square)
+        is_drawn = self.board.is_check() or (reply.to_square == self.mover and self.ply in self.line.captures)
         if self.mover in defenders:
             yield self._tactic(Pattern.REMOVED_DEFENDER, self.mover, self.mover, self.victim)
-        elif reply.from_square in defenders and self.line.is_forcing(self.ply) and not still_guards:
+        elif reply.from_square in defenders and is_drawn and guards and not still_guards:
             yield self._tactic(Pattern.DEFLECTION, self.mover, reply.from_square, self.victim)
 
     def tactics(self) -> Iterator[Tactic]:
@@ -125,7 +146,7 @@ def _of_the_capture(line: PlayedLine, prize: Capture) -> Iterator[Tactic]:
     if not defenders or prize.ply + 1 in line.captures or worth(board, move.to_square) < points(prize.kind):
         return
     for attack in discovered_attacks(before, move):
-        if threatens(board, attack.attacker, attack.target):
+        if threatens(board, attack.attacker, attack.target) and board.piece_type_at(attack.target) != chess.PAWN:
             yield Tactic(Pattern.DISCOVERED_ATTACK, prize.ply, attack.attacker, [attack.target])
     for pin in pins_against(board, board.turn):
         if defenders == chess.SquareSet([pin.pinned]) and pin.attacker != move.to_square:
@@ -154,6 +175,11 @@ def _new_targets(line: PlayedLine, ply: int) -> list[chess.Square]:
     return sorted(targets, key=lambda man: -threat_to(board, man))
 
 
+def _is_new_prey(before: chess.Board, board: chess.Board, man: chess.Square) -> bool:
+    """A piece that hangs only since the move."""
+    return board.piece_type_at(man) != chess.PAWN and is_hanging(board, man) and not is_hanging(before, man)
+
+
 def tactic_of_move(line: PlayedLine, ply: int) -> Tactic | None:
     """The most telling thing that one move sets up, if its man cannot simply be taken."""
     before, board, move = line.boards[ply], line.boards[ply + 1], line.moves[ply]
@@ -170,11 +196,16 @@ def tactic_of_move(line: PlayedLine, ply: int) -> Tactic | None:
         return Tactic(Pattern.FORK, ply, mover, forked[:2])
     pinned_before = {pin.pinned for pin in pins_against(before, board.turn)}
     for pin in pins_against(board, board.turn):
+        if pin.behind != board.king(board.turn) and not _binds(board, pin):
+            continue
         is_piece = board.piece_type_at(pin.pinned) != chess.PAWN
         if pin.attacker == mover and is_piece and pin.pinned not in pinned_before:
             return Tactic(Pattern.PIN, ply, mover, [pin.pinned, pin.behind])
         if pin.attacker != mover and pin.pinned in targets:
             return Tactic(Pattern.ATTACK_ON_PINNED, ply, mover, [pin.pinned, pin.behind])
+    for attack in discovered_attacks(before, move):
+        if attack.target == board.king(board.turn) or _is_new_prey(before, board, attack.target):
+            return Tactic(Pattern.DISCOVERED_ATTACK, ply, attack.attacker, [attack.target])
     return Tactic(Pattern.ATTACK, ply, mover, targets[:1]) if targets else None
 
 
@@ -186,6 +217,14 @@ def safe_check(line: PlayedLine, ply: int) -> Tactic | None:
     return Tactic(Pattern.CHECK, ply, board.checkers().pop(), list(board.pieces(chess.KING, board.turn)))
 
 
+def free_capture(line: PlayedLine, ply: int) -> Tactic | None:
+    """It comes out ahead on its square, and does more than take back."""
+    board, move = line.boards[ply], line.moves[ply]
+    if ply not in line.captures or exchange_after(board, move) + line.gain_at(ply, board.turn) <= 0:
+        return None
+    return Tactic(Pattern.CAPTURE, ply, move.to_square, [line.captures[ply].square])
+
+
 def king_hunt(line: PlayedLine, ply: int) -> Tactic | None:
     """Two safe checks in a row, from this ply on."""
     second = safe_check(line, ply) and safe_check(line, ply + 2)
@@ -193,12 +232,34 @@ def king_hunt(line: PlayedLine, ply: int) -> Tactic | None:
 
 
 def sacrifice(line: PlayedLine, ply: int) -> Tactic | None:
-    """The move offers more than a pawn, the line takes it, and no capture wins it back."""
-    if ply + 1 not in line.captures or line.captures[ply + 1].square != line.moves[ply].to_square:
+    """The move offers more than a pawn, and no capture would win it back."""
+    board, square = line.boards[ply + 1], line.moves[ply].to_square
+    takings = captures_on(board, square)
+    if not takings or exchange_after(line.boards[ply], line.moves[ply]) >= -points(chess.PAWN):
         return None
-    mover, square = line.boards[ply].turn, line.moves[ply].to_square
-    given = line.gain_at(ply, mover) - line.gain_at(ply + 2, mover) - exchanges(line.boards[ply + 2]).gain
+    taken = PlayedLine(line.boards[ply], [line.moves[ply], takings[0]])
+    given = taken.gain_at(2, board.turn) - most_at_stake(taken.boards[-1])
     return Tactic(Pattern.SACRIFICE, ply, square, [square]) if given > points(chess.PAWN) else None
+
+
+def passed_pawn_advance(line: PlayedLine, ply: int) -> Tactic | None:
+    """A safe step of a passed pawn, in the enemy's half."""
+    before, board, move = line.boards[ply], line.boards[ply + 1], line.moves[ply]
+    square = move.to_square
+    if board.piece_type_at(square) != chess.PAWN or ply in line.captures or is_hanging(board, square):
+        return None
+    is_far = (chess.square_rank(square) >= chess.square_rank(chess.A5)) == before.turn
+    is_runner = is_far and is_passed(before, move.from_square)
+    return Tactic(Pattern.PASSED_PAWN, ply, square, [square]) if is_runner else None
+
+
+def pawn_break(line: PlayedLine, ply: int) -> Tactic | None:
+    """A pawn steps up to an enemy pawn, so that each attacks the other."""
+    board, square = line.boards[ply + 1], line.moves[ply].to_square
+    if board.piece_type_at(square) != chess.PAWN or ply in line.captures:
+        return None
+    targets = list(attacks_of(board, square) & board.pieces(chess.PAWN, board.turn))
+    return Tactic(Pattern.PAWN_BREAK, ply, square, targets[:1]) if targets else None
 
 
 def telling_tactic(line: PlayedLine, ply: int) -> Tactic | None:

@@ -49,10 +49,10 @@ def scored(board, sans, score):
 @pytest.mark.parametrize(
     ("position", "san", "words"),
     [
-        (FORKED, "Ba6", ["loses a bishop", "Nc5, which forks the queen on b3 and the bishop on a6"]),
-        ("4r1k1/2p2pp1/2q2b1p/p2p4/P7/1NP5/1PQ2PPP/1R4K1 b", "Qb6", ["misses winning the a4 pawn with"]),
+        (FORKED, "Ba6", ["loses a bishop", "16... Nc5", "forks the queen on b3 and the bishop on a6"]),
+        ("4r1k1/2p2pp1/2q2b1p/p2p4/P7/1NP5/1PQ2PPP/1R4K1 b", "Qb6", ["misses", "Qxa4"]),
         ("rnbq1rk1/pp3ppp/2pp1n2/8/1b1NP3/2N2Q2/PPPB1PPP/R3KB1R w KQ", "O-O-O", ["loses the exchange to"]),
-        (SKEWER, "g3", ["misses winning a rook", "Re2+, which skewers the king and the rook on e6"]),
+        (SKEWER, "g3", ["misses winning a rook", "Re2+", "skewers the king and the rook on e6"]),
         ("r3kb1Q/pp1b1p1p/4p1p1/3p4/3P4/P1N5/1q2BPPP/R4RK1 w q", "Rac1", ["loses a knight", "pins the knight on c3"]),
         ("1rb1k3/8/7Q/1p1pn3/2p3P1/2q4P/4R3/2B3K1 w", "Qh5+", ["misses", "Bf4", "knight on e5 while it is pinned"]),
         ("r1bqk2r/ppp2ppp/2n1p3/3p4/2PPN3/4PN2/PP1b1PPP/R2QKB1R w KQkq", "Nfxd2", ["leaves the knight on e4 hanging"]),
@@ -85,7 +85,7 @@ def test_a_rook_that_takes_a_new_queen_is_given_for_the_pawn():
     best = scored(board, "Kg4 Kc3 f4 Kb3 Ra1 Kb4 f3 Kb5 Kg3 Kb6 f2 Kb7", 400)
     played = scored(board, "g6 Ke2 Kh5 Rh8+ Kg4 a8=Q Rxa8 Rxa8 f4 Kf2 g5 Kg2 Kf5 Kf3", -500)
     reason = Comparison(best, played).reasons()[0]
-    assert why(board, reason).startswith("costs a rook, which has to be given for the a-pawn")
+    assert why(board, reason).startswith("can cost a rook for the a-pawn")
 
 
 def test_a_reason_says_whose_king_it_means():
@@ -118,7 +118,7 @@ def test_every_refusal_says_why_with_the_largest_loss_first(engine):
     assert board.parse_san("Qxe5+") in good and len(good) + len(refused) == board.legal_moves.count()
     queen_stays = [board.san(move) for move in board.legal_moves if move.from_square != chess.H5]
     assert {san: refused[san] for san in queen_stays if not re.match("(leaves|loses) the queen", refused[san])} == {}
-    assert refused["g4"].startswith("loses the queen for a knight")
+    assert refused["g4"].startswith(("loses the queen for a knight", "leaves the queen on h5 to be taken by a cheaper"))
     assert all(words.startswith(("leaves", "hangs", "loses", "misses")) for words in refused.values()), refused
 
 

@@ -15,6 +15,7 @@ from coach.review.output.wording import lesson
 from coach.review.reasons.claims import Kind, Pressure, Reason, Simplification, claim_as_json
 from coach.review.reasons.concepts import concept_reason
 from coach.review.reasons.concrete import Comparison
+from coach.review.reasons.gains import gain_in
 from coach.review.reasons.positional import positional_reason
 from coach.review.reasons.tactics import tactic_of_move, telling_tactic
 
@@ -34,11 +35,11 @@ def first_reason(fen, best, played):
     return words
 
 
-def test_a_defended_piece_does_not_hang_though_taking_back_fails():
+def test_a_defended_piece_does_not_hang_though_the_line_does_not_take_back():
     fen = "3r1rk1/p1q3p1/b3p2p/Pp2n3/2P1Pp2/1NQ2P1P/R3B1P1/3R1K2 w - - 2 29"
     best = "Nd4 Nxc4 Kg1 e5 Nf5 Qc5+ Kh2 Rxd1 Bxd1 Bc8 Bb3 Kh7", -142
     played = "c5 Rxd1+ Kf2 Rfd8 Rc2 Kh8 Ra2 Kg8 Rc2 Kh7", -833
-    assert first_reason(fen, best, played).startswith("loses a rook to 29... Rxd1+")
+    assert first_reason(fen, best, played) is None  # Nor is a whole rook lost, as 30. Bxd1 takes back.
     claim = {"type": "hung_piece", "fen": fen, "line": ["c4c5", "d8d1"]}
     assert list(sentences.contradictions("leaves the rook on d1 hanging: Rxd1+", claim))
 
@@ -57,19 +58,18 @@ def test_a_hung_queen_is_told_though_the_winner_gives_some_of_it_back():
     assert first_reason(fen, best, played) == "hangs the queen on b5: Nxb5"
 
 
-def test_a_pawn_is_not_named_where_another_falls_before_it():
+def test_a_pawn_at_the_end_of_a_long_line_is_not_told():
     fen = "rn1qkbnr/pbpp2pp/1p2p3/5p2/2BPPQ2/8/PPP2PPP/RNB1K1NR b KQkq - 1 5"
     best = "Bxe4 Qg3 Bd6 Qxg7 Qf6 Qxf6 Nxf6 Ne2 Rg8 Bf4 Rxg2 Bg3 Nc6 c3 Ke7 Nd2 Bd5", 140
     played = "g6 Nc3 Nf6 f3 Nh5 Qe3 Nc6 Nge2 Na5 Bd3 Bg7 Bd2 O-O O-O", -4
-    assert first_reason(fen, best, played).startswith("misses winning a pawn in the end")
+    assert first_reason(fen, best, played) is None
 
 
 def test_a_pin_does_not_win_a_pawn_that_has_no_move_anyway():
     fen = "r5k1/1pq3pp/p2p1r2/2pP1b2/2P5/6PP/PP1QRPB1/4R1K1 b - - 3 24"
-    best = "Raf8 f4 b5 b3 h5 Re7 Qc8 Qe2 bxc4 bxc4 g6 Kh2 R6f7 Rxf7 Rxf7 h4 Rb7", -192
     played = "Rf7 Re8+ Rxe8 Rxe8+ Rf8 Rxf8+ Kxf8 Qf4 Qf7 Qxd6+ Qe7 Qf4 Qf7 Bf1 h6 Qb8+ Qe8", -471
-    words = first_reason(fen, best, played)
-    assert words.startswith("loses the d6 pawn") and "pins the pawn" not in words
+    gain = gain_in(scored(fen, *played).line, chess.WHITE)
+    assert gain.taken[0].square == chess.D6 and gain.tactic is None
 
 
 def test_a_line_does_not_stop_at_the_capture_of_another_piece_than_the_prize():
@@ -77,15 +77,14 @@ def test_a_line_does_not_stop_at_the_capture_of_another_piece_than_the_prize():
     best = "Be6 f3 h6 Be3 a6 Kf2 Kh7 Ke2 Kg6", -200
     played = "h6 Bxf6 gxf6 Rxd5 Kg7 f3 Kg6 Kf2 a6 Ke3", -700
     words = first_reason(fen, best, played)
-    assert words.startswith("loses a bishop to 2. Bxf6 gxf6 3. Rxd5, where 2. Bxf6 removes a defender")
+    assert words.startswith("loses a bishop on balance: 2. Bxf6 gxf6 3. Rxd5, where 2. Bxf6 removes a defender")
 
 
 def test_what_the_opponent_sacrifices_by_choice_is_not_won():
     fen = "rn1qkbnr/pb3ppp/1p2p3/2p5/2B2P2/2NP1N2/PPP3PP/R1BQ1RK1 b kq - 0 8"
     best = "Nh6 f5 Nxf5 Ng5 Qd4+ Kh1 Qf6 Nce4 Qg6 Nxf7 Kxf7 Rxf5+ Qxf5 Ng5+ Ke7 Qe2 Nc6 Be3 h6 Nf3"
     played = "Nf6 f5 Nc6 fxe6 fxe6 Bxe6 Be7 Bd2 Nd4 Nxd4 Qxd4+ Kh1 Qh4 Rf4 Qh6 Qe2"
-    assert "misses winning" not in (first_reason(fen, (best, -50), (played, -257)) or "")
-    assert "misses winning" in first_reason(fen, (best, 500), (played, -257))
+    assert "misses" not in (first_reason(fen, (best, -50), (played, -257)) or "")
 
 
 @pytest.mark.parametrize(
@@ -133,15 +132,15 @@ def test_a_pawn_that_takes_its_attacker_is_not_pinned():
     best = "Rc1 Nd7 Bxc6 bxc6 Rxc6 Qb7 Bd6 Bd3 Rc7 Qb5 Qxb5 Bxb5 Kd2 f6", 257
     played = "Bxc6+ Qxc6 Qxc6+ bxc6 Bc5 Nd7 O-O f6 Rfc1 Kf7 Nd2 h5 f3 h4", 8
     words = first_reason(fen, best, played)
-    assert words.startswith("misses winning a pawn") and "pins the pawn" not in words
+    assert words.startswith("misses a chance to win a pawn") and "pins the pawn" not in words
 
 
-def test_the_best_move_does_not_lose_what_its_winning_line_gives_by_choice():
+def test_nothing_is_said_of_a_line_that_is_not_printed():
     fen = "4kbnr/p1Qn1ppp/8/4p3/2p5/1P6/P1KP4/R1B2q2 b k - 0 33"
     best = "Qd3+ Kd1 Bd6 Qc8+ Ke7 Ke1 Ngf6 Qxh8 Qd4 Rb1 g6 Qc8 h5 Ke2 e4"
     played = "e4 Qc8+ Ke7 Ba3+ Ke6 Qc6+ Kf5 Rxf1+ Kg5 Qxd7 h5 Kb2 Kh6 Kc2 g6 Kb2", -1244
     assert "the best move" not in first_reason(fen, (best, 1107), played)
-    assert first_reason(fen, (best, -100), played).endswith("the best move loses only a rook")
+    assert "the best move" not in first_reason(fen, (best, -100), played)
 
 
 def test_an_allowed_trade_starts_with_the_reply():
@@ -169,7 +168,7 @@ def test_a_move_does_not_trap_a_piece_that_was_trapped_before():
     fen = "r6r/4kp1p/2pp2p1/1p2p2n/p3P3/1B1P4/PPP2PPP/2R2RK1 w - - 0 19"
     best = "Bxf7 Kxf7 f4 exf4 c4 bxc4 Rxc4 Rhc8 g4 Nf6 Rxf4 Ke7 g5 Nd7 Rh4 Nf8", -490
     played = "g4 Nf4 Kh1 axb3 axb3 h5 g5 Nh3 b4 Nxg5 f4 Ne6 fxe5 dxe5 h4 Ra2", -647
-    assert first_reason(fen, best, played) == "loses a bishop for a pawn, to 19... Nf4 20. Kh1 axb3 21. axb3"
+    assert first_reason(fen, best, played) == "can lose a bishop for a pawn, as in 19... Nf4 20. Kh1 axb3 21. axb3"
 
 
 def test_a_rook_is_won_whole_though_the_winner_later_lets_a_knight_go():
@@ -188,4 +187,55 @@ def test_a_piece_that_is_offered_for_an_attack_is_not_lost():
     best = "Nxg5 Bb7 Rad1 h6 Nh3 Rad8 Qg3 Kh8 b3 Kg8 Kh2 Kh8"
     played = "hxg5 Re7 Bxh7+ Nxh7 g6 Nhf6 Qh3 Be8 b3 Rb8 Rad1 Rb7"
     assert first_reason(fen, (best, 242), (played, 80)) is None
-    assert first_reason(fen, (best, 242), (played, -200)).startswith("loses a bishop for a pawn")
+    assert first_reason(fen, (best, 242), (played, -200)) is None
+
+
+def test_a_count_does_not_pass_over_a_recapture_that_the_line_declines():
+    fen = "8/P6p/5p1k/1P5P/5r2/2KN4/5P2/7R b - - 0 47"
+    best = "Ra4 b6 Ra3+ Kc4 Ra4+ Kb5 Ra3 Rd1 Kg5 Nc5 Kf5 h6 Kg6 Kc6", -1709
+    played = "Kg5 Nxf4 Kh6 Rb1 Kg7 b6 f5 b7 Kf6 Nd3 Ke6 Kc4 Kd7 Kb5", -2702
+    assert not scored(fen, *played).line.is_settled_at(2)  # Kxf4 fails only to a promotion.
+    assert first_reason(fen, best, played) is None
+
+
+def test_a_loss_that_the_loser_can_plainly_lessen_is_only_an_example():
+    fen = "r4rk1/pp3ppp/1np5/2n1P3/5Pb1/P2BRNN1/1PP3PP/R2K4 w - - 1 15"
+    best = "Re1 Rad8 Kc1 Nxd3+ cxd3 Be6 Kc2 h6 b3 a6", -30
+    played = "Ke1 Nd5 Kf2 Nxe3 Kxe3 Be6 b3 Rad8 h3 h6 Rd1 a6", -230
+    assert first_reason(fen, best, played).startswith("can lose the exchange, as in 15... Nd5 16. Kf2 Nxe3 17. Kxe3")
+
+
+def test_a_move_does_not_miss_the_man_that_it_takes():
+    fen = "4r2k/6qp/pp6/2P1b3/4Pp2/P4P1P/2QR2P1/6K1 b - - 0 30"
+    best = "Bd4+ Kh1 bxc5 Qc4 Rb8 Rd1 a5 a4 h6 Qd3 Kh7", 435
+    played = "bxc5 Qxc5 Bc3 Rd1 a5 Kh1 h6 Qc4 Kh7 a4 Rb8", 200
+    assert first_reason(fen, best, played) is None
+
+
+def test_castling_is_not_lost_to_a_check_that_another_man_can_answer():
+    fen = "r2qk2r/pppb1ppp/n2b1n2/1B1Pp1B1/4P3/P1N2N2/1PP3PP/R2QK2R b KQkq - 8 10"
+    best, played = scored(fen, "Bxb5 Nxb5 O-O Qe2", -27), scored(fen, "h6 Bxd7+ Kxd7 Be3 Re8", -130)
+    reason = positional_reason(best, played, lambda _board: [])
+    assert reason is None or "castle" not in why(chess.Board(fen), reason)
+
+
+def test_a_capture_that_no_count_bears_out_is_told_as_a_capture():
+    fen = "r1bqkb1r/pppp1ppp/2n2n2/8/2BpP3/2P5/PP3PPP/RNBQK1NR w KQkq - 0 5"
+    reason = positional_reason(scored(fen, "Nf3 Bc5", 0), scored(fen, "e5 Nxe5", -150), lambda _board: [])
+    assert why(chess.Board(fen), reason) == "allows 5... Nxe5, which takes the pawn on e5"
+    assert claims.contradictions(claim_as_json(chess.Board(fen), reason.claim)) == []
+
+
+def test_a_pawn_break_is_a_reason():
+    fen = "r3k2r/ppq5/2nbpp1p/3p4/3Pp3/1BP3P1/PP3P1P/RN1Q1RK1 w kq - 0 14"
+    reason = positional_reason(scored(fen, "c4 dxc4 Bxc4", 48), scored(fen, "Qg4 Kf7", -160), lambda _board: [])
+    assert why(chess.Board(fen), reason) == "misses 14. c4, which challenges the pawn on d5"
+    assert claims.contradictions(claim_as_json(chess.Board(fen), reason.claim)) == []
+
+
+def test_the_auditor_counts_the_moves_that_are_printed():
+    fen = "6k1/p4ppp/5n2/3b2B1/8/8/5PPP/3R2K1 b - - 0 1"
+    best = scored(fen, "Be6 f3 h6 Be3 a6 Kf2 Kh7 Ke2 Kg6", -200)
+    played = scored(fen, "h6 Bxf6 gxf6 Rxd5 Kg7 f3 Kg6 Kf2 a6 Ke3", -700)
+    claim = claim_as_json(chess.Board(fen), Comparison(best, played).reasons()[0].claim)
+    assert list(sentences.contradictions("loses a bishop to 2. Bxf6", claim))

@@ -71,7 +71,7 @@ def test_the_board_contradicts_none_of_them(claimed):
 
 def test_stockfish_bears_out_a_sample_of_the_mistakes(claimed, stockfish):
     mistakes = [(board, move) for board, move in claimed if move["verdict"] in ("mistake", "blunder")]
-    results = [judged(stockfish, board, move) for board, move in random.Random(47).sample(mistakes, 10)]
+    results = [judged(stockfish, board, move) for board, move in random.Random(47).sample(mistakes, 16)]
     borne_out = [found[Measure.BORNE_OUT] for found in results if Measure.BORNE_OUT in found]
     assert len(borne_out) >= 5 and all(borne_out)
     assert not any(found[Measure.HIDES_TACTIC] for found in results)
@@ -85,10 +85,10 @@ def commented(claimed, words):
 @pytest.mark.parametrize(
     ("words", "change", "fault"),
     [
-        ("hangs the", lambda claim: claim.update(points=claim["points"] + 2), "points"),
-        ("hangs the", lambda claim: claim["taken"][0].update(square="a5"), "is taken on a5"),
-        ("hangs the", lambda claim: claim.update(line=[claim["line"][0], "a1h8"]), "illegal"),
-        ("hangs the", lambda claim: claim["other"].update(line=claim["line"]), "the other line"),
+        ("loses the", lambda claim: claim.update(points=claim["points"] + 2), "points"),
+        ("loses the", lambda claim: claim["taken"][0].update(square="a5"), "is taken on a5"),
+        ("loses the", lambda claim: claim.update(line=[claim["line"][0], "a1h8"]), "illegal"),
+        ("loses the", lambda claim: claim["other"].update(line=claim["line"]), "the other line"),
         ("allows mate in two", lambda claim: claim.update(moves=1), "mate in 1"),
         ("which forks", lambda claim: claim["tactic"].update(pattern="skewer"), "no such skewer"),
     ],
@@ -100,7 +100,7 @@ def test_the_auditor_catches_a_false_claim(claimed, words, change, fault):
 
 
 def test_the_auditor_catches_words_that_the_claim_does_not_hold(claimed):
-    board, move = commented(claimed, "hangs the")
+    board, move = commented(claimed, "loses the")
     faults = " ".join(contradictions(board, move | {"reason": "hangs the queen on a5"}))
     assert "no queen stands on a5" in faults and "counts 9 points" in faults
 
