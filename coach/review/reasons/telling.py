@@ -5,11 +5,11 @@ from dataclasses import replace
 import chess
 
 from chess_core.facts.attacks import after, exchange_on
-from chess_core.facts.exchanges import most_at_stake, settled_lead
+from chess_core.facts.exchanges import exchanges, most_at_stake, settled_lead
 from chess_core.facts.lines import PlayedLine
 from chess_core.facts.material import points_ahead
 from coach.review.reasons.claims import Gain, Pace, Pattern
-from coach.review.reasons.gains import PIECE, is_hung_piece, is_offered, is_retaken
+from coach.review.reasons.gains import LARGE_GAIN, PIECE, is_hung_piece, is_offered, is_retaken
 from coach.review.reasons.results import first_ply_of
 from coach.review.reasons.tactics import mate_in_one
 
@@ -78,10 +78,16 @@ def _declines_recapture(gain: Gain, line: PlayedLine, plies: int) -> bool:
     return False
 
 
+def _leaves_capture_pending(gain: Gain, line: PlayedLine, plies: int) -> bool:
+    """Where the counted moves end, the loser can win more than a pawn back, though the line passes that over."""
+    end = line.boards[plies]
+    return end.turn != gain.winner and exchanges(end).gain >= LARGE_GAIN
+
+
 def as_told(gain: Gain, line: PlayedLine) -> Gain | None:
     """With the plies to print. What is not forced becomes an example, and a long example is not told at all."""
     plies = _counted_plies(gain, line)
-    if _declines_recapture(gain, line, plies):
+    if _declines_recapture(gain, line, plies) or _leaves_capture_pending(gain, line, plies):
         return None
     has_way_out = _has_way_out(gain, line)
     if has_way_out and is_offered(gain, line):

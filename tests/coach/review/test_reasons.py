@@ -138,7 +138,7 @@ def test_a_pawn_that_takes_its_attacker_is_not_pinned():
 def test_nothing_is_said_of_a_line_that_is_not_printed():
     fen = "4kbnr/p1Qn1ppp/8/4p3/2p5/1P6/P1KP4/R1B2q2 b k - 0 33"
     best = "Qd3+ Kd1 Bd6 Qc8+ Ke7 Ke1 Ngf6 Qxh8 Qd4 Rb1 g6 Qc8 h5 Ke2 e4"
-    played = "e4 Qc8+ Ke7 Ba3+ Ke6 Qc6+ Kf5 Rxf1+ Kg5 Qxd7 h5 Kb2 Kh6 Kc2 g6 Kb2", -1244
+    played = "e4 Qc8+ Ke7 Ba3+ Ke6 Qc6+ Kf5 Rxf1+ Kg5 Qxd7 Bxa3 Kc3 Nf6 Qc7 h5 Kc2 Kh6 Kc3 Kh7", -1244
     assert "the best move" not in first_reason(fen, (best, 1107), played)
     assert "the best move" not in first_reason(fen, (best, -100), played)
 
@@ -239,3 +239,20 @@ def test_the_auditor_counts_the_moves_that_are_printed():
     played = scored(fen, "h6 Bxf6 gxf6 Rxd5 Kg7 f3 Kg6 Kf2 a6 Ke3", -700)
     claim = claim_as_json(chess.Board(fen), Comparison(best, played).reasons()[0].claim)
     assert list(sentences.contradictions("loses a bishop to 2. Bxf6", claim))
+
+
+@pytest.mark.parametrize(
+    "rest", ["c5 Nb4 d6 Nc6 a3 Rg8 a4 a5", "Kxg4 Rxh2 Kg3 Rdh8 c5 Nb4 d6 Nc6 a3 Kd7"], ids=["short", "long"]
+)
+def test_no_count_is_told_where_the_printed_moves_leave_the_winners_rook_to_be_taken(rest):
+    fen = "2kr4/pp5r/5p2/2NPnP2/2P3p1/8/P1Q2PpP/4R1K1 w - - 1 27"
+    best = "Rxe5 Kb8 Re1 b6 Ne6 Rdh8 Qe4 a5 Qf4+ Ka7 Kxg2", 917
+    played = f"Ne6 Nf3+ Kxg2 Nxe1+ Kg3 Nxc2 {rest}", -914
+    assert first_reason(fen, best, played) is None  # Nxd8 would win the exchange back.
+
+
+def test_a_count_is_told_where_the_line_makes_the_losers_capture():
+    fen = "2kr4/pp5r/5p2/2NPnP2/2P3p1/8/P1Q2PpP/4R1K1 w - - 1 27"
+    best = "Rxe5 Kb8 Re1 b6 Ne6 Rdh8 Qe4 a5 Qf4+ Ka7 Kxg2", 917
+    played = "Ne6 Nf3+ Kxg2 Nxe1+ Kg3 Nxc2 Nxd8 Kxd8 Kf4 Nb4 a3 Nd3+ Ke3 Ne5", -914
+    assert "the queen and a knight for a pawn" in first_reason(fen, best, played)
