@@ -44,8 +44,12 @@ def _is_only_move(score: int, second_best: int) -> bool:
     return share_lost(score, second_best) >= LEAST_LOSS[Verdict.BLUNDER] and second_best <= LEVEL
 
 
-def praise_for(judge: Judge, board: chess.Board, move: chess.Move, score: int, is_best: bool) -> Praise | None:
-    """Of a good move, whose score is the mover's."""
+def praise_for(
+    judge: Judge, board: chess.Board, move: chess.Move, score: int, is_best: bool, *, checks_on: bool
+) -> Praise | None:
+    """Of a good move, whose score is the mover's. It `checks_on` if it adds to a run of checks that has had praise."""
+    if checks_on and score <= LEVEL:  # A perpetual check is one idea.
+        return None
     if _sacrifice(board, move, score):
         best, played = judge.both_lines(board, move, judge.deeper)
         is_sound = share_lost(max(score, best.score), played.score) < SUSPECT_LOSS

@@ -53,6 +53,7 @@ class Reviewer:
         self._engine.new_game()
         board, opening = game.board(), opening_of(game)
         watches = {side: SlideWatch() for side in chess.COLORS}
+        in_praised_checks = dict.fromkeys(chess.COLORS, False)
         best = self._finder.best(board, self._limit)
         for ply, move in enumerate(game.mainline_moves()):
             before = best.line.boards[0]
@@ -61,10 +62,12 @@ class Reviewer:
                 return
             following = self._finder.best(board, self._limit)
             score = 0 if draw_by_rule(board) else -following.score
+            checks_on = in_praised_checks[before.turn] and board.is_check()
             if move and before.turn in sides:
-                finding = self._judged(best, move, score, _rating(game, before.turn, self._rating))
+                finding = self._judged(best, move, score, _rating(game, before.turn, self._rating), checks_on=checks_on)
             else:
                 finding = self._finding(best, score, None)
+            in_praised_checks[before.turn] = checks_on or (board.is_check() and finding.praise is not None)
             slide = watches[before.turn].note(before, move, finding)
             is_leaving = opening and move and ply == opening.plies
             yield replace(finding, slide=slide, left=opening if is_leaving else None)
@@ -77,7 +80,7 @@ class Reviewer:
             best = self._finder.followed(best, SHORTEST_SHOWN)
         return Finding(for_side(mover, score), loss, shown(best.line, least_shown), for_side(mover, best.score))
 
-    def _judged(self, best: ScoredLine, move: chess.Move, score: int, rating: int) -> Finding:
+    def _judged(self, best: ScoredLine, move: chess.Move, score: int, rating: int, *, checks_on: bool) -> Finding:
         board, played = best.line.boards[0], _a_move_earlier(score)
         is_best = move in best.line.moves[:1]
         # A move that the search liked may look worse a move later. The deeper search then says which view holds.
@@ -88,7 +91,9 @@ class Reviewer:
             best, played = judgement.best, judgement.played.score
             score, is_best = _a_move_later(played), move == best.line.moves[0]
         loss = 0.0 if is_best else share_lost(best.score, played)
-        praise = praise_for(self._judge, board, move, played, is_best) if loss <= SOUND_LOSS else None
+        praise = (
+            praise_for(self._judge, board, move, played, is_best, checks_on=checks_on) if loss <= SOUND_LOSS else None
+        )
         return replace(self._finding(best, score, loss), praise=praise)
 
     def _blamed(self, judgement: Judgement, rating: int) -> Finding:
