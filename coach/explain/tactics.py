@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import chess
 
-from chess_core.facts.attacks import captured_square, exchange_after, is_loose, with_turn, worth
+from chess_core.facts.attacks import exchange_after, is_loose, with_turn, worth
 from chess_core.facts.lines import PlayedLine, ScoredLine
 from chess_core.facts.material import points, points_ahead
 from coach.explain.claims import BestMove, PinnedAttacker, Threat
@@ -27,7 +27,6 @@ from coach.review.reasons.claims import (
     Pattern,
     Pressure,
     Reason,
-    Rescue,
     Trade,
 )
 from coach.review.reasons.gains import LARGE_GAIN, PIECE, points_won
@@ -36,7 +35,6 @@ from coach.review.reasons.results import mate_in
 from coach.review.reasons.tactics import tactic_of_move
 
 LONGEST_TOLD = 5  # Plies. A longer line is no longer the point of its first move.
-RESCUE_PLIES = 4
 LEAST_CAPTURE_THREAT = 100  # Centipawns that the capture must bring.
 
 
@@ -76,19 +74,6 @@ def _is_hard_to_follow(gain: Gain, board: chess.Board) -> bool:
     return gain.shown > 1 and last is not None and last.kind not in counted and points(last.kind) > gain.points
 
 
-def _is_lost_anyway(rescue: Rescue, line: PlayedLine) -> bool:
-    soon = [capture for ply, capture in line.captures.items() if ply < RESCUE_PLIES]
-    return any(line.traced_back(capture.square, capture.ply, 0) == rescue.square for capture in soon)
-
-
-def _is_poisoned(rescue: Rescue, scored: ScoredLine, judge: Judge) -> bool:
-    """The man only seemed to hang: the opponent would have gained nothing by taking it."""
-    board = scored.line.boards[0]
-    passed = with_turn(board, not board.turn)
-    captures = [move for move in passed.generate_legal_captures() if captured_square(passed, move) == rescue.square]
-    return not captures or judge.finder.best(passed, judge.limit, captures).score <= -scored.score
-
-
 def _plainly(pressure: Pressure, board: chess.Board) -> Pressure:
     """A pawn that is attacked is only that, though something may stand behind it."""
     tactic = pressure.tactic
@@ -103,8 +88,6 @@ def point_of_move(scored: ScoredLine, judge: Judge) -> Claim | None:
         point = _first_move_alone(point, line)
     if isinstance(point, Pressure):
         return _plainly(point, line.boards[0])
-    if isinstance(point, Rescue) and (_is_lost_anyway(point, line) or _is_poisoned(point, scored, judge)):
-        return None
     return point
 
 

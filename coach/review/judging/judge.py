@@ -5,7 +5,7 @@ from functools import partial
 import chess
 from chess.engine import Limit
 
-from chess_core.facts.attacks import with_turn
+from chess_core.facts.attacks import captures_on, with_turn
 from chess_core.facts.lines import PlayedLine, ScoredLine
 from coach.concepts.valuing import find_concepts
 from coach.review.judging.judgement import SUSPECT_LOSS, Judgement, may_be_refused, shortfall
@@ -101,7 +101,14 @@ class Judge:
 
     def point(self, scored: ScoredLine) -> Claim | None:
         """Of the first move of a line that `best` or `judge` has given."""
-        return point_of_line(scored, self._plain)
+        return point_of_line(scored, self._plain, partial(self._is_poisoned, scored))
+
+    def _is_poisoned(self, scored: ScoredLine, square: chess.Square) -> bool:
+        """The man only seems to hang: the opponent would gain nothing by taking it."""
+        board = scored.line.boards[0]
+        passed = with_turn(board, not board.turn)
+        captures = captures_on(passed, square)
+        return not captures or self.finder.best(passed, self.limit, captures).score <= -scored.score
 
     def threat(self, board: chess.Board) -> Mate | Gain | None:
         """What the opponent would force after a pass. Its line starts on `with_turn(board, not board.turn)`."""

@@ -1,5 +1,7 @@
 """The point of a move: what it achieves for the side that plays it."""
 
+from collections.abc import Callable
+
 import chess
 
 from chess_core.facts.attacks import hanging_men, is_hanging, threat_to
@@ -10,6 +12,8 @@ from coach.review.reasons.gains import LARGE_GAIN
 from coach.review.reasons.plain_lines import PlainLines
 from coach.review.reasons.results import draw_in, mate_in
 from coach.review.reasons.tactics import mate_in_one, tactic_of_move, telling_tactic
+
+RESCUE_PLIES = 4
 
 
 def forced_win(scored: ScoredLine, plain: PlainLines) -> Mate | Gain | None:
@@ -31,14 +35,21 @@ def _parry(line: PlayedLine) -> Parry | None:
     return Parry(line=line.moves[:1], threat=threat) if threat and is_stopped else None
 
 
-def rescue(line: PlayedLine, least_points: int = 1) -> Rescue | None:
+def _is_lost_anyway(line: PlayedLine, square: chess.Square) -> bool:
+    soon = [capture for ply, capture in line.captures.items() if ply < RESCUE_PLIES]
+    return any(line.traced_back(capture.square, capture.ply, 0) == square for capture in soon)
+
+
+def _rescue(line: PlayedLine, is_poisoned: Callable[[chess.Square], bool]) -> Rescue | None:
     """Of the dearest hanging man, by moving or defending it. A check only puts the matter off."""
     before, board, move = line.boards[0], line.boards[1], line.moves[0]
     square = next(iter(hanging_men(before, before.turn)), None)
-    if square is None or threat_to(before, square) < least_points or before.is_check() or before.is_castling(move):
+    if square is None or before.is_check() or before.is_castling(move):
         return None
     is_moved = move.from_square == square
     if is_hanging(board, move.to_square if is_moved else square) or (board.is_check() and not is_moved):
+        return None
+    if _is_lost_anyway(line, square) or is_poisoned(square):
         return None
     return Rescue(line=[move], square=square)
 
@@ -51,19 +62,15 @@ def trade(line: PlayedLine) -> Trade | None:
     return Trade(line=line.moves[: 2 if is_even else 1])
 
 
-def point_of_line(scored: ScoredLine, plain: PlainLines) -> Claim | None:
+def point_of_line(scored: ScoredLine, plain: PlainLines, is_poisoned: Callable[[chess.Square], bool]) -> Claim | None:
     """The first of these that holds: a forced win, a saving draw, a defence, a capture, a threat."""
     line, board = scored.line, scored.line.boards[0]
     is_behind = points_ahead(board, board.turn) < 0
+    outcome = forced_win(scored, plain) or (draw_in(scored, board.turn) if is_behind else None)
+    if point := outcome or _parry(line) or trade(line):
+        return point
+    rescue = _rescue(line, is_poisoned)
+    if rescue and (threat_to(board, rescue.square) >= LARGE_GAIN or not telling_tactic(line, 0)):
+        return rescue
     tactic = tactic_of_move(line, 0)
-    pressure = Pressure(line=line.moves[:1], tactic=tactic) if tactic else None
-    return (
-        forced_win(scored, plain)
-        or (draw_in(scored, board.turn) if is_behind else None)
-        or _parry(line)
-        or trade(line)
-        or rescue(line, LARGE_GAIN)
-        or (pressure if telling_tactic(line, 0) else None)
-        or rescue(line)
-        or pressure
-    )
+    return Pressure(line=line.moves[:1], tactic=tactic) if tactic else None
