@@ -104,6 +104,22 @@ def _capture(scene: Scene) -> bool:
     return is_taken and kept > lead(scene.before, side)
 
 
+def _defended_capture(scene: Scene) -> bool:
+    (target,), side = scene.targets, scene.before.turn
+    is_taken = scene.before.color_at(target) == (not side) and scene.board.color_at(target) != (not side)
+    return is_taken and any(scene.board.generate_legal_captures(to_mask=chess.BB_SQUARES[scene.move.to_square]))
+
+
+def _promotion_threat(scene: Scene) -> bool:
+    """After a pass the pawn queens, and the captures on that square leave its side more than a pawn richer."""
+    board, (square,) = passed(scene.board), scene.targets
+    promotion = chess.Move(scene.attacker, square, chess.QUEEN)
+    if scene.board.is_check() or not board.is_legal(promotion):
+        return False
+    queened = replayed(board, [promotion.uci()])[-1]
+    return lead(queened, board.turn) - captures_win(queened, chess.BB_SQUARES[square]) > lead(board, board.turn) + 1
+
+
 def _passed_pawn(scene: Scene) -> bool:
     side, square = scene.before.turn, scene.move.to_square
     rank, file, forward = chess.square_rank(square), chess.square_file(square), 1 if side else -1
@@ -149,6 +165,8 @@ PATTERNS: dict[str, Callable[[Scene], bool]] = {
     "mate_threat": _mate_threat,
     "attack": _attack,
     "capture": _capture,
+    "defended_capture": _defended_capture,
+    "promotion_threat": _promotion_threat,
     "passed_pawn": _passed_pawn,
     "pawn_break": _pawn_break,
     "check": _check,

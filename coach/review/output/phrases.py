@@ -4,7 +4,7 @@ from collections import Counter
 
 import chess
 
-from chess_core.facts.attacks import exchange_after, exchange_on, worth
+from chess_core.facts.attacks import exchange_after, exchange_on, with_turn, worth
 from chess_core.facts.lines import PlayedLine
 from chess_core.facts.material import points
 from coach.review.reasons.claims import (
@@ -84,6 +84,9 @@ def _tactic(line: PlayedLine, tactic: Tactic) -> str:
         mate = mate_in_one(board, not board.turn)
         passed = PlayedLine(board, [chess.Move.null()]).boards[-1]
         return f"threatens {passed.san(mate)}" if mate else "threatens mate"
+    if tactic.pattern == Pattern.PROMOTION_THREAT:
+        promotion = chess.Move(tactic.attacker, tactic.targets[0], chess.QUEEN)
+        return f"threatens {with_turn(board, not board.turn).san(promotion)}"
     if tactic.pattern == Pattern.DISCOVERED_ATTACK and tactic.targets == [board.king(board.turn)]:
         return "gives double check" if len(board.checkers()) > 1 else "gives a discovered check"
     return TACTICS[tactic.pattern].format(*(_the_man(board, target) for target in tactic.targets))
@@ -93,6 +96,8 @@ def _pressure(line: PlayedLine, tactic: Tactic) -> str:
     """As `_tactic`, with what the move takes, since no count of material tells of it."""
     capture = line.captures.get(tactic.ply)
     deeds = [f"takes {_the_man(line.boards[tactic.ply], capture.square)}"] if capture else []
+    if tactic.pattern == Pattern.DEFENDED_CAPTURE:
+        return f"{deeds[0]} although it is defended"
     deeds += [] if tactic.pattern == Pattern.CAPTURE else [_tactic(line, tactic)]
     return " and ".join(deeds)
 
@@ -312,6 +317,8 @@ def why(board: chess.Board, reason: Reason) -> str:
             return _draw(line, claim, missed)
         case Pressure(tactic=tactic) if tactic.pattern == Pattern.CHECK and tactic.ply not in line.captures:
             return f"{verb} the check {line.san(tactic.ply, tactic.ply)}"
+        case Pressure(tactic=tactic) if tactic.pattern == Pattern.CAPTURE and tactic.ply > 1:  # One defence of many.
+            return f"{verb} play such as {line.san(0 if missed else 1, tactic.ply)}, which {_pressure(line, tactic)}"
         case Pressure(tactic=tactic):
             return f"{verb} {line.san(0 if missed else 1, tactic.ply)}, which {_pressure(line, tactic)}"
         case Simplification():

@@ -52,6 +52,8 @@ MISSED_PATTERNS = {
     Pattern.REMOVED_DEFENDER: "a way to remove a defender",
     Pattern.DEFLECTION: "a way to draw a defender off",
     Pattern.CAPTURE: "a capture",
+    Pattern.DEFENDED_CAPTURE: "the capture of a defended man",
+    Pattern.PROMOTION_THREAT: "a threat to queen a pawn",
     Pattern.PASSED_PAWN: "the advance of a passed pawn",
     Pattern.PAWN_BREAK: "a pawn break",
     Pattern.CHECK: "a strong check",

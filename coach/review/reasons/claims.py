@@ -35,6 +35,8 @@ class Pattern(StrEnum):
     MATE_THREAT = auto()  # The square on which the attacker would mate.
     ATTACK = auto()  # The man that now hangs.
     CAPTURE = auto()  # The square of the man that the move takes.
+    DEFENDED_CAPTURE = auto()  # The same. The taker can be taken back.
+    PROMOTION_THREAT = auto()  # The square on which the pawn would queen.
     PASSED_PAWN = auto()  # The pawn that has advanced.
     PAWN_BREAK = auto()  # The pawn that the advanced one now attacks.
     CHECK = auto()  # The king.

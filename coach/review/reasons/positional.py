@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 import chess
 
+from chess_core.facts.attacks import is_hanging
 from chess_core.facts.exchanges import exchanges
 from chess_core.facts.lines import PlayedLine, ScoredLine
 from coach.review.reasons.claims import Kind, LostCastling, Pattern, Pressure, Reason, Simplification, Tactic
@@ -11,10 +12,12 @@ from coach.review.reasons.concepts import FindConcepts, concept_reason
 from coach.review.reasons.gains import LARGE_GAIN, PIECE, falls_for_nothing
 from coach.review.reasons.points import trade
 from coach.review.reasons.tactics import (
+    defended_capture,
     free_capture,
     king_hunt,
     passed_pawn_advance,
     pawn_break,
+    promotion_threat,
     sacrifice,
     safe_check,
     tactic_of_move,
@@ -101,9 +104,9 @@ def _lost_castling(best: PlayedLine, played: PlayedLine) -> Iterator[Reason]:
 
 def _as_reason(line: PlayedLine, tactic: Tactic, missed: bool) -> Reason:
     kind = Kind.POSITIONAL
-    if tactic.pattern == Pattern.CAPTURE:
+    if tactic.pattern in (Pattern.CAPTURE, Pattern.DEFENDED_CAPTURE):
         kind = Kind.SLOW_MATERIAL
-    elif tactic.pattern == Pattern.PASSED_PAWN:
+    elif tactic.pattern in (Pattern.PASSED_PAWN, Pattern.PROMOTION_THREAT):
         kind = Kind.PASSED_PAWN
     elif tactic.pattern == Pattern.TRAP and not missed:
         kind = Kind.TRAPPED_PIECE
@@ -167,11 +170,32 @@ def _attacks(best: ScoredLine, played: ScoredLine, find: FindTactic) -> Iterator
             yield _as_reason(line, tactic, missed=ply == 0)
 
 
-def _captures(best: PlayedLine, played: PlayedLine) -> Iterator[Reason]:
+def _captures(best: PlayedLine, played: PlayedLine, find: FindTactic) -> Iterator[Reason]:
     """Where no count holds, it is still a fact that a man can be taken in one line, and stays in the other."""
     for ply, line, other in ((1, played, best), (0, best, played)):
-        tactic = free_capture(line, ply) if ply < len(line.moves) else None
+        tactic = find(line, ply)
         if tactic and line.traced_back(tactic.targets[0], ply, 0) not in _taken_soon(other, SOONEST_TRADE):
+            yield _as_reason(line, tactic, missed=line is best)
+
+
+def _is_prepared(line: PlayedLine, first: int, square: chess.Square) -> bool:
+    """The man stands still, after a check or a capture. A pawn may just be attacked, but a piece could then flee."""
+    board = line.boards[first + 1]
+    if line.traced_back(square, first + 2, first) != square:
+        return False
+    return line.is_forcing(first) or (board.piece_type_at(square) == chess.PAWN and is_hanging(board, square))
+
+
+def _prepared_captures(best: PlayedLine, played: PlayedLine) -> Iterator[Reason]:
+    """A side's second move takes a man and comes out ahead. In the other line that man stays."""
+    for first, line, other in ((1, played, best), (0, best, played)):
+        ply = first + 2
+        tactic = free_capture(line, ply)
+        if tactic is None or not _is_prepared(line, first, tactic.targets[0]):
+            continue
+        gains = line.quiet_gains(line.boards[first].turn)
+        lead = next((gain for later, gain in gains.items() if later > ply), 0)
+        if lead > 0 and line.traced_back(tactic.targets[0], ply, 0) not in _taken_soon(other, LATEST_FALL):
             yield _as_reason(line, tactic, missed=line is best)
 
 
@@ -200,7 +224,10 @@ def _candidates(best: ScoredLine, played: ScoredLine, concepts: FindConcepts) ->
     yield from _pressure(best.line, played.line, telling_tactic)
     yield from _attacks(best, played, sacrifice)
     yield from _attacks(best, played, king_hunt)
-    yield from _captures(best.line, played.line)
+    yield from _captures(best.line, played.line, free_capture)
+    yield from _pressure(best.line, played.line, promotion_threat)
+    yield from _captures(best.line, played.line, defended_capture)
+    yield from _prepared_captures(best.line, played.line)
     yield from _pressure(best.line, played.line, passed_pawn_advance)
     if _hides_material(best.line, played.line):
         return

@@ -219,10 +219,34 @@ def safe_check(line: PlayedLine, ply: int) -> Tactic | None:
 
 def free_capture(line: PlayedLine, ply: int) -> Tactic | None:
     """It comes out ahead on its square, and does more than take back."""
+    if ply not in line.captures:
+        return None
     board, move = line.boards[ply], line.moves[ply]
-    if ply not in line.captures or exchange_after(board, move) + line.gain_at(ply, board.turn) <= 0:
+    earlier = [man for man in line.captures.values() if man.ply < ply]
+    lead = sum(points(man.kind) * (1 if line.boards[man.ply].turn == board.turn else -1) for man in earlier)
+    if exchange_after(board, move) + min(lead, 0) <= 0:
         return None
     return Tactic(Pattern.CAPTURE, ply, move.to_square, [line.captures[ply].square])
+
+
+def defended_capture(line: PlayedLine, ply: int) -> Tactic | None:
+    """The taker is dearer than its prize, and can be taken back."""
+    move = line.moves[ply] if ply in line.captures else None
+    if move is None or ply - 1 in line.captures or exchange_after(line.boards[ply], move) >= 0:
+        return None
+    return Tactic(Pattern.DEFENDED_CAPTURE, ply, move.to_square, [line.captures[ply].square])
+
+
+def promotion_threat(line: PlayedLine, ply: int) -> Tactic | None:
+    """The pawn that moves is safe, and would next win more than a pawn by queening."""
+    board, square = line.boards[ply + 1], line.moves[ply].to_square
+    if board.is_check() or is_hanging(board, square):
+        return None
+    passed = with_turn(board, not board.turn)
+    for move in passed.generate_legal_moves(chess.BB_SQUARES[square]):
+        if move.promotion == chess.QUEEN and exchange_after(passed, move) > points(chess.PAWN):
+            return Tactic(Pattern.PROMOTION_THREAT, ply, square, [move.to_square])
+    return None
 
 
 def king_hunt(line: PlayedLine, ply: int) -> Tactic | None:

@@ -256,3 +256,54 @@ def test_a_count_is_told_where_the_line_makes_the_losers_capture():
     best = "Rxe5 Kb8 Re1 b6 Ne6 Rdh8 Qe4 a5 Qf4+ Ka7 Kxg2", 917
     played = "Ne6 Nf3+ Kxg2 Nxe1+ Kg3 Nxc2 Nxd8 Kxd8 Kf4 Nb4 a3 Nd3+ Ke3 Ne5", -914
     assert "the queen and a knight for a pawn" in first_reason(fen, best, played)
+
+
+@pytest.mark.parametrize(
+    ("fen", "best", "played", "words"),
+    [
+        (
+            "k5r1/p1q5/2pb1prp/8/3PP3/1QP3P1/PP5P/RN3R1K w - - 1 22",
+            ("e5 fxe5 Nd2 exd4", 123),
+            ("Rf3 Bxg3 Qd1 Bxh2 Nd2", -235),
+            "allows 22... Bxg3, which takes the pawn on g3 although it is defended",
+        ),
+        (
+            "r2n3R/pb1kbQP1/3q1p2/1p2pP2/4P3/2Pp1N2/P7/RN1K1B2 w - - 2 24",
+            ("Qh5 Qa6 Bxd3", 872),
+            ("g8=Q Nxf7 Qxa8 Bxa8 Rxa8 Qc5", 189),
+            "allows 24... Nxf7, which takes the queen on f7",
+        ),
+        (
+            "3q2nr/r3k1bp/4ppp1/pBn5/P3b3/5N1P/1PP2PP1/1R1QR1K1 w - - 0 21",
+            ("Nd2 Bd5 b4 axb4 Rxb4 f5", -356),
+            ("Rxe4 Qxd1+ Rxd1 Nxe4 Nd4 Rc7", -670),
+            "allows play such as 21... Qxd1+ 22. Rxd1 Nxe4, which takes the rook on e4",
+        ),
+        (
+            "4r3/6p1/3P1k1p/1PK5/4p3/8/P3B1PP/8 w - - 0 42",
+            ("d7 Rf8 Kd6", 943),
+            ("Kc6 Rc8+ Kd5 Rc2", 179),
+            "misses 42. d7, which threatens dxe8=Q",
+        ),
+        (  # The bishop could flee, so its capture is no reason.
+            "r2qk2r/pp3pnp/5b1B/2p1p1p1/3n2Q1/2NP2PP/PPP2PB1/1K1R3R w kq - 0 17",
+            ("h4 Nge6 Ne4 Rg8", 432),
+            ("Bxb7 Rb8 h4 Rxb7 hxg5 Ngf5 gxf6 Qa5", 253),
+            "allows 17... Rb8, which attacks the bishop on b7",
+        ),
+    ],
+)
+def test_without_a_count_the_reason_says_what_the_moves_take_or_threaten(fen, best, played, words):
+    reason = positional_reason(scored(fen, *best), scored(fen, *played), lambda _board: [])
+    assert why(chess.Board(fen), reason) == words
+    claim = claim_as_json(chess.Board(fen), reason.claim)
+    assert [*claims.contradictions(claim), *sentences.contradictions(words, claim)] == []
+
+
+@pytest.mark.parametrize(
+    ("move", "pattern", "target"), [("a1a5", "defended_capture", "a5"), ("d6d7", "promotion_threat", "d8")]
+)
+def test_the_auditor_refuses_a_defender_or_a_threat_to_queen_that_is_not_there(move, pattern, target):
+    tactic = {"pattern": pattern, "ply": 0, "attacker": move[2:], "targets": [target]}
+    claim = {"type": "pressure", "fen": "5rk1/8/3P4/p7/8/8/8/R6K w - - 0 1", "line": [move], "tactic": tactic}
+    assert list(claims.contradictions(claim)) == [f"there is no such {pattern}"]
