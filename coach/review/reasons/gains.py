@@ -213,10 +213,11 @@ def compared(gain: Gain, line: PlayedLine, other: PlayedLine) -> Gain | None:
 
 
 def is_safe_after(move: chess.Move, loss: Gain | HungPiece, board: chess.Board) -> bool:
-    """After this other move, the piece that the loss's second move takes does not hang."""
+    """After this other move, the piece that the loss's second move takes does not hang. It may be traded off."""
     origin = PlayedLine(board, loss.line[:1]).traced_back(loss.line[1].to_square, 1, 0)
-    square = move.to_square if move.from_square == origin else origin
-    return exchange_on(PlayedLine(board, [move]).boards[-1], square) == 0
+    if move.from_square == origin:
+        return exchange_after(board, move) >= 0
+    return exchange_on(PlayedLine(board, [move]).boards[-1], origin) == 0
 
 
 def shared_capture(best: PlayedLine, played: PlayedLine) -> bool:

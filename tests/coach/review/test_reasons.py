@@ -58,6 +58,14 @@ def test_a_hung_queen_is_told_though_the_winner_gives_some_of_it_back():
     assert first_reason(fen, best, played) == "hangs the queen on b5: Nxb5"
 
 
+@pytest.mark.parametrize("score", [-400, -523])
+def test_a_piece_that_should_have_been_traded_hangs_though_the_winner_sacrifices_later(score):
+    fen = "rn1qk3/pbp1p1b1/1p3nNr/8/4P3/5Q2/PPP2PP1/RN2KB1R w KQq - 0 12"
+    best = "Rxh6 Bxh6 Qh3 Bg7 e5 Qd4 exf6 Qxf6", 0
+    played = "Nc3 Rxh1 g4 Rxf1+ Kxf1 Qd7 g5 Qg4 Qxg4 Nxg4", score
+    assert first_reason(fen, best, played) == "leaves the rook on h1 hanging: Rxh1"
+
+
 def test_a_pawn_at_the_end_of_a_long_line_is_not_told():
     fen = "rn1qkbnr/pbpp2pp/1p2p3/5p2/2BPPQ2/8/PPP2PPP/RNB1K1NR b KQkq - 1 5"
     best = "Bxe4 Qg3 Bd6 Qxg7 Qf6 Qxf6 Nxf6 Ne2 Rg8 Bf4 Rxg2 Bg3 Nc6 c3 Ke7 Nd2 Bd5", 140
