@@ -245,6 +245,8 @@ def _miss(line: PlayedLine, gain: Gain) -> str:
         return f"misses a line that {_promotion(line, gain)}: {moves}"
     if gain.is_recapture and len(gain.taken) == 1 and not gain.given:
         return f"fails to take back {_the_captured(gain.taken[0])} with {moves}"
+    if gain.is_recapture:  # The man only pays for the one just lost, so it is not "won".
+        return f"fails to take back and get {_count(line, gain, 0, 'with')}"
     return f"misses {'a chance to win' if gain.pace == Pace.SLOW else 'winning'} {_count(line, gain, 0, 'with')}"
 
 
@@ -339,7 +341,8 @@ def _win(line: PlayedLine, gain: Gain) -> str:
     is_single = len(gain.taken) == 1 and not gain.given and gain.pace == Pace.AT_ONCE
     if is_single and gain.is_recapture:
         return f"takes back {_the_captured(gain.taken[0])}"
-    won = f"wins {_the_captured(gain.taken[0]) if is_single else _prize(line, gain)}"
+    verb = "takes back and gets" if gain.is_recapture else "wins"
+    won = f"{verb} {_the_captured(gain.taken[0]) if is_single else _prize(line, gain)}"
     if gain.shown > 1:
         return f"{won}: {_moves(line, gain, 0)}"
     return f"{won}: it {_tactic(line, gain.tactic)}" if gain.tactic else won

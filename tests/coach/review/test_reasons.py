@@ -315,3 +315,21 @@ def test_the_auditor_refuses_a_defender_or_a_threat_to_queen_that_is_not_there(m
     tactic = {"pattern": pattern, "ply": 0, "attacker": move[2:], "targets": [target]}
     claim = {"type": "pressure", "fen": "5rk1/8/3P4/p7/8/8/8/R6K w - - 0 1", "line": [move], "tactic": tactic}
     assert list(claims.contradictions(claim)) == [f"there is no such {pattern}"]
+
+
+@pytest.mark.parametrize(
+    ("captured", "missed", "point"),
+    [
+        ("b", "fails to take back and get", "takes back and gets"),
+        ("p", "misses winning", "wins"),  # The knight took only a pawn, so it is won.
+    ],
+)
+def test_a_recapture_is_no_win_though_a_pawn_falls_after_it(captured, missed, point):
+    board = chess.Board(f"1r3rk1/1ppqbp2/p6p/3n1{captured}2/3P2p1/1P3BN1/P1P2PPP/R1BQ1RK1 w - - 2 19")
+    board.push_san("Nxf5")
+    moves = scored(board.fen(), "Qxf5 Bxg4 Qg6 Bf3 c6 c4 Nf6", 0).line.moves
+    gain = gain_in(PlayedLine(board, moves), chess.BLACK)
+    words = why(board, Reason(kind=Kind.MISSED_GAIN, claim=gain, missed=True))
+    assert words == f"{missed} a knight for a pawn with 19... Qxf5 20. Bxg4"
+    assert point_of(board, gain) == f"{point} a knight for a pawn: 19... Qxf5 20. Bxg4"
+    assert list(sentences.contradictions(words, claim_as_json(board, gain))) == []
