@@ -57,10 +57,17 @@ class Judge:
         return followed, followed if played is best else self.finder.followed(played)
 
     def judge_deeply(self, board: chess.Board, move: chess.Move, *, recheck: bool = False) -> Judgement:
-        """With `recheck`, a loss that is too small to trust gets a search that is deeper still."""
+        """With `recheck`, a search that is deeper still tests a small loss, or one with no concrete cause."""
         best, played = self.both_lines(board, move, self.deeper)
-        if recheck and verdict_on(share_lost(best.score, played.score)) == Verdict.INACCURACY:
-            best, played = self.both_lines(board, move, _deepened(self.deeper))
+        is_small = verdict_on(share_lost(best.score, played.score)) == Verdict.INACCURACY
+        if not (recheck and is_small):
+            judgement = self._judge_lines(best, played)
+            if not (recheck and judgement.lacks_concrete_cause):
+                return judgement
+        return self._judge_lines(*self.both_lines(board, move, _deepened(self.deeper)))
+
+    def _judge_lines(self, best: ScoredLine, played: ScoredLine) -> Judgement:
+        board, move = played.line.boards[0], played.line.moves[0]
         is_doubtful = may_be_refused(board, move, best.score, played.score)
         if not is_doubtful:
             return Judgement(*self._followed(best, played))

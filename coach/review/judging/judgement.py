@@ -8,7 +8,7 @@ from chess_core.facts.attacks import after, hanging_men, points_taken
 from chess_core.facts.lines import ScoredLine
 from coach.review.judging.verdicts import LEAST_LOSS, Verdict, share_lost, verdict_on
 from coach.review.lines.scores import SHORT_MATE, expected_points, mates_within
-from coach.review.reasons.claims import LOSSES, Gain, HungPiece, Kind, Reason
+from coach.review.reasons.claims import LOSSES, Draw, Gain, HungPiece, Kind, Mate, Reason
 from coach.review.reasons.concrete import is_mate_within
 from coach.review.reasons.gains import LARGE_GAIN, is_hung_piece
 
@@ -92,6 +92,12 @@ class Judgement:
         if self.reason and _is_large_even_so(self.best.score, self.played.score):
             return Verdict.INACCURACY
         return None
+
+    @property
+    def lacks_concrete_cause(self) -> bool:
+        """The move is blamed, but not for a mate, a draw or material."""
+        is_concrete = self.reason is not None and isinstance(self.reason.claim, Gain | HungPiece | Mate | Draw)
+        return self.verdict is not None and not is_concrete
 
     @property
     def needs_warning(self) -> bool:
