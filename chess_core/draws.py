@@ -38,8 +38,14 @@ def is_repetition(pos: Position, keys: Table[int], index: int, ply: int) -> bool
 
 
 @inline
+def is_fifty_move_draw(pos: Position, scratch: MoveList) -> bool:
+    """Checkmate outranks the rule."""
+    return pos.halfmove_clock >= FIFTY_MOVE_PLIES and (not pos.checkers or legal_moves(pos, scratch) > 0)
+
+
+@inline
 def is_draw(pos: Position, keys: Table[int], index: int, ply: int, scratch: MoveList) -> bool:
-    """A draw by any rule but stalemate. Checkmate outranks the fifty-move rule."""
-    if pos.halfmove_clock >= FIFTY_MOVE_PLIES:
-        return not pos.checkers or legal_moves(pos, scratch) > 0
+    """A draw by any rule but stalemate."""
+    if is_fifty_move_draw(pos, scratch):
+        return True
     return is_insufficient_material(pos) or is_repetition(pos, keys, index, ply)

@@ -11,7 +11,7 @@ import math
 from typing import Annotated
 
 from chess_core.constants import FIFTY_MOVE_PLIES, KING, MAX_MOVES
-from chess_core.draws import is_insufficient_material
+from chess_core.draws import is_fifty_move_draw, is_insufficient_material
 from chess_core.exchange import immediate_gain
 from chess_core.movegen import legal_moves
 from chess_core.moves import NO_MOVE, origin_of
@@ -125,8 +125,8 @@ def is_dead_end(worker: Worker, node: Node) -> bool:
     pos = node.pos
     if node.ply == 0:
         return False
-    if pos.halfmove_clock >= FIFTY_MOVE_PLIES:
-        return not pos.checkers or legal_moves(pos, worker.scratch) > 0
+    if is_fifty_move_draw(pos, worker.scratch):
+        return True
     return must_stop(worker) or is_insufficient_material(pos) or has_occurred_twice(worker, node)
 
 
