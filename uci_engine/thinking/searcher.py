@@ -199,7 +199,7 @@ class Searcher:
         is_idle = not entries.has_capture(self._address, np.array(moves, np.int16))
         self._idle_iterations = self._idle_iterations + 1 if is_idle else 0
         if self._idle_iterations >= STALL_ITERATIONS and self.nodes >= STALL_NODES:
-            self.state.patience = len(moves) - PATIENCE_STEP
+            self.state.patience = max(len(moves) - PATIENCE_STEP, least_patience)
 
     def _root_evaluation(self) -> int:
         return DRAW if self._root.pos.checkers else self._root.raw_evaluation
