@@ -23,6 +23,7 @@ from uci_engine.search.node import (
     note_root_result,
     play,
     play_null,
+    prefetch_first_tries,
 )
 from uci_engine.search.picker import map_threats, next_move, start_picking
 from uci_engine.search.quiescence import quiescence, tempered
@@ -36,6 +37,7 @@ from uci_engine.search.table import EXACT, LOWER, NO_BOUND, NO_DEPTH, UPPER, pro
 def prepare(worker: Worker, node: Node, depth: int) -> int:
     """Evaluate the node and clear what its children share. Returns the depth to search it to."""
     is_new = node.raw_evaluation == NO_SCORE and not node.pos.checkers
+    prefetch_first_tries(worker, node, depth)
     assess(worker, node)
     if is_new:  # Kept now, since most ways out of the node store nothing.
         store(worker, node, NO_MOVE, NO_SCORE, NO_DEPTH, NO_BOUND)

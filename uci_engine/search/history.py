@@ -5,12 +5,15 @@ from chess_core.constants import KINDS, SQUARES
 from chess_core.moves import origin_of, target_of
 from chess_core.position import Position, captured_kind, is_noisy
 from plywood_base.jit.decorators import inline, kernel
+from plywood_base.jit.intrinsics import address_of, prefetch
+from plywood_base.jit.records import CACHE_LINE, Int16, dtype_of
 from uci_engine.search.scores import NO_SCORE, clamp
 from uci_engine.search.state import MOVES_REMEMBERED, NO_STEP, Node, Worker, ancestor
 
 HISTORY_BITS = 14
 HISTORY_LIMIT = 1 << HISTORY_BITS
 CONTINUATION_PLIES = (1, 2, 4)
+STEPS_PER_LINE = CACHE_LINE // dtype_of(Int16).itemsize
 PER_CENT = 100
 
 
@@ -43,6 +46,16 @@ def quiet_history(worker: Worker, node: Node, move: int) -> int:
     for plies in CONTINUATION_PLIES:
         total += worker.history.continuation[ancestor(worker, node, plies).step, step]
     return total
+
+
+@inline
+def prefetch_continuations(worker: Worker, node: Node) -> None:
+    """All that the node's quiet moves may read."""
+    first = node.pos.side * KINDS * SQUARES
+    for plies in CONTINUATION_PLIES:
+        row = worker.history.continuation[ancestor(worker, node, plies).step]
+        for step in range(0, KINDS * SQUARES, STEPS_PER_LINE):
+            prefetch(address_of(row, first + step))  # type: ignore[arg-type]  # One index gives a row.
 
 
 @inline

@@ -1,9 +1,10 @@
 """Book-keeping at a node: arriving, playing a move, and passing the best line up."""
 
 from chess_core.draws import is_draw
-from chess_core.makemove import likely_key_after, make_move, make_null_move
+from chess_core.makemove import make_move, make_null_move
 from chess_core.moves import NO_MOVE, route_of
 from chess_core.position import is_noisy
+from chess_core.zobrist import WHITE_TO_MOVE_KEY
 from eval.accumulator import after_move
 from plywood_base.jit.decorators import inline, kernel
 from uci_engine.search.correction import prefetch_corrections
@@ -11,7 +12,7 @@ from uci_engine.search.draws import stall_after
 from uci_engine.search.history import step_of
 from uci_engine.search.scores import MAX_PLY, NO_SCORE
 from uci_engine.search.state import NO_STEP, Node, Worker, ancestor, child_of, must_stop
-from uci_engine.search.table import prefetch_cluster, table_key
+from uci_engine.search.table import prefetch_after, prefetch_cluster, table_key
 
 
 @inline
@@ -41,9 +42,17 @@ def is_improving(worker: Worker, node: Node) -> bool:
     return earlier == NO_SCORE or node.evaluation > earlier
 
 
+@inline
+def prefetch_first_tries(worker: Worker, node: Node, depth: int) -> None:
+    """The entries after the hash move and after a pass can come while the node is evaluated."""
+    prefetch_after(worker, node, node.hash_move)
+    if depth >= worker.params.null_move_depth:
+        prefetch_cluster(worker, node.pos.key ^ WHITE_TO_MOVE_KEY)
+
+
 @kernel
 def play(worker: Worker, node: Node, move: int) -> Node:
-    prefetch_cluster(worker, likely_key_after(node.pos, move))  # It takes as long to come as all the rest here.
+    prefetch_after(worker, node, move)
     child = child_of(worker, node)
     child.pos = node.pos
     make_move(child.pos, move)

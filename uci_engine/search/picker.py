@@ -8,11 +8,12 @@ from chess_core.legality import is_legal
 from chess_core.movegen import NOISY, QUIET, generate
 from chess_core.moves import NO_MOVE, origin_of, target_of
 from chess_core.position import attacks_by, is_noisy, king_square, men_of, occupied
-from plywood_base.jit.decorators import inline, kernel
+from plywood_base.jit.decorators import disjoint, inline, kernel
 from plywood_base.jit.vectors import largest, loader
-from uci_engine.search.history import capture_history, quiet_history
+from uci_engine.search.history import capture_history, prefetch_continuations, quiet_history
 from uci_engine.search.scores import quotient
 from uci_engine.search.state import RANKS_AT_ONCE, Node, Picker, Worker
+from uci_engine.search.table import prefetch_after
 
 HASH_MOVE, GENERATE_NOISY, GOOD_NOISY, KILLER, GENERATE_QUIET, QUIETS, BAD_NOISY = range(7)
 # A picker for noisy moves alone takes this shorter way.
@@ -65,21 +66,16 @@ def add_noisy_moves(worker: Worker, node: Node) -> None:
         map_threats(node)
     for index in range(picker.list.length):
         move = picker.list.moves[index]
+        prefetch_after(worker, node, move)
         gain = immediate_gain(node.pos, move)
         set_rank(picker, index, gain * worker.params.victim_order + capture_history(worker, node, move))
     end_ranks(picker)
 
 
-@kernel
-def add_quiet_moves(worker: Worker, node: Node) -> None:
-    """Ranked by history. Checks and escapes go up, and moves into danger go down."""
-    picker, pos, params = node.picker, node.pos, worker.params
-    generate(pos, picker.list, QUIET, node.threatened)
-    king = king_square(pos, pos.side ^ 1)
-    diagonals, straights = bishop_attacks(king, occupied(pos)), rook_attacks(king, occupied(pos))
-    checks = (0, knight_attacks(king), diagonals, straights, diagonals | straights, 0)
-    for kind in range(KINDS):
-        worker.safe_checks[kind] = checks[kind] & ~node.threatened
+@disjoint
+def rank_quiet_moves(picker: Picker, worker: Worker, node: Node) -> None:
+    """Only the picker is written, and it is read by no other way. So what the moves share is loaded once."""
+    pos, params = node.pos, worker.params
     for index in range(picker.next, picker.list.length):
         move = picker.list.moves[index]
         origin, target = origin_of(move), target_of(move)
@@ -90,13 +86,38 @@ def add_quiet_moves(worker: Worker, node: Node) -> None:
     end_ranks(picker)
 
 
+@kernel
+def add_quiet_moves(worker: Worker, node: Node) -> None:
+    """Ranked by history. Checks and escapes go up, and moves into danger go down."""
+    picker, pos = node.picker, node.pos
+    prefetch_continuations(worker, node)
+    generate(pos, picker.list, QUIET, node.threatened)
+    king = king_square(pos, pos.side ^ 1)
+    diagonals, straights = bishop_attacks(king, occupied(pos)), rook_attacks(king, occupied(pos))
+    checks = (0, knight_attacks(king), diagonals, straights, diagonals | straights, 0)
+    for kind in range(KINDS):
+        worker.safe_checks[kind] = checks[kind] & ~node.threatened
+    rank_quiet_moves(picker, worker, node)
+
+
+@inline
+def best_rank(picker: Picker) -> int:
+    best = LOWEST_RANK
+    for start in range(picker.next, picker.list.length, RANKS_AT_ONCE):
+        best = max(best, largest(load_ranks(picker.ranks, start)))
+    return best
+
+
+@inline
+def next_in_line(picker: Picker) -> int:
+    """Some old move if there is none."""
+    return picker.list.moves[best_rank(picker) & (MAX_MOVES - 1)]
+
+
 @inline
 def take_best(picker: Picker) -> int:
     """One step of a selection sort: most nodes never need the rest in order."""
-    first = picker.next
-    best = LOWEST_RANK
-    for start in range(first, picker.list.length, RANKS_AT_ONCE):
-        best = max(best, largest(load_ranks(picker.ranks, start)))
+    first, best = picker.next, best_rank(picker)
     index = best & (MAX_MOVES - 1)
     move = picker.list.moves[index]
     # The first move fills the gap, and its rank gets its new index.
@@ -175,6 +196,8 @@ def next_move(worker: Worker, node: Node) -> int:
     if picker.stage == QUIETS:
         move = next_unplayed(picker, picker.killer)
         if move != NO_MOVE:
+            prefetch_after(worker, node, move)
+            prefetch_after(worker, node, next_in_line(picker))
             return move
         picker.stage = BAD_NOISY
     if picker.bad_next < picker.bad_count:

@@ -80,13 +80,13 @@ class Node(LineRecord):
     spacer: Annotated[Table[Int8], NODE_SPACING]
 
 
-class History(Record):
+class History(LineRecord):
     """What a thread has learnt during the game."""
 
     # By whether the move leaves an attacked square, and whether it enters one. A man's moves lie together.
     quiet: Annotated[Table[Int16], SIDES, SQUARES, 2, 2, SQUARES]
-    capture: Annotated[Table[Int16], STEPS, NO_PIECE + 1, 2]
-    continuation: Annotated[Table[Int16], STEPS, STEPS]
+    capture: Annotated[Table[Int16], NO_STEP, NO_PIECE + 1, 2]
+    continuation: Annotated[Table[Int16], STEPS, NO_STEP]
     correction: Annotated[Table[Int16], CORRECTIONS.size]
 
 

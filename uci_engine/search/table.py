@@ -6,6 +6,7 @@ move is checked for legality before it is played.
 
 from typing import Annotated
 
+from chess_core.makemove import likely_key_after
 from chess_core.moves import NO_MOVE
 from chess_core.position import Position
 from plywood_base.jit.decorators import inline, kernel
@@ -69,6 +70,12 @@ def cluster_address(worker: Worker, key: int) -> int:
 @inline
 def prefetch_cluster(worker: Worker, key: int) -> None:
     prefetch(cluster_address(worker, key))
+
+
+@inline
+def prefetch_after(worker: Worker, node: Node, move: int) -> None:
+    """Memory takes longer to answer than the move takes to play, so the sooner the better."""
+    prefetch_cluster(worker, likely_key_after(node.pos, move))
 
 
 @inline
