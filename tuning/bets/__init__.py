@@ -1,0 +1,1 @@
+"""`plywood-lab bets`: fitting the odds by which the search prunes, orders and reduces."""
