@@ -91,11 +91,6 @@ def rank_mask(side: int, rank: int) -> int:
 
 
 @inline
-def far_half(side: int) -> int:
-    return ahead(side, rank_mask(side, FOURTH_RANK))
-
-
-@inline
 def same_colour(square: int) -> int:
     return LIGHT_SQUARES if contains(LIGHT_SQUARES, square) else ~LIGHT_SQUARES
 

@@ -7,14 +7,11 @@ from eval.board.sinks import WeightSum
 from eval.evaluate import evaluate, pawn_king_key
 from eval.network.layers import network_score, toward_zero
 from eval.network.layout import NetworkState
-from eval.pairs.gains import AllProspects, Prospects, prospects_for, quiet_gain, update_prospects
 from eval.pairs.totals import PairSum, pair_table_at, refresh_pairs, update_pairs
 from eval.terms import CENTIPAWNS_PER_LOGIT
 from plywood_base.jit.decorators import inline
 from plywood_base.jit.intrinsics import address_of, prefetch
 from plywood_base.jit.records import Record
-
-__all__ = ["Prospects"]
 
 MAX_EVALUATION = 20_000  # Static scores stay below the mate range.
 NETWORK_UNITS_PER_LOGIT = 540
@@ -26,7 +23,6 @@ class EvalState(Record):
     sink: WeightSum
     network: NetworkState
     maps: AttackMaps
-    prospects: AllProspects
 
 
 class Accumulator(Record):
@@ -51,23 +47,6 @@ def after_move(
     new.pairs = old.pairs
     if state.sink.pair_table and not state.network.address:
         update_pairs(pair_table_at(state.sink.pair_table), old.pairs, before, move, after, new.pairs)
-
-
-@inline
-def look_ahead(state: EvalState, pos: Position) -> Prospects:
-    """Ready for `gain`, until the next call."""
-    prospects = prospects_for(state.prospects, pos)
-    if state.sink.pair_table:
-        update_prospects(pair_table_at(state.sink.pair_table), prospects, pos)
-    return prospects
-
-
-@inline
-def gain(state: EvalState, prospects: Prospects, pos: Position, move: int) -> int:
-    """Roughly what a quiet move adds to the mover's score: the pair terms' part. Zero for weights without them."""
-    if not state.sink.pair_table:
-        return 0
-    return quiet_gain(pair_table_at(state.sink.pair_table), prospects, pos, move)
 
 
 @inline

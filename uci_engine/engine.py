@@ -37,7 +37,6 @@ SEARCHER_OPTIONS = (
     options.THREADS,
     options.EVAL_FILE,
     options.NETWORK_FILE,
-    options.BETS_FILE,
     options.SELECTIVE,
     options.SYZYGY_PATH,
     options.SYZYGY_LIMIT,

@@ -61,7 +61,6 @@ CHESS960 = Option("UCI_Chess960", "check", False, "Play Chess960, and write cast
 DEBUG_LOG = Option("Debug Log File", "string", "", "Append all UCI traffic to this file.")
 EVAL_FILE = Option("EvalFile", "string", "default", "A weights file, or the name of built-in weights.")
 NETWORK_FILE = Option("NetworkFile", "string", "", "Evaluate by Stockfish 15.1's network, from this file.")
-BETS_FILE = Option("BetsFile", "string", "", "Odds for pruning and reductions, from `plywood-lab bets`.")
 SELECTIVE = Option("Selective", "check", True, "False turns off all that can change the minimax value.")
 WAIT_FOR_COMPILE = Option("WaitForCompile", "check", False, "Make `isready` wait for the first compile to end.")
 SYZYGY_PATH = Option("SyzygyPath", "string", "", "Folders of Syzygy tables, separated by `:` (`;` on Windows).")

@@ -9,8 +9,7 @@ from uci_engine.knowledge.book import Book
 from uci_engine.knowledge.tablebases import Tablebases
 from uci_engine.options import NOTE, Note, Option, Value, find_option
 from uci_engine.people.model import MoveModel, load_model, shipped_model
-from uci_engine.search.bets.file import Bets, load_bets, shipped_bets
-from uci_engine.search.parameters import PARAMETERS, without_retired
+from uci_engine.search.parameters import PARAMETERS, by_todays_names
 from uci_engine.thinking.resources import allocate_table, resize_team
 from uci_engine.thinking.searcher import Searcher
 
@@ -19,7 +18,7 @@ def load_checked_weights(source: str) -> Weights:
     """Weights whose `[search]` table names real parameters, within their ranges."""
     weights = load_weights(source)
     try:
-        for name, value in without_retired(weights.search).items():
+        for name, value in by_todays_names(weights.search).items():
             if name not in PARAMETERS:
                 raise InputError(f"unknown parameter {quoted(name)}")
             find_option(name).parse(value)
@@ -36,7 +35,7 @@ def notes_on(weights: Weights, source: str) -> list[str]:
 
 
 def search_parameters(weights: Weights) -> dict[str, int]:
-    given = without_retired(weights.search)
+    given = by_todays_names(weights.search)
     return {name: given.get(name, parameter.default) for name, parameter in PARAMETERS.items()}
 
 
@@ -55,14 +54,9 @@ class Settings:
         self.table = allocate_table(self.number(options.HASH))
         self.searchers = [Searcher()]
         self.network: NetworkWeights | None = None
-        self._bets: Bets | None = None
         self._people: MoveModel | None = None
         self.book: Book | None = None
         self.tablebases: Tablebases | None = None
-
-    @property
-    def bets(self) -> Bets:
-        return self._bets or shipped_bets(self.weights.has_pairs)
 
     @property
     def people(self) -> MoveModel:
@@ -90,8 +84,6 @@ class Settings:
             self.weights = load_checked_weights(str(value or option.default))
         elif option == options.NETWORK_FILE:
             self.network = NetworkWeights(str(value)) if value else None
-        elif option == options.BETS_FILE:
-            self._bets = load_bets(str(value)) if value else None
         elif option == options.PEOPLE_FILE:
             self._people = load_model(str(value)) if value else None
         elif option == options.BOOK_FILE:

@@ -56,7 +56,7 @@ class Thinker:
         for searcher in self.searchers:
             searcher.use_table(settings.table)
             searcher.use_weights(packed, settings.network)
-            searcher.use_parameters(self.params, settings.bets)
+            searcher.use_parameters(self.params)
             searcher.forget()
             searcher.state.selective = settings.flag(options.SELECTIVE)
         erase(settings.table)  # Its scores may be outdated, and new memory is slow until first written.

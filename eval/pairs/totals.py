@@ -15,7 +15,7 @@ from eval.board.phases import ENDGAME_SHIFT
 from eval.board.viewpoint import mirror_for
 from plywood_base.jit.decorators import disjoint, inline, kernel
 from plywood_base.jit.intrinsics import lowest_bit, record_at
-from plywood_base.jit.records import Block, Int8, Int16, Int32, Record, Table
+from plywood_base.jit.records import Block, Int16, Int32, Record, Table
 from plywood_base.jit.vectors import lanes_with, loader
 
 MEN = SIDES * KINDS * SQUARES
@@ -33,8 +33,6 @@ class PairTable(Record):
     """All pair terms summed. Threads share one."""
 
     cells: Annotated[Table[Int32], PAIRS.size]
-    # For gains: centipawns for a man's side, if it had another like him on a square. The phases are averaged.
-    twins: Annotated[Table[Int8], LAYOUTS, MEN, SQUARES]
 
 
 class PairSum(Record):

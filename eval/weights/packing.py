@@ -5,14 +5,14 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from chess_core.constants import BLACK, KINDS, KING, SIDES, SQUARES
+from chess_core.constants import KINDS, KING, SIDES, SQUARES
 from eval import entries
 from eval.accumulator import EvalState
 from eval.board.phases import ENDGAME_SHIFT, pack, unpack
 from eval.board.sinks import WeightSum, WeightTable
 from eval.build import EVALUATION_BUILD
 from eval.pairs.cells import decode
-from eval.pairs.totals import CELL_SHIFT, LARGEST_CELL, LAYOUTS, PAIRS, PairTable
+from eval.pairs.totals import CELL_SHIFT, LARGEST_CELL, PAIRS, PairTable
 from eval.terms import EIGHTHS, MAX_PAIR_WEIGHT, PAIR_TERMS
 from eval.weights.cells import pair_codes
 from eval.weights.file import STORED, Weights
@@ -38,14 +38,6 @@ def pair_values(weights: Weights) -> NDArray[np.float64]:
     return unpack(view(sum_pair_terms(weights).cells).reshape(PAIRS.shape), CELL_SHIFT) / EIGHTHS
 
 
-def _note_twins(table: PairTable) -> None:
-    cells = view(table.cells).reshape(LAYOUTS, SIDES, KINDS, SQUARES, SIDES, KINDS, SQUARES)
-    for_white = unpack(np.einsum("lskaskb->lskab", cells), CELL_SHIFT).mean(axis=-1) / EIGHTHS
-    for_white[:, BLACK] *= -1
-    twins = view(table.twins)
-    twins[:] = np.clip(for_white.round(), -np.iinfo(twins.dtype).max, np.iinfo(twins.dtype).max).reshape(twins.shape)
-
-
 class PackedWeights:
     """Keep this alive while a state uses it: the state has only the tables' addresses."""
 
@@ -59,8 +51,6 @@ class PackedWeights:
         self._has_idle_terms = weights.has_idle_terms
         self._pairs = sum_pair_terms(weights) if weights.has_pairs else None
         self._folded = self._pairs is not None and self._fold_square_tables(self._pairs)
-        if self._pairs is not None:
-            _note_twins(self._pairs)
 
     def install(self, state: EvalState, network: NetworkWeights | None = None) -> None:
         """A network takes the place of these weights, except against a bare king."""
@@ -73,7 +63,6 @@ class PackedWeights:
         sink.folded, sink.with_idle_terms = self._folded, self._has_idle_terms
         erase(view(sink.material_cache))
         erase(view(sink.pawn_cache))
-        erase(view(state.prospects.views))
 
     def _fold_square_tables(self, table: PairTable) -> bool:
         """They depend on a man and a king alone, so the pair table can carry them for nothing, if they fit."""

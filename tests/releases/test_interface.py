@@ -12,7 +12,7 @@ import tuning.cli
 import uci_engine
 from plywood_app.commands.explain import TERMS
 from tuning.texel.recipe import MOST_EPOCHS, RATE, REGULARISATION
-from uci_engine.search.parameters import without_retired
+from uci_engine.search.parameters import by_todays_names
 
 from helpers import ROOT, parse_weights, write
 from interface import describe
@@ -77,7 +77,7 @@ def test_every_released_parameter_still_loads_over_its_range(release, end, tmp_p
     values = {name: numbers[end] for name, numbers in json.loads((release / "parameters.json").read_bytes()).items()}
     lines = ["version = 1", "[search]", *(f"{name} = {value}" for name, value in values.items())]
     with uci_engine.Engine({"EvalFile": write(tmp_path / "weights.toml", lines)}) as engine:
-        assert engine._thinker.params.items() >= without_retired(values).items()
+        assert engine._thinker.params.items() >= by_todays_names(values).items()
         assert engine.play(chess.Board(), uci_engine.Limit(nodes=200)).move
 
 

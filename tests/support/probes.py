@@ -11,13 +11,10 @@ from chess_core.makemove import complete, make_move
 from chess_core.movegen import ALL_MOVES, NOISY, QUIET, generate
 from chess_core.moves import MOVE_BITS, MoveList
 from chess_core.position import Position, gives_direct_check
-from eval.pairs.gains import AllProspects, prospects_for, quiet_gain, update_prospects
 from eval.pairs.totals import PairSum, PairTable, refresh_pairs, update_pairs
 from plywood_base.jit.build import Build
 from plywood_base.jit.decorators import entry
 from plywood_base.jit.records import Int16, Record, Table
-from uci_engine.search.bets.survey import Survey, survey_squares
-from uci_engine.search.control import Control, map_control
 from uci_engine.syzygy.index import index_of
 from uci_engine.syzygy.layout import LOST, WON, Prober, Subtable
 from uci_engine.syzygy.probe import probe_result
@@ -92,28 +89,6 @@ def take_step(table: PairTable, step: Step, move: int) -> None:
     make_move(step.after, move)
     update_pairs(table, step.old, step.before, move, step.after, step.new)
     refresh_pairs(table, step.after, step.fresh)
-
-
-@entry
-def gains_of(table: PairTable, everything: AllProspects, pos: Position, moves: Table[Int16], gains: Table[int]) -> None:
-    complete(pos)
-    prospects = prospects_for(everything, pos)
-    update_prospects(table, prospects, pos)
-    for index in range(len(moves)):
-        gains[index] = quiet_gain(table, prospects, pos, moves[index])
-
-
-class Surveyed(Record):
-    survey: Survey
-    pos: Position
-    theirs: Control
-
-
-@entry
-def take_survey(surveyed: Surveyed) -> None:
-    complete(surveyed.pos)
-    map_control(surveyed.pos, surveyed.pos.side ^ 1, surveyed.theirs)
-    survey_squares(surveyed.survey, surveyed.pos, surveyed.theirs)
 
 
 @entry

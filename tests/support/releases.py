@@ -8,7 +8,7 @@ import shutil
 
 from eval.terms import MATERIAL
 from eval.weights.sources import load_weights
-from uci_engine.search.parameters import without_retired
+from uci_engine.search.parameters import by_todays_names
 from uci_engine.settings import set_tunable
 
 from helpers import LAB, ROOT, run
@@ -39,6 +39,6 @@ def check_tuned_from(start, path, said, count):
     """The weights in the file are `start`, with the values that the command printed."""
     expected, moves = copy.deepcopy(start), re.findall(r"^(\w+): (\d+) -> (\d+)$", said, re.MULTILINE)
     assert len(moves) == count and moves[0][:2] == ("material_knight_mg", str(expected.table(MATERIAL, 0)[1]))
-    for name, value in without_retired({name: int(value) for name, _, value in moves}).items():
+    for name, value in by_todays_names({name: int(value) for name, _, value in moves}).items():
         set_tunable(expected, name, value)
     assert load_weights(path) == expected

@@ -42,7 +42,7 @@ def test_two_engines_share_nothing(engine):
     assert (beside.lines[0].pv, beside.score) == (alone.lines[0].pv, alone.score)
 
 
-@pytest.mark.parametrize("name, value", [("tempo_mg", 99), ("EvalFile", "classic"), ("move_odds", 0)])
+@pytest.mark.parametrize("name, value", [("tempo_mg", 99), ("EvalFile", "classic"), ("futility_base", 0)])
 def test_an_option_set_after_a_search_acts_as_one_set_before(name, value):
     def outcome(engine):
         result = engine.play(chess.Board(), Limit(depth=8))

@@ -7,7 +7,7 @@ from uci_engine.bench import BENCH_DEPTH
 
 from helpers import PLYWOOD, run
 
-BENCH_NODES = 648222
+BENCH_NODES = 792840
 
 
 def test_the_bench_count(uci):

@@ -21,7 +21,7 @@ from tuning.runs.settings import Unchecked
 from tuning.runs.start import starting_weights, weights_to_resume
 from tuning.runs.workers import WorkerConfig
 from uci_engine import options
-from uci_engine.search.parameters import without_retired
+from uci_engine.search.parameters import by_todays_names
 from uci_engine.settings import set_tunable
 
 TUNING_HASH = 8
@@ -118,7 +118,7 @@ class Experiment:
     def engine(self, name: str, values: Mapping[str, float]) -> EngineSpec:
         turned = {knob.name: knob.text(values[knob.name]) for knob in self.knobs}
         return replace(
-            self.base, name=name, options=self.base.options | (without_retired(turned) if self.weights else turned)
+            self.base, name=name, options=self.base.options | (by_todays_names(turned) if self.weights else turned)
         )
 
     def values_of(self, engine: EngineSpec) -> dict[str, str]:
@@ -134,7 +134,7 @@ class Experiment:
             write_atomically(folder / OPTIONS_FILE, f"{settings}\n")
             return [*lines, f"Options: {settings}"]
         weights = copy.deepcopy(self.weights)
-        for name, value in without_retired(values).items():
+        for name, value in by_todays_names(values).items():
             set_tunable(weights, name, round(value))
         write_atomically(folder / WEIGHTS_FILE, format_weights(weights))
         return [*lines, f"Weights: {folder / WEIGHTS_FILE}"]

@@ -13,7 +13,7 @@ from plywood_base.errors import InputError, quoted
 from plywood_base.listings import Listing
 from tuning.match.engines.declared import Declared
 from uci_engine import options
-from uci_engine.search.parameters import PARAMETERS, RETIRED_NAMES
+from uci_engine.search.parameters import FORMER_NAMES, PARAMETERS
 from uci_engine.settings import search_parameters
 
 OPENBENCH_RATE = 0.002
@@ -113,7 +113,7 @@ def parse_knob(text: str, weights: Weights, stored: Mapping[str, Knob]) -> Knob:
         raise InputError(
             f"no parameter or weight is called {quoted(name)}" + (f"; try {', '.join(near)}" if near else "")
         )
-    if name in stored and name in RETIRED_NAMES:
+    if name in stored and name in FORMER_NAMES:
         return stored[name]
     option = options.find_option(name)
     if name in stored:

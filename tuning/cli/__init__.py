@@ -24,8 +24,7 @@ app.command(cls=match.MatchCommand)(match.match)
 for command in (
     *(playing.test, playing.rate, playing.suite),
     *(data.openings, data.selfplay, data.extract, data.positions, data.endings, data.label, data.export),
-    *(fitting.texel, fitting.improve, fitting.weights, fitting.wdl),
-    *(fitting.bets, fitting.people, fitting.concepts),
+    *(fitting.texel, fitting.improve, fitting.weights, fitting.wdl, fitting.people, fitting.concepts),
     *(by_games.params, by_games.spsa, by_games.bayes),
 ):
     app.command()(command)

@@ -164,26 +164,6 @@ def weights(
     print(*run_weights([first] if second is None else [first, second], html), sep="\n")
 
 
-def bets(
-    out: shared.Out,
-    weights: shared.Start = "default",
-    start: Annotated[
-        Path | None, Option(metavar="FILE", help="The sampled searches play by these bets. Default: the built-in ones.")
-    ] = None,
-    games: Annotated[int, Option(min=8, max=1000, help="How many games to sample.")] = 64,
-    seed: shared.Seed = 1,
-    concurrency: shared.Concurrency = None,
-    scheduler: shared.Scheduler = None,
-) -> None:
-    """Fit the odds by which the search prunes, orders and reduces, for any weights. The option BetsFile loads them."""
-    from tuning.bets.run import run_bets
-    from uci_engine.search.bets.file import load_bets, shipped_bets
-
-    chosen = shared.starting_weights(weights, out)
-    in_force = load_bets(start) if start else shipped_bets(chosen.has_pairs)
-    print(*run_bets(chosen, in_force, games, seed, out, WorkerConfig(concurrency, scheduler)), sep="\n")
-
-
 def people(
     games: shared.PeoplesGames,
     out: shared.Out,

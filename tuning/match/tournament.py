@@ -26,7 +26,7 @@ from tuning.match.scores.wording import illegal_line, status
 from tuning.runs.folder import RunFolder, stored_settings
 from tuning.runs.settings import Added
 from tuning.runs.workers import WorkerConfig, Workers
-from uci_engine.search.parameters import without_retired
+from uci_engine.search.parameters import by_todays_names
 
 EARLIER_FIELDS = "earlier fields"
 FEWEST_REPEATS, MOST_REPEATS = 8, 40  # So many running end a match: a lap of the book, within these bounds.
@@ -128,7 +128,7 @@ class Tournament:
     def with_todays_options(self) -> "Tournament":
         """A folder's Plywood may have been given parameters that are no more."""
         engines = [
-            replace(engine, options=without_retired(engine.options)) if engine.command == PLYWOOD else engine
+            replace(engine, options=by_todays_names(engine.options)) if engine.command == PLYWOOD else engine
             for engine in self.engines
         ]
         return replace(self, engines=engines)

@@ -6,22 +6,19 @@ kernel of its own in the modules beside this one.
 
 from chess_core.exchange import wins_at_least
 from chess_core.moves import NO_MOVE
+from chess_core.position import is_noisy
 from eval import accumulator
 from plywood_base.jit.decorators import inline, kernel
 from uci_engine.search import depth as depths
 from uci_engine.search import history as histories
 from uci_engine.search import pruning, tablebase
-from uci_engine.search.bets import odds as bets
-from uci_engine.search.bets import trials
-from uci_engine.search.bets.features import size_up
-from uci_engine.search.bets.tables import FIRST_MOVE, MOVE_BET, NODE_BET, PROBCUT, SECOND_LOOK
-from uci_engine.search.bets.trials import MOVE_TRIAL, NO_TRIAL, NODE_TRIAL
 from uci_engine.search.correction import learn_correction
 from uci_engine.search.draws import repetition_cuts_off
 from uci_engine.search.node import (
     arrive,
     ends_here,
     extend_pv,
+    is_improving,
     is_root_move,
     note_root_result,
     play,
@@ -33,15 +30,7 @@ from uci_engine.search.quiescence import quiescence, tempered
 from uci_engine.search.scores import DRAW, INFINITE, NO_SCORE, is_decisive, is_win, mate_in, mated_in
 from uci_engine.search.state import Node, Worker, child_of, draw_score, must_stop, node_at
 from uci_engine.search.static_score import assess
-from uci_engine.search.table import (
-    EXACT,
-    LOWER,
-    NO_BOUND,
-    NO_DEPTH,
-    UPPER,
-    probe,
-    store,
-)
+from uci_engine.search.table import EXACT, LOWER, NO_BOUND, NO_DEPTH, UPPER, probe, store
 
 
 @kernel
@@ -52,7 +41,9 @@ def prepare(worker: Worker, node: Node, depth: int) -> int:
     assess(worker, node)
     if is_new:  # Kept now, since most ways out of the node store nothing.
         store(worker, node, NO_MOVE, NO_SCORE, NO_DEPTH, NO_BOUND)
+    node.improving = is_improving(worker, node)
     child_of(worker, node).killer = NO_MOVE
+    node_at(worker, node.ply + 2).cutoffs = 0
     histories.learn_from_evaluation(worker, node)
     return depths.with_hindsight(worker, node, depth)
 
@@ -75,13 +66,6 @@ def search(worker: Worker, node: Node, alpha: int, beta: int, depth: int, expect
     # 1. At the horizon, resolve the captures.
     if depth <= 0:
         return quiescence(worker, node, alpha, beta)
-    trial = NO_TRIAL
-    if worker.trials.address:  # Only while the bets are being fitted.
-        if trials.opens(worker, node, depth):
-            score = search(worker, node, alpha, beta, depth, expect_cut)
-            trials.close(worker, beta - score)
-            return score
-        trial = trials.claim(worker)
     arrive(worker, node, alpha, beta)
     is_root, params = node.ply == 0, worker.params
 
@@ -108,16 +92,17 @@ def search(worker: Worker, node: Node, alpha: int, beta: int, depth: int, expect
         depth = prepare(worker, node, depth)
 
     if not is_root and pruning.may_prune_node(worker, node, beta):
-        # 4. Reverse futility: the odds are that a node at or above beta will stay there.
-        if node.estimate >= beta:
-            size_up(node, alpha, depth, expect_cut)
-            will_hold = pruning.will_hold(worker, bets.node_odds(worker, node, NODE_BET, alpha, depth), depth)
-            if trial == NODE_TRIAL:
-                trials.note_node(worker, node, alpha, depth, will_hold)
-            elif will_hold:
-                return tempered(worker, node.estimate, beta)
+        # 4. Reverse futility.
+        if pruning.is_far_above(worker, node, beta, depth):
+            return tempered(worker, node.estimate, beta)
 
-        # 5. Null move: if passing holds beta, a real move will too. Deep results are verified.
+        # 5. Razoring.
+        if pruning.is_far_below(worker, node, alpha, depth):
+            score = quiescence(worker, node, alpha, beta)
+            if score <= alpha:
+                return score
+
+        # 6. Null move: if passing holds beta, a real move will too. Deep results are verified.
         if pruning.may_pass(worker, node, beta, depth):
             reduced = pruning.depth_after_pass(worker, node, beta, depth)
             score = -search(worker, play_null(worker, node), -beta, 1 - beta, reduced, not expect_cut)
@@ -128,7 +113,7 @@ def search(worker: Worker, node: Node, alpha: int, beta: int, depth: int, expect
             if score >= beta:
                 return beta if is_win(score) else score
 
-        # 6. ProbCut: a capture that beats beta by a margin in a shallow search will beat it in a deep one.
+        # 7. ProbCut: a capture that beats beta by a margin in a shallow search will beat it in a deep one.
         bar = beta + params.probcut_margin
         if pruning.may_probcut(worker, node, bar, depth):
             start_picking(node, False)
@@ -138,7 +123,7 @@ def search(worker: Worker, node: Node, alpha: int, beta: int, depth: int, expect
                     break
                 if not wins_at_least(node.pos, move, bar - node.evaluation):
                     continue
-                child, node.promise = play(worker, node, move), PROBCUT
+                child = play(worker, node, move)
                 score = -quiescence(worker, child, -bar, 1 - bar)
                 if score >= bar:
                     score = -search(worker, child, -bar, 1 - bar, depth - params.probcut_reduction, not expect_cut)
@@ -146,11 +131,11 @@ def search(worker: Worker, node: Node, alpha: int, beta: int, depth: int, expect
                     store(worker, node, move, score, depth - params.probcut_reduction + 1, LOWER)
                     return score
 
-    # 7. Internal iterative reduction.
+    # 8. Internal iterative reduction.
     if depths.is_unexplored(worker, node, depth, expect_cut):
         depth -= 1
 
-    # 8. Singular extension: search without the hash move. If nothing else comes close, it deserves
+    # 9. Singular extension: search without the hash move. If nothing else comes close, it deserves
     # more depth. If something else beats beta too, the node will surely fail high (multi-cut).
     extension = 0
     if depths.may_be_singular(worker, node, depth):
@@ -162,12 +147,10 @@ def search(worker: Worker, node: Node, alpha: int, beta: int, depth: int, expect
             return score
         extension = depths.singular_extension(worker, node, bar - score, beta, expect_cut)
 
-    # 9. The moves, likeliest first.
+    # 10. The moves, likeliest first.
     best, best_move, number = -INFINITE, NO_MOVE, 0
     node.tried_count = 0
     map_threats(node)
-    size_up(node, alpha, depth, expect_cut)
-    first_alpha, shared_odds = alpha, bets.node_odds(worker, node, MOVE_BET, alpha, depth)
     start_picking(node, True)
     while True:
         move = next_move(worker, node)
@@ -176,49 +159,42 @@ def search(worker: Worker, node: Node, alpha: int, beta: int, depth: int, expect
         if move == node.excluded or (is_root and not is_root_move(worker, move)):
             continue
         number += 1
+        if is_noisy(node.pos, move):
+            history = histories.capture_history(worker, node, move)
+        else:
+            history = histories.quiet_history(worker, node, move)
 
-        # 10. Skip a move if the odds against it are too long.
-        own_odds = 0 if number == 1 else bets.move_odds(worker, node, move, number)
-        odds = shared_odds + own_odds
-        may_prune = pruning.may_prune_moves(worker, node, best)
-        is_hopeless = may_prune and pruning.is_hopeless(worker, node, move, number, odds, alpha, depth)
-        if trial == MOVE_TRIAL:
-            trials.note_move(worker, node, move, number, first_alpha, depth, is_hopeless)
-        elif is_hopeless:
-            pruning.skip(node, move, alpha)
+        # 11. Late move, history, futility and exchange pruning.
+        if pruning.may_prune_moves(worker, node, best) and pruning.is_hopeless(
+            worker, node, move, number, history, alpha, depth
+        ):
             continue
 
         nodes_before = worker.nodes
         child = play(worker, node, move)
-        node.promise = FIRST_MOVE if number == 1 else bets.promise_of(odds)
         next_depth = depth - 1 + (extension if move == node.hash_move else 0)
         if is_root:
             worker.root_move_number = number
 
-        # 11. Later moves need only be shown worse: a null window, at reduced depth (LMR).
+        # 12. Later moves need only be shown worse: a null window, at reduced depth (LMR).
         # One that surprises is searched again at full depth.
         score = INFINITE
         if number > 1 or not node.is_pv:
-            reduction = depths.late_move_reduction(worker, node, number, own_odds, shared_odds, depth)
-            if trial == MOVE_TRIAL and number > 1:
-                reduction, node.promise = 0, SECOND_LOOK
-            node.reduction = reduction
+            reduction = node.reduction = depths.late_move_reduction(worker, node, number, history, depth, expect_cut)
             score = -search(worker, child, -alpha - 1, -alpha, next_depth - reduction, reduction > 0 or not expect_cut)
-            node.reduction, node.promise = 0, SECOND_LOOK
+            node.reduction = 0
             if score > alpha and reduction > 0:
                 reduced, next_depth = (next_depth - reduction, depths.second_look(worker, score, best, next_depth))
                 if next_depth > reduced:
                     score = -search(worker, child, -alpha - 1, -alpha, next_depth, not expect_cut)
 
-        # 12. On the principal variation, a move that may be best gets the full window.
+        # 13. On the principal variation, a move that may be best gets the full window.
         if node.is_pv and score > alpha:
             score = -search(worker, child, -beta, -alpha, next_depth, False)
         if must_stop(worker):
             return DRAW
-        if trial == MOVE_TRIAL:
-            trials.settle(worker, score - alpha)
 
-        # 13. Keep the best, and stop at a refutation.
+        # 14. Keep the best, and stop at a refutation.
         if is_root:
             note_root_result(worker, move, score, alpha, nodes_before)
         best = max(best, score)
@@ -231,13 +207,13 @@ def search(worker: Worker, node: Node, alpha: int, beta: int, depth: int, expect
         else:
             histories.remember_tried(node, move)
 
-    # 14. Mate and stalemate.
+    # 15. Mate and stalemate.
     if number == 0:
         if node.excluded != NO_MOVE:
             return alpha
         return mated_in(node.ply) if node.pos.checkers else draw_score(worker, node)
 
-    # 15. Update the histories and the hash table.
+    # 16. Update the histories and the hash table.
     best = tablebase.bounded_by(known, best)
     conclude(worker, node, best_move, best, beta, depth)
     return best

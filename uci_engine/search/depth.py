@@ -5,10 +5,8 @@ import math
 from chess_core.moves import NO_MOVE
 from chess_core.position import is_noisy
 from plywood_base.jit.decorators import inline, kernel
-from uci_engine.search.bets.tables import LOGIT
-from uci_engine.search.history import PER_CENT
-from uci_engine.search.scores import NO_SCORE, is_decisive
-from uci_engine.search.state import REDUCED_DEPTHS, Node, Worker, ancestor
+from uci_engine.search.scores import NO_SCORE, is_decisive, quotient
+from uci_engine.search.state import REDUCTION_AXIS, Node, Worker, ancestor, child_of
 from uci_engine.search.table import LOWER
 
 PLY = 1024  # Reductions are summed in fractions of a ply.
@@ -17,8 +15,15 @@ SINGULAR_MARGIN_UNIT = 16
 
 @kernel
 def fill_reductions(worker: Worker) -> None:
-    for depth in range(1, REDUCED_DEPTHS):
-        worker.reduction_per_logit[depth] = int(worker.params.reduction_by_odds * math.log(depth))
+    for depth in range(1, REDUCTION_AXIS):
+        for number in range(1, REDUCTION_AXIS):
+            growth = worker.params.reduction_growth * math.log(depth) * math.log(number)
+            worker.reductions[depth, number] = worker.params.reduction_base + int(growth)
+
+
+@inline
+def base_reduction(worker: Worker, depth: int, number: int) -> int:
+    return worker.reductions[min(depth, REDUCTION_AXIS - 1), min(number, REDUCTION_AXIS - 1)]
 
 
 @inline
@@ -67,16 +72,23 @@ def singular_extension(worker: Worker, node: Node, lead: int, beta: int, expect_
     return 3 if lead > worker.params.triple_extension_margin and not is_noisy(node.pos, node.hash_move) else 2
 
 
-@inline
-def late_move_reduction(worker: Worker, node: Node, number: int, own_odds: int, shared_odds: int, depth: int) -> int:
-    """Plies to take off the `number`th move: the more, the longer the odds against it."""
+@kernel
+def late_move_reduction(worker: Worker, node: Node, number: int, history: int, depth: int, expect_cut: bool) -> int:
+    """Plies to take off the move just played, the `number`th of its node."""
     if not worker.selective or depth < 2 or number <= 1 + (node.ply == 0):
         return 0
-    params = worker.params
-    odds = own_odds + shared_odds * params.reduction_node_share // PER_CENT
-    reduction = params.reduction_of_all - worker.reduction_per_logit[min(depth, REDUCED_DEPTHS - 1)] * odds // LOGIT
-    reduction += params.reduction_at_cut_node * node.stakes.expects_cut
-    reduction -= params.reduction_saved_on_pv * node.was_pv
+    params, child = worker.params, child_of(worker, node)
+    noisy_hash_move = node.hash_move != NO_MOVE and is_noisy(node.pos, node.hash_move)
+    reduction = base_reduction(worker, depth, number) - params.reduction_offset
+    reduction += params.reduction_off_pv * (not node.is_pv) - params.reduction_was_pv * node.was_pv
+    reduction += params.reduction_cut_node * expect_cut
+    reduction += params.reduction_not_improving * (not node.improving)
+    reduction += params.reduction_noisy_hash_move * noisy_hash_move
+    reduction += params.reduction_many_cutoffs * (child.cutoffs > params.reduction_cutoff_count)
+    reduction -= params.reduction_noisy * (not node.is_quiet)
+    reduction -= params.reduction_check * (child.pos.checkers != 0)
+    reduction -= params.reduction_per_correction * abs(node.correction)
+    reduction -= quotient(history * PLY, params.history_per_ply)
     return min(max(reduction // PLY, 0), depth - 2)
 
 

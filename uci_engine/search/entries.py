@@ -27,7 +27,7 @@ def reset_stack(address: int) -> None:
     for ply in range(-ROOT, MAX_PLY + 2):
         node = node_at(worker, ply)
         node.ply, node.step, node.evaluation = ply, NO_STEP, NO_SCORE
-        node.killer = NO_MOVE
+        node.killer, node.cutoffs = NO_MOVE, 0
 
 
 @entry

@@ -30,13 +30,13 @@ def step_of(pos: Position, move: int) -> int:
 
 @inline
 def quiet_slot(node: Node, move: int) -> tuple[int, int, int, int, int]:
-    leaves, enters = contains(node.threats.once, origin_of(move)), contains(node.threats.once, target_of(move))
+    leaves, enters = contains(node.threatened, origin_of(move)), contains(node.threatened, target_of(move))
     return int(node.pos.side), origin_of(move), int(leaves), int(enters), target_of(move)
 
 
 @inline
 def capture_slot(node: Node, move: int) -> tuple[int, int, int]:
-    defended = contains(node.threats.once, target_of(move))
+    defended = contains(node.threatened, target_of(move))
     return step_of(node.pos, move), captured_kind(node.pos, move), int(defended)
 
 
@@ -110,6 +110,7 @@ def remember_tried(node: Node, move: int) -> None:
 @kernel
 def learn_from_cutoff(worker: Worker, node: Node, move: int, depth: int) -> None:
     """Reward the move that refuted the line, and blame those tried before it."""
+    node.cutoffs += 1
     quiet = not is_noisy(node.pos, move)
     if quiet:
         node.killer = move

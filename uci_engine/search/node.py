@@ -7,12 +7,11 @@ from chess_core.position import is_noisy
 from chess_core.zobrist import WHITE_TO_MOVE_KEY
 from eval.accumulator import after_move
 from plywood_base.jit.decorators import inline, kernel
-from uci_engine.search.bets.tables import PASSED
 from uci_engine.search.correction import prefetch_corrections
 from uci_engine.search.draws import stall_after
 from uci_engine.search.history import step_of
-from uci_engine.search.scores import MAX_PLY
-from uci_engine.search.state import NO_STEP, Node, Worker, child_of, must_stop
+from uci_engine.search.scores import MAX_PLY, NO_SCORE
+from uci_engine.search.state import NO_STEP, Node, Worker, ancestor, child_of, must_stop
 from uci_engine.search.table import prefetch_after, prefetch_cluster, table_key
 
 
@@ -30,6 +29,17 @@ def ends_here(worker: Worker, node: Node) -> bool:
     if must_stop(worker) or node.ply >= MAX_PLY:
         return True
     return is_draw(node.pos, worker.keys, worker.root_index + node.ply, node.ply, worker.scratch)
+
+
+@inline
+def is_improving(worker: Worker, node: Node) -> bool:
+    """Whether the evaluation is higher than at this side's last turn out of check."""
+    if node.evaluation == NO_SCORE:
+        return False
+    earlier = ancestor(worker, node, 2).evaluation
+    if earlier == NO_SCORE:
+        earlier = ancestor(worker, node, 4).evaluation
+    return earlier == NO_SCORE or node.evaluation > earlier
 
 
 @inline
@@ -62,7 +72,6 @@ def play_null(worker: Worker, node: Node) -> Node:
     make_null_move(child.pos)
     prefetch_cluster(worker, table_key(child.pos))
     node.move, node.step, node.is_quiet, node.reduction = NO_MOVE, NO_STEP, False, 0
-    node.promise = PASSED
     return child
 
 

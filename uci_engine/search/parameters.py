@@ -1,7 +1,7 @@
 """The search's constants. Each line gives default, minimum, maximum and a step for tuners.
 
 They are run-time data: UCI options and the SPSA and chess-tuning-tools configs derive from this table.
-Margins are in centipawns. Reductions are in 1024ths of a ply. Odds against a surprise are in hundredths of a logit.
+Margins are in centipawns. Reductions are in 1024ths of a ply.
 """
 
 from collections.abc import Mapping
@@ -28,19 +28,11 @@ class Parameters(Record):
     aspiration_window: int = tunable(14, 4, 60, 3)
     aspiration_growth: int = tunable(150, 110, 300, 10)  # Per cent.
 
-    node_odds: int = tunable(250, 0, 800, 45)
-    node_odds_per_ply: int = tunable(130, 10, 300, 25)
-    move_odds: int = tunable(440, 0, 900, 35)
-    move_odds_per_ply: int = tunable(88, 10, 300, 14)
-    move_odds_at_cut_node: int = tunable(96, 0, 400, 40)
-    mate_hunt_moves: int = tunable(3, 1, 10, 1)
-    # How much some of the bets' tables count, in per cent of what was fitted.
-    node_parent_emphasis: int = tunable(65, 0, 200, 25)
-    move_hash_emphasis: int = tunable(-45, -200, 200, 35)
-    move_number_emphasis: int = tunable(160, 0, 300, 30)
-    move_history_emphasis: int = tunable(185, 0, 400, 30)
-    move_killer_emphasis: int = tunable(145, 0, 400, 50)
-
+    reverse_futility_depth: int = tunable(8, 0, 14, 1)
+    reverse_futility_margin: int = tunable(70, 10, 300, 8)
+    reverse_futility_improving: int = tunable(60, 0, 200, 8)
+    razoring_depth: int = tunable(4, 0, 8, 1)
+    razoring_margin: int = tunable(280, 80, 800, 25)
     null_move_depth: int = tunable(3, 1, 6, 1)
     null_move_reduction: int = tunable(4096, 1024, 6144, 256)
     null_move_reduction_per_ply: int = tunable(320, 0, 600, 30)
@@ -54,6 +46,16 @@ class Parameters(Record):
     hindsight_reduction: int = tunable(3, 1, 6, 1)  # Plies.
     hindsight_margin: int = tunable(120, 0, 400, 15)
 
+    late_move_base: int = tunable(3, 1, 10, 1)
+    late_move_growth: int = tunable(100, 30, 250, 10)  # Per cent of the depth squared.
+    futility_depth: int = tunable(8, 0, 14, 1)
+    futility_base: int = tunable(110, 0, 400, 12)
+    futility_margin: int = tunable(90, 20, 300, 10)
+    history_prune_depth: int = tunable(4, 0, 10, 1)
+    history_prune_margin: int = tunable(4000, 500, 12000, 400)
+    history_per_prune_ply: int = tunable(10000, 3000, 30000, 800)
+    quiet_exchange_margin: int = tunable(22, 4, 100, 4)
+    noisy_exchange_margin: int = tunable(95, 20, 250, 10)
     quiescence_margin: int = tunable(130, 0, 400, 15)
     quiescence_exchange: int = tunable(30, 0, 200, 10)
     quiescence_moves: int = tunable(3, 1, 10, 1)
@@ -64,11 +66,20 @@ class Parameters(Record):
     double_extension_margin: int = tunable(14, 0, 100, 4)
     triple_extension_margin: int = tunable(90, 20, 300, 12)
 
-    reduction_of_all: int = tunable(330, -2048, 2048, 300)
-    reduction_by_odds: int = tunable(270, 100, 600, 40)  # For each logit against the move, times the depth's logarithm.
-    reduction_node_share: int = tunable(28, 0, 150, 20)  # Per cent of the node's part of those odds.
-    reduction_at_cut_node: int = tunable(2380, 0, 4096, 400)
-    reduction_saved_on_pv: int = tunable(550, 0, 3072, 400)
+    reduction_base: int = tunable(850, 0, 2048, 80)
+    reduction_growth: int = tunable(420, 150, 800, 30)
+    reduction_noisy: int = tunable(1100, 0, 3072, 120)
+    reduction_off_pv: int = tunable(900, 0, 2048, 120)
+    reduction_was_pv: int = tunable(800, 0, 2048, 120)
+    reduction_cut_node: int = tunable(1500, 0, 3072, 120)
+    reduction_not_improving: int = tunable(700, 0, 2048, 120)
+    reduction_check: int = tunable(900, 0, 2048, 120)
+    reduction_noisy_hash_move: int = tunable(800, 0, 2048, 120)
+    reduction_many_cutoffs: int = tunable(700, 0, 2048, 120)
+    reduction_cutoff_count: int = tunable(3, 1, 8, 1)
+    reduction_per_correction: int = tunable(8, 0, 30, 2)
+    reduction_offset: int = tunable(600, 0, 2048, 120)
+    history_per_ply: int = tunable(9000, 2000, 30000, 700)
     deeper_margin: int = tunable(45, 0, 200, 8)
     shallower_margin: int = tunable(8, 0, 50, 2)
 
@@ -82,6 +93,8 @@ class Parameters(Record):
     evaluation_bonus_limit: int = tunable(900, 0, 3000, 100)
     victim_order: int = tunable(16, 4, 40, 2)
     capture_history_per_centipawn: int = tunable(64, 16, 256, 8)
+    check_order: int = tunable(6000, 0, 20000, 800)
+    danger_order: int = tunable(25, 0, 80, 4)  # Per centipawn of the piece in danger.
 
     correction_rate: int = tunable(32, 8, 96, 4)  # 256ths.
     pawn_correction: int = tunable(50, 0, 150, 6)  # The most centipawns that each table can add.
@@ -106,44 +119,13 @@ class Parameters(Record):
 
 
 PARAMETERS = {name: value for name, value in vars(Parameters).items() if isinstance(value, Tunable)}
-# Stored files may name these, which the search no longer has.
-RETIRED_NAMES = (
-    "check_order",
-    "danger_order",
-    "futility_base",
-    "futility_depth",
-    "futility_margin",
-    "history_per_ply",
-    "history_per_prune_ply",
-    "history_prune_depth",
-    "history_prune_margin",
-    "late_move_base",
-    "late_move_growth",
-    "noisy_exchange_margin",
-    "quiet_exchange_margin",
-    "razoring_depth",
-    "razoring_margin",
-    "reduction_base",
-    "reduction_check",
-    "reduction_cut_node",
-    "reduction_cutoff_count",
-    "reduction_growth",
-    "reduction_many_cutoffs",
-    "reduction_noisy",
-    "reduction_noisy_hash_move",
-    "reduction_not_improving",
-    "reduction_off_pv",
-    "reduction_offset",
-    "reduction_per_correction",
-    "reduction_was_pv",
-    "reduction_worsening",
-    "reverse_futility_depth",
-    "reverse_futility_improving",
-    "reverse_futility_margin",
-    "siege_null_move_reduction",
-    "siege_signs",
-)
+# Stored files may have these names. Each stands for today's, or for none.
+FORMER_NAMES = {
+    "siege_signs": None,
+    "siege_null_move_reduction": None,
+    "reduction_worsening": "reduction_not_improving",
+}
 
 
-def without_retired(stored: Mapping[str, T]) -> dict[str, T]:
-    return {name: value for name, value in stored.items() if name not in RETIRED_NAMES}
+def by_todays_names(stored: Mapping[str, T]) -> dict[str, T]:
+    return {name: value for old, value in stored.items() if (name := FORMER_NAMES.get(old, old))}

@@ -1,44 +1,38 @@
 """Staged move picking: hand out the likeliest move first, and generate the rest only if need be."""
 
-from chess_core.constants import MAX_MOVES
-from chess_core.exchange import immediate_gain, wins_at_least
+from chess_core.attacks import bishop_attacks, king_attacks, knight_attacks, pawn_attacks, rook_attacks
+from chess_core.bitboards import contains
+from chess_core.constants import BISHOP, KINDS, KNIGHT, MAX_MOVES, PAWN, QUEEN, ROOK
+from chess_core.exchange import immediate_gain, piece_value, wins_at_least
 from chess_core.legality import is_legal
 from chess_core.movegen import NOISY, QUIET, generate
-from chess_core.moves import NO_MOVE
-from chess_core.position import is_noisy
-from eval.accumulator import Prospects
+from chess_core.moves import NO_MOVE, origin_of, target_of
+from chess_core.position import attacks_by, is_noisy, king_square, men_of, occupied
 from plywood_base.jit.decorators import disjoint, inline, kernel
 from plywood_base.jit.vectors import largest, loader
-from uci_engine.search.bets.features import survey_quiet_moves
-from uci_engine.search.bets.odds import quiet_rank
-from uci_engine.search.control import map_control
-from uci_engine.search.history import capture_history, prefetch_continuations
+from uci_engine.search.history import capture_history, prefetch_continuations, quiet_history
 from uci_engine.search.scores import quotient
-from uci_engine.search.state import (
-    BAD_NOISY,
-    GENERATE_NOISY,
-    GENERATE_QUIET,
-    GOOD_NOISY,
-    HASH_MOVE,
-    ONLY_GENERATE,
-    ONLY_HASH_MOVE,
-    ONLY_NOISY,
-    QUIETS,
-    RANKS_AT_ONCE,
-    Node,
-    Picker,
-    Worker,
-)
+from uci_engine.search.state import RANKS_AT_ONCE, Node, Picker, Worker
 from uci_engine.search.table import prefetch_after
 
+HASH_MOVE, GENERATE_NOISY, GOOD_NOISY, KILLER, GENERATE_QUIET, QUIETS, BAD_NOISY = range(7)
+# A picker for noisy moves alone takes this shorter way.
+ONLY_HASH_MOVE, ONLY_GENERATE, ONLY_NOISY = range(7, 10)
 LOWEST_RANK = -(1 << 31)
 
 load_ranks = loader(RANKS_AT_ONCE)
 
 
-@inline
+@kernel
 def map_threats(node: Node) -> None:
-    map_control(node.pos, node.pos.side ^ 1, node.threats)
+    pos, them = node.pos, node.pos.side ^ 1
+    attacked = pawn_attacks(them, men_of(pos, them, PAWN))
+    node.in_danger[KNIGHT] = node.in_danger[BISHOP] = attacked
+    attacked |= attacks_by(pos, them, KNIGHT) | attacks_by(pos, them, BISHOP)
+    node.in_danger[ROOK] = attacked
+    attacked |= attacks_by(pos, them, ROOK)
+    node.in_danger[QUEEN] = attacked
+    node.threatened = attacked | attacks_by(pos, them, QUEEN) | king_attacks(king_square(pos, them))
 
 
 @inline
@@ -79,19 +73,31 @@ def add_noisy_moves(worker: Worker, node: Node) -> None:
 
 
 @disjoint
-def rank_quiet_moves(picker: Picker, worker: Worker, node: Node, prospects: Prospects) -> None:
+def rank_quiet_moves(picker: Picker, worker: Worker, node: Node) -> None:
     """Only the picker is written, and it is read by no other way. So what the moves share is loaded once."""
+    pos, params = node.pos, worker.params
     for index in range(picker.next, picker.list.length):
-        set_rank(picker, index, quiet_rank(worker, node, prospects, picker.list.moves[index]))
+        move = picker.list.moves[index]
+        origin, target = origin_of(move), target_of(move)
+        kind = pos.kind_on[origin]
+        relief = int(contains(node.in_danger[kind], origin)) - int(contains(node.in_danger[kind], target))
+        rank = quiet_history(worker, node, move) + relief * piece_value(kind) * params.danger_order
+        set_rank(picker, index, rank + contains(worker.safe_checks[kind], target) * params.check_order)
     end_ranks(picker)
 
 
 @kernel
 def add_quiet_moves(worker: Worker, node: Node) -> None:
-    """Ranked by their odds of raising alpha."""
+    """Ranked by history. Checks and escapes go up, and moves into danger go down."""
+    picker, pos = node.picker, node.pos
     prefetch_continuations(worker, node)
-    generate(node.pos, node.picker.list, QUIET, node.threats.once)
-    rank_quiet_moves(node.picker, worker, node, survey_quiet_moves(worker, node))
+    generate(pos, picker.list, QUIET, node.threatened)
+    king = king_square(pos, pos.side ^ 1)
+    diagonals, straights = bishop_attacks(king, occupied(pos)), rook_attacks(king, occupied(pos))
+    checks = (0, knight_attacks(king), diagonals, straights, diagonals | straights, 0)
+    for kind in range(KINDS):
+        worker.safe_checks[kind] = checks[kind] & ~node.threatened
+    rank_quiet_moves(picker, worker, node)
 
 
 @inline
@@ -113,7 +119,7 @@ def take_best(picker: Picker) -> int:
     """One step of a selection sort: most nodes never need the rest in order."""
     first, best = picker.next, best_rank(picker)
     index = best & (MAX_MOVES - 1)
-    move, picker.rank = picker.list.moves[index], best // MAX_MOVES
+    move = picker.list.moves[index]
     # The first move fills the gap, and its rank gets its new index.
     picker.list.moves[index] = picker.list.moves[first]
     picker.ranks[index] = picker.ranks[first] - first + index
@@ -137,10 +143,10 @@ def next_good_noisy(worker: Worker, node: Node) -> int:
 
 
 @inline
-def next_unplayed(picker: Picker) -> int:
+def next_unplayed(picker: Picker, killer: int) -> int:
     while picker.next < picker.list.length:
         move = take_best(picker)
-        if move != picker.first:
+        if move != picker.first and move != killer:
             return move
     return NO_MOVE
 
@@ -155,7 +161,7 @@ def next_noisy_move(worker: Worker, node: Node) -> int:
     if picker.stage == ONLY_GENERATE:
         add_noisy_moves(worker, node)
         picker.stage = ONLY_NOISY
-    return next_unplayed(picker)
+    return next_unplayed(picker, NO_MOVE)
 
 
 @kernel
@@ -175,14 +181,20 @@ def next_move(worker: Worker, node: Node) -> int:
         move = next_good_noisy(worker, node)
         if move != NO_MOVE:
             return move
-        picker.stage = GENERATE_QUIET
+        picker.stage = KILLER
     if not picker.wants_quiets:
         picker.stage = BAD_NOISY
+    if picker.stage == KILLER:
+        picker.stage, picker.killer = GENERATE_QUIET, NO_MOVE
+        killer = node.killer
+        if killer != NO_MOVE and killer != picker.first and not is_noisy(pos, killer) and is_legal(pos, killer):
+            picker.killer = killer
+            return killer
     if picker.stage == GENERATE_QUIET:
         add_quiet_moves(worker, node)
         picker.stage = QUIETS
     if picker.stage == QUIETS:
-        move = next_unplayed(picker)
+        move = next_unplayed(picker, picker.killer)
         if move != NO_MOVE:
             prefetch_after(worker, node, move)
             prefetch_after(worker, node, next_in_line(picker))

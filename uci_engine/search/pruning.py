@@ -1,11 +1,14 @@
 """Forward pruning: the bets that a node or a move cannot matter."""
 
+from chess_core.bitboards import bit
 from chess_core.constants import FIFTY_MOVE_PLIES
 from chess_core.exchange import immediate_gain, wins_at_least
-from chess_core.moves import NO_MOVE, is_promotion, target_of
+from chess_core.moves import NO_MOVE, is_promotion, origin_of, target_of
 from chess_core.position import gives_direct_check, is_noisy, may_give_check, pieces_of
-from plywood_base.jit.decorators import inline
-from uci_engine.search.depth import PLY
+from plywood_base.jit.decorators import inline, kernel
+from uci_engine.search.depth import PLY, base_reduction
+from uci_engine.search.history import PER_CENT
+from uci_engine.search.picker import GOOD_NOISY
 from uci_engine.search.scores import INFINITE, NO_SCORE, is_decisive, is_loss, is_win, quotient
 from uci_engine.search.state import Node, Worker, ancestor
 from uci_engine.search.table import UPPER, hash_score_settles
@@ -29,9 +32,21 @@ def may_prune_node(worker: Worker, node: Node, beta: int) -> bool:
 
 
 @inline
-def will_hold(worker: Worker, odds_of_failing: int, depth: int) -> bool:
-    """Reverse futility: so unlikely to fall under beta that it need not be searched."""
-    return odds_of_failing < -worker.params.node_odds - worker.params.node_odds_per_ply * (depth - 1)
+def is_far_above(worker: Worker, node: Node, beta: int, depth: int) -> bool:
+    """Reverse futility: so far ahead that the opponent will not catch up in the plies left."""
+    params = worker.params
+    if depth > params.reverse_futility_depth:
+        return False
+    margin = params.reverse_futility_margin * depth - params.reverse_futility_improving * node.improving
+    return node.estimate - max(margin, 0) >= beta
+
+
+@inline
+def is_far_below(worker: Worker, node: Node, alpha: int, depth: int) -> bool:
+    """Razoring: so far behind that only a capture could help."""
+    if depth > worker.params.razoring_depth:
+        return False
+    return node.estimate + worker.params.razoring_margin * depth < alpha
 
 
 @inline
@@ -67,21 +82,32 @@ def may_prune_moves(worker: Worker, node: Node, best: int) -> bool:
     return not is_loss(best) and pieces_of(node.pos, node.pos.side) != 0
 
 
-@inline
-def is_hopeless(worker: Worker, node: Node, move: int, number: int, odds: int, alpha: int, depth: int) -> bool:
-    """Whether to skip the `number`th move. A move missed at a cut node costs less, as the parent will look again."""
-    params = worker.params
-    if is_win(alpha):  # Only a shorter mate will do, and the odds know nothing of that.
-        return number >= params.mate_hunt_moves + depth * depth and not may_give_check(node.pos, move)
-    least = -params.move_odds - params.move_odds_per_ply * (depth - 1)
-    return odds < least + params.move_odds_at_cut_node * node.stakes.expects_cut
+@kernel
+def is_hopeless(worker: Worker, node: Node, move: int, number: int, history: int, alpha: int, depth: int) -> bool:
+    """Whether to skip the `number`th move. May also give up on all the remaining quiet moves."""
+    params, picker = worker.params, node.picker
+    # Late move pruning: with good ordering, a quiet move this far down is rarely best.
+    patience = params.late_move_base + depth * depth * params.late_move_growth // PER_CENT
+    if is_win(alpha):  # Only a shorter mate will do. Neither material nor the static score can tell of one.
+        return number >= patience and not may_give_check(node.pos, move)
+    if number >= (patience if node.improving else patience >> 1):
+        picker.wants_quiets = False
+    if is_noisy(node.pos, move):
+        allowance = params.noisy_exchange_margin * depth + quotient(history, params.capture_history_per_centipawn)
+        return picker.stage > GOOD_NOISY and not wins_at_least(node.pos, move, -allowance)
 
-
-@inline
-def skip(node: Node, move: int, alpha: int) -> None:
-    """Quiet moves come in the order of their odds, so the rest go with a hopeless one."""
-    if not is_noisy(node.pos, move) and not is_win(alpha):
-        node.picker.wants_quiets = False
+    if depth <= params.history_prune_depth and history < -params.history_prune_margin * depth:
+        return True
+    reduced = depth - 1 - base_reduction(worker, depth, number) // PLY
+    reduced = max(reduced + int(history / params.history_per_prune_ply), 0)
+    # Futility: a quiet move will not make up this much.
+    hope = node.evaluation + params.futility_base + params.futility_margin * reduced
+    if not node.pos.checkers and reduced <= params.futility_depth and hope <= alpha:
+        picker.wants_quiets = False
+        return not gives_direct_check(node.pos, move)
+    if not node.threatened & (bit(origin_of(move)) | bit(target_of(move))):
+        return False  # Nothing can take it, not even through the square that it leaves.
+    return not wins_at_least(node.pos, move, -params.quiet_exchange_margin * reduced * reduced)
 
 
 @inline

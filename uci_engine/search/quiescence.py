@@ -3,7 +3,6 @@
 from chess_core.movegen import legal_moves
 from chess_core.moves import NO_MOVE
 from plywood_base.jit.decorators import inline, kernel
-from uci_engine.search.bets.features import size_up
 from uci_engine.search.draws import can_force_stalemate, repetition_cuts_off
 from uci_engine.search.node import arrive, ends_here, extend_pv, play
 from uci_engine.search.picker import map_threats, next_move, start_picking
@@ -34,7 +33,6 @@ def quiescence(worker: Worker, node: Node, alpha: int, beta: int) -> int:
     if in_check:
         best = mated_in(node.ply)
         map_threats(node)
-        size_up(node, alpha, 0, False)
     elif not worker.selective and legal_moves(node.pos, worker.scratch) == 0:
         return draw_score(worker, node)  # The selective search looks only for the usual kinds of stalemate.
     else:

@@ -9,10 +9,6 @@ from eval.accumulator import Accumulator, EvalState
 from plywood_base.jit.decorators import inline
 from plywood_base.jit.intrinsics import atomic_load
 from plywood_base.jit.records import Block, Int8, Int16, Int32, LineRecord, Record, Table
-from uci_engine.search.bets.samples import TrialLog
-from uci_engine.search.bets.survey import Survey
-from uci_engine.search.bets.tables import WEIGHTS
-from uci_engine.search.control import Control
 from uci_engine.search.parameters import Parameters
 from uci_engine.search.scores import MAX_PLY
 from uci_engine.syzygy.layout import Prober
@@ -26,16 +22,11 @@ STEPS = NO_STEP + 1
 BY_PAWNS, BY_WHITE_PIECES, BY_BLACK_PIECES, BY_MOVES, CORRECTION_KINDS = range(5)
 CORRECTION_SLOTS = 1 << 14
 CORRECTIONS = Block(0, (CORRECTION_KINDS, CORRECTION_SLOTS, SIDES))
-REDUCED_DEPTHS = 64
+REDUCTION_AXIS = 64
 MOVES_REMEMBERED = 32
 RANKS_AT_ONCE = 16
 # Without it nodes lie about 4,096 bytes apart, and so compete for the same places in the processor's cache.
 NODE_SPACING = 768
-
-
-HASH_MOVE, GENERATE_NOISY, GOOD_NOISY, GENERATE_QUIET, QUIETS, BAD_NOISY = range(6)
-# A picker for noisy moves alone takes this shorter way.
-ONLY_HASH_MOVE, ONLY_GENERATE, ONLY_NOISY = range(6, 9)
 
 
 class Picker(Record):
@@ -43,22 +34,13 @@ class Picker(Record):
 
     stage: int
     wants_quiets: bool
-    first: int  # It is tried before generation, and skipped after it.
-    rank: int  # Of the move that was taken last.
+    first: int  # These two are tried before generation, and skipped after it.
+    killer: int
     next: int
     bad_count: int
     bad_next: int
     list: MoveList
     ranks: Annotated[Table[Int32], MAX_MOVES + RANKS_AT_ONCE]  # Each holds its own index too.
-
-
-class Stakes(Record):
-    """What the bets need to know of the search at a node."""
-
-    depth_row: int
-    node_type: int
-    expects_cut: bool
-    lead: int  # The evaluation less alpha.
 
 
 class Node(LineRecord):
@@ -67,6 +49,7 @@ class Node(LineRecord):
     ply: int
     is_pv: bool
     was_pv: bool  # Now, or when the hash entry was stored.
+    improving: bool
     is_boxed_in: bool  # Only its pieces can move, so it may give them up for stalemate.
     stall: int  # Plies of the search without progress.
     # The hash entry, copied once since another thread may overwrite it.
@@ -78,16 +61,16 @@ class Node(LineRecord):
     evaluation: int  # After correction. NO_SCORE in check.
     correction: int  # What correction history added.
     estimate: int  # The evaluation, or the hash score where that knows better.
-    stakes: Stakes
-    threats: Control  # The opponent's.
+    threatened: int  # Squares that the opponent attacks.
+    in_danger: Annotated[Table[int], KINDS]  # Squares where a cheaper man attacks each kind.
     killer: int
     excluded: int  # The move left out in a singular search.
+    cutoffs: int
     # The move being searched.
     move: int
     step: int
     is_quiet: bool
     reduction: int
-    promise: int  # An index for the bets' axis PROMISE.
     # Moves that were searched without success, to be blamed if another one succeeds.
     tried_count: int
     tried: Annotated[Table[Int16], MOVES_REMEMBERED]
@@ -140,11 +123,9 @@ class Worker(Record):
     root_index: int
     keys: Annotated[Table[int], FIFTY_MOVE_PLIES + MAX_PLY + 1]
 
-    trials: TrialLog
-    bet_weights: Annotated[Table[Int16], WEIGHTS.size]
-    reduction_per_logit: Annotated[Table[Int16], REDUCED_DEPTHS]
+    reductions: Annotated[Table[Int16], REDUCTION_AXIS, REDUCTION_AXIS]
     scratch: MoveList
-    survey: Survey
+    safe_checks: Annotated[Table[int], KINDS]
     stack: Annotated[Table[Node], ROOT + MAX_PLY + 2]
     history: History
     prober: Prober

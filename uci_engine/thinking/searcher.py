@@ -15,8 +15,6 @@ from eval.weights.packing import PackedWeights
 from plywood_base.jit.records import address_of_record, allocate, mirror, view
 from uci_engine.results import Bound
 from uci_engine.search import entries
-from uci_engine.search.bets.emphasis import weights_in_play
-from uci_engine.search.bets.file import Bets
 from uci_engine.search.mates import MateMemory
 from uci_engine.search.scores import DRAW, INFINITE, MATE, MAX_PLY, SLOWEST_WIN
 from uci_engine.search.state import ROOT, History, Worker
@@ -78,9 +76,8 @@ class Searcher:
         self._weights = weights, network  # The worker has only their addresses.
         weights.install(self.worker.eval_state, network)
 
-    def use_parameters(self, params: Mapping[str, int], bets: Bets) -> None:
+    def use_parameters(self, params: Mapping[str, int]) -> None:
         self._params = params
-        view(self.worker.bet_weights)[:] = weights_in_play(bets, params).ravel()
         for name, value in params.items():
             setattr(self.state.params, name, value)
         entries.reset_stack(self._address)

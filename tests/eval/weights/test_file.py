@@ -11,7 +11,7 @@ from helpers import parse_weights, random_weights
 def test_a_weights_file_round_trips(tmp_path):
     weights = random_weights(1, terms.MAX_WEIGHT, terms.MAX_PAIR_WEIGHT)
     weights.middlegame_scale = 70
-    weights.search["probcut_margin"] = 300
+    weights.search["razoring_margin"] = 300
     text = format_weights(weights)
     for encoding in ("utf-8", "utf-8-sig", "utf-16"):
         (tmp_path / "w.toml").write_text(text, encoding=encoding, newline="\r\n")

@@ -27,10 +27,10 @@ def test_a_multiplier_scales_its_theme_and_no_other(tmp_path):
 
 def test_tables_replace_those_of_a_base_that_is_found_from_the_file(tmp_path):
     (tmp_path / "styles").mkdir()
-    style(tmp_path / "a.toml", "classic", "[bishop_pair]", "mg = 60", "eg = 80", "[search]", "probcut_margin = 300")
+    style(tmp_path / "a.toml", "classic", "[bishop_pair]", "mg = 60", "eg = 80", "[search]", "razoring_margin = 300")
     lines = ["[themes]", "material = 1.5", "[bishop_pair]", "mg = 7"]
     weights = load_weights(style(tmp_path / "styles/b.toml", "../a.toml", *lines))
-    assert weights.of(terms.BISHOP_PAIR).tolist() == [[7, 120]] and weights.search == {"probcut_margin": 300}
+    assert weights.of(terms.BISHOP_PAIR).tolist() == [[7, 120]] and weights.search == {"razoring_margin": 300}
     assert weights.table(terms.MATERIAL, 0) == [150, 450, 450, 750, 1350]
     assert load_weights("classic").table(terms.MATERIAL, 0)[0] == 100
 

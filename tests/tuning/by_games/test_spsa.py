@@ -16,32 +16,32 @@ from matches import logged, mock
 
 def test_params_in_the_tuners_formats():
     assert (
-        "probcut_margin, int, {}, {}, {}, {}, 0.002".format(*PARAMETERS["probcut_margin"])
+        "razoring_margin, int, {}, {}, {}, {}, 0.002".format(*PARAMETERS["razoring_margin"])
         in run(LAB, "params", "--format", "openbench").stdout
     )
     ranges = json.loads(run(LAB, "params", "--format", "ctt").stdout)["parameter_ranges"]
-    assert list(ranges) == list(PARAMETERS) and ranges["probcut_depth"] == "Integer(3, 10)"
+    assert list(ranges) == list(PARAMETERS) and ranges["razoring_depth"] == "Integer(0, 8)"
     assert all(p.minimum <= p.default <= p.maximum for p in PARAMETERS.values())
 
 
 def test_spsa_climbs_a_noisy_hill(tmp_path):
     experiment = Experiment.plan(
-        ["probcut_margin=480", "quiescence_margin=20"], "default", Limits(), None, 1, tmp_path / "new"
+        ["razoring_margin=700", "futility_base=20"], "default", Limits(), None, 1, tmp_path / "new"
     )
     spsa, rng = Spsa(experiment, 6000, 0.1), random.Random(1)
 
     def strength(values):
-        return -(((values["probcut_margin"] - 300) / 150) ** 2) - ((values["quiescence_margin"] - 200) / 75) ** 2
+        return -(((values["razoring_margin"] - 300) / 150) ** 2) - ((values["futility_base"] - 200) / 75) ** 2
 
     for iteration in range(6000):
         lead = (strength(spsa.probe(iteration, 1)) - strength(spsa.probe(iteration, -1))) / 4
         spsa.update(iteration, round(lead + rng.gauss(0, 1)))
-    assert spsa.values == pytest.approx({"probcut_margin": 300, "quiescence_margin": 200}, abs=50)
+    assert spsa.values == pytest.approx({"razoring_margin": 300, "futility_base": 200}, abs=50)
 
 
 @slow
 def test_spsa_saves_what_it_finds_and_resumes(tmp_path):
-    names = ["probcut_margin", "material_queen_mg=300"]
+    names = ["razoring_margin", "material_queen_mg=300"]
     command = [*LAB, "spsa", "--param", *names, "--iterations", "3", "--nodes", "100", "--rate", "1", "--out", tmp_path]
     run(command)
     weights, journal = load_weights(tmp_path / "weights.toml"), (tmp_path / "pairs.jsonl").read_text()
@@ -58,7 +58,7 @@ def test_spsa_saves_what_it_finds_and_resumes(tmp_path):
         *range(3)
     ]
     assert "<svg" in (tmp_path / "report.html").read_text(encoding="utf-8")
-    assert "try probcut_margin" in refusal(LAB, "spsa", "--param", "probcu_margin", "--out", tmp_path / "other")
+    assert "try razoring_margin" in refusal(LAB, "spsa", "--param", "razor_margin", "--out", tmp_path / "other")
 
 
 @pytest.mark.usefixtures("undrawn")

@@ -47,7 +47,7 @@ def test_a_pawn_move_in_reserve_hides_no_blockade(engine):
 
 
 def test_no_score_sinks_while_the_best_line_gets_somewhere():
-    board = chess.Board("8/5pk1/6p1/R6p/P6P/r5P1/5PK1/8 b")  # Most of its side lines have no capture.
+    board = chess.Board("8/5pk1/6p1/R6p/P6P/r5P1/5PK1/8 w")  # Most of its side lines have no capture.
     found = []
     for options in ({}, {"stall_margin": 0}):
         with Engine(options) as engine:

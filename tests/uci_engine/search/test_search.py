@@ -57,9 +57,9 @@ def test_an_announced_mate_is_kept_on_the_next_move(engine):
     assert engine.play(board, Limit(mate=5)).score.relative.mate() == 5
     for move in ("Rg5+", "Kf7"):
         board.push_san(move)
-    assert engine.play(board, Limit(nodes=3000)).score.relative.mate() == 4
+    assert engine.play(board, Limit(nodes=20_000)).score.relative.mate() == 4
     engine.new_game()
-    assert engine.play(board, Limit(nodes=3000)).score.relative.mate() != 4
+    assert engine.play(board, Limit(nodes=20_000)).score.relative.mate() != 4
 
 
 @pytest.mark.parametrize("fen", SACRIFICES)

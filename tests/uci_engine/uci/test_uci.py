@@ -135,7 +135,7 @@ def test_impossible_flags_are_dropped(uci):
 
 
 def test_a_bad_option_changes_nothing(uci, tmp_path):
-    (tmp_path / "w.toml").write_text("version = 1\n[search]\nprobcut_margin = 1")
+    (tmp_path / "w.toml").write_text("version = 1\n[search]\nrazoring_margin = 1")
     before = uci.sync("position startpos moves e2e4", "eval")
     refused = {
         "Hash value lots": "Hash must be a number",
@@ -146,7 +146,7 @@ def test_a_bad_option_changes_nothing(uci, tmp_path):
         "Nothing value 1": "unknown option",
         f"EvalFile value {tmp_path / 'none'}": "no such file",
         f"EvalFile value {tmp_path}": "not a file",
-        f"EvalFile value {tmp_path / 'w.toml'}": "probcut_margin must be",
+        f"EvalFile value {tmp_path / 'w.toml'}": "razoring_margin must be",
         f"BookFile value {tmp_path / 'w.toml'}": "book",
         f"Debug Log File value {tmp_path}": "cannot log",
     }
@@ -185,7 +185,7 @@ def test_the_games_history_counts_for_repetition(uci):
 def test_tunables_are_listed_only_on_request_but_always_settable(uci):
     with Uci("--tune", command=warm(PLYWOOD)) as tuner:
         listed = "\n".join(tuner.sync("uci"))
-    assert "option name probcut_margin type spin" in listed and "option name material_knight_mg type spin" in listed
+    assert "option name razoring_margin type spin" in listed and "option name material_knight_mg type spin" in listed
     assert "razoring" not in "\n".join(uci.sync("uci"))
     uci.sync("setoption name EvalFile value classic", "setoption name tempo_mg value 49.7")
     assert "Final evaluation: +0.50 (white side)" in uci.sync("eval")

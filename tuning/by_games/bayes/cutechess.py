@@ -23,7 +23,7 @@ from tuning.match.game.referee import Rules, play_game
 from tuning.match.tournament import Tournament
 from tuning.runs.folder import read_json
 from tuning.runs.workers import WorkerConfig
-from uci_engine.search.parameters import without_retired
+from uci_engine.search.parameters import by_todays_names
 
 PLAN_FILE, OPENINGS_FILE, PGN_FILE = "plan.json", "openings.epd", "out.pgn"
 FAILURE_FILE = "failure.txt"  # The tool swallows our output, so an error is left here.
@@ -47,7 +47,7 @@ def play() -> None:
     base = EngineSpec(**fields | {"arguments": tuple(fields["arguments"]), "limits": limits})
     first, second = (entry["name"] for entry in json.loads(registry.read_bytes()))
     tried = {name: str(round(float(value))) for name, value in engine_called(first, registry).options.items()}
-    tried = without_retired(tried) if base.command == PLYWOOD else tried
+    tried = by_todays_names(tried) if base.command == PLYWOOD else tried
     engines = [replace(base, name=first, options=base.options | tried), replace(base, name=second)]
     tournament = Tournament(engines, 2 * plan["rounds"], openings, Rules(draw=QUICK_DRAW, resign=QUICK_RESIGN))
     tally: Counter[float] = Counter()

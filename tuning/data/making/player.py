@@ -7,7 +7,6 @@ from chess_core.facts.outcome import draw_by_rule
 from eval.weights.file import Weights
 from eval.weights.packing import pack_weights
 from plywood_base.jit.records import erase
-from uci_engine.search.bets.file import Bets, shipped_bets
 from uci_engine.settings import search_parameters
 from uci_engine.thinking.quick import lone_searcher
 from uci_engine.thinking.searcher import Searcher, Variation
@@ -15,27 +14,27 @@ from uci_engine.thinking.searcher import Searcher, Variation
 HARD_NODE_FACTOR = 8
 
 
-def quick_searcher(weights: Weights, bets: Bets | None = None) -> Searcher:
-    return lone_searcher(pack_weights(weights), search_parameters(weights), bets or shipped_bets(weights.has_pairs))
+def quick_searcher(weights: Weights) -> Searcher:
+    return lone_searcher(pack_weights(weights), search_parameters(weights))
 
 
 class QuickGame:
     """A game, and a searcher that follows it."""
 
-    def __init__(self, weights: Weights, bets: Bets | None = None) -> None:
-        self.searcher = quick_searcher(weights, bets)
+    def __init__(self, weights: Weights) -> None:
+        self._searcher = quick_searcher(weights)
         self.restart()
 
-    def restart(self, board: chess.Board | None = None) -> None:
-        erase(self.searcher.table)
-        self.searcher.forget()
-        self.board = board or chess.Board()
+    def restart(self) -> None:
+        erase(self._searcher.table)
+        self._searcher.forget()
+        self.board = chess.Board()
         self._mark_irreversible()
 
     def _mark_irreversible(self) -> None:
         self._start = self.board.copy(stack=False)
         self._played: list[int] = []
-        self.legal_moves = self.searcher.set_history(self._start, self._played)
+        self.legal_moves = self._searcher.set_history(self._start, self._played)
 
     def push(self, move: int) -> None:
         self.board.push(decode_move(move, chess960=False))
@@ -43,7 +42,7 @@ class QuickGame:
             self._mark_irreversible()
         else:
             self._played.append(move)
-            self.legal_moves = self.searcher.set_history(self._start, self._played)
+            self.legal_moves = self._searcher.set_history(self._start, self._played)
 
     def result(self) -> str | None:
         board = self.board
@@ -53,7 +52,7 @@ class QuickGame:
 
     def think(self, nodes: int, line_count: int = 1) -> list[Variation]:
         """Finish the iteration in which `nodes` is passed."""
-        searcher = self.searcher
+        searcher = self._searcher
         searcher.begin(nodes * HARD_NODE_FACTOR)
         for _ in searcher.deepen(self.legal_moves, line_count=line_count):
             if searcher.nodes >= nodes:

@@ -1,1 +1,0 @@
-"""`plywood-lab bets`: fitting the odds by which the search prunes, orders and reduces."""
