@@ -132,9 +132,9 @@ def make_move(pos: Position, move: int) -> None:
 
 @inline
 def likely_key_after(pos: Position, move: int) -> int:
-    """Cheap, and right unless the move promotes or touches castling or en passant."""
+    """Cheap, and right unless the move promotes or touches castling or en passant. The move may be illegal, or none."""
     us, origin, target = pos.side, origin_of(move), target_of(move)
-    kind, victim = pos.kind_on[origin], pos.kind_on[target]
+    kind, victim = min(pos.kind_on[origin], KING), pos.kind_on[target]
     key = pos.key ^ WHITE_TO_MOVE_KEY ^ piece_key(us, kind, origin) ^ piece_key(us, kind, target)
     return key if victim == NO_PIECE else key ^ piece_key(us ^ 1, victim, target)
 
