@@ -9,7 +9,7 @@ import typer
 from tuning.cli import app
 from tuning.copies import read_sources, write_sources
 
-from helpers import LAB, PLYWOOD, ROOT, long, run, slow
+from helpers import LAB, PLYWOOD, ROOT, long, run
 
 TEXT = (ROOT / "docs/a-term-of-your-own.md").read_text(encoding="utf-8")
 COMMANDS = [
@@ -36,7 +36,7 @@ def test_the_labs_commands_have_these_flags():
         assert typer.main.get_command(app).commands[name].make_context(name, words).params
 
 
-@slow
+@long
 def test_the_term_is_explained(tmp_path):
     (said,) = follow(tmp_path, COMMANDS[:1])
     assert re.search("stands `(.*?)`", TEXT)[1] in said and said.count("king's file") == 1
