@@ -59,10 +59,11 @@ class Judge:
     def judge_deeply(self, board: chess.Board, move: chess.Move, *, recheck: bool = False) -> Judgement:
         """With `recheck`, a search that is deeper still tests a small loss, or one with no concrete cause."""
         best, played = self.both_lines(board, move, self.deeper)
-        is_small = verdict_on(share_lost(best.score, played.score)) == Verdict.INACCURACY
-        if not (recheck and is_small):
+        if not recheck:
+            return self._judge_lines(best, played)
+        if verdict_on(share_lost(best.score, played.score)) != Verdict.INACCURACY:
             judgement = self._judge_lines(best, played)
-            if not (recheck and judgement.lacks_concrete_cause):
+            if not judgement.lacks_concrete_cause:
                 return judgement
         return self._judge_lines(*self.both_lines(board, move, _deepened(self.deeper)))
 
