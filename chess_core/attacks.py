@@ -1,17 +1,17 @@
 """The squares that each piece attacks.
 
-Sliders' are worked out by subtraction (hyperbola quintessence). Magic bitboards take fewer steps, but in a search
-their tables miss the processor's cache.
+A slider's are looked up line by line (kindergarten bitboards), in a table of 8 KB. Magic bitboards take fewer steps,
+but in a search their tables miss the processor's cache.
 """
 
 from collections.abc import Sequence
 
 import chess
 
-from chess_core.bitboards import FLIP_RANK, beside, bit, file_of, forward
+from chess_core.bitboards import FILE_A, beside, file_of, forward, rank_of
 from chess_core.constants import BISHOP, KNIGHT, QUEEN, ROOK, SQUARES
 from plywood_base.jit.decorators import inline
-from plywood_base.jit.intrinsics import reversed_bytes
+from plywood_base.jit.intrinsics import shift_right
 from plywood_base.jit.records import Table, constant, signed
 
 Steps = Sequence[tuple[int, int]]
@@ -20,7 +20,11 @@ Steps = Sequence[tuple[int, int]]
 LINE_STEPS = ((1, 1), (-1, 1), (0, 1), (1, 0))
 DIAGONAL, ANTIDIAGONAL, FILE, RANK = range(len(LINE_STEPS))
 KNIGHT_STEPS = ((1, 2), (2, 1), (2, -1), (1, -2))
-INNER_FILES = 0b111111  # Men on the edge block nothing.
+
+# A product gathers the men on a line's six inner squares in its top bits. Men on the edge block nothing.
+INNER_BITS = 6
+GATHER_BY_FILE = FILE_A << 1  # For a line that has at most one square on each file.
+GATHER_A_FILE = sum(1 << (SQUARES - INNER_BITS + place - chess.square(0, place + 1)) for place in range(INNER_BITS))
 
 
 def _reach(square: int, steps: Steps, length: int = 7) -> int:
@@ -33,8 +37,14 @@ def _for_each_square(steps: Steps, length: int = 7) -> Table[int]:
     return constant([_reach(square, steps, length) for square in range(SQUARES)])
 
 
-def _first_rank_attacks(file: int, blockers: int) -> int:
-    return sum(1 << other for other in range(8) if other != file and not chess.between(file, other) & blockers)
+def _slide(stripes: Sequence[int], place: int, inner_men: int) -> int:
+    """Of the eight files or ranks that a line crosses, those that a slider sees from its place on the line."""
+    blockers = inner_men << 1
+    return signed(sum(stripe for other, stripe in enumerate(stripes) if not chess.between(place, other) & blockers))
+
+
+def _slides(stripes: Sequence[int]) -> list[list[int]]:
+    return [[_slide(stripes, place, men) for men in range(1 << INNER_BITS)] for place in range(len(stripes))]
 
 
 KNIGHT_ATTACKS = _for_each_square(KNIGHT_STEPS, 1)
@@ -42,9 +52,8 @@ KING_ATTACKS = _for_each_square(LINE_STEPS, 1)
 BISHOP_RAYS = _for_each_square(LINE_STEPS[:FILE])
 ROOK_RAYS = _for_each_square(LINE_STEPS[FILE:])
 LINES_THROUGH = constant([[_reach(square, [step]) for step in LINE_STEPS] for square in range(SQUARES)])
-RANK_ATTACKS = constant(
-    [[_first_rank_attacks(file, inner << 1) for file in range(8)] for inner in range(INNER_FILES + 1)], "int16"
-)
+SLIDES = constant([_slides(chess.BB_FILES), _slides(chess.BB_RANKS)])
+PAWN_ATTACKS = constant([list(map(signed, chess.BB_PAWN_ATTACKS[colour])) for colour in (chess.WHITE, chess.BLACK)])
 BETWEEN = constant([[signed(chess.between(a, b)) for b in range(SQUARES)] for a in range(SQUARES)])
 LINE = constant([[signed(chess.ray(a, b)) for b in range(SQUARES)] for a in range(SQUARES)])
 
@@ -85,21 +94,11 @@ def line(first: int, second: int) -> int:
 
 @inline
 def attacks_along(direction: int, square: int, occupied: int) -> int:
-    """Not for a rank. Subtracting the piece borrows from the first man above it, and so flips all squares up to him.
-
-    On the board turned over it does the same for the first man below.
-    """
-    others = LINES_THROUGH[square, direction]
-    blockers = occupied & others
-    upward = blockers - bit(square)
-    downward = reversed_bytes(reversed_bytes(blockers) - bit(square ^ FLIP_RANK))
-    return (upward ^ downward) & others
-
-
-@inline
-def rank_attacks(square: int, occupied: int) -> int:
-    a_file = square - file_of(square)
-    return RANK_ATTACKS[occupied >> (a_file + 1) & INNER_FILES, file_of(square)] << a_file
+    squares, is_file = LINES_THROUGH[square, direction], direction == FILE
+    gather = GATHER_A_FILE >> file_of(square) if is_file else GATHER_BY_FILE
+    inner_men = shift_right((occupied & squares) * gather, SQUARES - INNER_BITS)
+    place = rank_of(square) if is_file else file_of(square)
+    return SLIDES[int(is_file), place, inner_men] & squares
 
 
 @inline
@@ -109,7 +108,12 @@ def bishop_attacks(square: int, occupied: int) -> int:
 
 @inline
 def rook_attacks(square: int, occupied: int) -> int:
-    return attacks_along(FILE, square, occupied) | rank_attacks(square, occupied)
+    return attacks_along(FILE, square, occupied) | attacks_along(RANK, square, occupied)
+
+
+@inline
+def pawn_attacks_from(side: int, square: int) -> int:
+    return PAWN_ATTACKS[side, square]
 
 
 @inline

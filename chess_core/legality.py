@@ -1,6 +1,6 @@
 """Whether one given move is legal, without generating them all."""
 
-from chess_core.attacks import between, line, pawn_attacks, piece_attacks
+from chess_core.attacks import between, line, pawn_attacks_from, piece_attacks
 from chess_core.bitboards import (
     ALL_SQUARES,
     C_FILE,
@@ -76,7 +76,7 @@ def pawn_can_play(pos: Position, move: int) -> bool:
     push = forward(us, bit(origin)) & ~occupied(pos)
     if flag_of(move) == DOUBLE_PUSH:
         return relative_rank(us, origin) == SECOND_RANK and contains(forward(us, push) & ~occupied(pos), target)
-    captures = pawn_attacks(us, bit(origin)) & pos.by_side[us ^ 1]
+    captures = pawn_attacks_from(us, origin) & pos.by_side[us ^ 1]
     return contains(push | captures, target) and is_promotion(move) == (relative_rank(us, target) == LAST_RANK)
 
 
@@ -90,7 +90,7 @@ def is_legal(pos: Position, move: int) -> bool:
     if flag == CASTLING:
         return kind == KING and contains(pos.castling & pos.by_side[us], target) and can_castle(pos, king, target)
     if flag == EN_PASSANT:
-        reaches = kind == PAWN and target == pos.en_passant and contains(pawn_attacks(us, bit(origin)), target)
+        reaches = kind == PAWN and target == pos.en_passant and contains(pawn_attacks_from(us, origin), target)
         return reaches and can_take_en_passant(pos, origin, target)
     if kind == PAWN:
         if not pawn_can_play(pos, move):

@@ -1,6 +1,6 @@
 """Changing a position. The search copies a position and plays on the copy, so nothing is undone."""
 
-from chess_core.attacks import knight_attacks, pawn_attacks
+from chess_core.attacks import knight_attacks, pawn_attacks_from
 from chess_core.bitboards import bit, contains, pawn_step, without_lowest
 from chess_core.constants import KINDS, KING, KNIGHT, NO_PIECE, NO_SQUARE, PAWN, ROOK, SIDES, SQUARES, WHITE
 from chess_core.legality import can_take_en_passant, castled_squares
@@ -65,14 +65,14 @@ def find_checks_and_pins(pos: Position) -> None:
     king = king_square(pos, us)
     sliders, pos.king_shields[us] = checks_and_shields(pos, us, king)
     _, pos.king_shields[them] = checks_and_shields(pos, them, king_square(pos, them))
-    leapers = pawn_attacks(us, bit(king)) & pos.by_kind[PAWN] | knight_attacks(king) & pos.by_kind[KNIGHT]
+    leapers = pawn_attacks_from(us, king) & pos.by_kind[PAWN] | knight_attacks(king) & pos.by_kind[KNIGHT]
     pos.checkers = sliders | leapers & pos.by_side[them]
 
 
 @kernel
 def offer_en_passant(pos: Position, target: int) -> None:
     """Record the square only if the capture is legal, so that equal positions have equal keys."""
-    takers = pawn_attacks(pos.side ^ 1, bit(target)) & men_of(pos, pos.side, PAWN)
+    takers = pawn_attacks_from(pos.side ^ 1, target) & men_of(pos, pos.side, PAWN)
     while takers:
         if can_take_en_passant(pos, lowest_bit(takers), target):
             pos.en_passant = target
@@ -134,9 +134,9 @@ def make_move(pos: Position, move: int) -> None:
 def likely_key_after(pos: Position, move: int) -> int:
     """Cheap, and right unless the move promotes or touches castling or en passant. The move may be illegal, or none."""
     us, origin, target = pos.side, origin_of(move), target_of(move)
-    kind, victim = min(pos.kind_on[origin], KING), pos.kind_on[target]
+    kind, victim = pos.kind_on[origin], pos.kind_on[target]
     key = pos.key ^ WHITE_TO_MOVE_KEY ^ piece_key(us, kind, origin) ^ piece_key(us, kind, target)
-    return key if victim == NO_PIECE else key ^ piece_key(us ^ 1, victim, target)
+    return key ^ piece_key(us ^ 1, victim, target)
 
 
 @inline

@@ -1,6 +1,6 @@
 """Legal move generation. Each helper appends at `count` and returns the new count."""
 
-from chess_core.attacks import bishop_attacks, king_attacks, knight_attacks, line, pawn_attacks, rook_attacks
+from chess_core.attacks import bishop_attacks, king_attacks, knight_attacks, line, pawn_attacks_from, rook_attacks
 from chess_core.bitboards import (
     LAST_RANK,
     THIRD_RANK,
@@ -93,7 +93,7 @@ def add_rare_pawn_captures(pos: Position, out: MoveList, count: int, pinned: int
         count = add_pawn_captures(pos, out, count, bit(origin), allowed & line(king_square(pos, us), origin))
         pinned = without_lowest(pinned)
     if pos.en_passant != NO_SQUARE:
-        takers = pawn_attacks(us ^ 1, bit(pos.en_passant)) & men_of(pos, us, PAWN)
+        takers = pawn_attacks_from(us ^ 1, pos.en_passant) & men_of(pos, us, PAWN)
         while takers:
             if can_take_en_passant(pos, lowest_bit(takers), pos.en_passant):
                 count = add_move(out, count, lowest_bit(takers), pos.en_passant, EN_PASSANT)

@@ -8,7 +8,7 @@ from chess_core.attacks import (
     bishop_rays,
     king_attacks,
     knight_attacks,
-    pawn_attacks,
+    pawn_attacks_from,
     piece_attacks,
     rook_attacks,
     rook_rays,
@@ -73,7 +73,7 @@ def straight_sliders(pos: Position) -> int:
 def attackers(pos: Position, side: int, square: int, blockers: int) -> int:
     """The men of `side` that attack a square, when `blockers` are what stands in the way."""
     return pos.by_side[side] & (
-        pawn_attacks(side ^ 1, bit(square)) & pos.by_kind[PAWN]
+        pawn_attacks_from(side ^ 1, square) & pos.by_kind[PAWN]
         | knight_attacks(square) & pos.by_kind[KNIGHT]
         | bishop_attacks(square, blockers) & diagonal_sliders(pos)
         | rook_attacks(square, blockers) & straight_sliders(pos)
@@ -128,7 +128,7 @@ def is_noisy(pos: Position, move: int) -> bool:
 def gives_direct_check(pos: Position, move: int) -> bool:
     """A quick test that misses discovered checks, and checks by promotion or castling."""
     kind, target = pos.kind_on[origin_of(move)], target_of(move)
-    attacks = pawn_attacks(pos.side, bit(target)) if kind == PAWN else piece_attacks(kind, target, occupied(pos))
+    attacks = pawn_attacks_from(pos.side, target) if kind == PAWN else piece_attacks(kind, target, occupied(pos))
     return attacks & men_of(pos, pos.side ^ 1, KING) != 0
 
 

@@ -3,7 +3,7 @@
 from chess.polyglot import POLYGLOT_RANDOM_ARRAY
 
 from chess_core.bitboards import LIGHT_SQUARES, contains, file_of, without_lowest
-from chess_core.constants import BISHOP, KINDS, SIDES, SQUARES, WHITE
+from chess_core.constants import BISHOP, KINDS, NO_PIECE, SIDES, SQUARES, WHITE
 from chess_core.position import Position, king_square
 from plywood_base.jit.decorators import inline, kernel
 from plywood_base.jit.intrinsics import lowest_bit
@@ -16,6 +16,14 @@ EN_PASSANT_KEYS = Block(CASTLING_KEYS.span.stop, (8,))
 WHITE_TO_MOVE_KEY = int(KEYS[EN_PASSANT_KEYS.span.stop])
 
 
+def _keys_of(side: int, kind: int) -> list[int]:
+    return [0 if kind == NO_PIECE else KEYS[PIECE_KEYS[kind, side == WHITE, square]] for square in range(SQUARES)]
+
+
+# The same keys, laid out so that finding one needs no test.
+KEYS_BY_MAN = constant([[_keys_of(side, kind) for side in range(SIDES)] for kind in range(NO_PIECE + 1)])
+
+
 @inline
 def key_at(index: int) -> int:
     return KEYS[index]
@@ -23,13 +31,15 @@ def key_at(index: int) -> int:
 
 @inline
 def piece_key(side: int, kind: int, square: int) -> int:
-    return key_at(PIECE_KEYS[kind, side == WHITE, square])
+    """Zero for NO_PIECE."""
+    return KEYS_BY_MAN[kind, side, square]
 
 
 @inline
 def material_key(side: int, kind: int, square: int) -> int:
     """These are added up, since twins would cancel under XOR."""
-    return piece_key(side, kind, (kind == BISHOP) & contains(LIGHT_SQUARES, square))
+    is_light_bishop = (kind == BISHOP) & contains(LIGHT_SQUARES, square)
+    return piece_key(side, kind, int(is_light_bishop))
 
 
 @inline
