@@ -52,7 +52,6 @@ def prefetch_first_tries(worker: Worker, node: Node, depth: int) -> None:
 
 @kernel
 def play(worker: Worker, node: Node, move: int) -> Node:
-    prefetch_after(worker, node, move)
     child = child_of(worker, node)
     child.pos = node.pos
     make_move(child.pos, move)

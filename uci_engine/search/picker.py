@@ -109,12 +109,6 @@ def best_rank(picker: Picker) -> int:
 
 
 @inline
-def next_in_line(picker: Picker) -> int:
-    """Some old move if there is none."""
-    return picker.list.moves[best_rank(picker) & (MAX_MOVES - 1)]
-
-
-@inline
 def take_best(picker: Picker) -> int:
     """One step of a selection sort: most nodes never need the rest in order."""
     first, best = picker.next, best_rank(picker)
@@ -197,7 +191,6 @@ def next_move(worker: Worker, node: Node) -> int:
         move = next_unplayed(picker, picker.killer)
         if move != NO_MOVE:
             prefetch_after(worker, node, move)
-            prefetch_after(worker, node, next_in_line(picker))
             return move
         picker.stage = BAD_NOISY
     if picker.bad_next < picker.bad_count:
