@@ -2,12 +2,12 @@
 
 from chess_core.position import Position, has_bare_king
 from eval.board.attack_maps import AttackMaps
-from eval.board.caches import pawn_slot
-from eval.board.sinks import WeightSum
-from eval.evaluate import evaluate, pawn_king_key
+from eval.board.caches import material_slot, pawn_slot
+from eval.board.sinks import WeightSum, empty
+from eval.evaluate import blended_score, collect_features, pawn_king_key
 from eval.network.layers import network_score, toward_zero
 from eval.network.layout import NetworkState
-from eval.pairs.totals import PairSum, pair_table_at, refresh_pairs, update_pairs
+from eval.pairs.totals import NOBODY, PairSum, note_move, pair_table_at, refresh_pairs, settle_move
 from eval.terms import CENTIPAWNS_PER_LOGIT
 from plywood_base.jit.decorators import inline
 from plywood_base.jit.intrinsics import address_of, prefetch
@@ -33,20 +33,29 @@ class Accumulator(Record):
 
 @inline
 def start(state: EvalState, accumulator: Accumulator, pos: Position) -> None:
-    accumulator.pairs.total = 0
+    accumulator.pairs.total, accumulator.pairs.mover = 0, NOBODY
     if state.sink.pair_table:
         refresh_pairs(pair_table_at(state.sink.pair_table), pos, accumulator.pairs)
+
+
+@inline
+def settle(state: EvalState, accumulator: Accumulator) -> None:
+    """Only when the total is needed: for a node that the hash table answers, it never is."""
+    if accumulator.pairs.mover != NOBODY:
+        settle_move(pair_table_at(state.sink.pair_table), accumulator.pairs)
 
 
 @inline
 def after_move(
     state: EvalState, old: Accumulator, before: Position, move: int, new: Accumulator, after: Position
 ) -> None:
-    """Call it as soon as the move is played, needed or not: that fills the wait for the hash table."""
+    """Call it as soon as the move is played, so that memory has time to answer."""
     prefetch(address_of(state.sink.pawn_cache, pawn_slot(pawn_king_key(after))))
+    prefetch(address_of(state.sink.material_cache, material_slot(after.material_key)))
+    settle(state, old)
     new.pairs = old.pairs
     if state.sink.pair_table and not state.network.address:
-        update_pairs(pair_table_at(state.sink.pair_table), old.pairs, before, move, after, new.pairs)
+        note_move(pair_table_at(state.sink.pair_table), old.pairs, before, move, after, new.pairs)
 
 
 @inline
@@ -56,7 +65,11 @@ def within_limits(centipawns: int) -> int:
 
 @inline
 def linear_score(state: EvalState, accumulator: Accumulator, pos: Position) -> int:
-    return within_limits(evaluate(state.sink, pos, state.maps, accumulator.pairs.total))
+    empty(state.sink)
+    is_contested = collect_features(state.sink, pos, state.maps)
+    settle(state, accumulator)  # Last, when its cells have come.
+    pair_total = accumulator.pairs.total * is_contested
+    return within_limits(blended_score(state.sink, pos, state.maps.balance, pair_total))
 
 
 @inline

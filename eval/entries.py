@@ -4,7 +4,7 @@ from chess_core.constants import KING, PAWN, SIDES, SQUARES
 from chess_core.makemove import complete
 from chess_core.position import Position
 from eval.accumulator import Accumulator, EvalState, linear_score, start
-from eval.board.sinks import WeightSum
+from eval.board.sinks import WeightSum, empty
 from eval.pairs.totals import MEN, man_of
 from eval.themes.placement import by_enemy_king, by_own_king
 from plywood_base.jit.decorators import entry
@@ -39,7 +39,7 @@ def weigh_men_by_kings(sink: WeightSum, out: Table[int]) -> None:
             for side in range(SIDES):
                 for kind in range(KING):
                     for square in range(FIRST_PAWN_SQUARE if kind == PAWN else 0, SQUARES):
-                        sink.total = 0
+                        empty(sink)
                         if side == king_side:
                             by_own_king(sink, side, kind, square, king)
                         else:

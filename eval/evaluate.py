@@ -7,7 +7,7 @@ from eval.board.attack_maps import AttackMaps, map_pawns, start_maps
 from eval.board.balance import Balance
 from eval.board.caches import recall_material, recall_pawns, remember_material, remember_pawns
 from eval.board.phases import endgame_part, middlegame_part
-from eval.board.sinks import NO_MEN, Sink, WeightSum, add, focus_on
+from eval.board.sinks import NO_MEN, Sink, WeightSum, add, focus_on, view_from
 from eval.terms import EIGHTHS, TEMPO
 from eval.themes.centre import centre
 from eval.themes.endings import conversion, hunts_lone_king, lead_by_structure, mop_up
@@ -17,7 +17,7 @@ from eval.themes.material import imbalance, material
 from eval.themes.mobility import piece_activity
 from eval.themes.passed_pawns import passed_pawns, race
 from eval.themes.pawns import hindmost_ranks, pawn_structure, survey_pawns, three_files
-from eval.themes.placement import outposts_in_reach, square_tables
+from eval.themes.placement import outposts_in_reach, pieces_by_squares, square_tables
 from eval.themes.scale import (
     LEAST_SCALE,
     MOST_SCALE,
@@ -29,13 +29,14 @@ from eval.themes.scale import (
     weigh_material,
 )
 from eval.themes.shelter import cover, shelter
-from eval.themes.threats import threats
+from eval.themes.threats import exchanges, knight_forks
 from plywood_base.jit.decorators import disjoint, inline, kernel, one_copy
 
 WHOLE = TAPER * UNCORRECTED * EIGHTHS
 
 
 @kernel
+@one_copy
 def by_material(sink: Sink, pos: Position, balance: Balance) -> None:
     weigh_material(pos, balance)
     for side in range(SIDES):
@@ -45,8 +46,10 @@ def by_material(sink: Sink, pos: Position, balance: Balance) -> None:
     scale_by_material(sink, pos, balance)
 
 
-@inline
+@disjoint
+@one_copy
 def pawns_and_king(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
+    view_from(sink, us)
     pawn_structure(sink, pos, maps, us)
     focus_on(sink, men_of(pos, us, KING))
     square_tables(sink, pos, us, KING, king_square(pos, us))
@@ -61,6 +64,7 @@ def by_pawns_and_kings(sink: Sink, pos: Position, maps: AttackMaps) -> None:
     three_files(sink, pos, BLACK, black, white)
     pawns_and_king(sink, pos, maps, WHITE)
     pawns_and_king(sink, pos, maps, BLACK)
+    view_from(sink, WHITE)
 
 
 @inline
@@ -69,21 +73,24 @@ def pawn_king_key(pos: Position) -> int:
     return pos.pawn_key ^ white_king ^ piece_key(BLACK, KING, king_square(pos, BLACK))
 
 
-@inline
+@disjoint
+@one_copy
 def with_attacks_known(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
+    view_from(sink, us)
     outposts_in_reach(sink, pos, maps, us)
     king_safety(sink, pos, maps, us)
     cover(sink, pos, maps.structure, us)
     centre(sink, pos, maps, us)
     passed_pawns(sink, pos, maps, us)
-    threats(sink, pos, maps, us)
+    knight_forks(sink, pos, maps, us)
 
 
 @disjoint
+@one_copy
 def collect_features(sink: Sink, pos: Position, maps: AttackMaps) -> bool:
     """Pour the position's features into an empty sink, and say whether the game is still contested.
 
-    Against a lone king, pair terms and scale terms do not count. Each side gets its own copy of the code.
+    Against a lone king, pair terms and scale terms do not count.
     """
     for side in range(SIDES):
         if hunts_lone_king(pos, side):
@@ -108,10 +115,15 @@ def collect_features(sink: Sink, pos: Position, maps: AttackMaps) -> bool:
     piece_activity(sink, pos, maps, BLACK)
     with_attacks_known(sink, pos, maps, WHITE)
     with_attacks_known(sink, pos, maps, BLACK)
+    view_from(sink, WHITE)
+    exchanges(sink, pos, maps)
     lead_by_structure(sink, pos, maps)
     race(sink, pos, maps)
     focus_on(sink, NO_MEN)
     add(sink, pos.side, TEMPO[0])
+    if not sink.folded:
+        pieces_by_squares(sink, pos, WHITE)
+        pieces_by_squares(sink, pos, BLACK)
     if sink.with_idle_terms:
         idle_terms(sink, pos, maps, WHITE)
         idle_terms(sink, pos, maps, BLACK)
@@ -136,12 +148,9 @@ def blend(packed: int, factors: tuple[int, int]) -> int:
     return middlegame_part(packed) * factors[0] + endgame_part(packed) * factors[1]
 
 
-@kernel
-@one_copy
-def evaluate(sink: WeightSum, pos: Position, maps: AttackMaps, pair_total: int) -> int:
+@inline
+def blended_score(sink: WeightSum, pos: Position, balance: Balance, pair_total: int) -> int:
     """Centipawns for the side to move."""
-    sink.total = sink.scale = 0
-    contested = collect_features(sink, pos, maps)
-    total = sink.total + pair_total * contested
-    blended = blend(total if pos.side == WHITE else -total, factors(sink, maps.balance))
+    total = sink.total + pair_total
+    blended = blend(total if pos.side == WHITE else -total, factors(sink, balance))
     return (blended + WHOLE * EIGHTHS // 2) // (WHOLE * EIGHTHS)

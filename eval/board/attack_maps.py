@@ -6,7 +6,7 @@ import chess
 
 from chess_core.attacks import king_attacks, pawn_attacks
 from chess_core.bitboards import ahead, beside, bit, east, forward, west
-from chess_core.constants import KINDS, KING, KNIGHT, PAWN, SIDES
+from chess_core.constants import KINDS, KING, KNIGHT, PAWN, SIDES, SQUARES
 from chess_core.position import Position, king_square, men_of, occupied
 from eval.board.balance import Balance
 from plywood_base.jit.decorators import inline
@@ -39,6 +39,7 @@ class AttackMaps(Record):
     # What each side's pieces do to the other king's ring.
     ring_attackers: Annotated[Table[int], SIDES]
     ring_attacks: Annotated[Table[int], SIDES, KINDS]
+    by_square: Annotated[Table[int], SQUARES]  # What the piece on it attacks. Stale for any other square.
 
 
 def _ring_around(king: int) -> int:
@@ -53,10 +54,9 @@ load_kinds, load_posts = loader(KIND_LANES), loader(POST_BITS)
 
 
 @inline
-def note_attacks(maps: AttackMaps, side: int, kind: int, attacks: int) -> None:
+def note_attacks(maps: AttackMaps, side: int, attacks: int) -> None:
     maps.twice[side] |= maps.once[side] & attacks
     maps.once[side] |= attacks
-    maps.by_kind[side, kind] |= attacks
 
 
 @inline
@@ -82,9 +82,10 @@ def start_maps(pos: Position, maps: AttackMaps, us: int) -> None:
     advanced = forward(us, pawns)
     maps.by_kind[us, PAWN] = maps.once[us] = pawn_attacks(us, pawns)
     maps.twice[us] = east(advanced) & west(advanced)
-    for kind in range(KNIGHT, KINDS):
-        maps.by_kind[us, kind] = maps.ring_attacks[us, kind] = 0
-    note_attacks(maps, us, KING, king_attacks(king))
+    maps.by_kind[us, KING] = king_attacks(king)
+    note_attacks(maps, us, king_attacks(king))
+    for kind in range(KNIGHT, KING):
+        maps.ring_attacks[us, kind] = 0
     stuck_pawns = pawns & forward(us ^ 1, occupied(pos))
     maps.mobility_area[us] = ~(stuck_pawns | bit(king) | pawn_attacks(us ^ 1, men_of(pos, us ^ 1, PAWN)))
     maps.king_ring[us] = KING_RINGS[king]

@@ -43,11 +43,12 @@ class MaterialEntry(LineRecord):
 
 
 class WeightSum(LineRecord):
-    """Sums weights, White's less Black's."""
+    """Sums weights. The caches and the score take the total from White's view."""
 
     material_cache: Annotated[Table[MaterialEntry], MATERIAL_CACHE_SIZE]
     pawn_cache: Annotated[Table[PawnEntry], PAWN_CACHE_SIZE]
-    total: int
+    total: int  # The viewer's, less the other side's.
+    viewer: int
     scale: int  # The scale terms' sum.
     weight_table: int  # Its address.
     pair_table: int  # Its address, or 0 if there are no pair weights.
@@ -81,9 +82,28 @@ def weight_of(sink: WeightSum, index: int) -> int:
     return weight_table_at(sink.weight_table).cells[index]
 
 
+@inline
+def empty(sink: WeightSum) -> None:
+    sink.total, sink.scale, sink.viewer = 0, 0, WHITE
+
+
+def _turn_total(sink: WeightSum, side: int) -> None:
+    sink.total = sink.total if side == sink.viewer else -sink.total
+    sink.viewer = side
+
+
+def _keep_view(sink: FeatureList, side: int) -> None:
+    pass
+
+
+@by_record(_turn_total, _keep_view)
+def view_from(sink: Sink, side: int) -> None:
+    """Count for `side` from here on. Code that serves both sides then need not choose a sign for each weight."""
+
+
 def _add_weight(sink: WeightSum, side: int, index: int, count: int = 1) -> None:
     value = weight_of(sink, index) * count
-    sink.total += value if side == WHITE else -value
+    sink.total += value if side == sink.viewer else -value
 
 
 def _add_feature(sink: FeatureList, side: int, index: int, count: int = 1) -> None:

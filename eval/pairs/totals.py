@@ -8,13 +8,13 @@ eighths of a centipawn, and packed like other weights.
 from typing import Annotated
 
 from chess_core.bitboards import E_FILE, contains, file_of, without_lowest
-from chess_core.constants import BLACK, KINDS, NO_PIECE, SIDES, SQUARES, WHITE
+from chess_core.constants import BLACK, KINDS, KING, NO_PIECE, SIDES, SQUARES, WHITE
 from chess_core.moves import CASTLING, EN_PASSANT, flag_of, origin_of, target_of
 from chess_core.position import Position, king_square, occupied
 from eval.board.phases import ENDGAME_SHIFT
-from eval.board.viewpoint import mirror_for
-from plywood_base.jit.decorators import disjoint, inline, kernel
-from plywood_base.jit.intrinsics import lowest_bit, record_at
+from eval.board.viewpoint import is_mirrored, mirror_for
+from plywood_base.jit.decorators import disjoint, inline, kernel, one_copy
+from plywood_base.jit.intrinsics import address_of, lowest_bit, prefetch, record_at
 from plywood_base.jit.records import Block, Int16, Int32, Record, Table
 from plywood_base.jit.vectors import lanes_with, loader
 
@@ -38,11 +38,16 @@ class PairTable(Record):
 class PairSum(Record):
     """A position's men, and their total. One that is taken leaves NOBODY behind, so that loops keep their length."""
 
+    men: Annotated[Table[Int16], SQUARES]
+    total: int
     layout: int
     mirror: int
     length: int
-    total: int
-    men: Annotated[Table[Int16], SQUARES]
+    # A move that is not yet in the total. Until it is, NOBODY holds the mover's place in the list.
+    mover: Int16  # NOBODY if there is no such move.
+    comer: Int16
+    victim: Int16
+    place: Int16
 
 
 pair_table_at = record_at(PairTable)
@@ -96,32 +101,39 @@ def widened(cells: int, middlegame: int) -> int:
 
 
 @kernel
+@one_copy
 def refresh_pairs(table: PairTable, pos: Position, pairs: PairSum) -> None:
     """List the men, and sum their pairs afresh."""
     list_men(pos, pairs)
     cells = middlegame = 0
     for first in range(pairs.length):
-        row = PAIRS[pairs.layout, pairs.men[first], 0]
+        row = row_of(pairs, pairs.men[first])
         for second in range(first):
             cell = table.cells[row + pairs.men[second]]
             cells += cell
             middlegame += middlegame_half(cell)
-    pairs.total = widened(cells, middlegame)
+    pairs.total, pairs.mover = widened(cells, middlegame), NOBODY
 
 
 @inline
-def change_of_rows(table: PairTable, pairs: PairSum, comer: int, mover: int, victim: int, is_capture: bool) -> int:
+def groups_of(pairs: PairSum) -> int:
+    return (pairs.length + MEN_AT_ONCE - 1) // MEN_AT_ONCE
+
+
+@inline
+def row_of(pairs: PairSum, man: int) -> int:
+    return PAIRS[pairs.layout, man, 0]
+
+
+@inline
+def change_of_rows(table: PairTable, pairs: PairSum, is_capture: bool) -> int:
     """The row of the man that arrives, less the rows of those that left, over the men in the list."""
-    arrived, left, taken = (
-        PAIRS[pairs.layout, comer, 0],
-        PAIRS[pairs.layout, mover, 0],
-        PAIRS[pairs.layout, victim, 0],
-    )
-    cells = -table.cells[left + victim] if is_capture else 0
+    arrived, left, taken = row_of(pairs, pairs.comer), row_of(pairs, pairs.mover), row_of(pairs, pairs.victim)
+    cells = -table.cells[left + pairs.victim] if is_capture else 0
     middlegame = middlegame_half(cells)
-    for first in range(0, pairs.length, MEN_AT_ONCE):
+    for group in range(groups_of(pairs)):
         for step in range(MEN_AT_ONCE):
-            other = pairs.men[first + step]
+            other = pairs.men[group * MEN_AT_ONCE + step]
             change = table.cells[arrived + other] - table.cells[left + other]
             change -= table.cells[taken + other] if is_capture else 0
             cells += change
@@ -129,21 +141,43 @@ def change_of_rows(table: PairTable, pairs: PairSum, comer: int, mover: int, vic
     return widened(cells, middlegame)
 
 
+@inline
+def changes_wing(pos: Position, move: int) -> bool:
+    """Whether a king does, which changes the orientation."""
+    origin = origin_of(move)
+    return (pos.kind_on[origin] == KING) & (is_mirrored(origin) != is_mirrored(target_of(move)))
+
+
+@inline
+def prefetch_row(table: PairTable, pairs: PairSum, man: int) -> None:
+    row = row_of(pairs, man)
+    for group in range(groups_of(pairs)):
+        for step in range(MEN_AT_ONCE):
+            prefetch(address_of(table.cells, row + pairs.men[group * MEN_AT_ONCE + step]))
+
+
 @disjoint
-def update_pairs(table: PairTable, old: PairSum, before: Position, move: int, after: Position, new: PairSum) -> None:
-    """`new` starts as a copy of `old`."""
-    layout, mirror = orientation(after)
-    if flag_of(move) in (CASTLING, EN_PASSANT) or (layout, mirror) != (old.layout, old.mirror):
+def note_move(table: PairTable, old: PairSum, before: Position, move: int, after: Position, new: PairSum) -> None:
+    """`new` starts as a copy of `old`, which is settled. This only sends for the cells that `settle_move` needs."""
+    if flag_of(move) in (CASTLING, EN_PASSANT) or changes_wing(before, move):
         refresh_pairs(table, after, new)
         return
-    target = target_of(move)
-    mover, comer = man_on(before, origin_of(move), mirror), man_on(after, target, mirror)
-    place = place_of(old, mover)
-    new.men[place] = NOBODY
-    if before.kind_on[target] == NO_PIECE:
-        new.total += change_of_rows(table, new, comer, mover, NOBODY, False)
+    target, mirror = target_of(move), old.mirror
+    new.mover, new.comer = man_on(before, origin_of(move), mirror), man_on(after, target, mirror)
+    prefetch_row(table, old, new.comer)
+    new.place, new.victim = place_of(old, new.mover), NOBODY
+    new.men[new.place] = NOBODY
+    if before.kind_on[target] != NO_PIECE:
+        new.victim = man_on(before, target, mirror)
+        new.men[place_of(old, new.victim)] = NOBODY
+
+
+@disjoint
+@one_copy
+def settle_move(table: PairTable, pairs: PairSum) -> None:
+    """Bring the move that was noted into the total."""
+    if pairs.victim == NOBODY:
+        pairs.total += change_of_rows(table, pairs, False)
     else:
-        victim = man_on(before, target, mirror)
-        new.men[place_of(old, victim)] = NOBODY
-        new.total += change_of_rows(table, new, comer, mover, victim, True)
-    new.men[place] = comer
+        pairs.total += change_of_rows(table, pairs, True)
+    pairs.men[pairs.place], pairs.mover = pairs.comer, NOBODY

@@ -23,7 +23,6 @@ from eval.board.attack_maps import AttackMaps, held_by, kinds_on, king_flights
 from eval.board.sinks import NO_MEN, Sink, add, add_each, focus_on, mark
 from eval.board.viewpoint import king_cell, ring_pattern
 from eval.themes.king_safety import assault_on, checks_by, king_flank
-from eval.themes.mobility import reach
 from eval.themes.placement import outposts, rammed_pawns
 from eval.themes.threats import attacked_men
 from plywood_base.jit.decorators import disjoint, inline, one_copy
@@ -49,7 +48,7 @@ def pieces(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
     while men:
         square = lowest_bit(men)
         kind = pos.kind_on[square]
-        attacks = reach(pos, us, kind, square)
+        attacks = maps.by_square[square]
         focus_on(sink, bit(square))
         add_each(sink, us, terms.FORWARD_MOBILITY[kind - KNIGHT], attacks & maps.mobility_area[us] & enemy_half)
         if kind == BISHOP:

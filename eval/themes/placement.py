@@ -5,20 +5,23 @@ from chess_core.bitboards import (
     FOURTH_RANK,
     LAST_RANK,
     SIXTH_RANK,
+    bit,
     file_of,
     forward,
     rank_mask,
     relative_rank,
     same_colour,
+    without_lowest,
 )
 from chess_core.constants import BISHOP, KING, KNIGHT, PAWN, ROOK
-from chess_core.position import Position, king_square, men_of
+from chess_core.position import Position, king_square, men_of, pieces_of
 from eval import terms
 from eval.board.attack_maps import IN_PAWNS_REACH, AttackMaps, post_of
 from eval.board.balance import count_pawns
 from eval.board.sinks import NO_MEN, Sink, add, add_each, add_scale, focus_on, mark
 from eval.board.viewpoint import mirror_for
-from plywood_base.jit.decorators import inline
+from plywood_base.jit.decorators import inline, kernel, one_copy
+from plywood_base.jit.intrinsics import lowest_bit
 
 
 @inline
@@ -47,6 +50,18 @@ def square_tables(sink: Sink, pos: Position, us: int, kind: int, square: int) ->
     by_own_king(sink, us, kind, square, king_square(pos, us))
     if kind != KING:
         by_enemy_king(sink, us, kind, square, king_square(pos, us ^ 1))
+
+
+@kernel
+@one_copy
+def pieces_by_squares(sink: Sink, pos: Position, us: int) -> None:
+    """Kept out of `piece_placement`, which it would slow even for weights whose pair table holds these too."""
+    pieces = pieces_of(pos, us)
+    while pieces:
+        square = lowest_bit(pieces)
+        focus_on(sink, bit(square))
+        square_tables(sink, pos, us, pos.kind_on[square], square)
+        pieces = without_lowest(pieces)
 
 
 @inline
@@ -80,12 +95,19 @@ def bishop_placement(sink: Sink, pos: Position, us: int, square: int) -> None:
 
 @inline
 def piece_placement(sink: Sink, pos: Position, maps: AttackMaps, us: int, kind: int, square: int) -> None:
-    if not sink.folded:
-        square_tables(sink, pos, us, kind, square)
     seen = square ^ mirror_for(us, king_square(pos, us))
     add(sink, us, terms.PIECE_POST[kind - KNIGHT, pos.side == us, post_of(maps, us, square), seen])
     add_scale(sink, terms.SCALE_BY_PIECE[maps.balance.standing[us], kind - KNIGHT, seen])
-    if kind == KNIGHT:
+
+
+@inline
+def minors_by_pawns(sink: Sink, pos: Position, us: int) -> None:
+    knights, bishops = men_of(pos, us, KNIGHT), men_of(pos, us, BISHOP)
+    while knights:
+        focus_on(sink, bit(lowest_bit(knights)))
         add(sink, us, terms.KNIGHT_CLOSEDNESS[count_pawns(rammed_pawns(pos, us))])
-    elif kind == BISHOP:
-        bishop_placement(sink, pos, us, square)
+        knights = without_lowest(knights)
+    while bishops:
+        focus_on(sink, bit(lowest_bit(bishops)))
+        bishop_placement(sink, pos, us, lowest_bit(bishops))
+        bishops = without_lowest(bishops)

@@ -2,7 +2,7 @@
 
 from chess_core.attacks import knight_attacks
 from chess_core.bitboards import bit, contains, several, without_lowest
-from chess_core.constants import BISHOP, KINDS, KING, KNIGHT, QUEEN
+from chess_core.constants import BISHOP, BLACK, KINDS, KING, KNIGHT, QUEEN, WHITE
 from chess_core.position import Position, king_square, men_of, straight_sliders
 from eval import terms
 from eval.board.attack_maps import AttackMaps, kinds_on
@@ -47,9 +47,10 @@ def knight_forks(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
 
 
 @inline
-def threats(sink: Sink, pos: Position, maps: AttackMaps, us: int) -> None:
-    victims = attacked_men(pos, maps, us)
+def exchanges(sink: Sink, pos: Position, maps: AttackMaps) -> None:
+    """Both sides' in one loop, since the processor seldom foresees where a loop ends."""
+    victims = attacked_men(pos, maps, WHITE) | attacked_men(pos, maps, BLACK)
     while victims:
-        exchange_on(sink, pos, maps, us, lowest_bit(victims))
+        square = lowest_bit(victims)
+        exchange_on(sink, pos, maps, BLACK if contains(pos.by_side[WHITE], square) else WHITE, square)
         victims = without_lowest(victims)
-    knight_forks(sink, pos, maps, us)

@@ -11,7 +11,7 @@ from chess_core.makemove import complete, make_move
 from chess_core.movegen import ALL_MOVES, NOISY, QUIET, generate
 from chess_core.moves import MOVE_BITS, MoveList
 from chess_core.position import Position, gives_direct_check
-from eval.pairs.totals import PairSum, PairTable, refresh_pairs, update_pairs
+from eval.pairs.totals import NOBODY, PairSum, PairTable, note_move, refresh_pairs, settle_move
 from plywood_base.jit.build import Build
 from plywood_base.jit.decorators import entry
 from plywood_base.jit.records import Int16, Record, Table
@@ -87,7 +87,9 @@ def take_step(table: PairTable, step: Step, move: int) -> None:
     refresh_pairs(table, step.before, step.old)
     step.after, step.new = step.before, step.old
     make_move(step.after, move)
-    update_pairs(table, step.old, step.before, move, step.after, step.new)
+    note_move(table, step.old, step.before, move, step.after, step.new)
+    if step.new.mover != NOBODY:
+        settle_move(table, step.new)
     refresh_pairs(table, step.after, step.fresh)
 
 
