@@ -57,6 +57,8 @@ class MateSolver:
 
     def take_turn(self) -> None:
         """Catch up with the ordinary search's nodes."""
+        if self.asked is None and not self._mates and self._target_in_play() == 0:
+            return  # As in nearly every iteration of a game, where the clock runs.
         self.update_lines()
         share = NODES_TO_SHORTEN if self.asked is None else NODES_WHEN_ASKED
         self._search(share * self.ordinary_nodes - self._nodes)

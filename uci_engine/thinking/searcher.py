@@ -64,6 +64,7 @@ class Searcher:
         self._root_moves = self.state.root_moves
         self._stop = self.state.stop
         self._root_nodes = view(self.worker.root_nodes)
+        self._allowed, self._pv = view(self.worker.root_moves.moves), view(self.worker.stack[ROOT].pv)
         self._params: Mapping[str, int] = {}
         self._legal: list[int] = []
         self._searches = self._idle_iterations = 0
@@ -95,7 +96,7 @@ class Searcher:
         """Returns the legal moves."""
         fill_position(self._root.pos, start)
         entries.set_root(self._address, np.array(moves, np.int16))
-        self._legal = list(view(self._root_moves.moves)[: self._root_moves.length])
+        self._legal = self._allowed[: self._root_moves.length].tolist()
         return list(self._legal)
 
     def begin(self, node_limit: int = NO_NODE_LIMIT) -> None:
@@ -219,7 +220,7 @@ class Searcher:
         return self.nodes >= self._nodes_allowed or (self._stoppable and self._stop[0] != 0)
 
     def _allow(self, moves: Sequence[int]) -> None:
-        view(self._root_moves.moves)[: len(moves)] = moves
+        self._allowed[: len(moves)] = moves
         self._root_moves.length = len(moves)
         self.state.all_root_moves = len(moves) == len(self._legal)
 
@@ -230,7 +231,7 @@ class Searcher:
     def _variation(self, score: int, depth: int, bound: Bound) -> Variation:
         if bound == "lower":
             entries.complete_line(self._address, depth)
-        moves = list(view(self._root.pv)[: self._root.pv_length])
+        moves = self._pv[: self._root.pv_length].tolist()
         return Variation(moves, score, depth, self.state.seldepth, bound)
 
     def _aspire(self, depth: int, earlier: Variation | None, on_bound: Callable[[Variation], None]) -> Variation | None:
