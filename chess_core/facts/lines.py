@@ -66,6 +66,10 @@ class PlayedLine:
                 found[ply] = Capture(ply, kind or chess.PAWN, square)
         return found
 
+    def taken_by(self, latest_ply: int) -> set[chess.Square]:
+        """The men that are captured up to that ply, by the squares on which they start."""
+        return {self.traced_back(man.square, man.ply, 0) for man in self.captures.values() if man.ply <= latest_ply}
+
     @cached_property
     def is_over(self) -> bool:
         return outcome_of(self.boards[-1]) is not None

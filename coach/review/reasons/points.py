@@ -35,11 +35,6 @@ def _parry(line: PlayedLine) -> Parry | None:
     return Parry(line=line.moves[:1], threat=threat) if threat and is_stopped else None
 
 
-def _is_lost_anyway(line: PlayedLine, square: chess.Square) -> bool:
-    soon = [capture for ply, capture in line.captures.items() if ply < RESCUE_PLIES]
-    return any(line.traced_back(capture.square, capture.ply, 0) == square for capture in soon)
-
-
 def _rescue(line: PlayedLine, is_poisoned: Callable[[chess.Square], bool]) -> Rescue | None:
     """Of the dearest hanging man, by moving or defending it. A check only puts the matter off."""
     before, board, move = line.boards[0], line.boards[1], line.moves[0]
@@ -49,7 +44,7 @@ def _rescue(line: PlayedLine, is_poisoned: Callable[[chess.Square], bool]) -> Re
     is_moved = move.from_square == square
     if is_hanging(board, move.to_square if is_moved else square) or (board.is_check() and not is_moved):
         return None
-    if _is_lost_anyway(line, square) or is_poisoned(square):
+    if square in line.taken_by(RESCUE_PLIES - 1) or is_poisoned(square):
         return None
     return Rescue(line=[move], square=square)
 

@@ -115,16 +115,11 @@ def _as_reason(line: PlayedLine, tactic: Tactic, missed: bool) -> Reason:
     return Reason(kind, Pressure(line=line.moves[: tactic.ply + 1], tactic=tactic), missed)
 
 
-def _taken_soon(line: PlayedLine, latest_ply: int) -> set[chess.Square]:
-    """The men by the squares on which they start."""
-    return {line.traced_back(man.square, man.ply, 0) for man in line.captures.values() if man.ply <= latest_ply}
-
-
 def _fallen_pieces(best: PlayedLine, played: PlayedLine) -> Iterator[Reason]:
     """A tactic that takes a piece in one line only, though pawns or play are had for it."""
     for first, line, other in ((1, played, best), (0, best, played)):
         winner, gains = line.boards[first].turn, line.quiet_gains(line.boards[first].turn)
-        traded_soon = _taken_soon(other, LATEST_FALL)
+        traded_soon = other.taken_by(LATEST_FALL)
         other_lead = max([0, *other.quiet_gains(winner).values()])
         for ply, capture in line.captures.items():
             if ply > LATEST_FALL or line.boards[ply].turn != winner or capture.kind == chess.PAWN:
@@ -174,7 +169,7 @@ def _captures(best: PlayedLine, played: PlayedLine, find: FindTactic) -> Iterato
     """Where no count holds, it is still a fact that a man can be taken in one line, and stays in the other."""
     for ply, line, other in ((1, played, best), (0, best, played)):
         tactic = find(line, ply)
-        if tactic and line.traced_back(tactic.targets[0], ply, 0) not in _taken_soon(other, SOONEST_TRADE):
+        if tactic and line.traced_back(tactic.targets[0], ply, 0) not in other.taken_by(SOONEST_TRADE):
             yield _as_reason(line, tactic, missed=line is best)
 
 
@@ -195,7 +190,7 @@ def _prepared_captures(best: PlayedLine, played: PlayedLine) -> Iterator[Reason]
             continue
         gains = line.quiet_gains(line.boards[first].turn)
         lead = next((gain for later, gain in gains.items() if later > ply), 0)
-        if lead > 0 and line.traced_back(tactic.targets[0], ply, 0) not in _taken_soon(other, LATEST_FALL):
+        if lead > 0 and line.traced_back(tactic.targets[0], ply, 0) not in other.taken_by(LATEST_FALL):
             yield _as_reason(line, tactic, missed=line is best)
 
 
@@ -203,7 +198,7 @@ def _even_trades(best: PlayedLine, played: PlayedLine) -> Iterator[Reason]:
     """Of pieces or pawns that stay on the board in the other line."""
     for line, other in ((played, best), (best, played)):
         claim = trade(line)
-        if claim and len(claim.line) > 1 and line.captures[0].square not in _taken_soon(other, SOONEST_TRADE):
+        if claim and len(claim.line) > 1 and line.captures[0].square not in other.taken_by(SOONEST_TRADE):
             yield Reason(Kind.EXCHANGE, claim, missed=line is best)
 
 
