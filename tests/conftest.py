@@ -26,6 +26,16 @@ settings.load_profile("seeded")
 workers.usable_cores = lambda: 1
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "long: left to .ci/long")
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.get_closest_marker("long") and not os.environ.get("PLYWOOD_TEST_LONG"):
+            item.add_marker(pytest.mark.skip(reason="too long for CI: .ci/long runs it"))
+
+
 def pytest_collection_finish():
     gc.freeze()  # Or each full collection walks all of Numba and the tests.
 

@@ -62,7 +62,7 @@ def test_a_texel_folder(tmp_path):
     assert load_weights(out / "weights.toml") == load_weights(VERSION_1 / "texel/weights.toml")
 
 
-@slow
+@long
 def test_a_bayes_folder(tmp_path):
     """Without model.pkl, which the tool rebuilds from the results."""
     out = shutil.copytree(VERSION_1 / "bayes", tmp_path / "out")

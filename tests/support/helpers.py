@@ -28,7 +28,7 @@ LAB = [sys.executable, "-P", "-m", "tuning"]
 PATIENCE = 240  # Only keeps a broken test from hanging: no test measures speed.
 
 slow = pytest.mark.skipif(not os.environ.get("PLYWOOD_TEST_ALL"), reason="slow: set PLYWOOD_TEST_ALL=1")
-long = pytest.mark.skipif(not os.environ.get("PLYWOOD_TEST_LONG"), reason="takes minutes: .ci/long runs it")
+long = pytest.mark.long
 
 
 def shared(name):

@@ -32,6 +32,7 @@ def test_it_models_a_value_that_matters_and_resumes(tmp_path):
     assert list((tmp_path / "plots").rglob("*.png"))
 
 
+@long
 def test_tied_scores_of_another_engine_keep_the_start_and_the_seed_repeats_the_run(tmp_path, monkeypatch):
     write(tmp_path / "cutechess-cli", ["#!/bin/sh", "exit 1"]).chmod(0o755)  # It must not be used.
     monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")

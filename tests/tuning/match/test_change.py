@@ -11,7 +11,7 @@ import pytest
 from plywood_base.folders import cache_folder
 from tuning.copies import DEFAULT_WEIGHTS, read_sources
 
-from helpers import LAB, ROOT, refusal, run, slow, write
+from helpers import LAB, ROOT, long, refusal, run, slow, write
 from matches import MOCK_ENGINE
 
 
@@ -25,7 +25,7 @@ def tree(tmp_path):
 
 
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git")
-@slow
+@long
 def test_the_working_tree_is_tested_against_a_commit(tree, tmp_path):
     git = ["git", "-C", tree, "-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
     for arguments in (["init", "-q"], ["add", "."], ["commit", "-qm", "Base"]):

@@ -24,7 +24,7 @@ from tuning.match.game.record import Forfeit, GameRecord
 from tuning.match.game.stored import for_journal, from_journal
 from tuning.runs.workers import kill_family
 
-from helpers import LAB, PATIENCE, debian_engine, refusal, run, slow, wait_until
+from helpers import LAB, PATIENCE, debian_engine, long, refusal, run, slow, wait_until
 from matches import COLD, QUICK, games_played, logged, mock, results
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals and limits")
@@ -267,7 +267,7 @@ def test_interruptions_lose_nothing_and_leave_nothing_running(tmp_path):
     assert "different run: its games" in refusal(command, "--games", 78)
 
 
-@slow
+@long
 def test_a_cluster_finishes_a_match_that_loses_a_worker(network_file, tmp_path):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))

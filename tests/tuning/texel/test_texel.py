@@ -18,7 +18,7 @@ from tuning.texel.run import run_texel
 from tuning.texel.targets import fit_label_scale
 from tuning.wdl import fit_model
 
-from helpers import ROOT, random_weights, slow, write
+from helpers import ROOT, long, random_weights, slow, write
 
 
 @pytest.fixture(scope="module")
@@ -76,7 +76,7 @@ def test_centring_changes_no_score(boards, samples, objective):
     assert np.average(values, axis=0, weights=seen) == pytest.approx([0, 0], abs=1e-3)
 
 
-@slow
+@long
 @pytest.mark.usefixtures("no_report")
 def test_planted_weights_are_recovered_and_frozen_ones_stay(boards, samples, objective, tmp_path, monkeypatch):
     monkeypatch.setattr(fit, "FEWEST_STEPS", 1200)  # Bishops and their pair are slow to come apart.

@@ -15,7 +15,7 @@ from uci_engine.options import OPTIONS
 from uci_engine.uci.channel import MAX_LINE_BYTES
 from uci_engine.uci.parse import GO_WORDS, MAX_GAME_PLIES, PositionReader, parse_go
 
-from helpers import PATIENCE, PLYWOOD, Uci, run, slow
+from helpers import PATIENCE, PLYWOOD, Uci, long, run
 from warm import warm
 
 BACK_RANK = "position fen 6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1"
@@ -209,7 +209,7 @@ def test_end_of_input_ends_a_search_and_lets_a_short_perft_finish():
     assert "Nodes searched" not in run(warm(PLYWOOD), input="go perft 15\nquit\n").stdout
 
 
-@slow
+@long
 def test_a_cold_engine_plays_on_its_fallback_and_then_on_the_build(tmp_path):
     with Uci(PLYWOOD_CACHE=str(tmp_path)) as cold, Uci(PLYWOOD_CACHE=str(tmp_path)) as other:
         lines = cold.go("uci", BACK_RANK, "go wtime 20000 btime 20000")
